@@ -13,7 +13,7 @@ export function FirstSteps() {
   return (
     <Empty icon={Activity} title="Nothing has run yet">
       <p>Each time a workflow handles an event from your store, its run appears here.</p>
-      <ol className="first-steps card divided">
+      <ol className="first-steps numbered card divided">
         <li className="line">
           <p>
             <Link to="/connect" className="link">

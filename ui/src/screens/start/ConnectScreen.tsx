@@ -25,7 +25,7 @@ export function ConnectScreen() {
           Reprise reaches your store through an app that only you have. You make it once, in your browser, by filling in
           a form. Log in to Shopify as the store's owner, or as staff who may develop apps.
         </p>
-        <ol className="guide card divided">
+        <ol className="guide numbered card divided">
           <Step title="Make an app">
             <p className="soft">
               Open Shopify's Dev Dashboard at this address. Under <b>Apps</b>, press <b>Create app</b>, choose to start
