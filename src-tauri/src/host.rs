@@ -173,7 +173,9 @@ impl Host {
             *scratch = Some(TempDir::with_prefix("reprise-engines-")?);
         }
         let named = scratch.as_ref().map(|folder| folder.path().to_owned()).or(self.options.data.clone());
-        named.or_else(Options::usual_folder).context("This system has no data folder. Name one with --data")
+        named
+            .or_else(reprise_api::defaults::data_folder)
+            .context("This system has no data folder. Name one with --data")
     }
 }
 

@@ -1,10 +1,10 @@
 //! An engine that runs inside the window: this computer's, or the practice shop's.
 
-use std::env;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use reprise_api::defaults::setting;
 use reprise_api::{Server, StartError};
 use reprise_client::Client;
 use reprise_engine::Config;
@@ -29,7 +29,7 @@ impl Local {
     pub async fn start(options: &Options, data: PathBuf) -> Result<Self> {
         let mut config = config(options, &data);
         reprise_engine::create_folder(&data).with_context(|| unusable(&data))?;
-        config.secret_key = match variable("REPRISE_SECRET_KEY") {
+        config.secret_key = match setting("REPRISE_SECRET_KEY") {
             Some(key) => Some(key),
             None => tokio::task::spawn_blocking(move || keychain::secret_key(&data, &SystemKeychain)).await??,
         };
@@ -59,7 +59,7 @@ impl Local {
 
     async fn serve(config: Config, address: SocketAddr) -> Result<Self> {
         let data = config.data.clone();
-        let token = match variable("REPRISE_TOKEN") {
+        let token = match setting("REPRISE_TOKEN") {
             Some(token) => token,
             None => reprise_api::admin_token(&data).with_context(|| unusable(&data))?,
         };
@@ -100,10 +100,6 @@ async fn play_opening(practice: Practice) {
     if let Err(error) = practice.play_opening().await {
         tracing::warn!("the practice shop's opening stopped: {error:#}");
     }
-}
-
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 fn unusable(data: &Path) -> String {

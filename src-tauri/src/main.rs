@@ -23,6 +23,9 @@ use crate::host::Host;
 use crate::links::Links;
 use crate::options::Options;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> anyhow::Result<()> {
     reprise_engine::sandbox::work_if_asked();
     let options = Options::parse();

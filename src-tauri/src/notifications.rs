@@ -47,7 +47,13 @@ fn show(alert: &Alert) {
 
 /// Blocks until the desktop has answered.
 pub fn notify(title: &str, body: &str) {
-    if let Err(error) = Notification::new().appname("Reprise").summary(title).body(body).show() {
+    let mut notification = Notification::new();
+    // Without the bundle's identifier, it would seem to come from Finder or PowerShell.
+    #[cfg(target_os = "macos")]
+    notify_rust::set_application("app.reprise.desktop").ok();
+    #[cfg(windows)]
+    notification.app_id("app.reprise.desktop");
+    if let Err(error) = notification.appname("Reprise").summary(title).body(body).show() {
         tracing::info!(%error, "a desktop notification could not be shown");
     }
 }

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::Parser;
+use reprise_api::defaults;
 use uuid::Uuid;
 
 /// Runs a Shopify store's workflows, and shows why they failed.
@@ -35,12 +36,8 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn usual_folder() -> Option<PathBuf> {
-        Some(dirs::data_dir()?.join("reprise"))
-    }
-
     pub fn listen(&self) -> SocketAddr {
-        self.listen.unwrap_or(([127, 0, 0, 1], 8787).into())
+        self.listen.unwrap_or(defaults::LISTEN)
     }
 
     pub fn listen_in_practice(&self) -> SocketAddr {
@@ -49,7 +46,7 @@ impl Options {
 
     /// Tells this data folder from others. None for the usual one.
     pub fn folder_mark(&self) -> Option<String> {
-        let folder = self.named_folder().filter(|folder| Some(folder) != Self::usual_folder().as_ref())?;
+        let folder = self.named_folder().filter(|folder| Some(folder) != defaults::data_folder().as_ref())?;
         let digest = Uuid::new_v5(&Uuid::NAMESPACE_URL, folder.as_os_str().as_encoded_bytes());
         Some(hex::encode(&digest.as_bytes()[..6]))
     }

@@ -6,9 +6,9 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
-use reprise_client::Client;
+use reprise_client::{Client, pages};
 use reprise_engine::{Clock, Config, Storage};
-use reprise_model::{Class, Paging, Published, Run, RunFilter, StartRun, Step, StepStatus};
+use reprise_model::{Class, Published, Run, RunFilter, StartRun, Step, StepStatus};
 use serde_json::{Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqliteConnection};
@@ -68,10 +68,6 @@ impl Rig {
 
     pub fn data(&self) -> &Path {
         self.folder.path()
-    }
-
-    pub fn is_on_postgres(&self) -> bool {
-        self.postgres.is_some()
     }
 
     /// Changes the journal behind the engine's back.
@@ -199,15 +195,8 @@ impl Rig {
 
     /// Every run, oldest first.
     pub async fn runs(&self) -> Vec<Run> {
-        let (mut runs, mut paging) = (Vec::new(), Paging::first(500));
-        loop {
-            let page = self.client.runs(&RunFilter::default(), &paging).await.unwrap();
-            runs.extend(page.items);
-            paging.cursor = page.next;
-            if paging.cursor.is_none() {
-                return runs.into_iter().rev().collect();
-            }
-        }
+        let runs = pages::all(async |paging| self.client.runs(&RunFilter::default(), paging).await).await;
+        runs.unwrap().into_iter().rev().collect()
     }
 
     /// Sends an order as Shopify does, and returns the status of the answer.

@@ -34,8 +34,6 @@ export const commands = {
 	cancelRun: (id: string) => __TAURI_INVOKE<Run>("cancel_run", { id }),
 	forecast: (id: string, version: OnVersion) => __TAURI_INVOKE<Forecast>("forecast", { id, version }),
 	runAgain: (id: string, version: OnVersion, key: string) => __TAURI_INVOKE<Run>("run_again", { id, version, key }),
-	/**  Starts a workflow by hand. The event comes as text, so that its numbers arrive as they were typed. */
-	runWithEvent: (workflow: string, shop: string | null, event: string) => __TAURI_INVOKE<Run>("run_with_event", { workflow, shop, event }),
 	resumePlan: (id: string, version: OnVersion) => __TAURI_INVOKE<ResumePlan>("resume_plan", { id, version }),
 	resume: (id: string, resume: Resume, key: string) => __TAURI_INVOKE<Run>("resume", { id, resume, key }),
 	startEventRetry: (id: string) => __TAURI_INVOKE<Run>("start_event_retry", { id }),
@@ -116,7 +114,7 @@ export const commands = {
 };
 
 /* Constants */
-export const SUGGESTED_SCOPES = ["write_orders","write_draft_orders","write_customers","write_products","write_inventory","read_fulfillments","write_merchant_managed_fulfillment_orders"] as const;
+export const SUGGESTED_SCOPES = ["write_orders","write_draft_orders","write_customers","write_products","write_inventory","read_fulfillments","write_merchant_managed_fulfillment_orders","write_third_party_fulfillment_orders"] as const;
 
 /* Types */
 export type ActionChoice = {
@@ -255,7 +253,7 @@ export type CauseCounts = {
 /**  The runs that match a filter, over time. */
 export type Chart = {
 	total: number,
-	/**  A search is counted as far as its newest 10,000 runs, and this one may find more. */
+	/**  A search is counted as far as its newest 2,000 runs, and this one may find more. */
 	newest_only: boolean,
 	bar_seconds: number,
 	/**  Oldest first, without gaps. */

@@ -1,6 +1,7 @@
 //! The engine API. Each route reads its request, calls one method of the engine, and writes the answer.
 
 mod access;
+pub mod defaults;
 mod extract;
 mod problem;
 mod repeats;

@@ -9,6 +9,10 @@ use std::net::SocketAddr;
 use anyhow::Result;
 use clap::Parser;
 
+// The relay gets the engine's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 enum Command {
     /// Measure. Without a part, all of them

@@ -19,6 +19,10 @@ use commands::{
 use error::Result;
 use remote::{Listing, Remote};
 
+// A run frees on one thread what it allocated on another, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs a Shopify store's workflows, and repeats a step only when that cannot apply something twice.
 #[derive(Parser)]
 #[command(

@@ -3,20 +3,19 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use reprise_client::{Client, Trust};
-use reprise_model::{Page, Paging, limits};
+use reprise_api::defaults;
+use reprise_client::{Client, Trust, pages};
+use reprise_model::{Page, Paging};
 use serde::Serialize;
 use url::Url;
 
 use crate::error::{Error, Result};
 use crate::output::{self, Output, Text};
 
-pub const DEFAULT_LISTEN: &str = "127.0.0.1:8787";
-
 /// The folder that was named, or the default one.
 pub fn data_folder(named: Option<PathBuf>) -> Result<PathBuf> {
     named
-        .or_else(|| Some(dirs::data_dir()?.join("reprise")))
+        .or_else(defaults::data_folder)
         .ok_or_else(|| Error::bad_input("This account has no folder for data. Name one with --data."))
 }
 
@@ -24,7 +23,7 @@ pub fn data_folder(named: Option<PathBuf>) -> Result<PathBuf> {
 #[command(next_help_heading = "Engine and output")]
 pub struct Remote {
     /// The engine's address
-    #[arg(long, global = true, env = "REPRISE_URL", default_value_t = format!("http://{DEFAULT_LISTEN}"))]
+    #[arg(long, global = true, env = "REPRISE_URL", default_value_t = format!("http://{}", defaults::LISTEN))]
     url: String,
     /// Your token [default: the admin token in the data folder]
     #[arg(long, global = true, env = "REPRISE_TOKEN", hide_env_values = true)]
@@ -79,18 +78,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Joins as many pages as the limit takes.
     pub async fn fetch<T>(self, page: impl AsyncFn(&Paging) -> reprise_client::Result<Page<T>>) -> Result<Page<T>> {
-        let mut list = Page::whole(Vec::new());
-        loop {
-            let missing = self.limit.saturating_sub(list.items.len() as u32);
-            let page = page(&Paging { limit: Some(missing.min(limits::PAGE_SIZE)), cursor: list.next }).await?;
-            list.items.extend(page.items);
-            list.next = page.next;
-            if list.next.is_none() || list.items.len() >= self.limit as usize {
-                return Ok(list);
-            }
-        }
+        Ok(pages::up_to(self.limit, page).await?)
     }
 
     pub async fn show<T: Serialize>(

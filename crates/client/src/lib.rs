@@ -3,6 +3,7 @@
 
 mod editor;
 mod feeds;
+pub mod pages;
 mod privacy;
 mod remote;
 mod routes;

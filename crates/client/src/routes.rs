@@ -11,24 +11,13 @@ use reprise_model::*;
 use tokio_util::io::ReaderStream;
 use uuid::Uuid;
 
-use crate::transport::{Call, Client, Result, local_problem};
+use crate::pages;
+use crate::transport::{Client, Result, local_problem};
 
 /// After this long, a connection on which changes are awaited has dropped without a word.
 const LONGEST_SILENCE: Duration = Duration::from_secs(35);
 
 impl Client {
-    pub(crate) fn get(&self, path: &[&str]) -> Call<'_> {
-        self.call(Method::GET, path)
-    }
-
-    pub(crate) fn post(&self, path: &[&str]) -> Call<'_> {
-        self.call(Method::POST, path)
-    }
-
-    pub(crate) fn put(&self, path: &[&str]) -> Call<'_> {
-        self.call(Method::PUT, path)
-    }
-
     /// Answers as soon as the revision differs from `after`, or after 25 seconds.
     pub async fn changes(&self, after: Option<u32>) -> Result<Revision> {
         let answer = self.get(&["changes"]).query(&[("after", after)]).send();
@@ -67,16 +56,7 @@ impl Client {
 
     /// Every row of a run, with its payloads.
     pub async fn steps(&self, run: Uuid) -> Result<Vec<Step>> {
-        let mut paging = Paging::first(limits::PAGE_SIZE);
-        let mut steps = Vec::new();
-        loop {
-            let page: Page<Step> = self.get(&["runs", &run.to_string(), "steps"]).query(&paging).send().await?;
-            steps.extend(page.items);
-            paging.cursor = page.next;
-            if paging.cursor.is_none() {
-                return Ok(steps);
-            }
-        }
+        pages::all(async |paging| self.get(&["runs", &run.to_string(), "steps"]).query(paging).send().await).await
     }
 
     /// Rows from a position on, without payloads.
@@ -145,16 +125,6 @@ impl Client {
 
     pub async fn publish_file(&self, id: &str, file: &Path) -> Result<Published> {
         self.publish(id, stream(file).await?).await
-    }
-
-    /// What a policy would mean for a step. Nothing is saved.
-    pub async fn retry_advice(&self, workflow: &str, step: &str, policy: FailurePolicy) -> Result<RetryAdvice> {
-        self.post(&["workflows", workflow, "steps", step, "if-it-fails", "advice"]).json(&policy).send().await
-    }
-
-    /// Publishes a new version with this policy on the step.
-    pub async fn save_policy(&self, workflow: &str, step: &str, save: &SavePolicy) -> Result<SavedPolicy> {
-        self.put(&["workflows", workflow, "steps", step, "if-it-fails"]).json(save).send().await
     }
 
     pub async fn start_run(&self, workflow: &str, start: &StartRun) -> Result<Run> {

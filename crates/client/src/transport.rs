@@ -49,6 +49,18 @@ impl Client {
         Ok(Self { transport: Transport::Remote(Remote::new(address, trust)?), token })
     }
 
+    pub(crate) fn get(&self, path: &[&str]) -> Call<'_> {
+        self.call(Method::GET, path)
+    }
+
+    pub(crate) fn post(&self, path: &[&str]) -> Call<'_> {
+        self.call(Method::POST, path)
+    }
+
+    pub(crate) fn put(&self, path: &[&str]) -> Call<'_> {
+        self.call(Method::PUT, path)
+    }
+
     pub(crate) fn call(&self, method: Method, path: &[&str]) -> Call<'_> {
         let encode = |part| percent_encoding::utf8_percent_encode(part, PATH_SEGMENT).to_string();
         let path = path.iter().map(|part| encode(part)).collect::<Vec<_>>().join("/");

@@ -82,8 +82,7 @@ fn copy_missing(from: &Path, to: &Path) -> io::Result<()> {
         } else if to.try_exists()? {
             Ok(())
         } else {
-            fs::copy(from, to)?;
-            fs::File::options().write(true).open(to)?.sync_all()
+            reprise_journal::copy_file(from, to)
         }
     };
     copy().or_else(|error| if error.kind() == io::ErrorKind::NotFound && !from.exists() { Ok(()) } else { Err(error) })

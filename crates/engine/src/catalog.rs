@@ -6,10 +6,8 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use reprise_journal::NewVersion;
-use reprise_model::{
-    FailurePolicy, Outline, Published, ReadyAction, RetryAdvice, SavePolicy, SavedPolicy, SeenDraft, WorkflowSummary,
-};
-use reprise_workflow::{Checked, EventRetries, IfItFails, Workflow};
+use reprise_model::{Outline, Published, ReadyAction, SeenDraft, WorkflowSummary};
+use reprise_workflow::{Checked, EventRetries, Workflow};
 use serde_json::Value;
 
 use crate::error::check_name;
@@ -116,21 +114,6 @@ impl Engine {
         Ok(Published { id: id.to_owned(), version, workflow: file_of(&workflow)?, warnings })
     }
 
-    pub async fn retry_advice(&self, id: &str, step: &str, policy: FailurePolicy) -> Result<RetryAdvice> {
-        let version = self.latest(id).await?;
-        let found = version.workflow.index().get(step).and_then(|located| located.step.effect());
-        Ok(version.workflow.advise(found.ok_or_else(|| no_policy(step))?, policy))
-    }
-
-    pub async fn save_policy(&self, id: &str, step: &str, save: SavePolicy) -> Result<SavedPolicy> {
-        let mut workflow = self.version(id, save.base_version).await?.workflow.clone();
-        let edited = workflow.effect_mut(step).ok_or_else(|| no_policy(step))?;
-        edited.if_it_fails = IfItFails::new(save.policy, std::mem::take(&mut edited.if_it_fails.fallback));
-        let edited = edited.clone();
-        let version = self.store(id, &workflow, Some(save.base_version)).await?;
-        Ok(SavedPolicy { version, advice: workflow.advise(&edited, save.policy) })
-    }
-
     pub async fn switch_alert(&self, id: &str, alert: bool) -> Result<Outline> {
         let latest = self.latest(id).await?;
         if latest.workflow.alert != alert {
@@ -181,8 +164,4 @@ impl Engine {
 
 pub(crate) fn file_of(workflow: &Workflow) -> Result<Value> {
     serde_json::to_value(workflow).map_err(|error| Error::Invalid(format!("The workflow cannot be stored: {error}.")))
-}
-
-fn no_policy(step: &str) -> Error {
-    Error::NotFound(format!("This workflow has no step “{step}” that can be tried again."))
 }

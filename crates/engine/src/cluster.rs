@@ -12,7 +12,9 @@ impl Engine {
     pub(crate) async fn work_on_queue(self) {
         let engine = self.clone();
         let starter = Starter(Arc::new(move |workflow| {
-            engine.clone().take_job(workflow).map(|taken| taken.map_err(|error| error.to_string())).boxed()
+            // A worker that ends drops its jobs, and a claim that was dropped would leave runs with nobody to walk them.
+            let taking = engine.tasks.spawn(engine.clone().take_job(workflow));
+            async { taking.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string()) }.boxed()
         }));
         while !self.stopping.is_cancelled() {
             if let Err(error) = self.journal.work_on_queue(starter.clone(), self.stopping.clone()).await {
@@ -25,7 +27,7 @@ impl Engine {
     /// An earlier job may have taken this one's run along with its own.
     async fn take_job(self, workflow: String) -> Result<()> {
         if self.journal.has_due(&workflow, self.clock.now()).await? {
-            self.start_runs_of(&workflow).await
+            self.start_runs_of(vec![workflow]).await
         } else {
             Ok(())
         }

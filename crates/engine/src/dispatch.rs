@@ -11,13 +11,13 @@ use reprise_model::{FailureReason, Run, RunFailure, RunStatus};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::background::NextLook;
+use crate::background::{NextLook, PAUSE_AFTER_ERROR};
+use crate::slots::Slot;
 use crate::walk::{self, Halt};
 use crate::{Engine, Error, Result};
 
 const HEAD_START_OF_THE_QUEUE: Duration = Duration::from_millis(500);
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);
-const PAUSE_WHILE_JOURNAL_FAILS: Duration = Duration::from_secs(1);
 
 impl Engine {
     pub(crate) async fn start_due_runs(self) -> Result<NextLook> {
@@ -27,37 +27,43 @@ impl Engine {
         let (mut due, later): (Vec<_>, Vec<_>) =
             self.journal.next_due().await?.into_iter().partition(|(_, at)| *at + head_start <= now);
         due.sort_by_key(|(_, since)| *since);
-        for (workflow, _) in due {
-            self.start_runs_of(&workflow).await?;
-        }
+        self.start_runs_of(due.into_iter().map(|(workflow, _)| workflow).collect()).await?;
         Ok(later.into_iter().map(|(_, at)| at + head_start).min())
     }
 
-    pub(crate) async fn start_runs_of(&self, workflow: &str) -> Result<()> {
+    /// The claims share a commit.
+    pub(crate) async fn start_runs_of(&self, workflows: Vec<String>) -> Result<()> {
         let _filling = self.slots.filling.lock().await;
-        let free = self.slots.free_for(workflow);
-        if free == 0 || self.stopping.is_cancelled() {
+        let shares = self.slots.share_out(workflows);
+        if shares.is_empty() || self.stopping.is_cancelled() {
             return Ok(());
         }
         self.refresh_connections().await?;
-        for run in self.journal.claim_due(self.id, self.clock.now(), workflow, free).await? {
-            self.slots.take(&run.workflow);
-            self.tasks.spawn(self.clone().carry_out(run));
+        join_all(shares.iter().map(|(workflow, most)| self.claim(workflow, *most))).await.into_iter().collect()
+    }
+
+    async fn claim(&self, workflow: &str, most: u32) -> Result<()> {
+        for run in self.journal.claim_due(self.id, self.clock.now(), workflow, most).await? {
+            self.tasks.spawn(self.clone().carry_out(run, self.slots.take(workflow)));
         }
         Ok(())
     }
 
-    async fn carry_out(self, run: Claimed) {
-        let (id, workflow) = (run.id, run.workflow.clone());
-        let halt = run.cancel_requested.then_some(Halt::Canceled);
-        let walked = AssertUnwindSafe(walk::run(&self, run, self.slots.cancel_signal(id), halt)).catch_unwind().await;
-        match walked {
+    async fn carry_out(self, run: Claimed, slot: Slot) {
+        let id = run.id;
+        let walk = async {
+            let halt = run.cancel_requested.then_some(Halt::Canceled);
+            let stop = walk::run(&self, run, self.slots.cancel_signal(id), halt).await?;
+            // The next run's claim can then share this one's last commit.
+            drop(slot);
+            stop.commit(&self).await
+        };
+        match AssertUnwindSafe(walk).catch_unwind().await {
             Ok(Ok(())) => {}
             Ok(Err(error)) => self.end_broken_run(id, error.to_string()).await,
             Err(_) => self.end_broken_run(id, "Reprise met a fault of its own.".to_owned()).await,
         }
         self.slots.forget_cancel(id);
-        self.slots.give_back(&workflow);
     }
 
     /// What the walk had in memory is lost, so this is a crash of one run.
@@ -80,14 +86,15 @@ impl Engine {
             None => Ok(()),
         };
         while end().await.is_err() && !self.stopping.is_cancelled() {
-            tokio::time::sleep(PAUSE_WHILE_JOURNAL_FAILS).await;
+            tokio::time::sleep(PAUSE_AFTER_ERROR).await;
         }
     }
 
     async fn interrupt(&self, run: Claimed, message: String) -> Result<()> {
         let id = run.id;
         let halt = if run.cancel_requested { Halt::Canceled } else { Halt::Interrupted(message) };
-        match walk::run(self, run, CancellationToken::new(), Some(halt)).await {
+        let closed = async { walk::run(self, run, CancellationToken::new(), Some(halt)).await?.commit(self).await };
+        match closed.await {
             Err(error @ (Error::Unusable(_) | Error::Invalid(_) | Error::NotFound(_) | Error::Journal(Damaged(_)))) => {
                 self.end_unreadable_run(id, &error).await
             }
@@ -122,8 +129,7 @@ impl Engine {
             engine.slots.cancel_signal(id).cancel();
             let parked = engine.journal.request_cancel(engine.id, engine.clock.now(), id).await;
             if let Ok(Some(run)) = &parked {
-                engine.slots.take(&run.workflow);
-                engine.clone().carry_out(run.clone()).await;
+                engine.clone().carry_out(run.clone(), engine.slots.take(&run.workflow)).await;
             }
             tokio::time::timeout(CANCEL_PATIENCE, engine.ended(id)).await.ok();
             engine.slots.forget_cancel(id);

@@ -78,7 +78,7 @@ pub struct Shared {
     pub(crate) world: World,
     pub(crate) vault: Vault,
     pub(crate) versions: Versions,
-    pub(crate) slots: Slots,
+    pub(crate) slots: Arc<Slots>,
     pub(crate) destinations: Destinations,
     pub(crate) metrics: Metrics,
     pub(crate) last_pass: LastPass,
@@ -119,7 +119,7 @@ impl Engine {
         let values = JournalValues { journal: journal.clone(), clock: config.clock.clone() };
         let shared = Arc::new(Shared {
             id: Uuid::now_v7(),
-            world: World::new(&config.allowed_hosts).with_sandbox(config.sandbox).with_stores(store, values),
+            world: World::new(&config.allowed_hosts, config.sandbox, store, Box::new(values)),
             vault: Vault::open(Sealer::new(&config.data, config.secret_key)?, &journal).await?,
             data: config.data,
             files,
@@ -127,7 +127,7 @@ impl Engine {
             clock: config.clock,
             journal,
             versions: Versions::default(),
-            slots: Slots::default(),
+            slots: Arc::default(),
             destinations: Destinations::default(),
             metrics: Metrics::default(),
             last_pass: LastPass::default(),

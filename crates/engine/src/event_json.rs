@@ -33,7 +33,7 @@ fn text(body: &[u8]) -> Result<&str> {
     str::from_utf8(body).map_err(invalid)
 }
 
-fn invalid(error: impl ToString) -> Error {
+pub(crate) fn invalid(error: impl ToString) -> Error {
     Error::Invalid(match error.to_string() {
         cause if cause.starts_with("recursion limit") => "The event's nesting reaches the limit of 128.".to_owned(),
         cause => format!("The event is not valid JSON: {cause}."),

@@ -1,6 +1,7 @@
 //! The runs that this engine is walking, and how many more it may take.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -26,22 +27,23 @@ impl Slots {
         self.freed.subscribe()
     }
 
-    pub fn free_for(&self, workflow: &str) -> u32 {
+    /// How many runs each of these workflows may start, if any. The first have first pick.
+    pub fn share_out(&self, workflows: Vec<String>) -> Vec<(String, u32)> {
         let taken = self.taken.lock();
-        let own = taken.get(workflow).copied().unwrap_or_default();
-        let shared = MOST_IN_ALL.saturating_sub(taken.values().sum());
-        shared.min(MOST_PER_WORKFLOW.saturating_sub(own)).max(RESERVED_PER_WORKFLOW.saturating_sub(own))
+        let mut unshared = MOST_IN_ALL.saturating_sub(taken.values().sum());
+        let share = |workflow: String| {
+            let own = taken.get(&workflow).copied().unwrap_or_default();
+            let free =
+                unshared.min(MOST_PER_WORKFLOW.saturating_sub(own)).max(RESERVED_PER_WORKFLOW.saturating_sub(own));
+            unshared = unshared.saturating_sub(free);
+            (free > 0).then_some((workflow, free))
+        };
+        workflows.into_iter().filter_map(share).collect()
     }
 
-    pub fn take(&self, workflow: &str) {
+    pub fn take(self: &Arc<Self>, workflow: &str) -> Slot {
         *self.taken.lock().entry(workflow.to_owned()).or_default() += 1;
-    }
-
-    pub fn give_back(&self, workflow: &str) {
-        if let Some(taken) = self.taken.lock().get_mut(workflow) {
-            *taken -= 1;
-        }
-        self.freed.send_replace(());
+        Slot { slots: self.clone(), workflow: workflow.to_owned() }
     }
 
     /// The walk and a cancel may each be the first to ask.
@@ -51,5 +53,20 @@ impl Slots {
 
     pub fn forget_cancel(&self, run: Uuid) {
         self.cancels.lock().remove(&run);
+    }
+}
+
+/// It is given back when it is dropped.
+pub(crate) struct Slot {
+    slots: Arc<Slots>,
+    workflow: String,
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        if let Some(taken) = self.slots.taken.lock().get_mut(&self.workflow) {
+            *taken -= 1;
+        }
+        self.slots.freed.send_replace(());
     }
 }

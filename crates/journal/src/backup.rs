@@ -48,9 +48,7 @@ pub async fn restore(backup: &Path, folder: &Path, url: Option<&str>) -> Result<
     let unusable = |cause| Error::Folder { folder: folder.to_owned(), cause };
     let scratch = TempDir::new_in(folder).map_err(unusable)?;
     let copied = journal_file(scratch.path());
-    fs::copy(&source, &copied)
-        .and_then(|_| fs::File::options().write(true).open(&copied)?.sync_all())
-        .map_err(unusable)?;
+    crate::copy_file(&source, &copied).map_err(unusable)?;
     let name_the_source = |error| match error {
         Error::Unreadable { cause, .. } => Error::unreadable(&source.display().to_string(), cause),
         Error::Newer { .. } => Error::Newer { place: source.display().to_string() },

@@ -12,21 +12,21 @@ use crate::sql::{self, QueryBuilder};
 use crate::{Journal, Result, Tx};
 
 /// A search has no tallies, and one word can be in every run. Its chart is of the newest runs that it finds.
-pub const MOST_CHARTED_MATCHES: u32 = 10_000;
+pub const MOST_CHARTED_MATCHES: u32 = 2_000;
 
 const SECOND: i64 = 1_000_000;
 const SPANS: [i64; 4] = [86_400 * SECOND, 3_600 * SECOND, 60 * SECOND, SECOND];
 
 impl Journal {
-    /// When the oldest run that is charted was created.
+    /// When the oldest run that matches was created.
     pub async fn first_run_at(&self, filter: &RunFilter) -> Result<Option<DateTime<Utc>>> {
-        let mut query = QueryBuilder::new("SELECT at FROM (");
-        push_each_run(&mut query, &self.filter(filter).await?);
-        let query = query.push(") AS charted ORDER BY at LIMIT 1").build_query_scalar();
+        let mut query = QueryBuilder::new("SELECT r.created_at");
+        self.filter(filter).await?.push_source(&mut query);
+        let query = query.push(" ORDER BY r.created_at LIMIT 1").build_query_scalar();
         Ok(query.fetch_optional(&self.readers).await?.and_then(DateTime::from_timestamp_micros))
     }
 
-    /// The bars that are not empty. Each starts at a multiple of their length.
+    /// The bars that are not empty, oldest first. Each starts at a multiple of their length.
     pub async fn bars(&self, filter: &RunFilter, length: TimeDelta) -> Result<Vec<Bar>> {
         let (filter, length) = (self.filter(filter).await?, length.num_seconds() * SECOND);
         let mut query = QueryBuilder::new("SELECT at / ");

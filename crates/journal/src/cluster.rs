@@ -3,7 +3,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chrono::Utc;
 use futures::future::BoxFuture;
@@ -24,6 +24,30 @@ pub const HEARTBEAT: Duration = Duration::from_secs(2);
 const LONGEST_SILENCE: Duration = Duration::from_secs(15);
 /// A job only claims runs, so it is soon done. Every one of these asks the database whenever a job is added.
 const JOBS_AT_ONCE: usize = 2;
+
+/// This engine's own heartbeats. What silenced it may have silenced the others, who get as long again to come back.
+#[derive(Default)]
+pub(crate) struct Pulse {
+    last: Option<Instant>,
+    back_since: Option<Instant>,
+}
+
+impl Pulse {
+    fn beat(&mut self, now: Instant) {
+        if self.has_a_gap(now) {
+            self.back_since = Some(now);
+        }
+        self.last = Some(now);
+    }
+
+    fn has_a_gap(&self, now: Instant) -> bool {
+        self.last.is_some_and(|last| now - last > LONGEST_SILENCE / 2)
+    }
+
+    fn is_steady(&self, now: Instant) -> bool {
+        !self.has_a_gap(now) && self.back_since.is_none_or(|since| now - since > LONGEST_SILENCE)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct RunDue {
@@ -67,7 +91,9 @@ impl Journal {
     /// An engine beats under its own id, because its worker is replaced after any error while its runs go on.
     pub async fn heartbeat(&self, engine: Uuid) -> Result<()> {
         let Pool::Postgres(pool) = &self.readers else { return Ok(()) };
-        worker_heartbeat(pool, Schema::default(), &engine.to_string(), None).await.map_err(Error::queue)
+        worker_heartbeat(pool, Schema::default(), &engine.to_string(), None).await.map_err(Error::queue)?;
+        self.pulse.lock().beat(Instant::now());
+        Ok(())
     }
 
     pub async fn sign_off(&self, engine: Uuid) -> Result<()> {
@@ -81,7 +107,8 @@ impl Journal {
             && !others.is_empty()
         {
             let unswept = list_active_workers(pool, Schema::default(), LONGEST_SILENCE).await.map_err(Error::queue)?;
-            others.retain(|engine| !unswept.iter().any(|worker| worker.worker_id == engine.to_string()));
+            let may_judge = self.pulse.lock().is_steady(Instant::now());
+            others.retain(|engine| may_judge && !unswept.iter().any(|worker| worker.worker_id == engine.to_string()));
         }
         Ok(others)
     }

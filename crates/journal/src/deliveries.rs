@@ -12,6 +12,12 @@ use crate::{Journal, Mark, NewEvent, Result, Tx, privacy};
 
 const REFUSALS_KEPT: u32 = 1_000;
 
+const ACCEPTED: &str = "SELECT d.id, e.shop, e.topic, e.webhook_id, e.subject, d.received_at, NULL AS refusal, d.event,
+    CASE WHEN d.duplicate THEN 'duplicate' WHEN EXISTS (SELECT 1 FROM runs WHERE event = d.event) THEN 'started'
+         ELSE 'no_workflow' END AS outcome
+    FROM deliveries d CROSS JOIN events e WHERE e.id = d.event";
+const REFUSED: &str = "SELECT *, CAST(NULL AS UUID) AS event, 'refused' AS outcome FROM refusals";
+
 impl Journal {
     /// Records a delivery and queues a run of every workflow on its topic, unless it is a duplicate: of an earlier
     /// webhook or, by its mark, of a polled event.
@@ -47,24 +53,13 @@ impl Journal {
     }
 
     pub async fn deliveries(&self, filter: &DeliveryFilter, window: Window<Uuid>) -> Result<Page<Delivery>> {
-        let mut query = QueryBuilder::new(
-            "SELECT * FROM (
-               SELECT d.id, e.shop, e.topic, e.webhook_id, e.subject, d.received_at, NULL AS refusal, d.event,
-                 CASE WHEN d.duplicate THEN 'duplicate'
-                      WHEN EXISTS (SELECT 1 FROM runs WHERE event = d.event) THEN 'started'
-                      ELSE 'no_workflow' END AS outcome
-               FROM deliveries d JOIN events e ON e.id = d.event
-               UNION ALL SELECT *, NULL, 'refused' FROM refusals
-             ) AS received WHERE id < ",
-        );
-        query.push_bind(window.below());
-        if let Some(outcome) = filter.outcome {
-            query.push(" AND outcome = ").push_bind(word(outcome));
+        let mut query = QueryBuilder::new("");
+        // Each is cut to a page by itself. Joined first, both would be read to their end.
+        if filter.outcome != Some(DeliveryOutcome::Refused) {
+            push_page(&mut query, ACCEPTED, filter, &window);
+            query.push(" UNION ALL ");
         }
-        if let Some(text) = &filter.q {
-            query.push(" AND LOWER(subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
-            query.push_bind(containing(text)).push(r") ESCAPE '\'");
-        }
+        push_page(&mut query, REFUSED, filter, &window);
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
         let mut deliveries = Vec::new();
         for row in query.build().fetch_all(&self.readers).await? {
@@ -87,6 +82,19 @@ impl Journal {
         }
         Ok(window.page(deliveries, |delivery| delivery.id))
     }
+}
+
+fn push_page(query: &mut QueryBuilder, source: &str, filter: &DeliveryFilter, window: &Window<Uuid>) {
+    query.push(format_args!("SELECT * FROM (SELECT * FROM ({source}) AS received WHERE id < "));
+    query.push_bind(window.below());
+    if let Some(outcome) = filter.outcome {
+        query.push(" AND outcome = ").push_bind(word(outcome));
+    }
+    if let Some(text) = &filter.q {
+        query.push(" AND LOWER(subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
+        query.push_bind(containing(text)).push(r") ESCAPE '\'");
+    }
+    query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch()).push(") AS page");
 }
 
 pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String) -> Result<()> {

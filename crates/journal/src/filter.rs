@@ -50,17 +50,24 @@ impl Journal {
         let retried = (*needed_retries == Some(true)).then_some("retried");
         let parts =
             [status.map(word), origin.map(word), class.map(word), retried, shop.as_deref(), workflow.as_deref()];
-        Ok(Filter {
+        let mut narrowed = Filter {
             facets: parts.map(|part| part.map_or("%".to_owned(), like)).join(" "),
             workflow: workflow.clone(),
             created: since.map_or(0, micros).max(0)..micros(until.unwrap_or(DateTime::<Utc>::MAX_UTC)),
             job: *job,
             cause: *cause,
-            sought: match filter.search() {
-                Some(text) => Some(self.sought(text).await?),
-                None => None,
-            },
-        })
+            sought: None,
+        };
+        if let Some(text) = filter.search() {
+            let mut sought = self.sought(text).await?;
+            if parts.iter().any(Option::is_some) {
+                let mut query = QueryBuilder::new(all_facets!("facets"));
+                narrowed.push_pattern(&mut query);
+                sought.among(&query.build_query_scalar().fetch_all(&self.readers).await?);
+            }
+            narrowed.sought = Some(sought);
+        }
+        Ok(narrowed)
     }
 }
 

@@ -6,6 +6,7 @@ mod attention;
 mod backup;
 mod chains;
 mod chart;
+mod checkpoints;
 mod claims;
 mod cluster;
 mod columns;
@@ -91,6 +92,7 @@ pub struct Journal {
     writer: Writer,
     /// Claims whose commit reported a failure, and may have gone through all the same.
     failed_claims: Arc<Mutex<HashSet<Uuid>>>,
+    pulse: Arc<Mutex<cluster::Pulse>>,
     lock: Arc<File>,
 }
 
@@ -127,7 +129,7 @@ impl Journal {
         if let sql::Pool::Postgres(pool) = &database.readers {
             tokio::spawn(postgres::hear_commits(pool.clone(), writer.commits.clone()));
         }
-        Ok(Self { readers: database.readers, writer, failed_claims: Arc::default(), lock })
+        Ok(Self { readers: database.readers, writer, failed_claims: Arc::default(), pulse: Arc::default(), lock })
     }
 
     /// Finishes the writes under way and lets go of the folder.
@@ -170,10 +172,18 @@ pub fn create_folder(folder: &Path) -> std::io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
+/// Copies a file to the disk, and leaves its permissions behind: a backup may be write-protected.
+pub fn copy_file(from: &Path, to: &Path) -> std::io::Result<()> {
+    let (mut original, mut copy) = (File::open(from)?, File::create(to)?);
+    std::io::copy(&mut original, &mut copy)?;
+    copy.sync_all()
+}
+
 fn lock(folder: &Path) -> Result<File> {
     let unusable = |cause| Error::Folder { folder: folder.to_owned(), cause };
     create_folder(folder).map_err(unusable)?;
-    let file = File::options().create(true).append(true).open(folder.join("engine.lock")).map_err(unusable)?;
+    let file =
+        File::options().create(true).write(true).truncate(false).open(folder.join("engine.lock")).map_err(unusable)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Error::InUse { folder: folder.to_owned() }),

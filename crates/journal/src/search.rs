@@ -15,6 +15,10 @@ const BATCH_BYTES: usize = 4 * MEGABYTE;
 /// PostgreSQL numbers no more than these in one entry.
 const MOST_WORDS: usize = 16_383;
 const MOST_COMPLETIONS: u32 = 16;
+/// Begins the word that stands for a run's facets in SQLite's index. It is a letter to the index, and on no keyboard.
+const FACETS_MARK: char = '\u{E000}';
+/// With more, the index would spend longer on them than it saves.
+const MOST_FACETS_NAMED: usize = 64;
 
 /// A run that is new, or has new errors.
 pub struct Unindexed {
@@ -26,6 +30,7 @@ pub struct IndexEntry {
     number: i64,
     /// The run may end, with new errors, before its entry is stored.
     had_ended: bool,
+    facets: String,
     /// To begin with, its subject, its webhook's id and its errors.
     pub words: String,
 }
@@ -34,7 +39,7 @@ impl Journal {
     /// A batch of them, and whether more may follow.
     pub async fn unindexed(&self) -> Result<(Vec<Unindexed>, bool)> {
         let query = sql::query(
-            "SELECT r.number, r.ended_at IS NOT NULL AS had_ended, e.body, CONCAT_WS(' ', r.subject, e.webhook_id,
+            "SELECT r.number, r.ended_at IS NOT NULL AS had_ended, r.facets, e.body, CONCAT_WS(' ', r.subject, e.webhook_id,
                r.failure_message,
                (SELECT STRING_AGG(error, ' ') FROM (
                   SELECT error FROM tries WHERE run = r.id AND error IS NOT NULL
@@ -62,6 +67,7 @@ fn unindexed(row: &DbRow) -> Result<Unindexed> {
     let entry = IndexEntry {
         number: row.try_get("number")?,
         had_ended: row.try_get("had_ended")?,
+        facets: row.try_get("facets")?,
         words: row.try_get("words")?,
     };
     Ok(Unindexed { entry, compressed_event: row.try_get("body")? })
@@ -90,9 +96,8 @@ async fn index(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
                        ON CONFLICT (number) DO UPDATE SET words = excluded.words";
             sql::query(sql).bind(entry.number).bind(words(&entry.words).join(" "))
         } else {
-            sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)")
-                .bind(entry.number)
-                .bind(entry.words)
+            let words = format!("{} {}", entry.words, facets_word(entry.had_ended.then_some(&entry.facets)));
+            sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)").bind(entry.number).bind(words)
         };
         query.execute(&mut *tx).await?;
     }
@@ -149,6 +154,15 @@ impl Journal {
 }
 
 impl Sought {
+    /// Lets the index skip most runs that have none of these facets, however common the words are.
+    pub fn among(&mut self, facets: &[String]) {
+        if !self.on_postgres && facets.len() <= MOST_FACETS_NAMED {
+            let words: Vec<_> =
+                facets.iter().map(|facets| Some(facets.as_str())).chain([None]).map(facets_word).collect();
+            self.expression = format!("{} AND ({})", self.expression, words.join(" OR "));
+        }
+    }
+
     pub fn push_numbers(&self, query: &mut QueryBuilder) {
         if self.on_postgres {
             query.push("SELECT number FROM run_words WHERE words @@ TO_TSQUERY('simple', ");
@@ -160,6 +174,11 @@ impl Sought {
             query.push(" UNION SELECT number FROM runs WHERE id = ").push_bind(run);
         }
     }
+}
+
+/// Until a run ends its facets change, so those indexed before then all get the same word.
+fn facets_word(facets: Option<&str>) -> String {
+    format!("{FACETS_MARK}{}", Uuid::new_v5(&Uuid::nil(), facets.unwrap_or_default().as_bytes()).simple())
 }
 
 fn quoted(phrase: &str) -> String {

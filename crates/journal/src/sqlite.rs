@@ -17,8 +17,8 @@ pub(crate) const WRITING: [(&str, &str); 6] = [
     // What is erased for privacy must not stay behind in a free page.
     ("secure_delete", "ON"),
     ("cache_size", "-16000"),
-    // In pages. One that changes in every commit is copied to the file only once for each of these.
-    ("wal_autocheckpoint", "4000"),
+    // In pages, for when `Checkpoints` falls behind.
+    ("wal_autocheckpoint", "16000"),
     // A savepoint keeps the pages that it may have to put back, by default in a file.
     ("temp_store", "MEMORY"),
 ];

@@ -13,6 +13,7 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
+use crate::checkpoints::Checkpoints;
 use crate::sql::{self, Pool};
 use crate::{Error, Result, Tx, postgres};
 
@@ -50,8 +51,13 @@ impl Writer {
     pub fn start(pool: Pool, lock: Arc<File>) -> Self {
         let (queue, transitions) = mpsc::channel(4 * MOST_IN_ONE_COMMIT);
         let (commits, failing, closing) = (watch::Sender::new(0), Arc::default(), CancellationToken::new());
+        let checkpoints = match &pool {
+            Pool::Sqlite(pool) => Some(Checkpoints::of(pool.connect_options().get_filename())),
+            Pool::Postgres(_) => None,
+        };
         let task = Task {
             pool,
+            checkpoints,
             held: None,
             transitions,
             commits: commits.clone(),
@@ -118,6 +124,7 @@ async fn hand_in<W, T>(queue: &mpsc::Sender<W>, work: W, answered: oneshot::Rece
 
 struct Task {
     pool: Pool,
+    checkpoints: Option<Checkpoints>,
     held: Option<Tx>,
     transitions: mpsc::Receiver<Transition>,
     commits: watch::Sender<u32>,
@@ -151,6 +158,9 @@ impl Task {
                 task
             };
         }
+        if let Some(mut checkpoints) = self.checkpoints.take() {
+            spawn_blocking(move || checkpoints.wait()).await.ok();
+        }
         self.held = None;
         self.pool.close().await;
     }
@@ -164,6 +174,9 @@ impl Task {
     }
 
     async fn do_chore(&mut self, chore: Chore) {
+        if let Some(checkpoints) = &mut self.checkpoints {
+            checkpoints.wait();
+        }
         if self.held.is_none() {
             self.held = self.pool.acquire().await.ok();
         }
@@ -181,6 +194,9 @@ impl Task {
             _ => {}
         }
         replies.into_iter().for_each(|reply| reply(cause.as_deref()));
+        if let (Some(checkpoints), Some(Tx::Sqlite(connection))) = (&mut self.checkpoints, &mut self.held) {
+            checkpoints.after_commit(connection);
+        }
     }
 
     async fn commit_group(&mut self, first: Transition, replies: &mut Vec<Reply>) -> sqlx::Result<()> {

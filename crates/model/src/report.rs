@@ -13,7 +13,7 @@ use crate::{Difference, Run, RunFilter, StepRow};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct Chart {
     pub total: u32,
-    /// A search is counted as far as its newest 10,000 runs, and this one may find more.
+    /// A search is counted as far as its newest 2,000 runs, and this one may find more.
     pub newest_only: bool,
     pub bar_seconds: u32,
     /// Oldest first, without gaps.

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::words;
 
 /// Enough for every trigger that the editor lists and every ready-made action. A write scope includes reading.
-pub const SUGGESTED_SCOPES: [&str; 7] = [
+pub const SUGGESTED_SCOPES: [&str; 8] = [
     "write_orders",
     "write_draft_orders",
     "write_customers",
@@ -15,6 +15,7 @@ pub const SUGGESTED_SCOPES: [&str; 7] = [
     "write_inventory",
     "read_fulfillments",
     "write_merchant_managed_fulfillment_orders",
+    "write_third_party_fulfillment_orders",
 ];
 
 const MOST_NAMED: usize = 3;

@@ -93,17 +93,3 @@ pub struct RetryAdvice {
     /// Set when the waits do not fit in the run's time.
     pub warning: Option<String>,
 }
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SavePolicy {
-    /// The version that was on screen. If a newer one exists, the answer is 409.
-    pub base_version: u32,
-    pub policy: FailurePolicy,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-pub struct SavedPolicy {
-    pub version: u32,
-    pub advice: RetryAdvice,
-}

@@ -115,19 +115,19 @@ impl State {
             (RANGE, [first, last]) => Ok(Datum::List(List::range(first.number()?, last.number()?)?)),
             (RANGE, _) => fail(ONLY_FOR_RANGES),
             (WHOLE, [digits]) => Ok(digits.number()?.into()),
-            (NAMED, [name, keys @ ..]) => Ok(self.follow(&name.text()?, keys)),
-            (name, keys) => Ok(self.follow(original_name(name), keys)),
+            (NAMED, [name, keys @ ..]) => self.follow(&name.text()?, keys),
+            (name, keys) => self.follow(original_name(name), keys),
         }
     }
 
-    fn follow(&self, name: &str, keys: &[Datum]) -> Datum {
+    fn follow(&self, name: &str, keys: &[Datum]) -> Result<Datum> {
         let is_own = self.outline.variables.contains(name);
         let counter = || self.counters.get(name).map(|count| Number::Whole((*count).into()).into());
         let root = self.loops.get(name).or_else(|| self.variables.get(name).cloned()).or_else(counter);
-        let mut found = root.or_else(|| self.scope.get(name));
+        let (mut found, rest) = if root.is_some() { (root, keys) } else { self.scope.enter(name, keys)? };
         // The template's own variables are never undefined, but a field that one lacks is.
         let mut is_worth_noting = !is_own;
-        for key in keys {
+        for key in rest {
             let Some(parent) = found else { break };
             is_worth_noting = !is_own || matches!(parent, Datum::Object(_));
             found = parent.member(key);
@@ -135,7 +135,7 @@ impl State {
         if found.is_none() && is_worth_noting {
             self.scope.note_undefined(written_path(name, keys));
         }
-        found.unwrap_or_default()
+        Ok(found.unwrap_or_default())
     }
 }
 

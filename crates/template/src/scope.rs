@@ -9,6 +9,8 @@ use indexmap::IndexMap;
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use crate::LazyJson;
+use crate::error::{self, problem};
 use crate::value::{Datum, Object};
 
 const MOST_UNDEFINED: usize = 50;
@@ -21,6 +23,7 @@ pub(crate) type Names = Arc<IndexMap<Arc<str>, Arc<Value>>>;
 pub struct Scope {
     now: DateTime<Utc>,
     names: Names,
+    event: Option<Arc<LazyJson>>,
     steps: Names,
     /// The steps whose output holds nothing but `evidence`.
     lost_answers: Arc<HashSet<String>>,
@@ -33,6 +36,7 @@ impl Scope {
         Self {
             now,
             names: Names::default(),
+            event: None,
             steps: Names::default(),
             lost_answers: Arc::default(),
             undefined: Arc::default(),
@@ -45,6 +49,11 @@ impl Scope {
 
     pub fn set(&mut self, name: &str, value: impl Into<Arc<Value>>) {
         Arc::make_mut(&mut self.names).insert(name.into(), value.into());
+    }
+
+    /// Like `set("event", …)`, without parsing what no template reads.
+    pub fn set_event(&mut self, event: Arc<LazyJson>) {
+        self.event = Some(event);
     }
 
     /// Sets `steps.<id>`.
@@ -84,11 +93,22 @@ impl Scope {
         self.now
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<Datum> {
-        match self.names.get(name) {
-            Some(value) => Some(Datum::shared(value.clone())),
-            None => (name == "steps").then(|| Datum::Object(Object::Named(self.steps.clone()))),
-        }
+    /// Goes some way along a path, and returns what is there and the keys that are left.
+    pub(crate) fn enter<'k>(&self, name: &str, keys: &'k [Datum]) -> error::Result<(Option<Datum>, &'k [Datum])> {
+        let unreadable = |error| problem(format!("The event cannot be read: {error}"));
+        let found = match (self.names.get(name), &self.event) {
+            (Some(value), _) => Some(Datum::shared(value.clone())),
+            (None, Some(event)) if name == "event" => {
+                if let [Datum::Text(field), rest @ ..] = keys
+                    && let Some(value) = event.field(field).map_err(unreadable)?
+                {
+                    return Ok((Some(Datum::shared(value)), rest));
+                }
+                Some(Datum::shared(event.whole().map_err(unreadable)?))
+            }
+            (None, _) => (name == "steps").then(|| Datum::Object(Object::Named(self.steps.clone()))),
+        };
+        Ok((found, keys))
     }
 
     /// Whether an undefined path was a step that had no output at all, and has one now.

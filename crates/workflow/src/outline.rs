@@ -19,10 +19,7 @@ impl Workflow {
             kind: step.kind().to_owned(),
             kind_label: step.kind_label().to_owned(),
             description: describe(step),
-            if_it_fails: step
-                .effect()
-                .filter(|_| !in_fallback)
-                .map(|step| self.advise(step, step.if_it_fails.policy())),
+            if_it_fails: step.effect().filter(|_| !in_fallback).map(|step| self.advise(step)),
             once: step.once().map(|once| once.action.clone()),
             branches: (step.branches().into_iter())
                 .map(|(label, inner)| Branch {
@@ -34,8 +31,9 @@ impl Workflow {
         steps.iter().map(outline).collect()
     }
 
-    /// What a policy would mean for one of this workflow's steps.
-    pub fn advise(&self, step: &EffectStep, policy: FailurePolicy) -> RetryAdvice {
+    /// What the “If it fails” settings of one of this workflow's steps mean.
+    pub(crate) fn advise(&self, step: &EffectStep) -> RetryAdvice {
+        let policy = step.if_it_fails.policy();
         let (settings, changes) = policy.settings.clamped();
         let rules = step.effect.rules();
         let fact = |label: &str, value: &str| Fact { label: label.to_owned(), value: value.to_owned() };

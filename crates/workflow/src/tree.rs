@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use reprise_model::Then;
 
-use crate::{Action, EffectStep, Flow, Step, Workflow};
+use crate::{Action, Flow, Step, Workflow};
 
 const FALLBACK: &str = "Fallback";
 
@@ -76,20 +76,4 @@ impl Workflow {
         });
         started.collect()
     }
-
-    pub fn effect_mut(&mut self, id: &str) -> Option<&mut EffectStep> {
-        effect_among(&mut self.steps, id)
-    }
-}
-
-fn effect_among<'a>(steps: &'a mut [Step], id: &str) -> Option<&'a mut EffectStep> {
-    steps.iter_mut().find_map(|step| match (&mut step.action, step.id == id) {
-        (Action::Effect(effect), true) => Some(&mut **effect),
-        (Action::Effect(effect), false) => effect_among(&mut effect.if_it_fails.fallback, id),
-        (Action::Flow(Flow::Condition { then, otherwise, .. }), _) => {
-            effect_among(then, id).or_else(|| effect_among(otherwise, id))
-        }
-        (Action::Flow(Flow::RepeatForEach { steps, .. }), _) => effect_among(steps, id),
-        (Action::Flow(_), _) => None,
-    })
 }

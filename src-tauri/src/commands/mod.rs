@@ -78,7 +78,6 @@ pub fn builder() -> Builder<tauri::Wry> {
             runs::cancel_run,
             runs::forecast,
             runs::run_again,
-            runs::run_with_event,
             runs::resume_plan,
             runs::resume,
             runs::start_event_retry,

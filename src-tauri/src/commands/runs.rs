@@ -1,11 +1,9 @@
 //! Runs, their rows, and the ways to get a failed one done.
 
 use reprise_model::*;
-use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::{Engine, Result};
-use crate::host::problem;
 
 #[tauri::command]
 #[specta::specta]
@@ -60,16 +58,6 @@ pub async fn forecast(engine: Engine, id: Uuid, version: OnVersion) -> Result<Fo
 #[specta::specta]
 pub async fn run_again(engine: Engine, id: Uuid, version: OnVersion, key: String) -> Result<Run> {
     engine.run_again(id, version, Some(&key)).await
-}
-
-/// Starts a workflow by hand. The event comes as text, so that its numbers arrive as they were typed.
-#[tauri::command]
-#[specta::specta]
-pub async fn run_with_event(engine: Engine, workflow: String, shop: Option<String>, event: String) -> Result<Run> {
-    let event = RawValue::from_string(event).map_err(|error| {
-        problem("The run was not started", &anyhow::anyhow!("The event is not valid JSON: {error}"))
-    })?;
-    engine.start_run(&workflow, &StartRun { event, shop }).await
 }
 
 #[tauri::command]

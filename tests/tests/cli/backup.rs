@@ -77,7 +77,11 @@ async fn a_restored_waiting_run_goes_on_once_a_person_says_so() {
     engine.end("KILL").await;
     engine.run("backup saved --data data").await.expect(0, &[]);
     std::fs::remove_dir_all(engine.path("data")).unwrap();
+    let mut protected = engine.path("saved/journal.db").metadata().unwrap().permissions();
+    protected.set_readonly(true);
+    std::fs::set_permissions(engine.path("saved/journal.db"), protected).unwrap();
     engine.run("restore saved --data data").await.expect(0, &[]);
+    assert!(!engine.path("data/journal.db").metadata().unwrap().permissions().readonly());
 
     until("the run to be due", async || (chrono::Utc::now() > due).then_some(())).await;
     engine.serve().await;

@@ -1,9 +1,12 @@
 //! Two engines on one PostgreSQL.
 
+use std::time::Duration;
+
 use futures::future::join_all;
 use reprise_model::{FailureReason, JobStatus, Paging, RunStatus};
 use reprise_tests::{Destination, Postgres, Reply, until};
 use serde_json::json;
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use crate::crm::Crm;
@@ -69,6 +72,29 @@ async fn a_paused_engine_that_wakes_takes_no_further_step_and_then_serves_again(
     let runs = sleeper.runs_when("the second run", |runs| runs.len() == 2 && runs[0].status.is_finished()).await;
     assert_eq!([runs[0].status, runs[1].status], [RunStatus::Succeeded, RunStatus::Failed]);
     assert_eq!((crm.orders("crm"), crm.orders("after")), (vec![json!(1), json!(2)], vec![json!(2)]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn after_a_long_outage_the_first_engine_back_leaves_the_others_run_alone() {
+    let (postgres, released) = (Postgres::start(), CancellationToken::new());
+    let crm = Crm::start(Reply::from(201).held_until(&released)).await;
+    let late = Served::start(Some(&postgres)).await;
+    let mut slow = crm.step("crm");
+    slow["timeout_seconds"] = json!(120);
+    late.set_up(json!([slow]), json!({})).await;
+    late.deliver(1).await;
+    until("a record", async || crm.orders("crm").pop()).await;
+    let first = Served::start(Some(&postgres)).await;
+
+    send("STOP", late.engine()).await;
+    postgres.crash();
+    sleep(Duration::from_secs(16)).await;
+    postgres.start_again();
+    until("an answer", async || (first.deliver(1).await == 200).then_some(())).await;
+    sleep(Duration::from_secs(5)).await;
+    send("CONT", late.engine()).await;
+    released.cancel();
+    first.all_are(1, RunStatus::Succeeded).await;
 }
 
 #[tokio::test]

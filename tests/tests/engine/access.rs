@@ -39,8 +39,7 @@ const ROUTES: [(Role, &str); 4] = [
         "POST editor/lookup-test, GET editor/shop-schema, POST editor/workflows, PUT workflows/{id},
          PUT workflows/{id}/alert, POST workflows/{id}/drafts, POST workflows/{id}/drafts/discard,
          POST workflows/{id}/drafts/preview, POST workflows/{id}/drafts/publish, POST workflows/{id}/examples,
-         POST workflows/{id}/preview, PUT workflows/{id}/state, PUT workflows/{id}/steps/{step}/if-it-fails,
-         POST workflows/{id}/steps/{step}/if-it-fails/advice",
+         POST workflows/{id}/preview, PUT workflows/{id}/state",
     ),
     (
         Role::Admin,

@@ -201,6 +201,23 @@ async fn a_write_is_never_sent_again_for_a_redirect() {
     }
 }
 
+#[tokio::test]
+async fn a_write_that_is_redirected_to_nowhere_may_have_been_applied() {
+    let scene = Scene::start().await;
+    for status in 301..=303 {
+        let run = scene.run(json!([scene.post("crm", [status])]), order()).await;
+        assert_eq!(run.row("crm").row.applied, Some(reprise_model::Applied::Uncertain), "{status}");
+    }
+}
+
+#[tokio::test]
+async fn a_login_in_the_address_follows_a_redirect_on_the_same_host() {
+    let scene = Scene::start().await;
+    let old = scene.crm.script("/old", [Reply::from(301).header("location", scene.crm.url("/new"))]);
+    scene.run(json!([{ "id": "it", "kind": "http_request", "url": old.replace("//", "//ada:pass@") }]), order()).await;
+    assert_eq!(scene.crm.requests()[1].headers["authorization"], "Basic YWRhOnBhc3M=");
+}
+
 fn get(url: String) -> Value {
     json!([{ "id": "it", "kind": "http_request", "url": url, "headers": { "Authorization": "Bearer key" } }])
 }
@@ -236,6 +253,14 @@ async fn values_stay_values_in_the_address_the_headers_and_the_body() {
     assert_eq!(request.uri.path().matches('/').count(), 2);
     let url = reqwest::Url::parse(&scene.crm.url(&request.uri.to_string())).unwrap();
     assert_eq!(url.query_pairs().collect::<Vec<_>>(), [("q".into(), note.into())]);
+}
+
+#[tokio::test]
+async fn writes_that_follow_one_another_share_connections() {
+    let scene = Scene::start().await;
+    let each = json!({ "id": "each", "kind": "repeat_for_each", "items": Vec::from_iter(0..40), "steps": [scene.post("crm", [200])] });
+    scene.run(json!([each]), order()).await;
+    assert_eq!((scene.crm.hits("/crm"), scene.crm.connections() < 40), (40, true));
 }
 
 #[tokio::test]

@@ -60,3 +60,27 @@ async fn whatever_is_typed_is_searched_as_text_or_gets_a_message() {
         assert_refused(search(&scene, text).await, 422, "letter or digit");
     }
 }
+
+#[tokio::test]
+async fn a_search_under_a_filter_finds_runs_that_were_indexed_before_and_after_they_ended() {
+    let scene = Scene::start().await;
+    scene.publish(json!([wait("nap", 60), scene.post("crm", [200, 422, 200])])).await;
+    for number in 1..=3 {
+        let run = scene.begin(json!({ "name": format!("#{number}") })).await;
+        scene.until_status(run, reprise_model::RunStatus::Waiting).await;
+        if number < 3 {
+            search(&scene, "order").await.unwrap();
+        }
+        scene.skip(60);
+        scene.finished(run).await;
+    }
+    for (status, subjects) in
+        [("succeeded", &["Order #3", "Order #1"][..]), ("failed", &["Order #2"]), ("waiting", &[])]
+    {
+        let filter = serde_json::from_value(json!({ "q": "order", "status": status })).unwrap();
+        let runs = scene.client.runs(&filter, &Paging::default()).await.unwrap().items;
+        assert_eq!(runs.iter().map(|run| &run.subject).collect::<Vec<_>>(), subjects);
+        let bars = scene.client.chart(&filter).await.unwrap().bars;
+        assert_eq!(bars.iter().map(|bar| bar.succeeded + bar.failed).sum::<u32>() as usize, subjects.len());
+    }
+}

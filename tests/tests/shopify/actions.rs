@@ -128,6 +128,14 @@ async fn stock_that_changed_since_it_was_read_is_read_afresh() {
 }
 
 #[tokio::test]
+async fn a_hold_waits_for_the_orders_shipments_to_exist() {
+    let scene = Scene::start().await;
+    let none = json!({ "nodes": [], "pageInfo": { "hasNextPage": false } });
+    scene.shop.will([Fault::Says(json!({ "data": { "order": { "name": "#1", "fulfillmentOrders": none } } }))]);
+    scene.run(on_order("hold_fulfillment", json!({}))).await.assert(&[Some(NotExecuted), None], Some(Done));
+}
+
+#[tokio::test]
 async fn a_write_without_an_answer_is_not_repeated() {
     let scene = Scene::start().await;
     scene.shop.will([Fault::None, Fault::None, Fault::LosesAnswer]);

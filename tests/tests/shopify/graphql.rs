@@ -167,6 +167,25 @@ async fn one_field_without_a_key_keeps_a_mutation_from_being_repeated() {
 }
 
 #[tokio::test]
+async fn a_key_on_a_mutation_that_shopify_keeps_none_for_does_not_make_it_repeatable() {
+    let scene = Scene::start().await;
+    scene.shop.will([Fault::Says(json!("a page"))]);
+    let document = r#"mutation { orderCreate(order: {}) @idempotent(key: "a") { userErrors { message } } }"#;
+    scene
+        .run(json!({ "kind": "shopify_graphql", "document": document }))
+        .await
+        .assert(&[Some(Unknown)], Some(Uncertain));
+}
+
+#[tokio::test]
+async fn a_query_whose_search_was_misread_fails() {
+    let scene = Scene::start().await;
+    let warnings = json!([{ "warnings": [{ "field": "tga", "message": "Invalid search field for this query." }] }]);
+    scene.shop.will([Fault::Says(json!({ "data": { "order": {} }, "extensions": { "search": warnings } }))]);
+    scene.run(graphql(QUERY)).await.assert(&[Some(Permanent)], None).says("At “tga”");
+}
+
+#[tokio::test]
 async fn a_preview_runs_a_query_and_only_shows_a_mutation() {
     let scene = Scene::start().await;
     assert_eq!(scene.preview(graphql(QUERY)).await.output["data"]["order"]["name"], scene.event["name"]);
@@ -193,6 +212,12 @@ async fn a_document_is_checked_when_it_is_published() {
         ("mutation { orderClose { order { id } } }", "orderClose selects no userErrors"),
         ("mutation { refundCreate { userErrors { message } } }", "requires a key for refundCreate"),
         (r#"mutation { refundCreate @idempotent(key: "a") { userErrors { message } } }"#, "same idempotency key"),
+        (r#"mutation { tagsAdd @idempotent(key: $k) { userErrors { message } } }"#, "does not make it safe"),
+        (
+            "mutation { a: refundCreate @idempotent(key: $k) { ...E } b: refundCreate @idempotent(key: $k) { ...E } }
+             fragment E on RefundCreatePayload { userErrors { message } }",
+            "share an idempotency key",
+        ),
     ] {
         let warnings = scene.publish(graphql(document)).await.unwrap();
         assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?}");

@@ -229,6 +229,18 @@ async fn ftp_replies_decide_the_class() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_move_keeps_a_file_that_the_ftp_server_will_not_tell_of() {
+    let server = FileServer::ftp("none").await;
+    let rig = rig_for(&server).await;
+    server.write("a", "newer");
+    server.write("b", "older");
+    server.proxy.plan(Before("OPTS"), Answer("202 UTF8 mode is always enabled\r\n"));
+    server.proxy.plan(Before("SIZE"), Answer("502 Not implemented\r\n"));
+    run(&rig, step("move", json!({ "path": "a", "to": "b" }))).await.went("permanent: not_done").saying("502");
+    assert_eq!(server.read("b"), b"older");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_old_ftp_server_is_listed_with_the_older_command() {
     const UNKNOWN: &str = "500 Unknown command\r\n";
     let server = FileServer::ftp("none").await;

@@ -122,6 +122,16 @@ async fn a_busy_or_silent_store_is_tried_again_with_one_request_a_try() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_answer_that_is_not_the_whole_list_is_never_taken_for_it() {
+    let (rig, server) = start().await;
+    for body in ["<html></html>", "<ListBucketResult><IsTruncated>true</IsTruncated></ListBucketResult>"] {
+        let answer = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        server.proxy.plan(Before("GET"), Answer(answer.leak()));
+        run(&rig, step("list", json!({}))).await.went("unknown ok");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_wrong_login_or_a_missing_object_gets_one_try() {
     let (rig, server) = start().await;
     run(&rig, step("get", json!({ "path": "missing" }))).await.went("permanent").saying("404 NoSuchKey");

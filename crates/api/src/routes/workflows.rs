@@ -16,8 +16,6 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(workflows))
         .routes(routes!(workflow, publish))
         .routes(routes!(outline))
-        .routes(routes!(save_policy))
-        .routes(routes!(retry_advice))
         .routes(routes!(switch_alert))
         .routes(routes!(start_run))
         .routes(routes!(preview))
@@ -72,36 +70,6 @@ async fn publish(engine: State, Path(id): Path<String>, file: Body) -> Answer<Pu
 )]
 async fn outline(engine: State, Path(id): Path<String>) -> Answer<Outline> {
     Ok(Json(engine.outline(&id).await?))
-}
-
-/// Publishes a new version with these “If it fails” settings, clamped.
-#[utoipa::path(
-    put, path = "/workflows/{id}/steps/{step}/if-it-fails",
-    params(("id" = String, Path), ("step" = String, Path)),
-    request_body = SavePolicy,
-    responses((status = OK, body = SavedPolicy))
-)]
-async fn save_policy(
-    engine: State,
-    Path((id, step)): Path<(String, String)>,
-    Given(save): Given<SavePolicy>,
-) -> Answer<SavedPolicy> {
-    Ok(Json(engine.save_policy(&id, &step, save).await?))
-}
-
-/// What these settings would mean for the step. Nothing is saved.
-#[utoipa::path(
-    post, path = "/workflows/{id}/steps/{step}/if-it-fails/advice",
-    params(("id" = String, Path), ("step" = String, Path)),
-    request_body = FailurePolicy,
-    responses((status = OK, body = RetryAdvice))
-)]
-async fn retry_advice(
-    engine: State,
-    Path((id, step)): Path<(String, String)>,
-    Given(policy): Given<FailurePolicy>,
-) -> Answer<RetryAdvice> {
-    Ok(Json(engine.retry_advice(&id, &step, policy).await?))
 }
 
 /// Publishes a new version with the failure alert on or off.

@@ -134,8 +134,11 @@ async fn ask(client: &Client, past: &Past) -> Result<Vec<(String, f64)>> {
         "Needs attention, with 1,000 failures".to_owned(),
         p95(async |_| Ok(client.attention().await.map(drop)?)).await?,
     ));
-    let deliveries = async |_| Ok(client.deliveries(&Default::default(), &Paging::first(100)).await.map(drop)?);
-    times.push(("Deliveries".to_owned(), p95(deliveries).await?));
+    for (name, filter) in [("Deliveries", json!({})), ("  searched for the oldest", json!({ "q": "Order #0" }))] {
+        let filter = serde_json::from_value(filter)?;
+        let deliveries = async |_| Ok(client.deliveries(&filter, &Paging::first(100)).await.map(drop)?);
+        times.push((name.to_owned(), p95(deliveries).await?));
+    }
     Ok(times)
 }
 

@@ -60,7 +60,8 @@ pub(super) async fn start_and_idle(engine: &mut Engine) -> Result<()> {
     let before = engine.process.processor_time()?;
     sleep(IDLE_FOR).await;
     let busy = 100.0 * (engine.process.processor_time()? - before).div_duration_f64(IDLE_FOR);
-    figure("Idle", format_args!("{:.0} MiB, {busy:.1}% of a core", engine.process.mebibytes()?));
+    let (all, own) = (engine.process.mebibytes()?, engine.process.own_mebibytes()?);
+    figure("Idle", format_args!("{all:.0} MiB, of which {own:.0} is data; {busy:.1}% of a core"));
     Ok(())
 }
 

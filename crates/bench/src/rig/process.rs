@@ -45,6 +45,11 @@ impl Process {
         self.memory("VmRSS:")
     }
 
+    /// Without the program's own file, which the system can drop and read again.
+    pub fn own_mebibytes(&self) -> Result<f64> {
+        self.memory("RssAnon:")
+    }
+
     pub fn peak_mebibytes(&self) -> Result<f64> {
         self.memory("VmHWM:")
     }

@@ -12,8 +12,8 @@ use parking_lot::Mutex;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use reprise_client::Client;
-use reprise_model::{JobStatus, NewJob, OriginKind, Page, Paging, RetryJob, ReviewFilter, RunFilter, RunStatus};
+use reprise_client::{Client, pages};
+use reprise_model::{JobStatus, NewJob, OriginKind, RetryJob, ReviewFilter, RunFilter, RunStatus};
 use reprise_testbed::Postgres;
 use serde_json::json;
 use tokio::task::block_in_place;
@@ -137,9 +137,9 @@ async fn retry_all(client: &Client) -> Result<()> {
 }
 
 async fn judge(client: &Client, destination: &Destination, orders: u64) -> Result<()> {
-    let runs = every(async |paging| client.runs(&RunFilter::default(), paging).await).await?;
+    let runs = pages::all(async |paging| client.runs(&RunFilter::default(), paging).await).await?;
     let open = ReviewFilter { answered: Some(false), run: None };
-    let reviews = every(async |paging| client.reviews(&open, paging).await).await?;
+    let reviews = pages::all(async |paging| client.reviews(&open, paging).await).await?;
     let in_review: HashSet<_> = reviews.iter().map(|review| &review.subject).collect();
     let mut chains = HashMap::<_, Vec<_>>::new();
     for run in &runs {
@@ -165,16 +165,4 @@ async fn judge(client: &Client, destination: &Destination, orders: u64) -> Resul
     figure("Done once, and waiting in review", format_args!("{done} and {}", orders - done));
     figure("Lost, applied twice or left running", "none");
     Ok(())
-}
-
-async fn every<T>(page: impl AsyncFn(&Paging) -> reprise_client::Result<Page<T>>) -> Result<Vec<T>> {
-    let (mut all, mut paging) = (Vec::new(), Paging::first(500));
-    loop {
-        let Page { items, next } = page(&paging).await?;
-        all.extend(items);
-        paging.cursor = next;
-        if paging.cursor.is_none() {
-            return Ok(all);
-        }
-    }
 }

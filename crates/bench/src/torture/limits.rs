@@ -63,6 +63,40 @@ pub async fn run() -> Result<()> {
         json!([{ "id": "set", "kind": "key_value", "operation": "set", "key": "k".repeat(bytes), "value": 1 }])
     })
     .await?;
+    on_steps("A wait's days", [365, 366], "365 days", &|days| {
+        let never = json!({ "left": 1, "op": "==", "right": 2 });
+        json!([{ "id": "if", "kind": "condition", "when": never, "then": [{ "id": "wait", "kind": "wait", "seconds": days * 86_400 }] }])
+    })
+    .await?;
+    on_steps("Liquid's bytes", exactly(MEGABYTE), "1 MB", &|bytes| {
+        liquid(&format!("{{{{ 1 }}}}{}", "x".repeat(bytes - 7)))
+    })
+    .await?;
+    on_steps("Tags within tags", exactly(30), "30", &|depth| {
+        liquid(&format!("{}x{}", "{% if true %}".repeat(depth), "{% endif %}".repeat(depth)))
+    })
+    .await?;
+    on_steps("Turns of Liquid's loops", exactly(1_000_000), "1,000,000", &|turns| {
+        liquid(&format!("{{% for a in (1..1) %}}{{% for b in (2..{turns}) %}}{{% endfor %}}{{% endfor %}}x"))
+    })
+    .await?;
+    on_steps("Items in Liquid's list", exactly(1_000_000), "1,000,000", &|items| {
+        liquid(&format!("{{{{ (1..{items}) | reverse | size }}}}"))
+    })
+    .await?;
+    on_steps("Megabytes of Liquid's output", exactly(10), "10 MB", &|size| {
+        liquid(&format!("{{% for a in (1..{}) %}}{}{{% endfor %}}", size * 1024, "x".repeat(1024)))
+    })
+    .await?;
+    on_steps("A function's bytes of code", exactly(MEGABYTE), "1 MB", &|bytes| {
+        let bare = function("")[0]["code"].as_str().map_or(0, str::len);
+        function(&" ".repeat(bytes - bare))
+    })
+    .await?;
+    on_steps("Bytes of a function's result", exactly(10 * MEGABYTE), "10 MB", &|bytes| {
+        function(&format!("return 'x'.repeat({});", bytes - 2))
+    })
+    .await?;
     on_steps("A function's milliseconds", [4_500, 5_500], "5 s", &|time| {
         function(&format!("const end = Date.now() + {time}; while (Date.now() < end);"))
     })
@@ -83,6 +117,8 @@ pub async fn run() -> Result<()> {
         succeed(engine, steps, json!({ "items": Vec::from_iter(0..items) })).await
     })
     .await?;
+    trial("Workflows started in a row", exactly(limits::WORKFLOW_CHAIN as usize), "10", chain).await?;
+    trial("Items in a job's file", exactly(reprise_items::MOST_ITEMS as usize), "1,000,000", look_at_file).await?;
     trial("Entries in a page", exactly(limits::PAGE_SIZE as usize), "500", async |engine, size| {
         Ok(engine.client.runs(&RunFilter::default(), &Paging::first(size as u32)).await.map(drop)?)
     })
@@ -125,6 +161,32 @@ async fn deliver(engine: &Engine, body: String) -> Result<()> {
 
 async fn succeed(engine: &Engine, steps: Value, event: Value) -> Result<()> {
     engine.run(steps, event).await?.failure.map_or(Ok(()), |failure| bail!(failure.message))
+}
+
+async fn chain(engine: &Engine, length: usize) -> Result<()> {
+    let mut steps = json!([log(0)]);
+    for link in (0..length).map(|link| format!("link-{link}")) {
+        let file = json!({ "format": 1, "name": link, "trigger": { "kind": "manual" }, "steps": steps });
+        engine.client.publish(&link, file.to_string()).await?;
+        steps = json!([{ "id": "start", "kind": "start_workflow", "workflow": link }]);
+    }
+    succeed(engine, steps, json!({})).await?;
+    engine.settle().await?;
+    let failed = RunFilter { status: Some(RunStatus::Failed), ..RunFilter::default() };
+    let failure = engine.client.runs(&failed, &Paging::first(1)).await?.items.pop().and_then(|run| run.failure);
+    failure.map_or(Ok(()), |failure| bail!(failure.message))
+}
+
+async fn look_at_file(engine: &Engine, items: usize) -> Result<()> {
+    succeed(engine, json!([log(0)]), json!({})).await?;
+    let file = engine.folder().join("items.jsonl");
+    std::fs::write(&file, (0..items).map(|id| format!("{{\"id\":{id}}}\n")).collect::<String>())?;
+    let upload = serde_json::from_value(json!({ "workflow": "by-hand", "name": "items.jsonl" }))?;
+    Ok(engine.client.look_at_items(&file, &upload).await.map(drop)?)
+}
+
+fn liquid(source: &str) -> Value {
+    json!([{ "id": "log", "kind": "log", "message": source }])
 }
 
 fn log(number: usize) -> Value {

@@ -1,11 +1,11 @@
 //! `reprise serve`: the engine, its API and the webhook endpoint, until a signal stops them.
 
-use std::env;
 use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use reprise_api::defaults::{self, setting};
 use reprise_api::{Certificate, Server};
 use reprise_engine::{Config, Storage};
 use reprise_model::limits::{FILES_QUOTA_BYTES, MEGABYTE};
@@ -14,7 +14,6 @@ use tracing_subscriber::EnvFilter;
 use super::backup::Places;
 use crate::error::{Error, Result};
 use crate::output::Text;
-use crate::remote::DEFAULT_LISTEN;
 use crate::shutdown::Shutdown;
 
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub struct Serve {
     #[command(flatten)]
     places: Places,
     /// The address and port to listen on. Port 0 takes a free one
-    #[arg(long, value_name = "ADDRESS", default_value = DEFAULT_LISTEN)]
+    #[arg(long, value_name = "ADDRESS", default_value_t = defaults::LISTEN)]
     listen: SocketAddr,
     #[command(flatten)]
     hosts: AllowedHosts,
@@ -106,9 +105,4 @@ impl Serve {
         server.stop().await;
         announced.map(|()| ExitCode::SUCCESS)
     }
-}
-
-/// A variable that is blank counts as not set, so that it can never be the token.
-fn setting(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.trim().is_empty())
 }

@@ -4,7 +4,8 @@ use reprise_model::{Checkup, Finding, Severity, words};
 use reprise_workflow::{Examined, Once, Sketch, Surroundings};
 
 use super::lookup::digest;
-use crate::{Engine, Error, Result};
+use crate::background::blocking;
+use crate::{Engine, Result};
 
 impl Engine {
     pub async fn check(&self, id: &str, file: &str) -> Result<Checkup> {
@@ -38,8 +39,7 @@ impl Engine {
     /// A long workflow takes too long to check on a thread that runs share.
     pub(super) async fn examine(&self, file: String, around: Surroundings) -> Result<Examined> {
         let now = self.clock.now();
-        let examining = tokio::task::spawn_blocking(move || Ok(Sketch::read(&file)?.examine(&around, now)));
-        examining.await.map_err(|error| Error::Unusable(format!("The workflow could not be checked: {error}.")))?
+        blocking(move || Ok(Sketch::read(&file)?.examine(&around, now))).await
     }
 
     async fn forgetting(&self, was: Option<&Once>, is: Option<&Once>) -> Result<Option<(&'static str, String)>> {

@@ -11,8 +11,8 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use crate::walk::{checked_question, found_in};
-use crate::{Engine, Error, Result, event_json};
+use crate::walk::{Givens, checked_question, found_in};
+use crate::{Engine, Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -76,12 +76,9 @@ impl Engine {
     /// What the step's templates could read when it completed that operation.
     async fn scope_at(&self, precedent: &Precedent, event: &Event, located: &Located<'_>) -> Result<Scope> {
         let run = self.run(precedent.run).await?;
-        let mut scope = Scope::new(self.clock.now());
-        scope.set("event", event_json::parse(&event.body)?);
-        scope.set("shop", json!(event.shop));
-        scope.set("topic", json!(event.topic));
-        scope.set("run", json!({ "id": run.id, "workflow": run.workflow, "version": run.version }));
-        scope.set("secrets", self.vault.unlocked().secrets.clone());
+        let vault = self.vault.unlocked();
+        let givens = Givens { run: run.id, workflow: &run.workflow, version: run.version, event, vault: &vault };
+        let mut scope = givens.scope(self.clock.now())?;
         let mut rows = Vec::new();
         for depth in 0..=precedent.item.len() {
             rows.extend(self.journal.rows_at(run.id, &precedent.item[..depth]).await?);

@@ -12,6 +12,7 @@ mod once;
 mod outcome;
 mod preview;
 mod record;
+mod scope;
 mod tries;
 
 use std::sync::Arc;
@@ -20,19 +21,20 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use reprise_journal::{Claimed, Event, Pause, Row};
+use reprise_journal::{Change, Claimed, Event, Pause, Row};
 use reprise_model::{OriginKind, RunStatus, SkipReason, StepStatus};
 use reprise_template::Scope;
 use reprise_workflow::{Action, Flow, Step, Workflow};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::doubt::{checked_question, found_in, may_be_repeated};
 use self::memory::{Frame, Memory};
 use self::record::Recorder;
+pub(crate) use self::scope::Givens;
 use crate::vault::Unlocked;
-use crate::{Engine, Error, Result, event_json};
+use crate::{Engine, Error, Result};
 
 /// Why nothing more is done in a run. The walk still goes to its end, to give every step its row.
 #[derive(Debug, Clone, PartialEq)]
@@ -86,7 +88,6 @@ struct Walk<'a> {
     workflow: &'a Workflow,
     run: Claimed,
     event: Event,
-    parsed_event: Arc<Value>,
     vault: Arc<Unlocked>,
     recorder: Recorder,
     cancel: CancellationToken,
@@ -100,43 +101,53 @@ pub(crate) async fn run(
     mut run: Claimed,
     cancel: CancellationToken,
     halt: Option<Halt>,
-) -> Result<()> {
+) -> Result<Stop> {
     let version = engine.version(&run.workflow, run.version).await?;
     let event = run.event.take().ok_or_else(|| Error::no_such("event of the run", run.id))?.decompress()?;
     let recorder = Recorder::for_journal(run.rows);
-    let mut walk = Walk { cancel, halt, ..Walk::new(engine, &version.workflow, run, event, recorder)? };
+    let mut walk = Walk { cancel, halt, ..Walk::new(engine, &version.workflow, run, event, recorder) };
     let pause = walk.whole().await?;
-    let changes = walk.recorder.take();
-    engine.journal.pause(engine.id, walk.run.id, engine.clock.now(), changes, walk.run.tally, pause).await?;
-    if let Pause::End { status, .. } = pause {
-        engine.metrics.run_ended(walk.run.id, &walk.run.workflow, status);
+    Ok(Stop { run: walk.run, changes: walk.recorder.take(), pause })
+}
+
+/// Where a walk stopped. The run stays running until this is committed.
+#[must_use]
+pub(crate) struct Stop {
+    run: Claimed,
+    changes: Vec<Change>,
+    pause: Pause,
+}
+
+impl Stop {
+    pub async fn commit(self, engine: &Engine) -> Result<()> {
+        let Self { run, changes, pause } = self;
+        engine.journal.pause(engine.id, run.id, engine.clock.now(), changes, run.tally, pause).await?;
+        if let Pause::End { status, .. } = pause {
+            engine.metrics.run_ended(run.id, &run.workflow, status);
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 impl<'a> Walk<'a> {
-    fn new(engine: &'a Engine, workflow: &'a Workflow, run: Claimed, event: Event, recorder: Recorder) -> Result<Self> {
-        Ok(Self {
+    fn new(engine: &'a Engine, workflow: &'a Workflow, run: Claimed, event: Event, recorder: Recorder) -> Self {
+        Self {
             engine,
             workflow,
             run,
-            parsed_event: Arc::new(event_json::parse(&event.body)?),
             event,
             vault: engine.vault.unlocked(),
             recorder,
             cancel: CancellationToken::new(),
             halt: None,
             began: engine.clock.instant(),
-        })
+        }
     }
 
     async fn whole(&mut self) -> Result<Pause> {
-        let mut scope = Scope::new(self.now());
-        scope.set("event", self.parsed_event.clone());
-        scope.set("shop", json!(self.event.shop));
-        scope.set("topic", json!(self.event.topic));
-        scope.set("run", json!({ "id": self.run.id, "workflow": self.run.workflow, "version": self.run.version }));
-        scope.set("secrets", self.vault.secrets.clone());
+        let Claimed { id, workflow, version, .. } = &self.run;
+        let givens = Givens { run: *id, workflow, version: *version, event: &self.event, vault: &self.vault };
+        let mut scope = givens.scope(self.now())?;
         let mut frame = self.frame(Vec::new()).await?;
         let pause = match self.steps(&self.workflow.steps, &mut frame, &mut scope, Path::default()).await {
             Ok(_) => self.ending(),

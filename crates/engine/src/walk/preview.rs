@@ -40,7 +40,7 @@ impl Engine {
             tally: Tally::default(),
             event: None,
         };
-        let mut walk = Walk::new(self, file, run, event, Recorder::for_preview())?;
+        let mut walk = Walk::new(self, file, run, event, Recorder::for_preview());
         let (Pause::End { status, .. } | Pause::Park { status, .. }) = walk.whole().await?;
         let Walk { run, event, recorder, .. } = walk;
         let rows = recorder.into_preview();

@@ -53,6 +53,15 @@ impl Direct {
         self.fetch(sql, values).map(|_| self.0.changes())
     }
 
+    pub fn checkpoint(&mut self) -> sqlx::Result<()> {
+        self.fetch("PRAGMA wal_checkpoint(PASSIVE)", &[]).map(drop)
+    }
+
+    pub fn pages_only_in_log(&mut self) -> sqlx::Result<u64> {
+        let uncopied = |row: &rusqlite::Row| Ok(row.get::<_, i64>(1)?.abs_diff(row.get(2)?));
+        self.0.query_row("PRAGMA wal_checkpoint(NOOP)", [], uncopied).map_err(failed)
+    }
+
     fn bound(&self, sql: &str, values: &[Value]) -> rusqlite::Result<CachedStatement<'_>> {
         // To SQLite `$2` is a name, and `?2` the second parameter.
         let mut statement = self.0.prepare_cached(&sql.replace('$', "?"))?;

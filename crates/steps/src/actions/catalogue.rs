@@ -91,7 +91,12 @@ fn orders() -> Vec<ReadyAction> {
         action("cancel_order", "Cancel an order", "Cancels an order. This cannot be undone.", cancel),
         action("close_order", "Close an order", "Archives an order that needs no more work.", [order()]),
         action("reopen_order", "Reopen an order", "Takes a closed order out of the archive.", [order()]),
-        action("mark_order_paid", "Mark an order as paid", "Records what is still owed as paid.", [order()]),
+        action(
+            "mark_order_paid",
+            "Mark an order as paid",
+            "Records what is still owed as paid. A payment that was only authorised is captured.",
+            [order()],
+        ),
     ]
 }
 

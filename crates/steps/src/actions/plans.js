@@ -121,6 +121,9 @@ const ACTIONS = {
 
   *hold_fulfillment({ id, reason, note }) {
     const { name, shipments } = yield* readShipments(id);
+    if (shipments.length === 0) {
+      return { not_yet: `Shopify has not yet decided where order ${name} ships from, or does not let this app see it` };
+    }
     const hold = { reason, reasonNotes: note, handle: `reprise-${reason.toLowerCase()}` };
     const isHeld = (shipment) =>
       shipment.fulfillmentHolds.some((it) => it.heldByRequestingApp && it.handle === hold.handle);

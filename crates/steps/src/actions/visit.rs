@@ -50,6 +50,7 @@ enum Next {
     Read(Planned),
     Plan { writes: Vec<Planned>, output: Map<String, Value> },
     Refuse(String),
+    NotYet(String),
 }
 
 #[derive(Deserialize)]
@@ -76,6 +77,7 @@ impl<'a> Visit<'a> {
             match serde_json::from_value(next).map_err(|error| broken(&action.name, error))? {
                 Next::Read(read) => answers.push(self.read(shipped(&read.call)?, read.variables, &read.says).await?),
                 Next::Refuse(reason) => return Err(Failure::permanent(reason)),
+                Next::NotYet(reason) => return Err(Failure::not_executed(reason)),
                 Next::Plan { writes, mut output } => {
                     output.insert("changed".to_owned(), (!writes.is_empty()).into());
                     if writes.is_empty() {

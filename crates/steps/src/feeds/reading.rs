@@ -86,13 +86,8 @@ impl Admin<'_> {
         self.found(queries(search.kind).ids, json!({ "search": search.query, "after": after })).await
     }
 
-    /// Shopify leaves out a term that it does not know, and so finds too much.
     async fn found(&self, operation: &str, variables: Value) -> Result<Page<Value>, Failure> {
-        let mut answer = self.ask(operation, variables).await?;
-        match answer.search_warnings.first() {
-            Some(warning) => Err(Failure::permanent(format!("Shopify does not understand the search. {warning}"))),
-            None => Page::read(answer.data.get_mut("page")),
-        }
+        Page::read(self.ask(operation, variables).await?.data.get_mut("page"))
     }
 
     async fn whole(&self, mut list: Page<Value>, operation: &str, owner: &Value) -> Result<Vec<Value>, Failure> {

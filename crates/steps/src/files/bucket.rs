@@ -167,7 +167,7 @@ impl Place for Bucket {
                     modified_at,
                 })?;
             }
-            page_token = page.page_token;
+            page_token = page.page_token.filter(|token| !token.is_empty());
             if page_token.is_none() {
                 return Ok(listing);
             }
@@ -244,12 +244,39 @@ impl HttpConnector for Line {
 #[async_trait]
 impl HttpService for Line {
     async fn call(&self, request: HttpRequest) -> Result<HttpResponse, HttpError> {
+        let is_listing = request.uri().query().is_some_and(|query| query.contains("list-type="));
         let answer = HttpService::call(&self.client, request).await?;
-        if answer.status().is_success() {
-            return Ok(answer);
+        if !answer.status().is_success() {
+            return Err(HttpError::new(HttpErrorKind::Unknown, Refusal::read(answer).await));
         }
-        Err(HttpError::new(HttpErrorKind::Unknown, Refusal::read(answer).await))
+        if is_listing { checked_listing(answer).await } else { Ok(answer) }
     }
+}
+
+/// The library takes any XML for an empty list, and a page that names no next one for the last.
+async fn checked_listing(answer: HttpResponse) -> Result<HttpResponse, HttpError> {
+    let unclear = |why: &str| HttpError::new(HttpErrorKind::Unknown, std::io::Error::other(why));
+    let (head, body) = answer.into_parts();
+    let (mut chunks, mut body) = (body.bytes_stream(), Vec::new());
+    while let Some(chunk) = chunks.next().await {
+        body.extend_from_slice(&chunk?);
+        if body.len() > limits::RESPONSE_BYTES {
+            return Err(unclear("a page of its list is larger than the limit of 10 MB"));
+        }
+    }
+    let text = String::from_utf8_lossy(&body);
+    let names_next = element(&text, "NextContinuationToken").is_some_and(|token| !token.is_empty());
+    if !text.contains("<ListBucket") {
+        return Err(unclear("it is not a list of objects"));
+    }
+    if element(&text, "IsTruncated") == Some("true") && !names_next {
+        return Err(unclear("its list stops short, with no way to the rest"));
+    }
+    Ok(HttpResponse::from_parts(head, body.into()))
+}
+
+fn element<'a>(xml: &'a str, name: &str) -> Option<&'a str> {
+    Some(xml.split_once(&format!("<{name}>"))?.1.split_once('<')?.0)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -270,7 +297,7 @@ impl Refusal {
             body.extend_from_slice(&chunk);
         }
         let body = String::from_utf8_lossy(&body);
-        let element = |name: &str| Some(body.split_once(&format!("<{name}>"))?.1.split_once('<')?.0);
+        let element = |name| element(&body, name);
         let region = head.headers.get("x-amz-bucket-region").filter(|_| head.status.is_redirection());
         Self {
             status: head.status,

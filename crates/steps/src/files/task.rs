@@ -77,7 +77,7 @@ impl Call for Errand {
             Task::Put { path, content } => {
                 let source = match content {
                     Content::Text(text) => Source::text(text)?,
-                    Content::File(name) => world.files()?.open(name).await?,
+                    Content::File(name) => world.files.open(name).await?,
                 };
                 let size = self.site.reach(world).await?.put(path, source).await?;
                 (json!({ field: path.as_str(), "size": size }), Exhibit::new(format!("Stored {}", words::size(size))))
@@ -86,7 +86,7 @@ impl Call for Errand {
                 let place = self.site.reach(world).await?;
                 let source = place.open(path).await.map_err(Failure::before_applying)?;
                 let (mut output, exhibit) = match save_as {
-                    Some(name) => world.files()?.receive(name, source).await?,
+                    Some(name) => world.files.receive(name, source).await?,
                     None => read(path, source).await?,
                 };
                 output[field] = path.as_str().into();

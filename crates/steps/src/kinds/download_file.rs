@@ -107,7 +107,7 @@ impl Call for Download {
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
         let source = self.open(world, received).await.map_err(Failure::before_applying)?;
-        let (output, exhibit) = world.files()?.receive(&self.name, source).await?;
+        let (output, exhibit) = world.files.receive(&self.name, source).await?;
         *received = Some(exhibit);
         Ok(output)
     }

@@ -101,6 +101,6 @@ impl Site for OwnStore {
     }
 
     async fn reach(&self, world: &World) -> Result<Box<dyn Place>, Failure> {
-        Ok(Box::new(world.files()?.clone()))
+        Ok(Box::new(world.files.clone()))
     }
 }

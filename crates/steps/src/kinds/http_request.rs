@@ -206,10 +206,11 @@ impl Call for HttpCall {
         let answer = world.http.send(&self.request, Reach::Public, self.timeout).await?;
         let status = answer.status();
         let Some(address) = answer.location() else {
-            // A write that was answered 2xx was applied, even if the rest of the answer cannot be read.
+            // Such a status can follow a write that was applied, even if the rest of the answer cannot be read.
+            let may_have_applied = status.is_success() || matches!(status.as_u16(), 301..=303);
             return output(answer, received)
                 .await
-                .map_err(|failure| if status.is_success() { failure.after_applying() } else { failure });
+                .map_err(|failure| if may_have_applied { failure.after_applying() } else { failure });
         };
         *received = Some(answer.exhibit(b""));
         if matches!(status, StatusCode::FOUND | StatusCode::SEE_OTHER) {

@@ -158,22 +158,22 @@ impl Call for Access {
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
         let Self { key, life, .. } = self;
         let (exhibit, output) = match &self.work {
-            Work::Get { otherwise } => match world.values()?.get(key).await? {
+            Work::Get { otherwise } => match world.values.get(key).await? {
                 Some(value) => {
                     (Exhibit::new("Found").body(value.to_string()), json!({ "value": value, "found": true }))
                 }
                 None => (Exhibit::new("There is no such key"), json!({ "value": otherwise, "found": false })),
             },
             Work::Set(value) => {
-                world.values()?.set(key, value, *life).await?;
+                world.values.set(key, value, *life).await?;
                 (Exhibit::new("Stored"), json!({ "value": value }))
             }
             Work::Delete => {
-                world.values()?.delete(key).await?;
+                world.values.delete(key).await?;
                 (Exhibit::new("Deleted"), json!({ "value": null }))
             }
             Work::CountUp(by) => {
-                let count = world.values()?.count_up(key, *by, *life).await?.ok_or_else(|| {
+                let count = world.values.count_up(key, *by, *life).await?.ok_or_else(|| {
                     Failure::permanent(format!("The value of “{key}” is not a whole number that can be counted up"))
                 })?;
                 (Exhibit::new(format!("The count is now {count}")), json!({ "value": count }))

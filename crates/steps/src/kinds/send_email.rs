@@ -182,7 +182,7 @@ impl Email {
         let mut parts = Vec::new();
         let mut total = 0;
         for name in &self.attachments {
-            let file = world.files()?.open(name).await?;
+            let file = world.files.open(name).await?;
             total += file.size().unwrap_or_default();
             if total > limits::ATTACHMENT_BYTES {
                 let limit = words::size(limits::ATTACHMENT_BYTES);

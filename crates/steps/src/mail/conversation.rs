@@ -2,9 +2,11 @@
 //! message can have been sent.
 
 use std::error::Error as _;
+use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::time::Duration;
 
+use futures::FutureExt;
 use lettre::address::Envelope;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
@@ -154,7 +156,9 @@ async fn stage<T>(
     exchange: impl Future<Output = Result<T, Error>>,
     received: &mut Received,
 ) -> Result<T, Failure> {
-    let answer = peer.wait(exchange).await.map_err(before_the_work)?;
+    // The library panics on a blank line in the server's list of features.
+    let answer = peer.wait(AssertUnwindSafe(exchange).catch_unwind()).await.map_err(before_the_work)?;
+    let answer = answer.map_err(|_| before_the_work(peer.broke()))?;
     answer.map_err(|error| before_the_work(failure(peer, subject, &error, received)))
 }
 

@@ -25,9 +25,12 @@ impl Request {
     }
 
     /// The read that follows a redirect. Any header may be a credential, so another host gets only harmless ones.
-    pub fn redirected_to(&self, url: Url) -> Self {
+    pub fn redirected_to(&self, mut url: Url) -> Self {
         let upgrades = self.url.host() == url.host() && url.scheme() == "https" && url.port().is_none();
         let same_host = url.origin() == self.url.origin() || upgrades;
+        if same_host && url.username().is_empty() {
+            url.set_username(self.url.username()).and(url.set_password(self.url.password())).ok();
+        }
         let keeps = |name: &HeaderName| {
             if same_host { name != CONTENT_TYPE } else { [ACCEPT, ACCEPT_LANGUAGE, USER_AGENT].contains(name) }
         };

@@ -58,8 +58,12 @@ impl Need {
             "close_order" => vec![mutation("orderClose")],
             "reopen_order" => vec![mutation("orderOpen")],
             "mark_order_paid" => vec![mutation("orderMarkAsPaid")],
-            "hold_fulfillment" => vec![query("order"), mutation("fulfillmentOrderHold")],
-            "release_fulfillment" => vec![query("order"), mutation("fulfillmentOrderReleaseHold")],
+            // With one of the two, Shopify hides the other kind of shipment, and a part of the order would be missed.
+            "hold_fulfillment" | "release_fulfillment" => vec![
+                query("order"),
+                Self::AnyOf(&["write_merchant_managed_fulfillment_orders"]),
+                Self::AnyOf(&["write_third_party_fulfillment_orders"]),
+            ],
             "adjust_inventory" => vec![mutation("inventoryAdjustQuantities")],
             "set_inventory" => vec![mutation("inventorySetQuantities")],
             "set_product_status" => vec![mutation("productUpdate")],

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub const KEY_VARIABLE: &str = "idempotencyKey";
 
 const DEEPEST: usize = 100;
-/// Since API version 2026-04, Shopify refuses these without `@idempotent`.
+/// Since API version 2026-04, Shopify refuses these without `@idempotent`. It honours the directive on no others.
 const NEED_A_KEY: [&str; 16] = [
     "inventoryActivate",
     "inventoryAdjustQuantities",
@@ -153,12 +153,23 @@ impl Document {
                     "Shopify requires a key for {name}. Declare ${KEY_VARIABLE}: String! and add \
                      @idempotent(key: ${KEY_VARIABLE}) to it."
                 )),
+                Some(_) if !NEED_A_KEY.contains(&name.as_str()) => advice.push(format!(
+                    "Shopify does not remove duplicates of {name}, so @idempotent does not make it safe to repeat."
+                )),
                 Some(ast::Value::String(_)) => advice.push(format!(
                     "{name} has the same idempotency key for every event, so Shopify will do it only once a day. \
                      Use ${KEY_VARIABLE}, which Reprise fills in."
                 )),
                 _ => {}
             }
+        }
+        let keys: Vec<_> = self.roots().iter().filter_map(|root| root.idempotency_key.as_ref()).collect();
+        if keys.iter().collect::<HashSet<_>>().len() < keys.len() {
+            advice.push(
+                "Two mutations share an idempotency key, so Shopify may take the second for a duplicate. \
+                 Give each a step of its own."
+                    .to_owned(),
+            );
         }
         advice
     }
@@ -180,7 +191,7 @@ impl Document {
 
 impl Root {
     pub fn is_keyed(&self) -> bool {
-        self.idempotency_key.is_some()
+        self.idempotency_key.is_some() && NEED_A_KEY.contains(&self.name.as_str())
     }
 
     /// Whether it works through a list, and may keep some of it while refusing the rest.

@@ -19,6 +19,7 @@ use reprise_model::{Class, ConnectionTest, Exhibit, Failure, ShopifyConnection, 
 use serde_json::{Map, Value, json};
 use url::Url;
 
+use crate::net::socket::{TEST_TIMEOUT, verdict};
 use crate::net::{Answer, Reach};
 use crate::{Received, World};
 use bucket::Bucket;
@@ -28,7 +29,6 @@ pub use shop::Shop;
 use token::{Token, Tokens};
 
 const TEST_QUERY: &str = include_str!("test.graphql");
-const TEST_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// What is known about every shop that was called.
 #[derive(Default)]
@@ -62,8 +62,6 @@ pub struct Answered {
     pub data: Value,
     /// By Shopify's clock.
     pub date: Option<DateTime<Utc>>,
-    /// What it did not understand in a search, and left out.
-    pub search_warnings: Vec<String>,
 }
 
 impl Shop {
@@ -104,11 +102,7 @@ impl Shop {
         body.map_err(Failure::after_applying)?;
         let reply = reply.ok_or_else(|| Failure::unknown("Shopify's answer could not be read: it is not GraphQL"))?;
         let date = answer.headers().get(DATE).and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
-        Ok(Answered {
-            date: date.map(Into::into),
-            search_warnings: reply.search_warnings(),
-            data: reply.judge(request)?,
-        })
+        Ok(Answered { date: date.map(Into::into), data: reply.judge(request)? })
     }
 }
 
@@ -159,11 +153,5 @@ pub async fn test(world: &World, connection: &ShopifyConnection) -> ConnectionTe
         let name = data["shop"]["name"].as_str().ok_or_else(|| Failure::permanent("The answer names no shop."))?;
         Ok::<_, Failure>(format!("Connected to {name}."))
     };
-    let outcome = outcome.await;
-    ConnectionTest {
-        ok: outcome.is_ok(),
-        message: outcome.unwrap_or_else(|failure| failure.message),
-        host_key: None,
-        scopes: None,
-    }
+    verdict(outcome.await)
 }

@@ -49,7 +49,7 @@ impl Reply {
         })
     }
 
-    pub fn search_warnings(&self) -> Vec<String> {
+    fn search_warnings(&self) -> Vec<String> {
         let searches = self.extensions["search"].as_array().into_iter().flatten();
         let warnings = searches.flat_map(|search| search["warnings"].as_array().into_iter().flatten());
         warnings.map(|it| format!("At “{}”: {}", it["field"].as_str().unwrap_or_default(), message_of(it))).collect()
@@ -62,6 +62,10 @@ impl Reply {
         if self.errors.is_empty() && refusals.is_empty() {
             if !self.data.is_object() || writes.iter().any(|root| self.data.get(&root.key) == Some(&Value::Null)) {
                 return Err(Failure::unknown("Shopify answered with neither a result nor an error"));
+            }
+            // Shopify leaves out a term that it does not know, and so finds too much.
+            if let Some(warning) = self.search_warnings().first().filter(|_| writes.is_empty()) {
+                return Err(Failure::permanent(format!("Shopify does not understand the search. {warning}")));
             }
             return Ok(self.data);
         }

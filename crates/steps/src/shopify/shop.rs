@@ -84,6 +84,8 @@ impl Shop {
         let path = ["admin", "api", &self.version, "graphql.json"];
         let mut request = self.post(&path, "application/json", body.to_string());
         request.headers.insert("x-shopify-access-token", token);
+        // Asks Shopify to tell what it made of a search.
+        request.headers.insert("shopify-search-query-debug", HeaderValue::from_static("1"));
         Ok(request)
     }
 

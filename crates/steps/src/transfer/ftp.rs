@@ -3,14 +3,13 @@
 use std::io::ErrorKind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::BytesMut;
 use futures::stream;
 use reprise_model::{Class, ConnectionTest, Failure, FtpConnection, Secret, Security, limits};
 use rustls::pki_types::ServerName;
-use suppaftp::list::ListParser;
 use suppaftp::tokio::{AsyncRustlsFtpStream, AsyncRustlsStream, AsyncTlsConnector, TransferStream};
 use suppaftp::types::{FileType, Response};
 use suppaftp::{FtpError, FtpResult, Mode, Status};
@@ -18,9 +17,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 
+use super::ftp_listing::{self, is_about_the_folder};
 use super::{Server, unless_refused};
 use crate::FieldError;
-use crate::files::{CHUNK_BYTES, Entry, FilePath, Listing, Source};
+use crate::files::{CHUNK_BYTES, FilePath, Listing, Source};
 use crate::net::socket::{self, Peer, TEST_TIMEOUT};
 use crate::net::trust;
 
@@ -76,7 +76,8 @@ impl Ftp {
                 line.ask(command, control.custom_command(command, &[Status::CommandOk])).await?;
             }
         }
-        unless_refused(line.ask("OPTS", control.opts("UTF8", Some("ON"))).await)?;
+        let understood = [Status::CommandOk, Status::CommandNotImplemented];
+        unless_refused(line.ask("OPTS", control.custom_command("OPTS UTF8 ON", &understood)).await)?;
         line.ask("TYPE I", control.transfer_type(FileType::Binary)).await?;
         if let Some(folder) = &ftp.folder {
             line.ask(&format!("the connection's folder “{folder}”"), control.cwd(folder)).await?;
@@ -243,20 +244,10 @@ impl Server for Ftp {
         }
         let mut listing = Listing::default();
         for line in String::from_utf8_lossy(&lines).lines().filter(|line| !is_about_the_folder(line)) {
-            let file = match is_standard {
-                true => ListParser::parse_mlsd(line),
-                false => ListParser::parse_posix(line).or_else(|_| ListParser::parse_dos(line)),
-            };
             // Leaving the line out would leave a file unhandled without a word.
-            let file = file.map_err(|_| {
+            listing.add(ftp_listing::entry(line, is_standard).ok_or_else(|| {
                 Failure::permanent(format!("{} lists files in a form that cannot be read: {line}", self.line.peer))
-            })?;
-            listing.add(Entry {
-                name: file.name().rsplit('/').next().unwrap_or_default().to_owned(),
-                is_folder: file.is_directory(),
-                size: file.size() as u64,
-                modified_at: Some(file.modified()).filter(|time| *time != SystemTime::UNIX_EPOCH).map(Into::into),
-            })?;
+            })?)?;
         }
         Ok(listing)
     }
@@ -279,11 +270,11 @@ impl Server for Ftp {
     }
 
     async fn has_file(&self, path: &FilePath) -> Result<bool, Failure> {
-        Ok(self.size(path).await?.is_some())
+        // Any other refusal says nothing about the file, which a move would then write over.
+        match self.line.peer.wait(self.control.lock().await.size(path.anchored())).await? {
+            Ok(_) => Ok(true),
+            Err(FtpError::UnexpectedResponse(Response { status: Status::FileUnavailable, .. })) => Ok(false),
+            Err(error) => Err(self.line.failure(&format!("to say whether “{path}” exists"), &error)),
+        }
     }
-}
-
-fn is_about_the_folder(line: &str) -> bool {
-    let facts = line.split_once(' ').map_or(line, |(facts, _)| facts).to_ascii_lowercase();
-    line.trim().is_empty() || facts == "total" || facts.contains("type=cdir;") || facts.contains("type=pdir;")
 }

@@ -1,6 +1,7 @@
 //! File servers. What an upload or a move consists of is the same for every protocol, and is decided here.
 
 pub mod ftp;
+mod ftp_listing;
 pub mod sftp;
 mod ssh;
 
@@ -22,6 +23,10 @@ trait Server: Send + Sync {
     async fn remove(&self, path: &FilePath) -> Result<(), Failure>;
     /// Replaces a file of that name, on servers that can.
     async fn rename(&self, from: &FilePath, to: &FilePath) -> Result<(), Failure>;
+    /// Refuses a name that is taken, on servers that can.
+    async fn rename_if_free(&self, from: &FilePath, to: &FilePath) -> Result<(), Failure> {
+        self.rename(from, to).await
+    }
     async fn make_folder(&self, path: &FilePath) -> Result<(), Failure>;
     async fn has_file(&self, path: &FilePath) -> Result<bool, Failure>;
 }
@@ -92,7 +97,7 @@ impl Remote {
             self.make_folders(to).await
         };
         prepared.await.map_err(Failure::before_applying).map_err(for_good)?;
-        let moved = if replace { self.replace(from, to).await } else { self.server.rename(from, to).await };
+        let moved = if replace { self.replace(from, to).await } else { self.server.rename_if_free(from, to).await };
         moved.map_err(for_good)
     }
 

@@ -182,6 +182,8 @@ impl Server for Sftp {
         let mut listing = Listing::default();
         while let Some(names) =
             line.ask(&purpose, async { until_the_end(line.session.readdir(&*handle).await) }).await?
+            // Some servers mark the end with an empty batch.
+            && !names.files.is_empty()
         {
             for file in names.files {
                 listing.add(Entry {
@@ -200,11 +202,11 @@ impl Server for Sftp {
     }
 
     async fn rename(&self, from: &FilePath, to: &FilePath) -> Result<(), Failure> {
+        if !self.replaces_on_rename {
+            return self.rename_if_free(from, to).await;
+        }
         let (session, old, new) = (&self.line.session, self.full(from), self.full(to));
         let rename = async {
-            if !self.replaces_on_rename {
-                return session.rename(old, new).await.map(drop);
-            }
             let names = [old, new].map(|name| [&(name.len() as u32).to_be_bytes()[..], name.as_bytes()].concat());
             match session.extended(REPLACING_RENAME, names.concat()).await? {
                 Packet::Status(status) if status.status_code == StatusCode::Ok => Ok(()),
@@ -213,6 +215,11 @@ impl Server for Sftp {
             }
         };
         self.line.ask(&format!("move “{from}” to “{to}”"), rename).await
+    }
+
+    async fn rename_if_free(&self, from: &FilePath, to: &FilePath) -> Result<(), Failure> {
+        let rename = self.line.session.rename(self.full(from), self.full(to));
+        self.line.ask(&format!("move “{from}” to “{to}”"), rename).await.map(drop)
     }
 
     async fn make_folder(&self, path: &FilePath) -> Result<(), Failure> {

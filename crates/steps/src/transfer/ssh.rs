@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use reprise_model::{Failure, Secret, SftpConnection};
 use russh::client::{self, Handle, KeyboardInteractiveAuthResponse as Interview, Msg};
+use russh::kex;
 use russh::keys::{self, HashAlg, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{ChannelMsg, ChannelStream, Error};
 
@@ -58,6 +59,14 @@ pub fn private_key(key: &Secret, passphrase: Option<&Secret>) -> Result<PrivateK
     })
 }
 
+/// Servers that keep to FIPS offer none of the library's usual key exchanges, or only with a smaller group.
+fn config() -> client::Config {
+    let mut config = client::Config::default();
+    config.preferred.kex.to_mut().extend([kex::ECDH_SHA2_NISTP256, kex::ECDH_SHA2_NISTP384, kex::ECDH_SHA2_NISTP521]);
+    config.gex = client::GexParams::new(2_048, 8_192, 8_192).unwrap_or_default();
+    config
+}
+
 impl Ssh {
     /// A server that shows another key than the pinned one is told nothing, and its key is left in `unpinned`.
     pub async fn connect(peer: &Peer, pinned: Option<&str>, unpinned: &mut Option<String>) -> Result<Self, Failure> {
@@ -66,7 +75,7 @@ impl Ssh {
         let socket = tokio::net::TcpStream::from_std(socket).map_err(|_| peer.broke())?;
         let refused = Arc::new(OnceLock::new());
         let host_key = HostKey { pinned: pinned.map(str::to_owned), refused: refused.clone() };
-        let connected = peer.wait(client::connect_stream(Arc::default(), socket, host_key)).await?;
+        let connected = peer.wait(client::connect_stream(Arc::new(config()), socket, host_key)).await?;
         *unpinned = refused.get().cloned();
         match (connected, refused.get()) {
             (_, Some(shown)) if pinned.is_some() => Err(Failure::permanent(format!(

@@ -16,6 +16,8 @@ use crate::error::Result;
 use crate::limits::check_size;
 use crate::value::{Datum, Encoding};
 
+const NOT_IN_FILE_NAMES: &str = if cfg!(windows) { "/\\:*?\"<>|" } else { "/\\" };
+
 /// The kind of text that a template makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Escape {
@@ -97,7 +99,9 @@ impl Output {
                 text
             }
             Place::Form => url::component(value)?.into(),
-            Place::FileName => value.text()?.replace(|c: char| c.is_control() || "/\\".contains(c), "_").into(),
+            Place::FileName => {
+                value.text()?.replace(|c: char| c.is_control() || NOT_IN_FILE_NAMES.contains(c), "_").into()
+            }
             Place::Recipients => value.text()?.replace(|c: char| c.is_control() || ",;\"".contains(c), " ").into(),
             Place::Html(place) => place.take(value)?.into(),
             Place::Json(place) => place.escape(value)?.into(),

@@ -42,7 +42,9 @@ fn decimal_places(code: &str) -> usize {
 /// The argument, else the amount's own currency, else the event's. Empty if none is known.
 fn currency_code(call: &Call) -> Result<String> {
     let own = |key: &str| call.input.member(&key.into());
-    let of_event = call.state.scope.get("event").and_then(|event| event.member(&"currency".into()));
+    let path = ["currency".into()];
+    let (entered, rest) = call.state.scope.enter("event", &path)?;
+    let of_event = rest.iter().fold(entered, |parent, key| parent?.member(key));
     let candidates = [Some(call.argument(0)), own("currencyCode"), own("currency_code"), of_event];
     let code = candidates.into_iter().flatten().find(|code| matches!(code, Datum::Text(_)) && !code.is_blank());
     Ok(code.unwrap_or_default().text()?.to_uppercase())

@@ -122,3 +122,23 @@ fn text_of_prints_as_an_output_does() {
     }
     assert_eq!(text_of(&json!(["a", null, 2.0, { "b": 1 }])), r#"a2.0{"b":1}"#);
 }
+
+#[test]
+fn an_event_that_is_parsed_as_it_is_read_gives_what_a_parsed_one_does() {
+    let order = r#"{ "id": 1, "id": 820982911946154508, "no\u0074e": null, "currency": "EUR", "7": "seven",
+                     "lines": [{ "sku": "A" }], "customer": { "size": 1.50 } }"#;
+    let source = "{{ event.id }} {{ event.note }} {{ event.note.a }} {{ event.lines[0].sku }} {{ event.lines.size }} \
+                  {{ event.customer.size }} {{ event.customer.b }} {{ event.size }} {{ event.absent.c }} {{ event[7] }} \
+                  {{ event.first }} {{ 5 | money }} {{ event | json }} {% assign event = event.customer %}{{ event.id }}";
+    for text in [order, "[1, 2]", "{}"] {
+        let parsed = crate::scope(serde_json::from_str(text).unwrap());
+        let mut lazy = reprise_template::Scope::new(chrono::DateTime::UNIX_EPOCH);
+        lazy.set_event(reprise_template::LazyJson::new(text.into()).unwrap().into());
+        for source in [source, &source[..source.find("{%").unwrap()]] {
+            let [lazy, parsed] =
+                [&lazy, &parsed].map(|it| (crate::try_render(source, it).unwrap(), it.take_undefined()));
+            assert_eq!(lazy, parsed);
+        }
+    }
+    assert!(reprise_template::LazyJson::new(r#"{ "id": "#.into()).is_err());
+}

@@ -188,7 +188,7 @@ impl<'a> Examination<'a> {
             step: step.id.clone(),
             description: outline::describe(step).replace(STAND_IN, "…"),
             writes: step.effect().is_some_and(|step| step.effect.nature().writes()),
-            if_it_fails: retried.map(|(step, workflow)| workflow.advise(step, step.if_it_fails.policy())),
+            if_it_fails: retried.map(|(step, workflow)| workflow.advise(step)),
         });
     }
 

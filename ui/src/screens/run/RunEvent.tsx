@@ -40,7 +40,7 @@ export function RunEvent({ run }: { run: Run }) {
 
 function EditDialog({ run, original, onClose }: { run: Run; original: string; onClose: () => void }) {
   const [text, setText] = useState(original);
-  const start = useStart("/runs/$id", () => commands.runWithEvent(run.workflow, run.shop, text));
+  const start = useStart("/runs/$id", () => commands.startRun(run.workflow, text, run.shop));
   return (
     <Dialog
       title="Run with an edited event"
