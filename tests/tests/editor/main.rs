@@ -4,6 +4,7 @@
 mod checks;
 mod drafts;
 mod lookups;
+mod manual;
 mod schedules;
 mod templates;
 mod versions;

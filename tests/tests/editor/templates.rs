@@ -67,7 +67,7 @@ impl Tried {
     }
 }
 
-fn worker() -> sandbox::Settings {
+pub fn worker() -> sandbox::Settings {
     sandbox::Settings { program: env!("CARGO_BIN_EXE_sandbox_worker").into(), ..sandbox::Settings::default() }
 }
 
