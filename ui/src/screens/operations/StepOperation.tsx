@@ -24,7 +24,7 @@ export function StepOperation({ operationKey, run }: { operationKey: string; run
 function OperationCard({ operation, run }: { operation: Operation; run: string }) {
   const { key, revision, state, evidence, recovery, history } = operation;
   return (
-    <section className="card divided operation">
+    <section className="card divided">
       <div className="line wrap">
         <ShieldCheck className="faint" />
         <h3>Only once{revision > 1 && `, revision ${revision}`}</h3>

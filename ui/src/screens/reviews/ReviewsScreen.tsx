@@ -14,6 +14,7 @@ import { Time } from "../../components/time";
 import { usePages } from "../../engine/queries";
 import { ReviewDialog } from "./ReviewDialog";
 import { answerWords, stepName } from "./words";
+import "./reviews.css";
 
 export function ReviewsScreen() {
   const { answered = false } = useSearch({ from: "/reviews" });
