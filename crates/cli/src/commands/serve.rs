@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use reprise_api::defaults::{self, setting};
 use reprise_api::{Certificate, Server};
@@ -99,10 +100,21 @@ impl Serve {
         }
         let announced = Text::of(format_args!("listening on {scheme}://{}", server.address())).print();
         if announced.is_ok() {
-            shutdown.asked().await;
+            tokio::select! {
+                () = shutdown.asked() => {}
+                () = hand_memory_back() => {}
+            }
         }
         tracing::info!("stopping: open tries get up to 30 s to finish");
         server.stop().await;
         announced.map(|()| ExitCode::SUCCESS)
+    }
+}
+
+/// The allocator returns freed memory to the system as it works, so an idle engine would keep what it last needed.
+async fn hand_memory_back() {
+    loop {
+        mimalloc::collect(true);
+        tokio::time::sleep(Duration::from_secs(60)).await;
     }
 }

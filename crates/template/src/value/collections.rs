@@ -7,20 +7,21 @@ use serde_json::Map;
 use super::node::{Node, weight_of};
 use super::{Datum, Number};
 use crate::error::Result;
-use crate::limits::{check_items, check_size};
+use crate::limits::{LIST_ITEMS, check_items, check_size};
 use crate::scope::Names;
 
 #[derive(Clone)]
 pub enum List {
     Stored(Node),
-    Made { items: Rc<[Datum]>, weight: usize },
+    Made { items: Rc<Vec<Datum>>, weight: usize },
     Range { first: i128, len: usize },
 }
 
 impl List {
     /// Stops at the first item that takes the list over a limit.
     pub fn collect(source: impl IntoIterator<Item = Datum>) -> Result<Self> {
-        let mut items = Vec::new();
+        let source = source.into_iter();
+        let mut items = Vec::with_capacity(source.size_hint().0.min(LIST_ITEMS));
         let mut weight = 0;
         for item in source {
             weight += item.weight()?;
@@ -102,7 +103,7 @@ impl Object {
         self.entries().map(|(key, value)| {
             // Data too deep to weigh is refused later, by whatever would walk it.
             let weight = key.len() + value.weight().unwrap_or(0);
-            Datum::List(List::Made { items: [key.into(), value].into(), weight })
+            Datum::List(List::Made { items: vec![key.into(), value].into(), weight })
         })
     }
 

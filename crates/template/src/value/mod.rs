@@ -202,7 +202,7 @@ impl Datum {
     pub fn footprint(&self) -> usize {
         match self {
             Self::Text(Text::Made(text, _)) => text.len(),
-            Self::List(List::Made { items, weight }) => weight + 2 * size_of_val(&**items),
+            Self::List(List::Made { items, weight }) => weight + 2 * size_of_val(items.as_slice()),
             _ => 0,
         }
     }
