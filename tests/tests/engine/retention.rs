@@ -81,7 +81,6 @@ async fn a_pending_event_retry_and_a_paused_job_outlast_it() {
 
     scene.skip(2 * DAY);
     scene.until_hits("/crm", 2).await;
-    scene.skip(2 * DAY);
     scene.finished(scene.runs().await.last().unwrap().id).await;
     scene.skip(2 * DAY);
     until_runs_are(&scene, &[first_item.run.id]).await;
