@@ -56,6 +56,11 @@ impl Scope {
         self.event = Some(event);
     }
 
+    /// Compares with what `set_event` was given, which is parsed once however often this is asked.
+    pub fn event_is(&self, value: &Value) -> bool {
+        self.event.as_ref().is_some_and(|event| event.whole().is_ok_and(|whole| *whole == *value))
+    }
+
     /// Sets `steps.<id>`.
     pub fn set_step(&mut self, id: &str, output: impl Into<Arc<Value>>) {
         Arc::make_mut(&mut self.steps).insert(id.into(), output.into());

@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 use super::memory::skip;
 use super::{Exit, Walk, Walked};
 use crate::catalog::Version;
-use crate::event_json;
 use crate::intake::Source;
 
 const SHORTEST_PARKING: Duration = Duration::from_millis(500);
@@ -130,11 +129,7 @@ impl Walk<'_> {
             None => self.event.clone(),
             Some(event) => {
                 let value = self.storable(self.rendered(event.render(scope).in_field("event"), row, scope)?);
-                let topic = self
-                    .event
-                    .topic
-                    .clone()
-                    .filter(|_| event_json::parse(&self.event.body).is_ok_and(|own| own == *value));
+                let topic = self.event.topic.clone().filter(|_| scope.event_is(&value));
                 let source = Source { shop: self.event.shop.clone(), topic, received_at: self.event.received_at };
                 source.event(&value, Value::to_string(&value).into()).in_field("event")?
             }

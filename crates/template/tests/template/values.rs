@@ -139,6 +139,7 @@ fn an_event_that_is_parsed_as_it_is_read_gives_what_a_parsed_one_does() {
                 [&lazy, &parsed].map(|it| (crate::try_render(source, it).unwrap(), it.take_undefined()));
             assert_eq!(lazy, parsed);
         }
+        assert!(lazy.event_is(&serde_json::from_str(text).unwrap()) && !lazy.event_is(&json!({ "id": 1 })));
     }
     assert!(reprise_template::LazyJson::new(r#"{ "id": "#.into()).is_err());
 }
