@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use reprise_model::{FailureReason, JobStatus, Paging, RunStatus};
 use reprise_tests::{Destination, Postgres, Reply, until};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
@@ -15,6 +15,17 @@ use crate::served::{Served, once_each};
 
 async fn two_engines(postgres: &Postgres) -> (Served, Served) {
     tokio::join!(Served::start(Some(postgres)), Served::start(Some(postgres)))
+}
+
+/// It has sent order 1, and waits up to two minutes for the answer.
+async fn engine_awaiting(crm: &Crm, postgres: &Postgres, later_steps: &[Value]) -> Served {
+    let engine = Served::start(Some(postgres)).await;
+    let mut slow = crm.step("crm");
+    slow["timeout_seconds"] = json!(120);
+    engine.set_up(json!([&[slow], later_steps].concat()), json!({})).await;
+    engine.deliver(1).await;
+    until("a record", async || crm.orders("crm").pop()).await;
+    engine
 }
 
 #[tokio::test]
@@ -54,12 +65,7 @@ async fn a_killed_engines_run_is_interrupted_and_its_waiting_run_goes_on() {
 async fn a_paused_engine_that_wakes_takes_no_further_step_and_then_serves_again() {
     let (postgres, released) = (Postgres::start(), CancellationToken::new());
     let crm = Crm::start(Reply::from(201).held_until(&released)).await;
-    let sleeper = Served::start(Some(&postgres)).await;
-    let mut slow = crm.step("crm");
-    slow["timeout_seconds"] = json!(120);
-    sleeper.set_up(json!([slow, crm.step("after")]), json!({})).await;
-    sleeper.deliver(1).await;
-    until("a record", async || crm.orders("crm").pop()).await;
+    let sleeper = engine_awaiting(&crm, &postgres, &[crm.step("after")]).await;
 
     send("STOP", sleeper.engine()).await;
     released.cancel();
@@ -78,12 +84,7 @@ async fn a_paused_engine_that_wakes_takes_no_further_step_and_then_serves_again(
 async fn after_a_long_outage_the_first_engine_back_leaves_the_others_run_alone() {
     let (postgres, released) = (Postgres::start(), CancellationToken::new());
     let crm = Crm::start(Reply::from(201).held_until(&released)).await;
-    let late = Served::start(Some(&postgres)).await;
-    let mut slow = crm.step("crm");
-    slow["timeout_seconds"] = json!(120);
-    late.set_up(json!([slow]), json!({})).await;
-    late.deliver(1).await;
-    until("a record", async || crm.orders("crm").pop()).await;
+    let late = engine_awaiting(&crm, &postgres, &[]).await;
     let first = Served::start(Some(&postgres)).await;
 
     send("STOP", late.engine()).await;
