@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets the machine up, then runs the demo, the tests or the benchmarks, or builds the packages.
 //!
-//! Every build selects the whole workspace, so features stay the same and no dependency is built twice.
+//! Every build but that of the packages selects the whole workspace, so features stay the same and no dependency is
+//! built twice.
 
 mod package;
 mod setup;
@@ -29,8 +30,10 @@ Usage: cargo xtask COMMAND
 const SUITES: [(&str, &str); 2] =
     [("golden_liquid", "golden-liquid/golden_liquid.json"), ("admin_schema", "admin-schema/admin_2026-10.json.gz")];
 
-/// The tests that say how an engine behaves, whichever database holds its journal.
-const ON_BOTH_DATABASES: [&str; 5] = ["engine", "editor", "shopify", "simulation", "transfers"];
+/// The other end-to-end tests say how an engine behaves, and run on each database.
+const ON_ONE_DATABASE: [&str; 3] = ["cli::", "simulation::", "window::"];
+
+const END_TO_END: [&str; 5] = ["--locked", "--workspace", "--test", "e2e", "--"];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
@@ -84,8 +87,8 @@ fn test() -> Result {
     let has_nextest = works(cargo().args(["nextest", "--version"]));
     let runner: &[&str] = if has_nextest { &["nextest", "run"] } else { &["test", "--no-fail-fast"] };
     run(cargo().args(runner).args(["--locked", "--workspace"]))?;
-    let suites = ON_BOTH_DATABASES.iter().flat_map(|suite| ["--test", suite]);
-    run(cargo().args(runner).args(["--locked", "--workspace"]).args(suites).env("REPRISE_TEST_JOURNAL", "postgres"))
+    let skipped = ON_ONE_DATABASE.iter().flat_map(|suite| ["--skip", suite]);
+    run(cargo().args(runner).args(END_TO_END).args(skipped).env("REPRISE_TEST_JOURNAL", "postgres"))
 }
 
 /// The window tests take the pictures as they go.
@@ -93,9 +96,10 @@ fn pictures(tests: &[OsString]) -> Result {
     setup::provide(&[Need::Compiler, Need::Window, Need::Tests, Need::Pictures])?;
     let root = ui_folder().join("..");
     let folder = root.join("target/pictures");
-    run(cargo().args(["build", "--locked", "--workspace", "--bins", "--test", "window"]))?;
-    let window_tests = ["test", "--locked", "--workspace", "--test", "window", "--"];
-    run(cargo().args(window_tests).args(tests).env("REPRISE_PICTURES", &folder))?;
+    run(cargo().args(["build", "--locked", "--workspace", "--bins", "--test", "e2e"]))?;
+    let all = [OsString::from("window::")];
+    let chosen = if tests.is_empty() { &all } else { tests };
+    run(cargo().arg("test").args(END_TO_END).args(chosen).env("REPRISE_PICTURES", &folder))?;
     if tests.is_empty() {
         fs::copy(folder.join("run-1440-light.png"), root.join("docs/images/run.png"))
             .map_err(|error| format!("docs/images/run.png could not be renewed: {error}."))?;

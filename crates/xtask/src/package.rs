@@ -18,16 +18,8 @@ const COMPLETIONS: [(&str, &str); 3] = [
 ];
 
 pub fn package() -> Result {
-    run(cargo().args([
-        "build",
-        "--locked",
-        "--release",
-        "--workspace",
-        "--bin",
-        "reprise",
-        "--bin",
-        "reprise-desktop",
-    ]))?;
+    // Not the whole workspace, whose tests ask the libraries for more than the programs need.
+    run(cargo().args(["build", "--locked", "--release", "--package", "reprise", "--package", "reprise-desktop"]))?;
     let (root, target) = (ui_folder().join(".."), target_folder()?);
     let (packages, name) = (target.join("packages"), format!("reprise-{VERSION}-{OS}-{ARCH}"));
     let contents = target.join("release/bundle").join(&name);

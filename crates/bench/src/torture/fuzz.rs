@@ -61,7 +61,7 @@ pub fn run(seed: u64) -> Result<()> {
         )
         .ok();
     };
-    let files = [include_str!("../../../../tests/tests/editor/every-kind.json")];
+    let files = [include_str!("../../../../tests/tests/e2e/editor/every-kind.json")];
     let mut fuzz = |name, seeds: &[&str], parse: &dyn Fn(&[u8])| fuzz(name, seeds, parse, &mut random);
     let survived = [
         fuzz("Liquid", &LIQUID, &|input| {

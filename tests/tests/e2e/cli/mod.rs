@@ -1,0 +1,21 @@
+//! The `reprise` program, started as a process and judged by what it prints and what reaches the destination.
+
+#[cfg(unix)]
+mod backup;
+mod bad_input;
+#[cfg(unix)]
+mod cluster;
+mod commands;
+mod crm;
+mod demo;
+mod feeds;
+mod jobs;
+#[cfg(target_os = "linux")]
+mod outages;
+mod program;
+mod run;
+#[cfg(unix)]
+mod served;
+#[cfg(unix)]
+mod stopping;
+mod team;

@@ -1,0 +1,116 @@
+//! Problems and advice name the step and the field that they are about.
+
+use reprise_model::{Finding, Remedy, Severity};
+use reprise_tests::Rig;
+use serde_json::{Value, json};
+
+use crate::editor::file;
+
+async fn findings(steps: Value, severity: Severity) -> Vec<Finding> {
+    let rig = Rig::start().await;
+    rig.connect_shop().await;
+    let all = rig.client.check("main", file(steps)).await.unwrap().findings;
+    all.into_iter().filter(|finding| finding.severity == severity).collect()
+}
+
+/// Each expected finding is its place, and a part of its message.
+#[track_caller]
+fn assert_found(findings: &[Finding], expected: &[(&str, &str)]) {
+    let place = |finding: &Finding| format!("{} {}", finding.step.as_deref().unwrap_or_default(), finding.field);
+    let matches =
+        |(finding, (at, words)): (&Finding, &(&str, &str))| place(finding) == *at && finding.message.contains(words);
+    assert!(findings.len() == expected.len() && findings.iter().zip(expected).all(matches), "{findings:#?}");
+}
+
+#[tokio::test]
+async fn every_mistake_is_found_at_once() {
+    let steps = json!([
+        { "id": "post", "kind": "http_request", "method": "POST", "json": { "lines": ["{{ event.id"] }, "timeout_seconds": "soon" },
+        { "id": "mail", "kind": "send_email", "to": "a@shop.test", "text": "{{ secrets.crm }}" },
+        { "id": "if", "kind": "condition", "when": { "all": [{ "op": ">" }] } },
+        { "id": "each", "kind": "repeat_for_each", "steps": [] },
+        { "id": "tag", "kind": "action", "action": "add_tags", "connection": "other" },
+        { "id": "next", "kind": "start_workflow", "workflow": "gone" },
+    ]);
+    let expected = [
+        ("post json.lines.0", "line 1"),
+        ("post timeout_seconds", "Type a number"),
+        ("post url", "Fill this in"),
+        ("mail subject", "Fill this in"),
+        ("mail text", "no secret “crm”"),
+        ("mail connection", "needs a mail server"),
+        ("if when.all.0.left", "Fill this in"),
+        ("if when.all.0.right", "Fill this in"),
+        ("each items", "Fill this in"),
+        ("tag fields.id", "Fill this in"),
+        ("tag fields.tags", "Fill this in"),
+        ("tag connection", "no connection “other”"),
+        ("next workflow", "no published workflow “gone”"),
+    ];
+    assert_found(&findings(steps, Severity::Error).await, &expected);
+}
+
+#[tokio::test]
+async fn a_step_reads_only_the_results_that_can_be_there() {
+    let log = |id: &str, message: &str| json!({ "id": id, "kind": "log", "message": message });
+    let steps = json!([
+        log("first", "{{ steps.last.message }} and steps.text {{ 'steps.quoted' }} {{ event.steps.own }}"),
+        { "id": "each", "kind": "repeat_for_each", "items": [], "steps": [log("inner", "{{ steps.first.message }}")] },
+        {
+            "id": "if", "kind": "condition", "when": { "left": "{{ steps['inner'] }}", "op": "is_blank" },
+            "then": [log("yes", "{{ steps.if.result }}")], "else": [log("no", "{% if steps.yes %}!{% endif %}")]
+        },
+        log("last", "{{ steps.yes.message }}{{ steps.no.message }}{{ steps.each.count }}{{ steps.frist.message }}"),
+    ]);
+    let expected = [
+        ("first message", "“last” comes later"),
+        ("if when.left", "“inner” has no result"),
+        ("no message", "“yes” has no result"),
+        ("last message", "no step “frist”"),
+    ];
+    assert_found(&findings(steps, Severity::Error).await, &expected);
+}
+
+#[tokio::test]
+async fn advice_comes_with_the_way_to_follow_it() {
+    let post = |id: &str, more: Value| {
+        let mut step = json!({ "id": id, "kind": "http_request", "method": "POST", "url": "https://crm.test" });
+        step.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        step
+    };
+    let steps = json!([
+        post("bare", json!({})),
+        post("keyed", json!({ "idempotency_header": "Idempotency-Key", "headers": { "X-Api-Key": "typed" } })),
+        { "id": "note", "kind": "log", "message": "{{ order.name }} {{ item.sku }}" },
+    ]);
+    let advice = findings(steps, Severity::Advice).await;
+    let expected = [
+        ("bare ", "This POST has no protection against a lost answer"),
+        ("keyed headers.X-Api-Key", "Save it as a secret"),
+        ("note message", "Is event.name meant?"),
+        ("note message", "only inside a Repeat for each"),
+    ];
+    assert_found(&advice, &expected);
+    assert_eq!(advice[0].remedies, [Remedy::AddLookup, Remedy::AddIdempotencyKey]);
+}
+
+#[tokio::test]
+async fn waits_are_held_against_the_time_limit_even_in_an_unfinished_step() {
+    let rig = Rig::start().await;
+    let steps = json!([{ "id": "get", "kind": "http_request" }]);
+    let file = json!({ "format": 1, "trigger": { "kind": "manual" }, "time_limit_seconds": 10, "steps": steps });
+    let checkup = rig.client.check("main", file.to_string()).await.unwrap();
+    let expected = [(" name", "Fill this in"), ("get url", "Fill this in"), ("get if_it_fails", "add up to 14 s")];
+    assert_found(&checkup.findings, &expected);
+    assert_eq!(checkup.steps[0].if_it_fails.as_ref().unwrap().schedule, "Tries at 0, 2, 6 and 14 s");
+}
+
+#[tokio::test]
+async fn what_is_no_workflow_at_all_is_refused() {
+    let rig = Rig::start().await;
+    for broken in
+        ["", "[]", r#"{"trigger":{},"steps":[1]}"#, r#"{"trigger":{},"steps":[{"id":"a","kind":"log","then":1}]}"#]
+    {
+        assert_eq!(rig.client.check("main", broken.to_owned()).await.unwrap_err().status, 422, "{broken}");
+    }
+}

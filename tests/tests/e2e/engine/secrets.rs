@@ -1,0 +1,67 @@
+//! Secrets reach their destination, and nowhere else.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use reprise_model::Paging;
+use reprise_tests::{Reply, Rig, until};
+use serde_json::json;
+
+use crate::engine::scene::*;
+
+const SECRET: &str = "made-up/key+7f3a9c";
+const TELLING_PART: &str = "7f3a9c";
+
+#[tokio::test]
+async fn an_echoed_secret_is_in_no_answer_alert_or_file() {
+    let scene = Scene::start().await;
+    scene.connect("crm", json!({ "kind": "secret", "value": SECRET })).await;
+    let echo = Reply::from(404).header("x-seen", SECRET).body(json!({ "error": format!("unknown key {SECRET}") }));
+    let sending =
+        json!({ "headers": { "Authorization": "Bearer {{ secrets.crm }}" }, "query": { "key": "{{ secrets.crm }}" } });
+    let steps = json!([log("note", "{{ secrets.crm }}"), with(scene.post("crm", [echo]), sending)]);
+    scene.publish_as("main", steps, json!({ "alert": true })).await;
+    let run = scene.run_order().await;
+    assert_eq!(scene.crm.requests()[0].headers["authorization"], format!("Bearer {SECRET}"));
+
+    let alert = until("an alert", async || scene.client.alerts(&Paging::default()).await.unwrap().items.pop()).await;
+    let detail = scene.client.step_detail(run.run.id, 1).await.unwrap();
+    let shown = format!("{run:?} {detail:?} {alert:?} {:?}", scene.client.connections().await.unwrap());
+    assert!(shown.contains("unknown key") && !shown.contains(TELLING_PART), "{shown}");
+    assert_in_no_file(scene.data(), TELLING_PART);
+}
+
+#[tokio::test]
+async fn with_another_key_a_connection_says_so_and_the_right_key_opens_it_again() {
+    let key = Arc::new(Mutex::new("a"));
+    let current = key.clone();
+    let mut rig = Rig::start_with(move |config| config.secret_key = Some(current.lock().repeat(32))).await;
+    rig.connect("crm", json!({ "kind": "secret", "value": SECRET })).await;
+    for (letter, opens) in [("b", false), ("a", true)] {
+        rig.stop().await;
+        *key.lock() = letter;
+        rig.start_again().await;
+        assert_eq!(rig.client.connections().await.unwrap().items[0].problem.is_none(), opens);
+    }
+}
+
+#[tokio::test]
+async fn a_value_in_which_a_secret_was_hidden_is_not_sent_on() {
+    let scene = Scene::start().await;
+    scene.connect("word", json!({ "kind": "secret", "value": "sunshine" })).await;
+    let run =
+        scene.run(json!([each_line(json!([scene.post("crm", [200])]))]), json!({ "lines": ["sunshine-tee"] })).await;
+    assert_says(&run.item("crm", &[0]).row.error, "change that secret");
+    assert!(scene.applied().is_empty());
+}
+
+#[tokio::test]
+async fn a_secret_is_hidden_within_longer_base64() {
+    let scene = Scene::start().await;
+    scene.connect("crm", json!({ "kind": "secret", "value": SECRET })).await;
+    for user in ["a:", "ab:", "abc:"] {
+        let login = format!("{{{{ secrets.crm | prepend: '{user}' | append: '!' | base64_encode }}}}");
+        let shown = scene.run(json!([log("note", &login)]), order()).await.row("note").output["message"].to_string();
+        assert!(shown.contains("••secret••") && shown.len() < 36, "{shown}");
+    }
+}

@@ -1,0 +1,12 @@
+//! Every end-to-end test, in one program: linking takes longer than compiling any of its parts.
+#![allow(clippy::unwrap_used)]
+
+mod cli;
+mod editor;
+mod engine;
+mod shopify;
+mod simulation;
+#[cfg(unix)]
+mod transfers;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,204 @@
+//! Ready-made actions.
+
+use std::collections::BTreeSet;
+
+use reprise_model::Applied::{Done, NotDone, Uncertain};
+use reprise_model::Class::{NotExecuted, Permanent, Unknown};
+use serde_json::{Value, json};
+
+use crate::shopify::scene::{KETTLE, Scene, WAREHOUSE, with};
+use crate::shopify::shop::{Fault, throttled};
+
+pub fn action(name: &str, fields: Value) -> Value {
+    json!({ "kind": "action", "action": name, "fields": fields })
+}
+
+pub fn on_order(name: &str, fields: Value) -> Value {
+    action(name, with(json!({ "id": "{{ event.admin_graphql_api_id }}" }), fields))
+}
+
+fn add_one_kettle() -> Value {
+    action("adjust_inventory", json!({ "item": "KETTLE-1L", "change": 1 }))
+}
+
+#[tokio::test]
+async fn every_action_makes_its_change() {
+    let scene = Scene::start().await;
+    let order = |fields: &str| format!("order(id: {}) {{ it: {fields} }}", scene.order_id());
+    let kettle = |fields: &str| format!(r#"products(first: 1, query: "sku:KETTLE-1L") {{ nodes {{ {fields} }} }}"#);
+    let stock = kettle("variants(first: 1) { nodes { it: inventoryQuantity } }");
+    let points = order(r#"metafield(namespace: "custom", key: "points") { it: value }"#);
+    let product = "{{ event.line_items.first.product_id }}";
+    let customer = json!({ "id": "{{ event.customer.id }}", "note": "Likes sencha" });
+    let table = [
+        (on_order("add_tags", json!({ "tags": "vip, {{ event.name }}" })), order("tags"), json!(["#1038", "vip"])),
+        (on_order("remove_tags", json!({ "tags": ["vip"] })), order("tags"), json!(["#1038"])),
+        (on_order("set_order_note", json!({ "note": "a \"b\" }" })), order("note"), json!("a \"b\" }")),
+        (on_order("set_order_note", json!({ "note": "c" })), order("note"), json!("a \"b\" }\nc")),
+        (on_order("set_order_note", json!({ "note": "d", "mode": "replace" })), order("note"), json!("d")),
+        (action("set_customer_note", customer), order("customer { it: note }"), json!("Likes sencha")),
+        (
+            on_order("set_metafield", json!({ "key": "points", "value": "{{ event.id }}", "type": "number_integer" })),
+            points.clone(),
+            json!(scene.event["id"].to_string()),
+        ),
+        (on_order("delete_metafield", json!({ "key": "points" })), points, Value::Null),
+        (on_order("hold_fulfillment", json!({})), order("displayFulfillmentStatus"), json!("ON_HOLD")),
+        (on_order("release_fulfillment", json!({})), order("displayFulfillmentStatus"), json!("UNFULFILLED")),
+        (action("mark_order_paid", json!({ "id": "{{ event.id }}" })), order("displayFinancialStatus"), json!("PAID")),
+        (on_order("close_order", json!({})), order("closed"), json!(true)),
+        (on_order("reopen_order", json!({})), order("closed"), json!(false)),
+        (on_order("cancel_order", json!({ "refund": "yes" })), order("displayFinancialStatus"), json!("REFUNDED")),
+        (action("adjust_inventory", json!({ "item": "KETTLE-1L", "change": "-3" })), stock.clone(), json!(12)),
+        (action("set_inventory", json!({ "item": KETTLE, "quantity": 40, "location": WAREHOUSE })), stock, json!(40)),
+        (
+            action("set_product_status", json!({ "id": product, "status": "draft" })),
+            kettle("it: status"),
+            json!("DRAFT"),
+        ),
+    ];
+    let mut covered = BTreeSet::new();
+    for (step, selection, expected) in table {
+        let tried = scene.run(step.clone()).await;
+        tried.assert(&[None], Some(Done));
+        let found = innermost(&scene.shop.store.ask(&format!("{{ {selection} }}"))["data"]).clone();
+        assert_eq!((found, &tried.step.output["changed"]), (expected, &json!(true)), "{step}");
+        covered.extend(step["action"].as_str().map(str::to_owned));
+    }
+    let catalogue = scene.rig.client.actions().await.unwrap().items;
+    assert_eq!(covered, catalogue.into_iter().map(|action| action.name).collect());
+}
+
+/// The one value that a query selects.
+fn innermost(value: &Value) -> &Value {
+    match value {
+        Value::Object(fields) => fields.values().next().map_or(value, innermost),
+        Value::Array(items) if items.first().is_some_and(Value::is_object) => innermost(&items[0]),
+        _ => value,
+    }
+}
+
+#[tokio::test]
+async fn what_is_already_so_is_not_done_again() {
+    let scene = Scene::start().await;
+    for step in [
+        on_order("set_order_note", json!({ "note": "Checked" })),
+        on_order("hold_fulfillment", json!({})),
+        on_order("release_fulfillment", json!({})),
+        on_order("mark_order_paid", json!({})),
+        on_order("close_order", json!({})),
+        on_order("cancel_order", json!({})),
+        action("set_inventory", json!({ "item": "CUP-MOSS", "quantity": 0 })),
+    ] {
+        assert_eq!(scene.run(step.clone()).await.step.output["changed"], true, "{step}");
+        let changes = scene.shop.changes();
+        assert_eq!(scene.run(step.clone()).await.step.output["changed"], false, "{step}");
+        assert_eq!(scene.shop.changes(), changes, "{step}");
+    }
+}
+
+#[tokio::test]
+async fn it_is_tried_again_until_its_first_write() {
+    let scene = Scene::start().await;
+    let at_the_write = [Fault::None, Fault::None, throttled()];
+    scene.shop.will([throttled(), Fault::LosesAnswer].into_iter().chain(at_the_write));
+    scene
+        .run(add_one_kettle())
+        .await
+        .assert(&[Some(NotExecuted), Some(NotExecuted), Some(NotExecuted), None], Some(Done));
+    assert_eq!(scene.stock("KETTLE-1L"), 15);
+
+    scene.shop.will([Fault::None, Fault::GoesAway]);
+    scene.run(add_one_kettle()).await.assert(&[Some(NotExecuted); 4], Some(NotDone)).says("No connection");
+    assert_eq!(scene.stock("KETTLE-1L"), 15);
+}
+
+#[tokio::test]
+async fn stock_that_changed_since_it_was_read_is_read_afresh() {
+    let scene = Scene::start().await;
+    let sale = format!(
+        r#"mutation {{ inventoryAdjustQuantities(input: {{ name: "available", reason: "other", changes: [
+             {{ inventoryItemId: "{KETTLE}", locationId: "{WAREHOUSE}", delta: -1 }}] }})
+           @idempotent(key: "sale") {{ userErrors {{ message }} }} }}"#
+    );
+    scene.shop.will([Fault::None, Fault::StaffFirst(sale)]);
+    let tried = scene.run(action("set_inventory", json!({ "item": KETTLE, "quantity": 20 }))).await;
+    tried.assert(&[Some(NotExecuted), None], Some(Done));
+    assert_eq!((&tried.step.output["before"], scene.stock("KETTLE-1L")), (&json!(13), 20));
+}
+
+#[tokio::test]
+async fn a_hold_waits_for_the_orders_shipments_to_exist() {
+    let scene = Scene::start().await;
+    let none = json!({ "nodes": [], "pageInfo": { "hasNextPage": false } });
+    scene.shop.will([Fault::Says(json!({ "data": { "order": { "name": "#1", "fulfillmentOrders": none } } }))]);
+    scene.run(on_order("hold_fulfillment", json!({}))).await.assert(&[Some(NotExecuted), None], Some(Done));
+}
+
+#[tokio::test]
+async fn a_write_without_an_answer_is_not_repeated() {
+    let scene = Scene::start().await;
+    scene.shop.will([Fault::None, Fault::None, Fault::LosesAnswer]);
+    let tried = scene.run(add_one_kettle()).await;
+    tried.assert(&[Some(Unknown)], Some(Uncertain));
+    assert_eq!(scene.stock("KETTLE-1L"), 15);
+    assert_eq!(tried.calls().last().unwrap(), "May have been done: Raise the stock of KETTLE-1L by 1");
+}
+
+#[tokio::test]
+async fn a_throttled_second_write_is_not_repeated() {
+    let scene = Scene::start().await;
+    scene.shop.will([Fault::None, Fault::None, throttled()]);
+    let tried = scene.run(on_order("hold_fulfillment", json!({}))).await;
+    tried.assert(&[Some(Unknown)], Some(Uncertain)).says("1 change had gone through before");
+    assert_eq!(scene.shop.changes(), 1);
+}
+
+#[tokio::test]
+async fn a_refusal_is_permanent_and_names_its_cause() {
+    let scene = Scene::start().await;
+    for (step, words) in [
+        (on_order("add_tags", json!({ "tags": "x".repeat(41) })), "Order tags is invalid"),
+        (action("close_order", json!({ "id": 1 })), "The shop has no order 1"),
+        (action("adjust_inventory", json!({ "item": "\" OR sku:CUP-MOSS", "change": 1 })), "No item in the shop"),
+        (action("adjust_inventory", json!({ "item": "SENCHA-100", "change": 1 })), "several locations"),
+        (action("adjust_inventory", json!({ "item": "WINTER-250", "change": 1 })), "does not track"),
+    ] {
+        scene.run(step).await.assert(&[Some(Permanent)], Some(NotDone)).says(words);
+    }
+    assert_eq!(scene.shop.changes(), 0);
+}
+
+#[tokio::test]
+async fn a_wrong_field_is_caught_before_anything_is_sent() {
+    let scene = Scene::start().await;
+    for (step, words) in [
+        (action("refund", json!({})), "there is no action “refund”"),
+        (on_order("add_tags", json!({})), "fields.tags"),
+        (on_order("close_order", json!({ "tags": "a" })), "has no such field"),
+        (on_order("cancel_order", json!({ "reason": "bored" })), "“bored” is not one of"),
+    ] {
+        let refusal = scene.publish(step).await.unwrap_err();
+        assert!(refusal.contains(words), "{refusal}");
+    }
+    for (step, words) in [
+        (on_order("set_order_note", json!({ "note": "{{ event.typo }}", "mode": "replace" })), "“Note”: it is blank"),
+        (action("add_tags", json!({ "id": "{{ event.id }}", "tags": "a" })), "Use the full id"),
+        (on_order("set_product_status", json!({ "status": "DRAFT" })), "wrong kind of id"),
+        (action("set_inventory", json!({ "item": "A", "quantity": "{{ event.total_price }}" })), "not a whole number"),
+    ] {
+        scene.run(step).await.says(words);
+    }
+    assert_eq!(scene.shop.requests(), Vec::<Value>::new());
+}
+
+#[tokio::test]
+async fn a_preview_reads_and_shows_the_write() {
+    let scene = Scene::start().await;
+    let shown =
+        scene.preview(action("set_inventory", json!({ "item": "KETTLE-1L", "quantity": 3 }))).await.sent.unwrap();
+    assert_eq!(shown.headline, "1 change would be made");
+    assert_eq!(shown.facts.last().unwrap().value, "Set the stock of KETTLE-1L from 14 to 3");
+    assert!(shown.body.unwrap().contains("inventorySetQuantities"));
+    assert_eq!(scene.shop.changes(), 0);
+}

@@ -1,0 +1,14 @@
+//! The Shopify steps and the sandbox, judged by what changed in a practice shop that misbehaves on cue.
+
+mod actions;
+mod connection;
+mod fed;
+mod function;
+mod graphql;
+mod polling;
+mod scene;
+mod scopes;
+mod script;
+mod search;
+mod shop;
+mod subscriptions;

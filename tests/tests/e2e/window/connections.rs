@@ -1,0 +1,60 @@
+//! Setting Reprise up from an empty window: a store, a workflow, and the first order.
+
+use std::fs;
+
+use reprise_practice::{Plan, Store};
+use reprise_tests::admin_api;
+
+use crate::window::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
+
+#[tokio::test]
+async fn a_store_is_added_and_tested_and_its_first_order_handled() {
+    let shop = Shop::empty().await;
+    let Shop { window, engine, .. } = &shop;
+
+    window.inspect("runs-empty").await;
+    window.press("Connections").await;
+    window.press("Add a connection").await;
+    window.fill("Name", "store").await;
+    window.fill("Store address", DOMAIN).await;
+    window.fill("Client secret", WEBHOOK_SECRET).await;
+    window.fill("Access token", "a-mistyped-token").await;
+    window.press("More settings").await;
+    window.fill("API address", &admin_api(&Store::new(Plan::default())).await).await;
+    window.press("Test connection").await;
+    window.text_of("//*[@role='dialog']//*[@role='alert']").await;
+    window.inspect("connection-refused").await;
+    window.fill("Access token", Store::ACCESS_TOKEN).await;
+    window.press("Save").await;
+
+    // The form never gets the secrets back, so this passes only with the stored token.
+    window.press("Edit or test").await;
+    assert_eq!(window.value_of("Access token").await, "");
+    window.press("Test connection").await;
+    window.text_of("//*[@role='dialog']//*[@data-tone='good']").await;
+    window.inspect("connection-tested").await;
+    window.press("Save").await;
+
+    let file = shop.folder.path().join("orders.json");
+    fs::write(&file, shop.workflow().to_string()).unwrap();
+    window.press("Workflows").await;
+    window.press("Import a workflow").await;
+    window.fill("Workflow file", file.to_str().unwrap()).await;
+    window.press("Publish").await;
+    window.sees_heading("Send orders to the CRM").await;
+
+    let ids = order_ids(1);
+    shop.deliver(&order(ids[0])).await;
+    window.press("More").await;
+    window.press("Its runs").await;
+    window.open_row(&["Order #1001", "Succeeded"]).await;
+    assert_eq!(shop.orders_in_crm(), ids);
+
+    window.press("Connections").await;
+    window.press("Delete store").await;
+    window.inspect("connection-delete").await;
+    window.press("Delete").await;
+    window.sees_heading("Nothing is connected yet").await;
+    window.inspect("connections-empty").await;
+    assert!(engine.connections().await.unwrap().items.is_empty());
+}

@@ -1,0 +1,84 @@
+//! Practice mode: a newcomer finds a run of each kind, switches the CRM back on, and gets an order through.
+
+use crate::window::window::Window;
+
+/// Opens the window, and waits for the opening's last run.
+async fn after_the_opening() -> Window {
+    let window = Window::open(&["--practice"]).await;
+    window.sees_heading("Practice mode").await;
+    window.sees("Order #1042").await;
+    window.inspect("attention").await;
+    window.press("Runs").await;
+    window.text_of("//main//li[contains(., 'Order #1042')][contains(., 'Failed after 4 tries')]").await;
+    window
+}
+
+#[tokio::test]
+async fn the_practice_shop_fails_and_recovers() {
+    let window = after_the_opening().await;
+    window.sees("Succeeded on try 3").await;
+    window.inspect("runs").await;
+    window.open_row(&["Order #1042"]).await;
+    window.sees("no tries left").await;
+    window.inspect("run").await;
+
+    window.choose("CRM", "Normal").await;
+    window.press("Run again").await;
+    window.sees("A new run does every step").await;
+    window.press("Run again").await;
+    window.sees_heading("Succeeded").await;
+
+    window.press("Send an order").await;
+    window.sees("Order #1043 was sent.").await;
+    window.type_keys("gp").await;
+    let mails = window.text_of("//section[@aria-label='Mailbox'][contains(., '#1043')]").await;
+    let records = window.text_of("//section[@aria-label='CRM'][contains(., '#1043')]").await;
+    for (name, held) in [("#1042", &records), ("#1043", &records), ("#1042 is", &mails), ("#1043 is", &mails)] {
+        assert_eq!(held.lines().filter(|line| line.contains(name)).count(), 1, "{name} in {held}");
+    }
+    assert!(mails.contains("failed for Order #1040"), "{mails}");
+    window.text_of("//section[@aria-label='Store']//tr[contains(., '#1043')][contains(., 'in-crm')]").await;
+    window.inspect("practice").await;
+}
+
+#[tokio::test]
+async fn the_opening_leaves_something_on_every_screen() {
+    let window = after_the_opening().await;
+    window.press("Failure").await;
+    window.inspect("runs-filter").await;
+    window.press("Permanent").await;
+    window.open_row(&["Order #1039", "Restock"]).await;
+    window.sees("This product is discontinued.").await;
+    window.inspect("run-permanent").await;
+    window.press("Back").await;
+    window.sees("FailurePermanent").await;
+    window.press("Time").await;
+    window.press("From … to …").await;
+    window.inspect("runs-period").await;
+    window.press("Close").await;
+
+    window.press("Needs review2").await;
+    window.sees("Create CRM payment").await;
+    window.inspect("reviews").await;
+
+    window.press("Operations").await;
+    window.sees("Uncertain").await;
+    window.inspect("operations").await;
+    window.open_row(&["Completed", "Settled by a lookup"]).await;
+    window.press("Create CRM payment").await;
+    window.sees("Only once").await;
+    window.inspect("run-lookup").await;
+
+    window.press("Deliveries").await;
+    window.sees("Duplicate").await;
+    window.inspect("deliveries").await;
+
+    window.press("Connections").await;
+    window.sees("practice-shop.myshopify.com").await;
+    window.inspect("connections").await;
+
+    window.press("Search").await;
+    window.type_keys("1041").await;
+    window.text_of("//*[@role='option'][contains(., 'Succeeded on try 3')]").await;
+    window.inspect("palette").await;
+}

@@ -1,0 +1,112 @@
+//! Getting failed work done without doing any of it twice: review, Resume and event retries.
+
+use reprise_model::{Paging, ReviewFilter, RunFilter};
+use reprise_tests::Reply;
+use serde_json::json;
+
+use crate::window::shop::{Shop, order, order_ids};
+
+#[tokio::test]
+async fn a_lost_answer_is_reviewed_and_resumed() {
+    let shop = Shop::open(Reply::lost_answer()).await;
+    let Shop { window, engine, .. } = &shop;
+    let mut workflow = shop.workflow();
+    workflow["steps"][1]["once"] =
+        json!({ "action": "create-order", "key": "{{ event.id }}", "evidence": "{{ output.body.id }}" });
+    engine.publish("orders", workflow.to_string()).await.unwrap();
+    let ids = order_ids(1);
+
+    shop.deliver(&order(ids[0])).await;
+    window.press("Needs review1").await;
+    shop.crm_answers([201]);
+    window.open_row(&["Order #1001", "Create CRM order"]).await;
+    window.sees(&format!("order: {}", ids[0])).await;
+    window.press("It happened").await;
+    window.fill("The record's id at the other side", "record-1").await;
+    window.inspect("review").await;
+    window.press("Save and resume").await;
+    window.sees_heading("Succeeded").await;
+    assert_eq!(shop.orders_in_crm(), ids);
+
+    let answered = ReviewFilter { answered: Some(true), run: None };
+    let review = engine.reviews(&answered, &Paging::default()).await.unwrap().items.remove(0);
+    let person = review.answer.unwrap().by.unwrap();
+    window.sees(&format!("It happened (record record-1) · answered by {person}")).await;
+    window.inspect("run-resumed").await;
+
+    window.press("Operations").await;
+    window.search("no-such-key").await;
+    window.sees_heading("No operation matches").await;
+    window.search(&ids[0].to_string()).await;
+    window.open_row(&["Completed", &format!("{}:create-order", ids[0]), "record-1"]).await;
+    window.sees_heading("Order #1001").await;
+}
+
+#[tokio::test]
+async fn a_pending_event_retry_is_started_and_the_next_canceled_for_a_resume() {
+    let shop = Shop::open(503).await;
+    let Shop { window, engine, .. } = &shop;
+    let mut workflow = shop.workflow();
+    workflow["event_retries"] = json!({ "interval_seconds": 3600, "times": 2 });
+    engine.publish("orders", workflow.to_string()).await.unwrap();
+    let ids = order_ids(1);
+
+    shop.deliver(&order(ids[0])).await;
+    window.open_row(&["Failed after 4 tries"]).await;
+    window.press("Start now").await;
+    window.text_of("//a[@aria-current][starts-with(., 'Event retry')]").await;
+    window.sees("An event retry starts in").await;
+    window.inspect("run-event-retry").await;
+    window.press("Cancel the retry").await;
+    window.sees("so it is safe to resume").await;
+    let newest = engine.runs(&RunFilter::default(), &Paging::default()).await.unwrap().items.remove(0);
+    assert_eq!((newest.event_retry_at, shop.crm.requests().len()), (None, 8));
+
+    shop.crm_answers([201]);
+    window.press("Resume").await;
+    let carried_over = window.text_of("//section[h3 = 'Carried over, not done again']").await;
+    assert!(carried_over.contains("Note the order"), "{carried_over}");
+    window.inspect("resume").await;
+    window.press("Resume").await;
+    window.sees_heading("Succeeded").await;
+    assert_eq!(shop.orders_in_crm(), ids);
+}
+
+#[tokio::test]
+async fn a_write_that_did_not_happen_is_sent_again_only_after_its_review() {
+    let shop = Shop::open(Reply::lost_request()).await;
+    let Shop { window, .. } = &shop;
+    let ids = order_ids(1);
+
+    shop.deliver(&order(ids[0])).await;
+    window.open_row(&["Order #1001", "Failed"]).await;
+    window.sees("only you can tell whether it happened").await;
+    window.inspect("run-unknown").await;
+    shop.crm_answers([201]);
+    window.press("Run again").await;
+    window.sees("Would happen again").await;
+    window.inspect("run-again-repeats").await;
+    window.press("Close").await;
+
+    window.press("Review").await;
+    window.press("It did not happen").await;
+    assert_eq!(shop.crm.requests().len(), 1);
+    window.press("Save and resume").await;
+    window.sees_heading("Succeeded").await;
+    assert_eq!(shop.orders_in_crm(), ids);
+}
+
+#[tokio::test]
+async fn a_run_that_waits_for_its_next_try_is_canceled() {
+    let shop = Shop::open(Reply::from(429).header("retry-after", 240)).await;
+    let Shop { window, .. } = &shop;
+
+    shop.deliver(&order(order_ids(1)[0])).await;
+    window.open_row(&["Order #1001"]).await;
+    window.sees("Try 2 starts in").await;
+    window.inspect("run-live").await;
+    window.press("Cancel run").await;
+    window.press("Cancel the run").await;
+    window.sees("This run was canceled.").await;
+    assert_eq!((shop.crm.requests().len(), shop.orders_in_crm()), (1, vec![]));
+}
