@@ -35,7 +35,7 @@ export const commands = {
 	forecast: (id: string, version: OnVersion) => __TAURI_INVOKE<Forecast>("forecast", { id, version }),
 	runAgain: (id: string, version: OnVersion, key: string) => __TAURI_INVOKE<Run>("run_again", { id, version, key }),
 	resumePlan: (id: string, version: OnVersion) => __TAURI_INVOKE<ResumePlan>("resume_plan", { id, version }),
-	resume: (id: string, resume: Resume, key: string) => __TAURI_INVOKE<Run>("resume", { id, resume, key }),
+	resume: (id: string, resume: Resume, values: Supplied[], key: string) => __TAURI_INVOKE<Run>("resume", { id, resume, values, key }),
 	startEventRetry: (id: string) => __TAURI_INVOKE<Run>("start_event_retry", { id }),
 	cancelEventRetry: (id: string) => __TAURI_INVOKE<Run>("cancel_event_retry", { id }),
 	deliveries: (filter: DeliveryFilter, paging: Paging) => __TAURI_INVOKE<Page<Delivery>>("deliveries", { filter, paging }),
@@ -64,11 +64,14 @@ export const commands = {
 	runOutputs: (id: string) => __TAURI_INVOKE<Page<Fact>>("run_outputs", { id }),
 	/**  Starts a run of the latest version by hand. The event is JSON as text. */
 	startRun: (id: string, event: string, shop: string | null) => __TAURI_INVOKE<Run>("start_run", { id, event, shop }),
+	/**  Runs a run's workflow with a corrected event, in its chain. The event is JSON as text. */
+	runEdited: (id: string, event: string, key: string) => __TAURI_INVOKE<Run>("run_edited", { id, event, key }),
 	/**  Saves a workflow's file where the person chooses in the system's dialog. */
 	exportWorkflow: (id: string) => __TAURI_INVOKE<null>("export_workflow", { id }),
 	operations: (filter: OperationFilter, paging: Paging) => __TAURI_INVOKE<Page<Operation>>("operations", { filter, paging }),
 	reviews: (filter: ReviewFilter, paging: Paging) => __TAURI_INVOKE<Page<Review>>("reviews", { filter, paging }),
 	answerReview: (id: string, answer: AnswerReview) => __TAURI_INVOKE<Reviewed>("answer_review", { id, answer }),
+	correctReview: (id: string, answer: AnswerReview) => __TAURI_INVOKE<Reviewed>("correct_review", { id, answer }),
 	jobs: (paging: Paging) => __TAURI_INVOKE<Page<Job>>("jobs", { paging }),
 	job: (id: string) => __TAURI_INVOKE<Job>("job", { id }),
 	jobItems: (id: string, filter: JobItemFilter, paging: Paging) => __TAURI_INVOKE<Page<JobItem>>("job_items", { id, filter, paging }),
@@ -187,6 +190,16 @@ export type Applied = "done" |
 /**  Every one of its tries provably applied nothing. */
 "not_done" | "uncertain";
 
+/**  A value that only a person can supply. */
+export type Ask = {
+	place: Place,
+	/**  `shop`, or a part of a lost answer, such as `steps.crm.body.number`. */
+	name: string,
+	question: string,
+	/**  If any are listed, the value must be one of them. */
+	choices: string[],
+};
+
 export type Attention = {
 	/**  Failed events in all. Linked runs count once. */
 	total: number,
@@ -239,10 +252,16 @@ export type Cause = {
 };
 
 export type CauseCounts = {
-	/**  The sum of `safe`, `needs_review` and `in_progress`. */
+	/**  The sum of the counts from `safe` to `in_progress`. */
 	total: number,
 	safe: number,
+	/**  The latest version could do something twice, and the one that they ran on could not. */
+	safe_on_original?: number,
 	needs_review: number,
+	/**  Their resume has to be given a value. */
+	needs_answer?: number,
+	/**  A linked run or a fallback has done work that a resume would do again, or that cannot be ruled out. */
+	would_repeat?: number,
 	/**  Their run, or a linked one, has not ended. */
 	in_progress: number,
 	event_retry_pending: number,
@@ -512,6 +531,8 @@ export type Finding = {
 	field: string,
 	message: string,
 	remedies: Remedy[],
+	/**  Set when the field holds one, which the editor offers to make a secret. */
+	credential: TypedCredential | null,
 };
 
 /**  A folder on the engine's machine. */
@@ -542,6 +563,12 @@ export type FtpConnection = {
 	/**  The folder that paths are relative to, and cannot leave. */
 	folder: string | null,
 };
+
+export type HoldReason = "backup" | 
+/**  The data folder is a copy, whose original may still be in use. */
+"copy" | 
+/**  The journal has lost its latest commits. */
+"behind";
 
 /**  Whom the engine takes the caller for, and which engine it is. */
 export type Identity = {
@@ -879,14 +906,16 @@ export type Remedy =
 /**  The field is blank, and nothing else is wrong with it. */
 "fill_in" | "add_lookup" | "add_idempotency_key" | "add_connection";
 
-/**  What was unfinished in the backup. Any of it may have been done since, so nothing starts until someone confirms. */
+/**  What is unfinished in the journal. Any of it may have been done since, so nothing starts until someone confirms. */
 export type Restored = {
+	reason?: HoldReason,
+	/**  When the backup was made, or when the copy or the loss was noticed. */
 	backed_up_at: string,
 	/**  Queued, under way or waiting. */
 	runs: number,
 	jobs: number,
 	event_retries: number,
-	/**  A shop is polled. What happened in it since the backup is not read, as some of that has been handled. */
+	/**  A shop is polled. Only a copy polls on from where it was: otherwise some of that has been handled. */
 	polls: boolean,
 };
 
@@ -912,6 +941,10 @@ export type ResumePlan = {
 	blocked: StepCount[],
 	/**  Why Resume would be refused. */
 	refusal: string | null,
+	/**  What would happen a second time. With any, it is not safe: no job resumes it, though a person may. */
+	repeats?: string[],
+	/**  What a failed step needs to be told before it can work. */
+	asks?: Ask[],
 };
 
 export type Retention = {
@@ -954,8 +987,9 @@ export type RetryMode = "resume" | "again";
 /**  What a retry job would do. Linked runs count once. */
 export type RetryPlan = {
 	total: number,
+	/**  Nothing that happened in them, or may have, would happen again. */
 	safe: number,
-	/**  Of the safe ones, those in which Run again would repeat something that already happened. */
+	/**  Something would. A job that resumes skips these, and one that runs again does not. */
 	would_repeat: number,
 	already_done: number,
 	needs_review: number,
@@ -985,7 +1019,11 @@ export type Review = {
 	sent_at: string,
 	error: string,
 	operation: string | null,
+	/**  It is a fallback step, which is sent only while the step that it stands in for goes on failing. */
+	in_fallback?: boolean,
 	answer: Answer | null,
+	/**  Its answer is a person's, and the latest about this write. */
+	can_correct?: boolean,
 };
 
 export type ReviewFilter = {
@@ -1056,6 +1094,8 @@ export type Run = {
 	job: string | null,
 	/**  Its data was erased for a privacy request, so it cannot be continued. */
 	redacted: boolean,
+	/**  A person has edited its event, which is no longer the one that its chain began with. */
+	edited?: boolean,
 };
 
 export type RunFailure = {
@@ -1335,6 +1375,12 @@ export type StoreOrder = {
 	tags: string[],
 };
 
+export type Supplied = {
+	place: Place,
+	name: string,
+	value: string,
+};
+
 /**  "Copy for support": a run as text, without payloads, secrets or email addresses. */
 export type SupportSummary = {
 	text: string,
@@ -1368,6 +1414,13 @@ export type Try = {
 	/**  The wait that followed. */
 	wait_seconds: number | null,
 	wait_source: WaitSource | null,
+};
+
+export type TypedCredential = {
+	/**  As it stands in the field. */
+	text: string,
+	/**  As a secret has to hold it. */
+	value: string,
 };
 
 export type UncheckedPart = {

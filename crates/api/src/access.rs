@@ -36,6 +36,11 @@ pub(crate) fn role_for(method: &Method, route: &str) -> Role {
     }
 }
 
+/// Whether the route changes nothing, though it may be a POST.
+pub(crate) fn only_reads(method: &Method, route: &str) -> bool {
+    method.is_safe() || role_for(method, route) == Role::Viewer || route.ends_with("/preview")
+}
+
 #[derive(Clone)]
 pub(crate) struct Gate {
     engine: Engine,

@@ -1,11 +1,15 @@
 //! Reads the parts of a request. What cannot be read is refused with its place and its cause.
 
-use axum::body::{Body, HttpBody, to_bytes};
+use std::io;
+use std::pin::pin;
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use bytes::Bytes;
-use futures::TryStreamExt;
+use futures::{Stream, TryStreamExt, stream};
 use reprise_engine::Engine;
 use reprise_model::limits::{FILE_BYTES, MEGABYTE};
 use serde::de::DeserializeOwned;
@@ -18,12 +22,35 @@ use crate::Refusal;
 /// Room for a job of many events. One event or workflow has a lower limit of its own.
 pub(crate) const BODY_BYTES: usize = 32 * MEGABYTE;
 
+/// For the next part of a body to arrive.
+const PATIENCE_WITH_A_BODY: Duration = Duration::from_secs(10);
+
+/// A body's parts, which end in an error if the sender stalls.
+fn parts(body: Body) -> impl Stream<Item = io::Result<Bytes>> {
+    stream::try_unfold(body.into_data_stream(), async |mut parts| {
+        let next = tokio::time::timeout(PATIENCE_WITH_A_BODY, parts.try_next()).await?;
+        Ok(next.map_err(io::Error::other)?.map(|part| (part, parts)))
+    })
+}
+
 pub(crate) async fn bytes(body: Body, limit: usize, what: &str) -> Result<Bytes, Refusal> {
     let too_large = || {
-        let detail = format!("The {what} is larger than the limit of {} MB, or was cut off.", limit / MEGABYTE);
+        let detail = format!("The {what} is larger than the limit of {} MB.", limit / MEGABYTE);
         Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
     };
-    to_bytes(body, limit).await.map_err(|_| too_large())
+    let broken = |error: io::Error| match error.kind() {
+        io::ErrorKind::TimedOut => Refusal::new(StatusCode::REQUEST_TIMEOUT, format!("The {what} stopped arriving.")),
+        _ => Refusal::bad_request(format!("The {what} was cut off.")),
+    };
+    let mut read = Vec::with_capacity(limit.min(body.size_hint().lower() as usize));
+    let mut parts = pin!(parts(body));
+    while let Some(part) = parts.try_next().await.map_err(broken)? {
+        if read.len() + part.len() > limit {
+            return Err(too_large());
+        }
+        read.extend_from_slice(&part);
+    }
+    Ok(read.into())
 }
 
 /// A JSON body. An empty one counts as `{}`.
@@ -103,11 +130,11 @@ impl FromRequest<Engine> for Upload {
         if request.body().size_hint().lower() > FILE_BYTES {
             return Err(too_large());
         }
-        let body = StreamReader::new(request.into_body().into_data_stream().map_err(std::io::Error::other));
+        let body = pin!(StreamReader::new(parts(request.into_body())));
         let stored = async {
             let upload = NamedTempFile::with_prefix_in("upload-", engine.data_folder())?;
             let mut file = tokio::fs::File::from_std(upload.reopen()?);
-            std::io::Result::Ok((tokio::io::copy(&mut body.take(FILE_BYTES + 1), &mut file).await?, upload))
+            io::Result::Ok((tokio::io::copy(&mut body.take(FILE_BYTES + 1), &mut file).await?, upload))
         };
         match stored.await {
             Ok((size, _)) if size > FILE_BYTES => Err(too_large()),

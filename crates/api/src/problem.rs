@@ -9,7 +9,7 @@ use reprise_model::Problem;
 pub(crate) type Answer<T> = Result<Json<T>, Refusal>;
 
 pub(crate) struct Refusal {
-    status: StatusCode,
+    pub status: StatusCode,
     pub detail: String,
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use axum::body::{Body, to_bytes};
-use axum::extract::{Request, State};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -13,6 +13,7 @@ use reprise_engine::{Engine, Remembered};
 use sha2::{Digest, Sha256};
 
 use crate::Refusal;
+use crate::access::only_reads;
 use crate::extract::{BODY_BYTES, bytes};
 
 const LONGEST_KEY: usize = 255;
@@ -97,8 +98,14 @@ async fn digest(request: Request) -> Result<(String, Request), Refusal> {
     Ok((hex::encode(hash.finalize()), Request::from_parts(head, body)))
 }
 
-pub(crate) async fn answer_once(State(repeats): State<Repeats>, request: Request, next: Next) -> Response {
-    if request.method().is_safe() {
+pub(crate) async fn answer_once(
+    State(repeats): State<Repeats>,
+    route: MatchedPath,
+    request: Request,
+    next: Next,
+) -> Response {
+    // There is nothing to do once, and an export or a preview must not be held in memory or stored.
+    if only_reads(request.method(), route.as_str()) {
         return next.run(request).await;
     }
     // In a task of its own, so that a caller who hangs up does not stop it halfway.

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use axum::Router;
-use axum::serve::{Listener, ListenerExt};
 use reprise_engine::{Config, Engine};
-use tls_listener::TlsListener;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use crate::Certificate;
+use crate::{Certificate, connections};
 
 const PATIENCE_WITH_REQUESTS: Duration = Duration::from_secs(5);
 
@@ -31,7 +29,7 @@ pub struct Server {
     router: Router,
     address: SocketAddr,
     closing: CancellationToken,
-    serving: JoinHandle<std::io::Result<()>>,
+    serving: JoinHandle<()>,
 }
 
 impl Server {
@@ -52,13 +50,8 @@ impl Server {
         let engine = Engine::open(config).await?;
         let router = crate::router(engine.clone(), token);
         let closing = CancellationToken::new();
-        let serving = match certificate {
-            Some(Certificate(acceptor)) => {
-                let listener = TlsListener::new(acceptor, listener).tap_io(|tls| without_delay(tls.get_ref().0));
-                serve(listener, &router, &closing)
-            }
-            None => serve(listener.tap_io(|connection| without_delay(connection)), &router, &closing),
-        };
+        let tls = certificate.map(|Certificate(acceptor)| acceptor);
+        let serving = tokio::spawn(connections::serve(listener, tls, router.clone(), closing.clone()));
         Ok(Self { engine, router, address, closing, serving })
     }
 
@@ -81,17 +74,4 @@ impl Server {
         tokio::time::timeout(PATIENCE_WITH_REQUESTS, self.serving).await.ok();
         self.engine.stop().await;
     }
-}
-
-fn serve(
-    listener: impl Listener<Addr = SocketAddr>,
-    router: &Router,
-    closing: &CancellationToken,
-) -> JoinHandle<std::io::Result<()>> {
-    let serving = axum::serve(listener, router.clone()).with_graceful_shutdown(closing.clone().cancelled_owned());
-    tokio::spawn(serving.into_future())
-}
-
-fn without_delay(connection: &TcpStream) {
-    connection.set_nodelay(true).ok();
 }

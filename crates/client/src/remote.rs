@@ -10,6 +10,8 @@ use url::{Host, Url};
 
 use crate::transport::{Result, local_problem};
 
+/// Less than an engine keeps an idle connection, so that none is used just as it is closed.
+const LONGEST_IDLE: Duration = Duration::from_secs(20);
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 
 /// What a person has chosen to trust about an engine.
@@ -57,6 +59,7 @@ impl Remote {
             .retry(reqwest::retry::never())
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(LONGEST_CONNECT)
+            .pool_idle_timeout(LONGEST_IDLE)
             .no_proxy();
         if let Some(pem) = &trust.certificate {
             let certificates = reqwest::Certificate::from_pem_bundle(pem.as_bytes()).ok().filter(|all| !all.is_empty());

@@ -89,6 +89,20 @@ impl Client {
         self.post(&["runs", &id.to_string(), "resume"]).json(resume).once(key).send().await
     }
 
+    /// Resumes, with the values that its plan asks for.
+    pub async fn resume_with(&self, id: Uuid, supply: &Supply, key: Option<&str>) -> Result<Run> {
+        self.post(&["runs", &id.to_string(), "supply"]).json(supply).once(key).send().await
+    }
+
+    /// Runs everything with a corrected event, as a run of the same chain.
+    pub async fn run_edited(&self, id: Uuid, edited: &EditedEvent, key: Option<&str>) -> Result<Run> {
+        self.post(&["runs", &id.to_string(), "edit"]).json(edited).once(key).send().await
+    }
+
+    pub async fn correct_review(&self, id: Uuid, answer: &AnswerReview) -> Result<Reviewed> {
+        self.post(&["reviews", &id.to_string(), "correct"]).json(answer).send().await
+    }
+
     /// Starts a run's pending event retry now, and returns the new run.
     pub async fn start_event_retry(&self, id: Uuid) -> Result<Run> {
         self.post(&["runs", &id.to_string(), "event-retry", "start"]).send().await

@@ -1,10 +1,13 @@
 //! "Needs attention", and notes on runs.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
 use reprise_journal::{Dismissal, StoredCause};
-use reprise_model::{Attention, Cause, Dismiss, Dismissed, Note, words};
+use reprise_model::{Attention, Cause, CauseCounts, Dismiss, Dismissed, Note, words};
 use uuid::Uuid;
 
+use crate::rerun::Verdict;
 use crate::team::About;
 use crate::{Engine, Error, Result};
 
@@ -17,13 +20,37 @@ impl Engine {
     pub async fn attention(&self) -> Result<Attention> {
         let (total, open_reviews) = self.journal.count_attention().await?;
         let mut causes = Vec::new();
-        for stored in self.journal.causes(MOST_CAUSES).await? {
-            causes.push(self.cause(stored).await?);
+        let stored = self.journal.causes(MOST_CAUSES).await?;
+        let mut counts = self.count_by_cause().await?;
+        for stored in stored {
+            // It has been put right between the two reads.
+            let Some(counts) = counts.remove(&stored.id) else { continue };
+            causes.push(self.cause(stored, counts).await?);
         }
         Ok(Attention { total, open_reviews, privacy_requests: self.journal.count_privacy_requests().await?, causes })
     }
 
-    async fn cause(&self, stored: StoredCause) -> Result<Cause> {
+    async fn count_by_cause(&self) -> Result<HashMap<Uuid, CauseCounts>> {
+        let (going, ended): (Vec<_>, Vec<_>) = self.journal.unresolved().await?.into_iter().partition(|it| it.is_going);
+        let chains: Vec<_> = ended.iter().map(|chain| (chain.newest, chain.latest_version)).collect();
+        let judged = ended.iter().zip(self.verdicts(&chains, true).await?);
+        let mut causes: HashMap<Uuid, CauseCounts> = HashMap::new();
+        for (chain, verdict) in judged.chain(going.iter().map(|chain| (chain, Verdict::Going))) {
+            let counts = causes.entry(chain.cause).or_default();
+            counts.total += 1;
+            *match verdict {
+                Verdict::Safe => &mut counts.safe,
+                Verdict::SafeOnOriginal => &mut counts.safe_on_original,
+                Verdict::NeedsReview => &mut counts.needs_review,
+                Verdict::NeedsAnswer => &mut counts.needs_answer,
+                Verdict::WouldRepeat => &mut counts.would_repeat,
+                Verdict::Going => &mut counts.in_progress,
+            } += 1;
+        }
+        Ok(causes)
+    }
+
+    async fn cause(&self, stored: StoredCause, counts: CauseCounts) -> Result<Cause> {
         let latest = self.run(stored.latest_run).await?;
         let version = self.version(&latest.workflow, latest.version).await?;
         let step = latest.failure.as_ref().and_then(|failure| failure.step.as_deref());
@@ -33,7 +60,11 @@ impl Engine {
             step_title: step.and_then(|step| Some(version.workflow.index().get(step)?.step.title().to_owned())),
             first_at: stored.first_at,
             last_at: stored.last_at,
-            counts: stored.counts,
+            counts: CauseCounts {
+                event_retry_pending: stored.event_retry_pending,
+                fallback_owed: stored.fallback_owed,
+                ..counts
+            },
             sparkline: self.journal.spread(&stored, self.clock.now(), STRETCHES).await?,
             recovered: failed_row.and_then(|row| self.destinations.recovered_after(&row)),
             latest,
@@ -60,7 +91,7 @@ impl Engine {
         if note.text.is_empty() {
             return Err(Error::Invalid("The note is empty.".to_owned()));
         }
-        self.journal.add_note(self.lineage(run).await?.chain, note.clone()).await?;
+        self.journal.add_note(self.chain_of(run).await?[0].chain, note.clone()).await?;
         Ok(note)
     }
 

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use tokio::sync::watch;
 
+use crate::clock::TICK;
 use crate::{Engine, Error, Result};
 
 /// A sleeping laptop stops the timers and not the calendar, so no sleep is long.
@@ -16,6 +18,9 @@ pub(crate) type NextLook = Option<DateTime<Utc>>;
 impl Engine {
     pub(crate) fn start_duties(&self) {
         self.keep_up("ending abandoned runs", Duration::from_secs(1), Self::look_for_abandoned_runs);
+        if !self.journal.settings().on_one_thread {
+            tokio::spawn(self.clone().watch_the_clock());
+        }
         if self.journal.is_shared() {
             tokio::spawn(self.clone().keep_beating());
             self.keep_up("passing on cancels", Duration::from_millis(250), Self::pass_on_cancels);
@@ -31,6 +36,30 @@ impl Engine {
         });
     }
 
+    /// Goes on while the engine is stopping, as its open tries still go by the clock.
+    async fn watch_the_clock(self) {
+        self.clock.start_ticking();
+        let (was_set_back, mut set_backs) = watch::channel(());
+        let ticks = async {
+            loop {
+                tokio::time::sleep(TICK).await;
+                if self.clock.tick() {
+                    was_set_back.send_replace(());
+                }
+            }
+        };
+        // It may also have been set back while no engine was running.
+        let catch_ups = async {
+            loop {
+                match self.journal.catch_up_with_clock(self.clock.now()).await {
+                    Ok(()) => drop(set_backs.changed().await),
+                    Err(_) => tokio::time::sleep(PAUSE_AFTER_ERROR).await,
+                }
+            }
+        };
+        self.stopped.run_until_cancelled(futures::future::join(ticks, catch_ups)).await;
+    }
+
     /// The duties that start, send or remove something.
     fn start_acting(&self) {
         let millis = Duration::from_millis;
@@ -41,7 +70,10 @@ impl Engine {
         self.keep_up("advancing jobs", millis(25), Self::advance_jobs);
         self.keep_up("starting event retries", millis(100), Self::start_due_event_retries);
         self.keep_up("starting schedules", millis(250), Self::start_due_schedules);
-        self.keep_up("indexing runs", millis(500), Self::index_runs);
+        // It works on a thread of its own, and a search does the same when it needs to.
+        if !self.journal.settings().on_one_thread {
+            self.keep_up("indexing runs", millis(500), Self::index_runs);
+        }
         self.keep_up("raising alerts", millis(250), Self::raise_alerts);
         self.keep_up("delivering alerts", millis(250), Self::deliver_alerts);
         self.keep_up("tending feeds", millis(250), Self::tend_feeds);
@@ -79,6 +111,7 @@ impl Engine {
                     if !pause.is_zero() {
                         tokio::time::sleep(pause).await;
                     }
+                    engine.clock.network_is_back().await;
                 };
                 engine.stopping.run_until_cancelled(rest).await;
                 commits.mark_unchanged();

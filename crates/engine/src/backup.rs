@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use reprise_journal::CallOff;
-use reprise_model::{ConfirmRestore, Restored, Unfinished};
+use reprise_model::{ConfirmRestore, HoldReason, Restored, Unfinished};
 use tempfile::TempDir;
 
 use crate::background::PAUSE_AFTER_ERROR;
@@ -96,24 +96,37 @@ impl Engine {
     pub async fn confirm_restore(&self, ConfirmRestore { unfinished }: ConfirmRestore) -> Result<()> {
         let not_waiting = || Error::Conflict("This engine is not waiting for a restore to be confirmed.".to_owned());
         let restored = self.restored().await?.ok_or_else(not_waiting)?;
+        let confirmed = match restored.reason {
+            HoldReason::Backup => "a restore",
+            HoldReason::Copy => "a copied data folder",
+            HoldReason::Behind => "a journal that had lost records",
+        };
         let (call_off, what) = match unfinished {
-            Unfinished::Start => (None, "Confirmed a restore, and started its unfinished work"),
+            Unfinished::Start => (None, format!("Confirmed {confirmed}, and started its unfinished work")),
             Unfinished::Cancel => {
                 self.skip_due_schedules().await?;
-                let note = self.note("It was under way in a backup, and may have been finished since.", true)?;
-                (
-                    Some(CallOff { until: restored.backed_up_at, note }),
-                    "Confirmed a restore, and canceled its unfinished work",
-                )
+                let note =
+                    format!("{} This run was under way, and may have been finished since.", restored.reason.sentence());
+                let call_off = CallOff { until: restored.backed_up_at, note: self.note(&note, true)? };
+                (Some(call_off), format!("Confirmed {confirmed}, and canceled its unfinished work"))
             }
         };
+        let (title, since) = match restored.reason {
+            HoldReason::Behind => {
+                ("Events since the journal's last record are not read", "its journal's last record".to_owned())
+            }
+            _ => (
+                "Events since the backup are not read",
+                format!("the backup of {}", restored.backed_up_at.format("%Y-%m-%d %H:%M UTC")),
+            ),
+        };
         let gap = format!(
-            "Reprise does not ask Shopify for what followed the backup of {}, as some of that has been handled. To catch \
-             up on the rest, run each workflow over a Shopify search for the time in which Reprise was not running. \
-             {CATCH_UP_WARNING}",
-            restored.backed_up_at.format("%Y-%m-%d %H:%M UTC")
+            "Reprise does not ask Shopify for what followed {since}, as some of that has been handled. To catch up on the \
+             rest, run each workflow over a Shopify search for the time in which Reprise was not running. \
+             {CATCH_UP_WARNING}"
         );
-        let gap = self.notice("Events since the backup are not read".to_owned(), gap).await?;
+        // A copy knows all that its original did, so it polls on from there.
+        let gap = Some(self.notice(title.to_owned(), gap).await?).filter(|_| restored.reason != HoldReason::Copy);
         if !self.journal.confirm_restore(call_off, gap).await? {
             return Err(not_waiting());
         }

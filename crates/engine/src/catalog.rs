@@ -1,13 +1,14 @@
 //! Publishing workflows, and reading their versions back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use reprise_journal::NewVersion;
-use reprise_model::{Outline, Published, ReadyAction, SeenDraft, WorkflowSummary};
-use reprise_workflow::{Checked, EventRetries, Workflow};
+use reprise_model::{Outline, Published, ReadyAction, Role, SeenDraft, WorkflowSummary};
+use reprise_steps::MASK;
+use reprise_workflow::{Checked, EventRetries, Sketch, Workflow};
 use serde_json::Value;
 
 use crate::error::check_name;
@@ -15,11 +16,16 @@ use crate::team::About;
 use crate::{Engine, Error, Result};
 
 const MOST_CACHED: usize = 512;
+const SHORTEST_MASKED_CREDENTIAL: usize = 12;
 
 pub(crate) struct Version {
     pub id: String,
     pub number: u32,
     pub workflow: Workflow,
+    /// The steps whose output a template may read, if that can be told. No other output is kept in memory.
+    pub outputs_read: Option<HashSet<String>>,
+    /// Those of its typed credentials that are too long to be mistaken for ordinary data.
+    pub typed_credentials: Vec<String>,
     warnings: Vec<String>,
     published_at: DateTime<Utc>,
 }
@@ -35,6 +41,16 @@ pub(crate) struct Publisher {
 pub(crate) type Versions = Mutex<HashMap<(String, u32), Arc<Version>>>;
 
 impl Version {
+    pub fn new(id: &str, number: u32, Checked { workflow, warnings }: Checked, at: DateTime<Utc>) -> Result<Self> {
+        let typed = Sketch::read(&file_of(&workflow)?.to_string())?.replace_credentials("");
+        // "Bearer" is no part of the secret.
+        let words = typed.iter().flat_map(|typed| typed.split_whitespace());
+        let typed_credentials =
+            words.filter(|word| word.len() >= SHORTEST_MASKED_CREDENTIAL).map(str::to_owned).collect();
+        let outputs_read = workflow.outputs_read();
+        Ok(Self { id: id.to_owned(), number, workflow, outputs_read, typed_credentials, warnings, published_at: at })
+    }
+
     fn summary(&self) -> WorkflowSummary {
         WorkflowSummary {
             id: self.id.clone(),
@@ -54,10 +70,9 @@ impl Engine {
         }
         let stored = self.journal.version(id, number).await?;
         let stored = stored.ok_or_else(|| Error::NotFound(format!("There is no version {number} of “{id}”.")))?;
-        let Checked { workflow, warnings } = reprise_workflow::read(stored.file.as_bytes())
+        let checked = reprise_workflow::read(stored.file.as_bytes())
             .map_err(|error| Error::Unusable(format!("Version {number} of “{id}” cannot be read. {error}")))?;
-        let version =
-            Arc::new(Version { id: id.to_owned(), number, workflow, warnings, published_at: stored.published_at });
+        let version = Arc::new(Version::new(id, number, checked, stored.published_at)?);
         let mut versions = self.versions.lock();
         if versions.len() >= MOST_CACHED {
             versions.clear();
@@ -89,13 +104,24 @@ impl Engine {
             Some(number) => self.version(id, number).await?,
             None => self.latest(id).await?,
         };
-        let (workflow, warnings) = (file_of(&version.workflow)?, version.warnings.clone());
+        let (workflow, warnings) =
+            (self.shown_file(&file_of(&version.workflow)?.to_string())?, version.warnings.clone());
         Ok(Published { id: id.to_owned(), version: version.number, workflow, warnings })
+    }
+
+    /// A workflow file as the caller may see it. Only editors see a credential that is typed into it.
+    pub(crate) fn shown_file(&self, file: &str) -> Result<Value> {
+        let mut sketch = Sketch::read(file)?;
+        if self.is_below(Role::Editor) {
+            sketch.replace_credentials(MASK);
+        }
+        Ok(sketch.into_json())
     }
 
     pub async fn outline(&self, id: &str) -> Result<Outline> {
         let version = self.latest(id).await?;
-        let workflow = &version.workflow;
+        let file = self.shown_file(&file_of(&version.workflow)?.to_string())?.to_string();
+        let workflow = reprise_workflow::read(file.as_bytes())?.workflow;
         Ok(Outline {
             workflow: version.summary(),
             time_limit_seconds: workflow.time_limit_seconds,

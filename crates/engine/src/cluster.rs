@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures::FutureExt;
-use reprise_journal::{HEARTBEAT, Starter};
+use reprise_journal::Starter;
 
 use crate::background::{NextLook, PAUSE_AFTER_ERROR};
 use crate::{Engine, Result};
@@ -26,6 +26,7 @@ impl Engine {
 
     /// An earlier job may have taken this one's run along with its own.
     async fn take_job(self, workflow: String) -> Result<()> {
+        self.clock.network_is_back().await;
         if self.journal.has_due(&workflow, self.clock.now()).await? {
             self.start_runs_of(vec![workflow]).await
         } else {
@@ -35,10 +36,11 @@ impl Engine {
 
     /// Goes on while the engine is stopping, as its open tries are still its own.
     pub(crate) async fn keep_beating(self) {
+        let heartbeat = self.journal.settings().heartbeat();
         let beats = async {
             loop {
-                tokio::time::sleep(HEARTBEAT).await;
-                if let Ok(Err(error)) = tokio::time::timeout(2 * HEARTBEAT, self.journal.heartbeat(self.id)).await {
+                tokio::time::sleep(heartbeat).await;
+                if let Ok(Err(error)) = tokio::time::timeout(2 * heartbeat, self.journal.heartbeat(self.id)).await {
                     tracing::debug!(%error, "a heartbeat failed");
                 }
             }
@@ -53,7 +55,7 @@ impl Engine {
 
     pub(crate) async fn look_for_abandoned_runs(self) -> Result<NextLook> {
         self.end_abandoned_runs().await?;
-        Ok(self.journal.is_shared().then(|| self.clock.now() + HEARTBEAT))
+        Ok(self.journal.is_shared().then(|| self.clock.now() + self.journal.settings().heartbeat()))
     }
 
     /// A person may have asked another engine to cancel a run that this one is walking.

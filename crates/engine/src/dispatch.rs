@@ -1,17 +1,15 @@
-//! Claims due runs, walks each in a task of its own, and sees to it that none is left running.
+//! Claims due runs, walks each in a task of its own, and cancels them.
 
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::join_all;
-use reprise_journal::Error::Damaged;
-use reprise_journal::{Claimed, Pause, Tally};
-use reprise_model::{FailureReason, Run, RunFailure, RunStatus};
-use tokio_util::sync::CancellationToken;
+use reprise_journal::Claimed;
+use reprise_model::Run;
 use uuid::Uuid;
 
-use crate::background::{NextLook, PAUSE_AFTER_ERROR};
+use crate::background::NextLook;
 use crate::slots::Slot;
 use crate::walk::{self, Halt};
 use crate::{Engine, Error, Result};
@@ -39,17 +37,19 @@ impl Engine {
             return Ok(());
         }
         self.refresh_connections().await?;
-        join_all(shares.iter().map(|(workflow, most)| self.claim(workflow, *most))).await.into_iter().collect()
+        join_all(shares.into_iter().map(|share| self.claim(share))).await.into_iter().collect()
     }
 
-    async fn claim(&self, workflow: &str, most: u32) -> Result<()> {
-        for run in self.journal.claim_due(self.id, self.clock.now(), workflow, most).await? {
-            self.tasks.spawn(self.clone().carry_out(run, self.slots.take(workflow)));
+    async fn claim(&self, share: (String, usize)) -> Result<()> {
+        let slots = self.slots.clone();
+        let admit = move |run: &Claimed| slots.take(&run.workflow, run.event_bytes);
+        for (run, slot) in self.journal.claim_due(self.id, self.clock.now(), share, admit).await? {
+            self.tasks.spawn(self.clone().carry_out(run, Some(slot)));
         }
         Ok(())
     }
 
-    async fn carry_out(self, run: Claimed, slot: Slot) {
+    async fn carry_out(self, run: Claimed, slot: Option<Slot>) {
         let id = run.id;
         let walk = async {
             let halt = run.cancel_requested.then_some(Halt::Canceled);
@@ -64,51 +64,6 @@ impl Engine {
             Err(_) => self.end_broken_run(id, "Reprise met a fault of its own.".to_owned()).await,
         }
         self.slots.forget_cancel(id);
-    }
-
-    /// What the walk had in memory is lost, so this is a crash of one run.
-    async fn end_broken_run(&self, id: Uuid, cause: String) {
-        tracing::error!(run = %id, cause, "a run broke off");
-        self.interrupt_when_able(id, &format!("This run broke off. {cause}")).await;
-    }
-
-    /// A run that was running when its engine died is failed, and never continued.
-    pub(crate) async fn end_abandoned_runs(&self) -> Result<()> {
-        let abandoned = self.journal.claim_abandoned(self.id, self.clock.now()).await?;
-        let message = "Reprise stopped without warning in the middle of this run.";
-        join_all(abandoned.iter().map(|run| self.interrupt_when_able(run.id, message))).await;
-        Ok(())
-    }
-
-    async fn interrupt_when_able(&self, id: Uuid, message: &str) {
-        let end = async || match self.journal.reread(self.id, id).await? {
-            Some(run) => self.interrupt(run, message.to_owned()).await,
-            None => Ok(()),
-        };
-        while end().await.is_err() && !self.stopping.is_cancelled() {
-            tokio::time::sleep(PAUSE_AFTER_ERROR).await;
-        }
-    }
-
-    async fn interrupt(&self, run: Claimed, message: String) -> Result<()> {
-        let id = run.id;
-        let halt = if run.cancel_requested { Halt::Canceled } else { Halt::Interrupted(message) };
-        let closed = async { walk::run(self, run, CancellationToken::new(), Some(halt)).await?.commit(self).await };
-        match closed.await {
-            Err(error @ (Error::Unusable(_) | Error::Invalid(_) | Error::NotFound(_) | Error::Journal(Damaged(_)))) => {
-                self.end_unreadable_run(id, &error).await
-            }
-            outcome => outcome,
-        }
-    }
-
-    /// Without its workflow or its event a run cannot even be walked, and must still not stay running.
-    async fn end_unreadable_run(&self, id: Uuid, error: &Error) -> Result<()> {
-        let failure =
-            RunFailure { reason: FailureReason::Interrupted, step: None, message: error.to_string(), class: None };
-        let tally = Tally { failure: Some(failure), ..Tally::default() };
-        let end = Pause::End { status: RunStatus::Failed, event_retry_at: None };
-        Ok(self.journal.pause(self.id, id, self.clock.now(), Vec::new(), tally, end).await?)
     }
 
     /// Returns the run as it ended. One whose last step was just finishing may still have succeeded.
@@ -129,7 +84,7 @@ impl Engine {
             engine.slots.cancel_signal(id).cancel();
             let parked = engine.journal.request_cancel(engine.id, engine.clock.now(), id).await;
             if let Ok(Some(run)) = &parked {
-                engine.clone().carry_out(run.clone(), engine.slots.take(&run.workflow)).await;
+                engine.clone().carry_out(run.clone(), None).await;
             }
             tokio::time::timeout(CANCEL_PATIENCE, engine.ended(id)).await.ok();
             engine.slots.forget_cancel(id);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use reprise_journal::Journal;
+use reprise_journal::{Journal, JournalSettings};
 use reprise_model::limits;
-use reprise_steps::{FileStore, World, sandbox};
+use reprise_steps::{FileStore, Transport, World, sandbox};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
@@ -19,6 +19,7 @@ use crate::explain::Destinations;
 use crate::key_values::JournalValues;
 use crate::keys::Sealer;
 use crate::metrics::Metrics;
+use crate::rerun::Verdicts;
 use crate::retention::LastPass;
 use crate::slots::Slots;
 use crate::team::Caller;
@@ -37,10 +38,15 @@ pub struct Config {
     pub secret_key: Option<String>,
     /// How many bytes Files may hold.
     pub files_quota: u64,
+    /// How many bytes the events of the runs under way may take together.
+    pub memory_budget: usize,
     pub sandbox: sandbox::Settings,
     /// The name that the holder of the engine's own token goes by.
     pub owner: String,
     pub clock: Clock,
+    pub journal: JournalSettings,
+    /// Where HTTP goes, if not to the network.
+    pub transport: Option<Arc<dyn Transport>>,
 }
 
 impl Config {
@@ -52,11 +58,20 @@ impl Config {
             allowed_hosts: Vec::new(),
             secret_key: None,
             files_quota: limits::FILES_QUOTA_BYTES,
+            memory_budget: limits::MEMORY_BUDGET_BYTES,
             sandbox: sandbox::Settings::default(),
             owner: "admin".to_owned(),
             clock: Clock::default(),
+            journal: JournalSettings::default(),
+            transport: None,
         }
     }
+}
+
+/// Raises this process's limit as far as is of use, and returns it. macOS begins at 256.
+pub fn open_files() -> usize {
+    const ENOUGH: u64 = 10_240;
+    rlimit::increase_nofile_limit(ENOUGH).unwrap_or(ENOUGH).min(ENOUGH) as usize
 }
 
 /// A handle on a running engine. Clones share it.
@@ -79,6 +94,7 @@ pub struct Shared {
     pub(crate) vault: Vault,
     pub(crate) versions: Versions,
     pub(crate) slots: Arc<Slots>,
+    pub(crate) verdicts: Verdicts,
     pub(crate) destinations: Destinations,
     pub(crate) metrics: Metrics,
     pub(crate) last_pass: LastPass,
@@ -105,7 +121,7 @@ impl Engine {
                     .to_owned(),
             ));
         }
-        let journal = Journal::open(&config.data, config.database_url.as_deref()).await?;
+        let journal = Journal::open(&config.data, config.database_url.as_deref(), config.journal).await?;
         let opened = Self::start(config, journal.clone()).await;
         if opened.is_err() {
             journal.close().await;
@@ -119,7 +135,7 @@ impl Engine {
         let values = JournalValues { journal: journal.clone(), clock: config.clock.clone() };
         let shared = Arc::new(Shared {
             id: Uuid::now_v7(),
-            world: World::new(&config.allowed_hosts, config.sandbox, store, Box::new(values)),
+            world: World::new(&config.allowed_hosts, config.transport, config.sandbox, store, Box::new(values)),
             vault: Vault::open(Sealer::new(&config.data, config.secret_key)?, &journal).await?,
             data: config.data,
             files,
@@ -127,7 +143,8 @@ impl Engine {
             clock: config.clock,
             journal,
             versions: Versions::default(),
-            slots: Arc::default(),
+            slots: Arc::new(Slots::new(open_files(), config.memory_budget)),
+            verdicts: Verdicts::default(),
             destinations: Destinations::default(),
             metrics: Metrics::default(),
             last_pass: LastPass::default(),

@@ -5,14 +5,16 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use reprise_journal::Row;
-use reprise_model::{Class, Failure, FailureReason, Recovered, ReviewOutcome, Run, RunStatus, words};
+use reprise_model::write::{Next, Write};
+use reprise_model::{Class, Extent, Failure, FailureReason, Recovered, Run, RunStatus, words};
 use reprise_workflow::Step;
 
-use crate::rerun::Hindrance;
-use crate::walk::may_be_repeated;
-use crate::{Engine, Result};
+use crate::rerun::{Hindrance, Verdict, next_for};
+use crate::walk::deciding_row;
+use crate::{Engine, Error, Result};
 
 const MOST_DESTINATIONS: usize = 10_000;
+const REOPENED: &str = "A step was taken as done by an answer that has been corrected since. Resume sends it.";
 
 /// Since when each destination has answered normally, as far as this engine has seen.
 #[derive(Default)]
@@ -41,12 +43,19 @@ impl Destinations {
 
 impl Engine {
     /// `failed` is the run's first failed row, and `newest` the last run of its chain.
-    pub(crate) async fn explain(&self, run: &Run, newest: &Run, failed: Option<&Row>) -> Result<Option<String>> {
+    pub(crate) async fn explain(
+        &self,
+        run: &Run,
+        newest: &Run,
+        is_undone: bool,
+        failed: Option<&Row>,
+    ) -> Result<Option<String>> {
         if run.redacted {
             return Ok(Some(Hindrance::Erased.to_string()));
         }
+        let is_reopened = is_undone && newest.status == RunStatus::Succeeded;
         if !matches!(run.status, RunStatus::Failed | RunStatus::Canceled) {
-            return Ok(None);
+            return Ok((is_reopened && run.id == newest.id).then(|| REOPENED.to_owned()));
         }
         let version = self.version(&run.workflow, run.version).await?;
         let step = failed.and_then(|row| Some((version.workflow.index().get(row.place.step.as_str())?.step, row)));
@@ -55,37 +64,55 @@ impl Engine {
             sentences.push("More failed further down.".to_owned());
         }
         sentences.push(match (newest.id == run.id, newest.status, step) {
+            _ if is_reopened => REOPENED.to_owned(),
             (false, RunStatus::Succeeded, _) => "A later run has finished the work.".to_owned(),
             (false, ..) => "A later run has taken over.".to_owned(),
             (true, _, Some((step, row))) => self.what_now(run, step, row).await?,
             (true, _, None) => "Resume shows what is left to do.".to_owned(),
         });
-        Ok(Some(sentences.join(" ")))
+        Ok(Some(sentences.join(" ").trim_end().to_owned()))
     }
 
+    /// `run` is the newest of its chain.
     async fn what_now(&self, run: &Run, step: &Step, row: &Row) -> Result<String> {
-        let Some(effect) = step.effect() else { return Ok("Put the cause right, then run it again.".to_owned()) };
-        let applied = match &row.doubt {
-            None if effect.effect.nature().writes() => "This step changed nothing",
-            None => "This step only reads",
-            Some(doubt) => match self.journal.verdict(&doubt.write_id).await?.map(|answer| answer.outcome) {
-                Some(ReviewOutcome::Happened) => return Ok("It did go through. Resume goes on after it.".to_owned()),
-                Some(ReviewOutcome::DidNotHappen) => return Ok("It did not go through. Resume sends it.".to_owned()),
-                None if may_be_repeated(doubt, effect.effect.nature(), self.clock.now()) => {
-                    "It may have gone through, but a second time changes nothing"
-                }
-                None if effect.once.as_ref().is_some_and(|once| once.lookup.is_some()) => {
-                    return Ok("It may have gone through. Resume looks that up before it sends anything.".to_owned());
-                }
-                None => {
-                    return Ok("It may have gone through, so Reprise will not send it again by itself. Check on the \
-                               other side, then answer the review."
-                        .to_owned());
-                }
-            },
+        if step.effect().is_none() {
+            return Ok("Put the cause right, then run it again.".to_owned());
+        }
+        let link = self.chain_of(run.id).await?.into_iter().find(|link| link.id == run.id);
+        let link = link.ok_or_else(|| Error::no_such("run", run.id))?;
+        let rows = self.journal.past_rows_at(link.chain, None, &row.place.item).await?;
+        let rows: Vec<_> = rows.iter().filter(|past| past.row.place == row.place).collect();
+        let deciding = deciding_row(&rows, link.pass, link.event);
+        let next = deciding.map(|past| (&past.write, next_for(past, step, row.started_at.is_some(), self.clock.now())));
+        let latest_version = self.journal.latest_version(&run.workflow).await?.unwrap_or(run.version);
+        let is_safe = matches!(
+            self.verdicts(&[(run.id, latest_version)], false).await?[..],
+            [Verdict::Safe | Verdict::SafeOnOriginal]
+        );
+        let applied = match next {
+            _ if !row.asks.is_empty() => return Ok(String::new()),
+            Some((_, Next::Done)) => return Ok("It did go through. Resume goes on after it.".to_owned()),
+            Some((_, Next::LookUp | Next::Wait(_))) => {
+                return Ok("It may have gone through. Resume looks that up before it sends anything.".to_owned());
+            }
+            Some((write, Next::Review)) => {
+                let happened = match write.doubt().map(|doubt| doubt.applied) {
+                    Some(Extent::Partly) => "Part of it went through",
+                    Some(Extent::Yes) => "The other side answered that it went through",
+                    _ => "It may have gone through",
+                };
+                return Ok(format!(
+                    "{happened}, so Reprise will not send it again by itself. Check on the other side, then answer the review."
+                ));
+            }
+            Some((Write::InDoubt(_), Next::Send)) => "It may have gone through, but a second time changes nothing",
+            _ if row.doubt.is_some() && is_safe => return Ok("It did not go through. Resume sends it.".to_owned()),
+            _ if step.writes() => "This step changed nothing",
+            _ => "This step only reads",
         };
         Ok(match (run.event_retry_at, row.class) {
             (Some(_), _) => format!("{applied}, and an event retry will try it again."),
+            _ if !is_safe => format!("{applied}, but resuming could do something a second time. Resume says what."),
             (None, Some(Class::Permanent)) => format!("{applied}. Put the cause right, then resume."),
             (None, _) => format!("{applied}, so it is safe to resume."),
         })

@@ -1,17 +1,34 @@
 //! Reading runs and their rows back.
 
 use bytes::Bytes;
-use reprise_journal::{Event, Row, Window};
+use reprise_journal::{Event, Payload, Row, Window};
 use reprise_model::{
-    Delivery, DeliveryFilter, Operation, OperationFilter, OriginKind, Page, Paging, Run, RunFilter, RunOverview,
-    RunStatus, Step, StepDetail, StepFilter, StepRow, limits, words,
+    Delivery, DeliveryFilter, Exhibit, Operation, OperationFilter, OriginKind, Page, Paging, Run, RunFilter,
+    RunOverview, RunStatus, StepDetail, StepFilter, StepRow, limits, words,
 };
 use reprise_workflow::Workflow;
+use serde::Serialize;
 use uuid::Uuid;
 
 use crate::{Engine, Error, Result};
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
+
+/// A [`reprise_model::Step`], whose output is passed on without being parsed.
+#[derive(Serialize)]
+pub struct ShownStep {
+    #[serde(flatten)]
+    pub row: StepRow,
+    pub output: Option<Payload>,
+    pub sent: Option<Exhibit>,
+}
+
+/// Likewise for a [`reprise_model::RunWithSteps`].
+#[derive(Serialize)]
+pub struct Previewed {
+    pub run: Run,
+    pub steps: Vec<ShownStep>,
+}
 
 pub(crate) fn window<Key: std::str::FromStr>(paging: &Paging) -> Result<Window<Key>> {
     let limit = paging.limit.unwrap_or(DEFAULT_PAGE_SIZE);
@@ -57,8 +74,11 @@ impl Engine {
             Some(parent) => self.journal.run(parent).await?,
             None => None,
         };
+        let needs_attention = self.journal.needs_attention(id).await?;
+        let is_undone = matches!(newest.status, RunStatus::Failed | RunStatus::Canceled)
+            || (newest.status == RunStatus::Succeeded && needs_attention);
         Ok(RunOverview {
-            explanation: self.explain(run, newest, failed_row.as_ref()).await?,
+            explanation: self.explain(run, newest, is_undone, failed_row.as_ref()).await?,
             recovered: failed_row.as_ref().and_then(|row| self.destinations.recovered_after(row)),
             deliveries: self.journal.count_deliveries(id).await?,
             parent,
@@ -66,36 +86,45 @@ impl Engine {
             rows,
             focus,
             notes: self.journal.notes(id).await?,
-            needs_attention: self.journal.needs_attention(id).await?,
+            needs_attention,
             latest_version: self.journal.latest_version(&run.workflow).await?.unwrap_or(run.version),
             can_cancel: !run.status.is_finished(),
             can_run_again: newest.status.is_finished() && !run.redacted,
-            can_resume: matches!(newest.status, RunStatus::Failed | RunStatus::Canceled) && !run.redacted,
+            can_resume: is_undone && !run.redacted,
             run: run.clone(),
             chain,
         })
     }
 
-    pub async fn steps(&self, id: Uuid, filter: &StepFilter, paging: &Paging) -> Result<Page<Step>> {
+    pub async fn steps(&self, id: Uuid, filter: &StepFilter, paging: &Paging) -> Result<Page<ShownStep>> {
         let run = self.run(id).await?;
         let version = self.version(&run.workflow, run.version).await?;
         let mut window = window(paging)?;
         window.after = window.after.or(filter.from.and_then(|from: u32| from.checked_sub(1)));
-        let Page { items, next } = self.journal.rows(id, window, filter.payloads.unwrap_or(true)).await?;
+        let Page { mut items, next } = self.journal.rows(id, window, filter.payloads.unwrap_or(true)).await?;
+        items.iter_mut().for_each(|row| self.hide_credentials(&mut row.sent));
         Ok(Page { items: shown(&version.workflow, items), next })
     }
 
     pub async fn step_detail(&self, run: Uuid, position: u32) -> Result<StepDetail> {
         let row = self.row(run, position, true).await?;
-        let row = row.ok_or_else(|| Error::NotFound(format!("The run “{run}” has no row {position}.")))?;
+        let mut row = row.ok_or_else(|| Error::NotFound(format!("The run “{run}” has no row {position}.")))?;
+        self.hide_credentials(&mut row.sent);
         Ok(StepDetail {
             sent: row.sent,
             received: self.journal.received(run, position).await?,
-            output: row.output.map(|output| output.to_string()),
+            output: row.output.map(|output| output.text().to_owned()),
         })
     }
 
-    async fn row(&self, run: Uuid, position: u32, payloads: bool) -> Result<Option<Row>> {
+    /// What was stored may be older than the knowledge that something in it is a credential.
+    pub(crate) fn hide_credentials(&self, sent: &mut Option<Exhibit>) {
+        if let Some(sent) = sent {
+            *sent = Exhibit { body: sent.body.take(), ..self.vault.unlocked().mask.exhibit(sent) };
+        }
+    }
+
+    pub(crate) async fn row(&self, run: Uuid, position: u32, payloads: bool) -> Result<Option<Row>> {
         let window = Window { after: position.checked_sub(1), limit: 1 };
         Ok(self.journal.rows(run, window, payloads).await?.items.pop())
     }
@@ -126,12 +155,12 @@ impl Engine {
 }
 
 /// Rows as the API shows them, with the words that their workflow gives them.
-pub(crate) fn shown(workflow: &Workflow, rows: Vec<Row>) -> Vec<Step> {
+pub(crate) fn shown(workflow: &Workflow, rows: Vec<Row>) -> Vec<ShownStep> {
     let index = workflow.index();
     let show = |row: Row| {
         let located = index.get(row.place.step.as_str());
-        Step {
-            output: row.output.map(std::sync::Arc::unwrap_or_clone).unwrap_or_default(),
+        ShownStep {
+            output: row.output,
             sent: row.sent,
             row: StepRow {
                 position: row.position,

@@ -9,6 +9,7 @@ use reprise_model::{Delivery, DeliveryOutcome, OriginKind, PrivacyKind, Run, Sec
 use reprise_template::text_of;
 use reprise_workflow::Workflow;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use sha2::Sha256;
 use uuid::Uuid;
 
@@ -37,12 +38,18 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    /// An event that comes of another one, and so is as old as that.
+    pub fn derived(from: &Event, topic: Option<String>, parsed: &Value, body: Bytes) -> Result<Event> {
+        let event = Self { shop: from.shop.clone(), topic, received_at: from.received_at }.event(parsed, body)?;
+        Ok(Event { next_serial: from.next_serial, ..event })
+    }
+
     pub fn event(&self, parsed: &Value, body: Bytes) -> Result<Event> {
         if body.len() > limits::EVENT_BYTES {
             return Err(Error::TooLarge("The event is larger than the limit of 10 MB.".to_owned()));
         }
         let Self { shop, topic, received_at } = self.clone();
-        Ok(Event { subject: subject(topic.as_deref(), parsed), shop, topic, received_at, body })
+        Ok(Event { subject: subject(topic.as_deref(), parsed), shop, topic, received_at, next_serial: None, body })
     }
 }
 
@@ -121,14 +128,17 @@ impl Engine {
     }
 
     pub(crate) async fn given_event(&self, id: &str, workflow: &Workflow, start: StartRun) -> Result<Event> {
-        let body = Bytes::from(String::from(Box::<str>::from(start.event)));
-        let parsed = parse(&body)?;
-        check_given(&parsed).map_err(|fault| Error::Invalid(format!("The event cannot be used: {fault}")))?;
+        let (mut parsed, mut body) = read_given(start.event)?;
+        if let Some(event) =
+            workflow.trigger.schedule().and_then(|schedule| schedule.by_hand(&parsed, self.clock.now()))
+        {
+            (body, parsed) = (event.to_string().into(), event);
+        }
         self.source_by_hand(id, workflow, start.shop).await?.event(&parsed, body)
     }
 
-    /// An order that is run by hand must meet the once-only records that its webhook left, and those are
-    /// kept by shop. So a workflow that webhooks lead to is taken to mean the connected shop.
+    /// A workflow that webhooks lead to reads `shop`, so by hand it is taken to mean the connected one. Once-only keys
+    /// do not rely on this: their shop is settled where they are made.
     pub(crate) async fn source_by_hand(&self, id: &str, workflow: &Workflow, shop: Option<String>) -> Result<Source> {
         let mut shops = self.shops();
         let topic = workflow.trigger.topic().map(str::to_owned);
@@ -165,6 +175,13 @@ impl Engine {
         }
         Ok(false)
     }
+}
+
+pub(crate) fn read_given(event: Box<RawValue>) -> Result<(Value, Bytes)> {
+    let body = Bytes::from(String::from(Box::<str>::from(event)));
+    let parsed = parse(&body)?;
+    check_given(&parsed).map_err(|fault| Error::Invalid(format!("The event cannot be used: {fault}")))?;
+    Ok((parsed, body))
 }
 
 /// An event that a person brings may have been through a spreadsheet or a script that rounds ids.

@@ -1,7 +1,7 @@
 //! "Needs review": a person says whether an uncertain write happened.
 
 use reprise_journal::Answered;
-use reprise_model::{Answer, AnswerReview, Page, Paging, Resume, Review, ReviewFilter, ReviewOutcome, Reviewed};
+use reprise_model::{Answer, AnswerReview, Page, Paging, Review, ReviewFilter, ReviewOutcome, Reviewed};
 use uuid::Uuid;
 
 use crate::history::window;
@@ -11,45 +11,69 @@ const LONGEST_TEXT: usize = 500;
 
 impl Engine {
     pub async fn reviews(&self, filter: &ReviewFilter, paging: &Paging) -> Result<Page<Review>> {
-        Ok(self.journal.reviews(filter, window(paging)?).await?)
+        let mut page = self.journal.reviews(filter, window(paging)?).await?;
+        page.items.iter_mut().for_each(|review| self.hide_credentials(&mut review.sent));
+        Ok(page)
     }
 
     async fn review(&self, id: Uuid) -> Result<Review> {
-        self.journal.review(id).await?.ok_or_else(|| Error::no_such("review", id))
+        let mut review = self.journal.review(id).await?.ok_or_else(|| Error::no_such("review", id))?;
+        self.hide_credentials(&mut review.sent);
+        Ok(review)
     }
 
     pub async fn answer_review(&self, id: Uuid, given: AnswerReview) -> Result<Reviewed> {
-        let Review { run, title, .. } = self.review(id).await?;
-        let answer = Answer {
+        self.review(id).await?;
+        let recorded = self.journal.answer_review(id, self.answer(&given)?).await?;
+        self.reviewed(id, recorded, "Answered", &given).await
+    }
+
+    /// Returns the new answer. The one that it corrects stays on the record.
+    pub async fn correct_review(&self, id: Uuid, given: AnswerReview) -> Result<Reviewed> {
+        let (earlier, answer, new_id) = (self.review(id).await?.answer, self.answer(&given)?, Uuid::now_v7());
+        if earlier.is_some_and(|earlier| (earlier.outcome, &earlier.evidence) == (answer.outcome, &answer.evidence)) {
+            return Err(Error::Conflict("That is the answer already.".to_owned()));
+        }
+        let recorded = self.journal.correct_review(id, new_id, answer).await?;
+        self.reviewed(new_id, recorded, "Corrected an answer to say", &given).await
+    }
+
+    fn answer(&self, given: &AnswerReview) -> Result<Answer> {
+        Ok(Answer {
             outcome: given.outcome,
-            evidence: tidy("evidence", given.evidence)?
+            evidence: tidy("evidence", &given.evidence)?
                 .filter(|_| given.outcome == ReviewOutcome::Happened)
                 .map(|evidence| self.vault.unlocked().mask.line(&evidence)),
-            by: self.signature(tidy("by", given.by)?),
+            by: Some(self.signature(tidy("by", &given.by)?).unwrap_or_else(|| self.caller_name())),
             at: self.clock.now(),
-        };
-        let refusal = match self.journal.answer_review(id, answer).await? {
+        })
+    }
+
+    async fn reviewed(&self, id: Uuid, recorded: Answered, verb: &str, given: &AnswerReview) -> Result<Reviewed> {
+        let refusal = match recorded {
             Answered::Recorded => None,
             Answered::NotOpen => Some("This review has been answered already."),
-            Answered::InProgress => Some("A run is checking on this write right now. Look again in a moment."),
+            Answered::InProgress => Some("A run is working on this right now. Look again once it has ended."),
+            Answered::Superseded => Some("Only a person's answer can be corrected, and only the latest about a write."),
         };
         if let Some(refusal) = refusal {
             return Err(Error::Conflict(refusal.to_owned()));
         }
+        let review = self.review(id).await?;
         let answered = if given.outcome == ReviewOutcome::Happened { "happened" } else { "did not happen" };
-        self.audited(&format!("Answered that “{title}” {answered} for"), self.run(run).await?).await;
+        self.audited(&format!("{verb} that “{}” {answered} for", review.title), self.run(review.run).await?).await;
         let (resumed, not_resumed) = match given.resume {
-            Some(true) => match self.resume(run, Resume::default()).await {
+            Some(true) => match self.resume_if_safe(review.run).await {
                 Ok(resumed) => (Some(resumed), None),
                 Err(error) => (None, Some(error.to_string())),
             },
             _ => (None, None),
         };
-        Ok(Reviewed { review: self.review(id).await?, resumed, not_resumed })
+        Ok(Reviewed { review, resumed, not_resumed })
     }
 }
 
-fn tidy(field: &str, text: Option<String>) -> Result<Option<String>> {
+fn tidy(field: &str, text: &Option<String>) -> Result<Option<String>> {
     match text.as_deref().map(str::trim) {
         None | Some("") => Ok(None),
         Some(text) if text.chars().count() <= LONGEST_TEXT => Ok(Some(text.to_owned())),

@@ -1,10 +1,16 @@
 //! Starts the workflows whose schedule is due.
 
+use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{Event, NewEvent, NewRun};
 use reprise_model::OriginKind;
+use reprise_workflow::Schedule;
 
 use crate::background::NextLook;
 use crate::{Engine, Result};
+
+const SMALL_STEP_BACK: TimeDelta = TimeDelta::hours(3);
+/// Another engine, whose clock is a little ahead, may have started a time that is yet to come here.
+const SAME_MOMENT: TimeDelta = TimeDelta::seconds(5);
 
 impl Engine {
     /// However many of a schedule's times were missed, one run stands for them all.
@@ -17,17 +23,34 @@ impl Engine {
     }
 
     async fn advance_schedules(&self, starting: bool) -> Result<NextLook> {
+        let mut next_look = None;
         for standing in self.journal.scheduled().await? {
-            let now = self.clock.now();
-            let Some(due) = standing.scheduled_at.filter(|due| *due <= now) else { return Ok(standing.scheduled_at) };
-            let version = self.version(&standing.workflow, standing.version).await?;
-            let Some(schedule) = version.workflow.trigger.schedule() else { continue };
+            let (now, version) = (self.clock.now(), self.version(&standing.workflow, standing.version).await?);
+            let Some((schedule, due)) = version.workflow.trigger.schedule().zip(standing.scheduled_at) else {
+                continue;
+            };
+            if due > now {
+                match pulled_back(schedule, due, now) {
+                    Some(next) => self.journal.advance_schedule(standing, Some(next), None).await?,
+                    None => next_look = next_look.or(Some(due)),
+                }
+                continue;
+            }
             let time = schedule.up_to(now).map_or(due, |last| last.max(due));
             let body = schedule.event(time, due).to_string().into();
-            let event = Event { shop: None, topic: None, subject: schedule.show(time), received_at: now, body };
+            let subject = schedule.show(time);
+            let event = Event { shop: None, topic: None, subject, received_at: now, next_serial: None, body };
             let run = (NewEvent::new(event)?, NewRun::new(standing.workflow.clone(), OriginKind::Schedule, now));
             self.journal.advance_schedule(standing, schedule.after(now), starting.then_some(run)).await?;
         }
-        Ok(None)
+        Ok(next_look)
     }
+}
+
+/// Its next time, if `due` was set by a clock that was ahead. A clock that goes back by a little does not bring a
+/// nightly run round a second time.
+fn pulled_back(schedule: &Schedule, due: DateTime<Utc>, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    let next = schedule.after(now + SAME_MOMENT).filter(|next| *next < due)?;
+    let has_just_run = next - now < SMALL_STEP_BACK && schedule.after(next) == Some(due);
+    (!has_just_run).then_some(next)
 }

@@ -56,6 +56,10 @@ impl Engine {
         }
     }
 
+    pub(crate) fn is_below(&self, role: Role) -> bool {
+        self.caller().is_some_and(|caller| caller.role < role)
+    }
+
     /// `None` for what the engine does by itself.
     pub(crate) fn actor(&self) -> Option<String> {
         self.caller().map(|caller| caller.name.clone())

@@ -27,7 +27,8 @@ pub(crate) struct Vault {
 /// Every saved connection, as of one moment.
 pub(crate) struct Unlocked {
     pub connections: Connections,
-    pub mask: Mask,
+    pub mask: Arc<Mask>,
+    hidden: Vec<Secret>,
     /// What templates read as `secrets`.
     pub secrets: Arc<Value>,
     listed: Vec<Connection>,
@@ -73,9 +74,27 @@ fn unlock(sealer: &Sealer, stored: Vec<StoredConnection>) -> Result<Arc<Unlocked
         hidden.extend(secrets.into_values());
         usable.push((name, settings));
     }
-    let mask = Mask::new(hidden.iter().map(Secret::expose))
-        .map_err(|error| Error::Unusable(format!("The secrets cannot be masked: {error}.")))?;
-    Ok(Arc::new(Unlocked { connections: usable.into_iter().collect(), mask, secrets: Arc::new(named.into()), listed }))
+    let (connections, mask) = (usable.into_iter().collect(), mask_of(hidden.iter().map(Secret::expose))?);
+    Ok(Arc::new(Unlocked { connections, mask, hidden, secrets: Arc::new(named.into()), listed }))
+}
+
+fn mask_of<'a>(secrets: impl Iterator<Item = &'a str>) -> Result<Arc<Mask>> {
+    Mask::new(secrets).map(Arc::new).map_err(|error| Error::Unusable(format!("The secrets cannot be masked: {error}.")))
+}
+
+impl Unlocked {
+    /// The mask, with the credentials that are typed into a workflow too.
+    pub fn mask_with(&self, typed: &[String]) -> Result<Arc<Mask>> {
+        if typed.is_empty() {
+            return Ok(self.mask.clone());
+        }
+        mask_of(self.hidden.iter().map(Secret::expose).chain(typed.iter().map(String::as_str)))
+    }
+
+    /// The domains of the shops that can be used, sorted.
+    pub fn shops(&self) -> Vec<String> {
+        self.connections.shops().map(|it| it.shop.clone()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
 }
 
 impl Engine {
@@ -83,10 +102,8 @@ impl Engine {
         self.vault.unlocked().listed.clone()
     }
 
-    /// The domains of the shops that can be used, sorted.
     pub(crate) fn shops(&self) -> Vec<String> {
-        let shops: BTreeSet<_> = self.vault.unlocked().connections.shops().map(|it| it.shop.clone()).collect();
-        shops.into_iter().collect()
+        self.vault.unlocked().shops()
     }
 
     /// Takes in what other engines have saved.

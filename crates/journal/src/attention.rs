@@ -2,19 +2,28 @@
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{CauseCounts, FailureReason, Note, RunStatus};
+use reprise_model::{FailureReason, Note, RunFailure, RunStatus};
 use uuid::Uuid;
 
 use crate::columns::{Columns, micros};
 use crate::progress::Paused;
-use crate::{DbRow, Journal, Result, Tally, Tx, sql};
+use crate::{DbRow, Journal, Result, Tally, Tx, runs, sql};
 
 pub struct StoredCause {
     pub id: Uuid,
     pub latest_run: Uuid,
     pub first_at: DateTime<Utc>,
     pub last_at: DateTime<Utc>,
-    pub counts: CauseCounts,
+    pub event_retry_pending: u32,
+    pub fallback_owed: u32,
+}
+
+/// A chain that needs attention.
+pub struct Unresolved {
+    pub cause: Uuid,
+    pub newest: Uuid,
+    pub is_going: bool,
+    pub latest_version: u32,
 }
 
 pub enum Dismissal {
@@ -28,21 +37,24 @@ impl Journal {
         let query = sql::query(
             "WITH standing AS (
                SELECT a.cause, a.failed_at, n.ended_at IS NULL AS going, n.event_retry_at IS NOT NULL AS pending,
-                 a.fallback_owed,
-                 a.chain IN (SELECT r.chain FROM reviews w CROSS JOIN runs r WHERE w.outcome IS NULL AND r.id = w.run
-                             UNION SELECT r.chain FROM reviews w CROSS JOIN steps s CROSS JOIN runs r
-                             WHERE w.outcome IS NULL AND s.operation = w.operation AND s.doubt IS NOT NULL AND r.id = s.run
-                            ) AS in_review
+                 a.fallback_owed
                FROM attention a CROSS JOIN runs n WHERE n.chain = a.chain AND n.next_run IS NULL)
-             SELECT cause, MIN(failed_at) AS first_at, MAX(failed_at) AS last_at, COUNT(*) AS total,
-               COUNT(*) FILTER (WHERE going) AS in_progress,
-               COUNT(*) FILTER (WHERE in_review AND NOT going) AS needs_review,
+             SELECT cause, MIN(failed_at) AS first_at, MAX(failed_at) AS last_at,
                COUNT(*) FILTER (WHERE pending) AS pending,
                COUNT(*) FILTER (WHERE fallback_owed AND NOT going AND NOT pending) AS fallback_owed,
                (SELECT run FROM attention WHERE cause = standing.cause ORDER BY failed_at DESC LIMIT 1) AS latest_run
              FROM standing GROUP BY cause ORDER BY last_at DESC LIMIT $1",
         );
         query.bind(most).fetch_all(&self.readers).await?.iter().map(cause).collect()
+    }
+
+    pub async fn unresolved(&self) -> Result<Vec<Unresolved>> {
+        let read = |(cause, newest, is_going, latest_version)| Unresolved { cause, newest, is_going, latest_version };
+        let query = sql::query_as(
+            "SELECT a.cause, n.id, n.ended_at IS NULL, w.version FROM attention a CROSS JOIN runs n CROSS JOIN workflows w
+             WHERE n.chain = a.chain AND n.next_run IS NULL AND w.id = n.workflow",
+        );
+        Ok(query.fetch_all(&self.readers).await?.into_iter().map(read).collect())
     }
 
     /// The chains that need attention, and the open reviews.
@@ -89,15 +101,6 @@ impl Journal {
         query.bind(run).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
-    /// Whether someone dismissed the run's chain, and it has not failed since.
-    pub async fn is_dismissed(&self, run: Uuid) -> Result<bool> {
-        let query = sql::query(
-            "SELECT 1 FROM notes n WHERE n.chain = (SELECT chain FROM runs WHERE id = $1) AND n.dismissal
-               AND NOT EXISTS (SELECT 1 FROM attention WHERE chain = n.chain) LIMIT 1",
-        );
-        Ok(query.bind(run).fetch_optional(&self.readers).await?.is_some())
-    }
-
     pub async fn needs_attention(&self, run: Uuid) -> Result<bool> {
         let query = sql::query("SELECT 1 FROM attention WHERE chain = (SELECT chain FROM runs WHERE id = $1)");
         Ok(query.bind(run).fetch_optional(&self.readers).await?.is_some())
@@ -133,6 +136,19 @@ pub(crate) async fn note_pause(
     Ok(())
 }
 
+/// Puts a chain back on the list, for work that turns out not to have been done.
+pub(crate) async fn reopen(tx: &mut Tx, run: Uuid, now: DateTime<Utc>) -> Result<()> {
+    let found = sql::query("SELECT * FROM runs WHERE id = $1").bind(run).fetch_one(&mut *tx).await?;
+    let canceled = RunFailure { reason: FailureReason::StepFailed, step: None, message: String::new(), class: None };
+    let cause = runs::failure(&found)?.unwrap_or(canceled).cause(found.try_get("workflow")?);
+    let query = sql::query(
+        "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, FALSE)
+         ON CONFLICT DO NOTHING",
+    );
+    query.bind(found.try_get::<Uuid, _>("chain")?).bind(run).bind(cause).bind(micros(now)).execute(tx).await?;
+    Ok(())
+}
+
 pub(crate) async fn dismiss(tx: &mut Tx, dismissal: Dismissal, until: DateTime<Utc>, note: Note) -> Result<u32> {
     let (sql, ids) = match dismissal {
         Dismissal::Cause(cause) => {
@@ -165,20 +181,12 @@ async fn add_note(tx: &mut Tx, chain: Uuid, note: &Note) -> Result<()> {
 }
 
 fn cause(row: &DbRow) -> Result<StoredCause> {
-    let (total, needs_review, in_progress) =
-        (row.try_get("total")?, row.try_get("needs_review")?, row.try_get("in_progress")?);
     Ok(StoredCause {
         id: row.try_get("cause")?,
         latest_run: row.try_get("latest_run")?,
         first_at: row.time("first_at")?,
         last_at: row.time("last_at")?,
-        counts: CauseCounts {
-            total,
-            safe: total - needs_review - in_progress,
-            needs_review,
-            in_progress,
-            event_retry_pending: row.try_get("pending")?,
-            fallback_owed: row.try_get("fallback_owed")?,
-        },
+        event_retry_pending: row.try_get("pending")?,
+        fallback_owed: row.try_get("fallback_owed")?,
     })
 }

@@ -5,18 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{Note, Restored};
+use reprise_model::HoldReason;
 use tempfile::TempDir;
 
-use crate::attention::{self, Dismissal};
-use crate::columns::micros;
 use crate::copy::copy;
-use crate::filter::unfinished_facets;
+use crate::hold::{HELD_SINCE, hold};
 use crate::sqlite::journal_file;
-use crate::{Database, Error, Journal, Notice, Result, Tx, alerts, lock, postgres, settings, sql, sqlite};
+use crate::{Database, Error, Result, lock, postgres, settings, sql, sqlite};
 
-const BACKED_UP_AT: &str = "backed_up_at";
 pub(crate) const MOVED_TO: &str = "moved_to";
 
 /// Writes the journal, as of one moment, into the empty folder `to`. Engines may be running.
@@ -32,8 +28,7 @@ pub async fn back_up(folder: &Path, url: Option<&str>, to: &Path) -> Result<()> 
             closing(postgres::open(url).await?, async |source| copy(source, backup).await).await?;
         }
         refuse_if_moved(backup).await?;
-        settings::saving(BACKED_UP_AT, &Utc::now())?.execute(&backup.writers).await?;
-        Ok(())
+        hold(&mut backup.writers.acquire().await?, HoldReason::Backup).await
     })
     .await
 }
@@ -67,7 +62,7 @@ async fn check_backup(backup: &Database) -> Result<()> {
     let verdict = sql::query_scalar::<String>("PRAGMA quick_check(1)").fetch_one(&backup.writers).await;
     let cause = match verdict.unwrap_or_else(|error| error.to_string()) {
         damage if damage != "ok" => format!("it is damaged ({damage})"),
-        _ if settings::read::<DateTime<Utc>>(&backup.readers, BACKED_UP_AT).await?.is_some() => return Ok(()),
+        _ if settings::read::<DateTime<Utc>>(&backup.readers, HELD_SINCE).await?.is_some() => return Ok(()),
         _ => "it was not made by “reprise backup”".to_owned(),
     };
     Err(Error::unreadable(&backup.place, cause))
@@ -81,11 +76,11 @@ pub async fn move_to_postgres(folder: &Path, url: &str) -> Result<u64> {
             // Marked first, so that no crash leaves two journals that can start.
             let was_moved = settings::read::<String>(&from.readers, MOVED_TO).await?.is_some();
             // If an earlier move went through, this journal is as stale as a backup, and its copy must wait likewise.
-            let mark = match was_moved {
-                true => settings::saving(BACKED_UP_AT, &Utc::now())?,
-                false => settings::saving(MOVED_TO, &to.place)?,
-            };
-            mark.execute(&from.writers).await?;
+            if was_moved {
+                hold(&mut from.writers.acquire().await?, HoldReason::Backup).await?;
+            } else {
+                settings::saving(MOVED_TO, &to.place)?.execute(&from.writers).await?;
+            }
             let moved = copy(from, to).await;
             if !was_moved && matches!(moved, Err(Error::NotEmpty { .. })) {
                 settings::removing(MOVED_TO).execute(&from.writers).await?;
@@ -113,56 +108,4 @@ async fn closing<T>(database: Database, work: impl AsyncFnOnce(&Database) -> Res
     let outcome = work(&database).await;
     database.close().await;
     outcome
-}
-
-/// Calls off the work that was unfinished at the time of a backup.
-pub struct CallOff {
-    pub until: DateTime<Utc>,
-    /// For the runs that were under way. Those have failed as interrupted, and are dismissed so that no job retries them.
-    pub note: Note,
-}
-
-impl Journal {
-    /// Set from a restore until a person confirms it.
-    pub async fn restored(&self) -> Result<Option<Restored>> {
-        let Some(backed_up_at) = self.setting(BACKED_UP_AT).await? else { return Ok(None) };
-        let query = sql::query_as(concat!(
-            "SELECT (SELECT COUNT(*) FROM runs WHERE created_at <= $1 AND facets IN (",
-            unfinished_facets!(),
-            "))
-                      + (SELECT COUNT(*) FROM attention WHERE failed_at > $1),
-                    (SELECT COUNT(*) FROM jobs WHERE status = 'running' AND created_at <= $1),
-                    (SELECT COUNT(*) FROM runs WHERE event_retry_at IS NOT NULL AND created_at <= $1),
-                    EXISTS (SELECT 1 FROM feeds WHERE part <> 'subscriptions')",
-        ));
-        let (runs, jobs, event_retries, polls) = query.bind(micros(backed_up_at)).fetch_one(&self.readers).await?;
-        Ok(Some(Restored { backed_up_at, runs, jobs, event_retries, polls }))
-    }
-
-    /// Lets the engine start things again, after calling off what was unfinished, if that is asked for.
-    /// Feeds begin afresh, of which `gap` tells. Returns false when the journal was not waiting for this.
-    pub async fn confirm_restore(&self, call_off: Option<CallOff>, gap: Notice) -> Result<bool> {
-        self.write(move |tx| confirm(tx, call_off, gap).boxed()).await
-    }
-}
-
-async fn confirm(tx: &mut Tx, call_off: Option<CallOff>, gap: Notice) -> Result<bool> {
-    if settings::removing(BACKED_UP_AT).execute(&mut *tx).await?.rows_affected() == 0 {
-        return Ok(false);
-    }
-    if sql::query("DELETE FROM feeds").execute(&mut *tx).await?.rows_affected() > 0 {
-        alerts::give_notice(tx, gap).await?;
-    }
-    let Some(CallOff { until, note }) = call_off else { return Ok(true) };
-    let interrupted = sql::query_scalar("SELECT chain FROM attention WHERE failed_at > $1").bind(micros(until));
-    let interrupted = Dismissal::Runs(interrupted.fetch_all(&mut *tx).await?);
-    attention::dismiss(tx, interrupted, DateTime::<Utc>::MAX_UTC, note).await?;
-    for statement in [
-        "UPDATE runs SET cancel_requested = TRUE, due_at = created_at WHERE status IN ('queued', 'waiting') AND created_at <= $1",
-        "UPDATE runs SET event_retry_at = NULL WHERE event_retry_at IS NOT NULL AND created_at <= $1",
-        "UPDATE jobs SET status = 'paused' WHERE status = 'running' AND created_at <= $1",
-    ] {
-        sql::query(statement).bind(micros(until)).execute(&mut *tx).await?;
-    }
-    Ok(true)
 }

@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::OriginKind;
+use futures::future::BoxFuture;
+use reprise_model::{OriginKind, Supplied};
 use uuid::Uuid;
 
 use crate::columns::{Columns, micros};
-use crate::{CompressedEvent, DbRow, Error, Journal, Result, Selection, Statement, Tally, runs, sql};
+use crate::{
+    CompressedEvent, DbRow, Error, Journal, Result, Selection, Statement, Tally, Tx, cluster, events, runs, sql,
+};
 
 /// A run that this engine now owns, with what it needs to go on.
 #[derive(Debug, Clone)]
@@ -19,58 +22,73 @@ pub struct Claimed {
     pub origin: OriginKind,
     pub chain: Uuid,
     pub pass: Uuid,
+    pub event_id: Uuid,
     pub depth: u32,
     pub selection: Option<Selection>,
+    pub supplied: Vec<Supplied>,
+    /// How often an engine has found it abandoned, and set out to close it.
+    pub closings: u32,
     /// How many event retries its pass has had, this run included.
     pub event_retries: u32,
     pub cancel_requested: bool,
     /// How many rows it has from before it was parked.
     pub rows: u32,
     pub tally: Tally,
-    /// Only a damaged journal lacks it.
+    /// The size of its event once that is unpacked.
+    pub event_bytes: usize,
+    /// A large one is not read before its run has room for it.
     pub event: Option<CompressedEvent>,
 }
 
-/// The event comes along, which spares each run a read of its own.
+impl Claimed {
+    /// A run of which nothing is stored, or nothing can be read.
+    pub fn blank(id: Uuid, workflow: &str, version: u32) -> Self {
+        Self {
+            id,
+            workflow: workflow.to_owned(),
+            version,
+            origin: OriginKind::Manual,
+            chain: id,
+            pass: id,
+            event_id: id,
+            depth: 0,
+            selection: None,
+            supplied: Vec::new(),
+            closings: 0,
+            event_retries: 0,
+            cancel_requested: false,
+            rows: 0,
+            tally: Tally::default(),
+            event_bytes: 0,
+            event: None,
+        }
+    }
+}
+
+/// A small event comes along, which spares each run a read of its own. Of a large one comes the part that says how
+/// long it is.
 macro_rules! claimed_columns {
     () => {
         "*, (SELECT COALESCE(MAX(position) + 1, 0) FROM steps WHERE steps.run = runs.id) AS row_count,
          (SELECT topic FROM events WHERE id = runs.event) AS topic,
          (SELECT received_at FROM events WHERE id = runs.event) AS received_at,
-         (SELECT body FROM events WHERE id = runs.event) AS body"
+         (SELECT next_serial FROM events WHERE id = runs.event) AS next_serial,
+         (SELECT CASE WHEN OCTET_LENGTH(body) <= 65536 THEN body ELSE SUBSTR(body, 1, 18) END
+          FROM events WHERE id = runs.event) AS body"
     };
 }
 
+/// `$1` names the claim, `$2` is the engine and `$3` the time.
 macro_rules! claiming {
     ($condition:literal) => {
-        Claiming::new(concat!(
+        concat!(
             "UPDATE runs SET status = 'running', claim = $1, owner = $2, due_at = NULL,
                started_at = COALESCE(started_at, $3) WHERE ",
             $condition,
             " RETURNING ",
             claimed_columns!()
-        ))
+        )
     };
-}
-
-struct Claiming {
-    id: Uuid,
-    query: Statement,
-}
-
-impl Claiming {
-    fn new(sql: &'static str) -> Self {
-        let id = Uuid::now_v7();
-        Self { id, query: sql::query(sql).bind(id) }
-    }
-
-    fn bind(self, value: impl sql::Bind) -> Self {
-        Self { query: self.query.bind(value), ..self }
-    }
-
-    fn by(self, owner: Uuid, now: DateTime<Utc>) -> Self {
-        self.bind(owner).bind(micros(now))
-    }
 }
 
 impl Journal {
@@ -95,24 +113,58 @@ impl Journal {
         Ok(query.bind(workflow).bind(micros(now)).fetch_optional(&self.readers).await?.is_some())
     }
 
-    /// Takes up to `most` of a workflow's due runs, longest due first.
-    pub async fn claim_due(&self, owner: Uuid, now: DateTime<Utc>, workflow: &str, most: u32) -> Result<Vec<Claimed>> {
-        let claiming = claiming!(
-            "id IN (SELECT id FROM runs WHERE workflow = $4 AND due_at IS NOT NULL AND due_at <= $3 ORDER BY due_at LIMIT $5)"
-        );
-        self.claim(claiming.by(owner, now).bind(workflow).bind(most)).await
+    /// Takes up to `most` of a workflow's due runs, longest due first, and no more than `admit` finds room for.
+    pub async fn claim_due<Room: Send + 'static>(
+        &self,
+        owner: Uuid,
+        now: DateTime<Utc>,
+        (workflow, mut most): (String, usize),
+        mut admit: impl FnMut(&Claimed) -> Option<Room> + Send + 'static,
+    ) -> Result<Vec<(Claimed, Room)>> {
+        self.claim(move |tx, claim| {
+            async move {
+                loop {
+                    let query = sql::query(claiming!(
+                        "id IN (SELECT id FROM runs WHERE workflow = $4 AND due_at IS NOT NULL AND due_at <= $3
+                                ORDER BY due_at LIMIT $5)"
+                    ));
+                    let query = query.bind(claim).bind(owner).bind(micros(now)).bind(&workflow).bind(most as u32);
+                    let runs = claimed_by(tx, query).await?;
+                    let rooms: Vec<_> = runs.iter().map_while(&mut admit).collect();
+                    if rooms.len() == runs.len() {
+                        return Ok(runs.into_iter().zip(rooms).collect());
+                    }
+                    tx.script("ROLLBACK TO transition").await?;
+                    most = rooms.len();
+                }
+            }
+            .boxed()
+        })
+        .await
     }
 
     /// Takes the running runs that nobody is walking: those of an engine that is gone, and those of a claim of this
     /// engine's that was committed though it seemed to fail. They may be ended, and never continued.
-    pub async fn claim_abandoned(&self, owner: Uuid, now: DateTime<Utc>) -> Result<Vec<Claimed>> {
+    pub async fn claim_abandoned(&self, owner: Uuid) -> Result<Vec<Uuid>> {
         let others = sql::query_scalar("SELECT DISTINCT owner FROM runs WHERE status = 'running' AND owner <> $1");
         let gone = self.gone_of(others.bind(owner).fetch_all(&self.readers).await?).await?;
-        let failed_claims = self.failed_claims.lock().clone();
+        let (failed_claims, longest_silence) = (self.failed_claims.lock().clone(), self.settings.longest_silence);
         let mut abandoned = Vec::new();
         for id in gone.into_iter().chain(failed_claims) {
-            let claiming = claiming!("status = 'running' AND (owner = $4 OR claim = $4)");
-            match self.claim(claiming.by(owner, now).bind(id)).await {
+            let taken = self.claim(move |tx, claim| {
+                async move {
+                    if cluster::is_alive(tx, id, longest_silence).await? {
+                        return Ok(Vec::new());
+                    }
+                    let query = sql::query_scalar::<Uuid>(
+                        "UPDATE runs SET claim = $1, owner = $2, closings = closings + 1
+                         WHERE status = 'running' AND (owner = $3 OR claim = $3) RETURNING id",
+                    );
+                    Ok(query.bind(claim).bind(owner).bind(id).fetch_all(tx).await?)
+                }
+                .boxed()
+            });
+            match taken.await {
                 Ok(runs) => abandoned.extend(runs),
                 Err(error) if abandoned.is_empty() => return Err(error),
                 Err(_) => break,
@@ -130,7 +182,7 @@ impl Journal {
             " FROM runs WHERE id = $1 AND status = 'running' AND owner = $2"
         ));
         // As a transition, so that it comes after any commit that is in doubt.
-        self.claimed_by(query.bind(run).bind(owner)).await.map(|mut runs| runs.pop())
+        Ok(self.write(move |tx| claimed_by(tx, query.bind(run).bind(owner)).boxed()).await?.pop())
     }
 
     /// Marks an unfinished run as one to cancel. A queued or waiting one is claimed too, to be ended now.
@@ -139,7 +191,10 @@ impl Journal {
             sql::query("UPDATE runs SET cancel_requested = TRUE WHERE id = $1 AND ended_at IS NULL").bind(run),
         )
         .await?;
-        Ok(self.claim(claiming!("id = $4 AND due_at IS NOT NULL").by(owner, now).bind(run)).await?.pop())
+        let query = sql::query(claiming!("id = $4 AND due_at IS NOT NULL"));
+        let parked = self
+            .claim(move |tx, claim| claimed_by(tx, query.bind(claim).bind(owner).bind(micros(now)).bind(run)).boxed());
+        Ok(parked.await?.pop())
     }
 
     /// This engine's runs that someone has asked to cancel.
@@ -149,20 +204,27 @@ impl Journal {
         Ok(query.bind(owner).fetch_all(&self.readers).await?)
     }
 
-    async fn claim(&self, Claiming { id, query }: Claiming) -> Result<Vec<Claimed>> {
-        let claimed = self.claimed_by(query).await;
+    /// Gives the transition an id to mark its runs with.
+    async fn claim<T, F>(&self, transition: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: for<'t> FnOnce(&'t mut Tx, Uuid) -> BoxFuture<'t, Result<T>> + Send + 'static,
+    {
+        let id = Uuid::now_v7();
+        let claimed = self.write(move |tx| transition(tx, id)).await;
         if let Err(Error::NotRecorded(_)) = claimed {
             self.failed_claims.lock().insert(id);
         }
         claimed
     }
+}
 
-    async fn claimed_by(&self, query: Statement) -> Result<Vec<Claimed>> {
-        self.write(|tx| async { query.fetch_all(tx).await?.iter().map(claimed).collect() }.boxed()).await
-    }
+async fn claimed_by(tx: &mut Tx, query: Statement) -> Result<Vec<Claimed>> {
+    query.fetch_all(tx).await?.iter().map(claimed).collect()
 }
 
 fn claimed(row: &DbRow) -> Result<Claimed> {
+    let body: Option<&[u8]> = row.try_get("body")?;
     Ok(Claimed {
         id: row.try_get("id")?,
         workflow: row.try_get("workflow")?,
@@ -170,12 +232,16 @@ fn claimed(row: &DbRow) -> Result<Claimed> {
         origin: row.word("origin")?,
         chain: row.try_get("chain")?,
         pass: row.try_get("pass")?,
+        event_id: row.try_get("event")?,
         depth: row.try_get("depth")?,
         selection: row.maybe_json("selection")?,
+        supplied: row.maybe_json("supplied")?.unwrap_or_default(),
+        closings: row.try_get("closings")?,
         event_retries: row.try_get("event_retries")?,
         cancel_requested: row.try_get("cancel_requested")?,
         rows: row.try_get("row_count")?,
-        event: row.maybe_time("received_at")?.map(|_| CompressedEvent::of(row)).transpose()?,
+        event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),
+        event: body.filter(|body| events::is_whole(body)).map(|_| CompressedEvent::of(row)).transpose()?,
         tally: Tally {
             time_used: Duration::from_micros(row.try_get("time_used")?),
             most_tries: row.try_get("most_tries")?,

@@ -3,7 +3,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use chrono::Utc;
 use futures::future::BoxFuture;
@@ -17,23 +17,44 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::sql::Pool;
-use crate::{Error, Journal, Result, Tx};
+use crate::{Error, Journal, JournalSettings, Result, Tx};
 
-pub const HEARTBEAT: Duration = Duration::from_secs(2);
-/// An engine that has been silent for this long is taken for dead.
-const LONGEST_SILENCE: Duration = Duration::from_secs(15);
 /// A job only claims runs, so it is soon done. Every one of these asks the database whenever a job is added.
 const JOBS_AT_ONCE: usize = 2;
 
+impl JournalSettings {
+    /// How often an engine says that it is alive.
+    pub fn heartbeat(self) -> Duration {
+        self.longest_silence * 2 / 15
+    }
+}
+
 /// This engine's own heartbeats. What silenced it may have silenced the others, who get as long again to come back.
-#[derive(Default)]
 pub(crate) struct Pulse {
+    longest_silence: Duration,
     last: Option<Instant>,
     back_since: Option<Instant>,
+    /// When the last heartbeat that went through was sent. One clock stops while a machine sleeps, and the other can
+    /// be set, so both count.
+    lease_began: Option<(Instant, SystemTime)>,
+    /// Goes up whenever the lease had run out before it was renewed.
+    pub term: u64,
 }
 
 impl Pulse {
-    fn beat(&mut self, now: Instant) {
+    pub fn new(longest_silence: Duration) -> Self {
+        Self { longest_silence, last: None, back_since: None, lease_began: None, term: 0 }
+    }
+
+    /// How long this engine may still send. The others wait half as long again before they take it for dead.
+    pub fn lease_left(&self) -> Option<Duration> {
+        let (instant, time) = self.lease_began?;
+        (self.longest_silence * 2 / 3).checked_sub(instant.elapsed().max(time.elapsed().unwrap_or_default()))
+    }
+
+    fn beat(&mut self, sent_at: (Instant, SystemTime), now: Instant) {
+        self.term += u64::from(self.lease_left().is_none());
+        self.lease_began = Some(sent_at);
         if self.has_a_gap(now) {
             self.back_since = Some(now);
         }
@@ -41,11 +62,11 @@ impl Pulse {
     }
 
     fn has_a_gap(&self, now: Instant) -> bool {
-        self.last.is_some_and(|last| now - last > LONGEST_SILENCE / 2)
+        self.last.is_some_and(|last| now - last > self.longest_silence / 2)
     }
 
     fn is_steady(&self, now: Instant) -> bool {
-        !self.has_a_gap(now) && self.back_since.is_none_or(|since| now - since > LONGEST_SILENCE)
+        !self.has_a_gap(now) && self.back_since.is_none_or(|since| now - since > self.longest_silence)
     }
 }
 
@@ -84,15 +105,17 @@ impl Journal {
     /// Takes jobs until `stop`, or until the database fails.
     pub async fn work_on_queue(&self, starter: Starter, stop: CancellationToken) -> Result<()> {
         let Pool::Postgres(pool) = &self.readers else { return Ok(()) };
-        let worker = worker(pool).add_extension(starter).shutdown_signal(stop.cancelled_owned()).init().await;
+        let worker =
+            worker(pool, self.settings).add_extension(starter).shutdown_signal(stop.cancelled_owned()).init().await;
         worker.map_err(Error::queue)?.run().await.map_err(Error::queue)
     }
 
     /// An engine beats under its own id, because its worker is replaced after any error while its runs go on.
     pub async fn heartbeat(&self, engine: Uuid) -> Result<()> {
         let Pool::Postgres(pool) = &self.readers else { return Ok(()) };
+        let sent_at = (Instant::now(), SystemTime::now());
         worker_heartbeat(pool, Schema::default(), &engine.to_string(), None).await.map_err(Error::queue)?;
-        self.pulse.lock().beat(Instant::now());
+        self.pulse.lock().beat(sent_at, Instant::now());
         Ok(())
     }
 
@@ -106,7 +129,9 @@ impl Journal {
         if let Pool::Postgres(pool) = &self.readers
             && !others.is_empty()
         {
-            let unswept = list_active_workers(pool, Schema::default(), LONGEST_SILENCE).await.map_err(Error::queue)?;
+            let unswept = list_active_workers(pool, Schema::default(), self.settings.longest_silence)
+                .await
+                .map_err(Error::queue)?;
             let may_judge = self.pulse.lock().is_steady(Instant::now());
             others.retain(|engine| may_judge && !unswept.iter().any(|worker| worker.worker_id == engine.to_string()));
         }
@@ -114,23 +139,32 @@ impl Journal {
     }
 }
 
-fn worker(pool: &PgPool) -> WorkerOptions {
+/// Asked in the commit that takes over an engine's runs: it may have come back since it was seen to be gone.
+pub(crate) async fn is_alive(tx: &mut Tx, engine: Uuid, longest_silence: Duration) -> Result<bool> {
+    let Tx::Postgres(connection) = tx else { return Ok(false) };
+    let workers =
+        list_active_workers(&mut **connection, Schema::default(), longest_silence).await.map_err(Error::queue)?;
+    Ok(workers.iter().any(|worker| worker.worker_id == engine.to_string()))
+}
+
+fn worker(pool: &PgPool, settings: JournalSettings) -> WorkerOptions {
     Worker::options()
         .pg_pool(pool.clone())
         .define_job::<RunDue>()
         .concurrency(JOBS_AT_ONCE)
         .listen_os_shutdown_signals(false)
-        .heartbeat_interval(HEARTBEAT)
-        .sweep_interval(HEARTBEAT)
-        .sweep_threshold(LONGEST_SILENCE)
+        .heartbeat_interval(settings.heartbeat())
+        .sweep_interval(settings.heartbeat())
+        .sweep_threshold(settings.longest_silence)
         .recovery_delay(Duration::ZERO)
 }
 
 /// Creates the queue's tables, or brings them up to date.
 pub(crate) async fn install(pool: &PgPool) -> Result<()> {
     // Of two engines that create the schema at once, one fails, and then finds it there.
-    if worker(pool).init().await.is_err() {
-        worker(pool).init().await.map_err(Error::queue)?;
+    let install = || worker(pool, JournalSettings::default()).init();
+    if install().await.is_err() {
+        install().await.map_err(Error::queue)?;
     }
     Ok(())
 }

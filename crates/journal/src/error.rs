@@ -29,6 +29,8 @@ pub enum Error {
     /// A commit that fails may still have reached the disk.
     #[error("The journal could not record this: {0}.")]
     NotRecorded(String),
+    #[error("Reprise met a fault of its own, and nothing was recorded.")]
+    Fault,
     #[error("The run is no longer this engine's to continue.")]
     NotOwner,
     #[error("The journal failed: {0}.")]

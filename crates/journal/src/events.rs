@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
+use reprise_model::limits::EVENT_BYTES;
 use uuid::Uuid;
 use zstd::bulk::{Compressor, Decompressor};
 
@@ -23,6 +24,9 @@ pub struct Event {
     pub subject: String,
     /// When Reprise first heard of it. An event made by a workflow keeps the time of the one that led to it.
     pub received_at: DateTime<Utc>,
+    /// The serial number of the first once-only revision that does not apply to it. It is set when the event is
+    /// stored, and likewise kept.
+    pub next_serial: Option<u32>,
     pub body: Bytes,
 }
 
@@ -41,6 +45,11 @@ impl NewEvent {
         Ok(Self { id: Uuid::now_v7(), compressed: Event { body: body.into(), ..event } })
     }
 
+    /// What it takes of memory.
+    pub fn bytes(&self) -> usize {
+        self.compressed.body.len()
+    }
+
     /// All of it can be read but its body.
     pub(crate) fn heading(&self) -> &Event {
         &self.compressed
@@ -50,8 +59,8 @@ impl NewEvent {
     pub(crate) async fn insert(&self, tx: &mut Tx, webhook_id: Option<&str>) -> Result<bool> {
         let event = &self.compressed;
         let inserted = sql::query(
-            "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
+            "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body, next_serial)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1))
              ON CONFLICT (shop, webhook_id) WHERE webhook_id IS NOT NULL DO NOTHING",
         )
         .bind(self.id)
@@ -61,6 +70,7 @@ impl NewEvent {
         .bind(&event.subject)
         .bind(micros(event.received_at))
         .bind(&event.body[..])
+        .bind(event.next_serial)
         .execute(tx)
         .await?;
         Ok(inserted.rows_affected() > 0)
@@ -91,6 +101,7 @@ impl CompressedEvent {
             topic: row.try_get("topic")?,
             subject: row.try_get("subject")?,
             received_at: row.time("received_at")?,
+            next_serial: row.try_get("next_serial")?,
             body: Bytes::copy_from_slice(row.try_get("body")?),
         }))
     }
@@ -109,8 +120,17 @@ pub(crate) fn webhook_digest(shop: Option<&str>, webhook_id: &str) -> Uuid {
     Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", shop.unwrap_or_default()).as_bytes())
 }
 
+/// The first 18 bytes are enough. A size that no event has is a sign of damage.
+pub(crate) fn unpacked_size(body: &[u8]) -> Option<usize> {
+    let size = zstd::zstd_safe::get_frame_content_size(body).ok()??;
+    usize::try_from(size).ok().filter(|size| *size <= 4 * EVENT_BYTES)
+}
+
+pub(crate) fn is_whole(body: &[u8]) -> bool {
+    zstd::zstd_safe::find_frame_compressed_size(body).is_ok()
+}
+
 pub(crate) fn decompress(body: &[u8]) -> Result<Vec<u8>> {
-    let size = zstd::zstd_safe::get_frame_content_size(body).ok().flatten().and_then(|size| u32::try_from(size).ok());
-    let size = size.ok_or_else(|| Error::damaged("an event does not say how long it is"))?;
-    DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(body, size as usize)).map_err(Error::damaged)
+    let size = unpacked_size(body).ok_or_else(|| Error::damaged("an event does not say how long it is"))?;
+    DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(body, size)).map_err(Error::damaged)
 }

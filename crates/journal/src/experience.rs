@@ -1,11 +1,10 @@
 //! What past runs, events and operations can tell someone who is editing a workflow.
 
 use chrono::{DateTime, Utc};
-use reprise_model::{Example, Fact, Place, Run, RunStatus, SkipReason, StepHealth, StepStatus};
-use serde_json::Value;
+use reprise_model::{Example, Fact, Run, RunStatus, SkipReason, StepHealth, StepStatus};
 use uuid::Uuid;
 
-use crate::columns::{Columns, json, micros};
+use crate::columns::{Columns, micros};
 use crate::events::decompress;
 use crate::{DbRow, Error, Journal, Result, sql};
 
@@ -133,20 +132,14 @@ impl Journal {
         query.bind(format!(":{action}")).bind(revision).fetch_optional(&self.readers).await?.map(read).transpose()
     }
 
-    /// What a loop went through.
-    pub async fn loop_items(&self, run: Uuid, place: &Place) -> Result<Option<Value>> {
-        let query = sql::query("SELECT items FROM steps WHERE run = $1 AND item = $2 AND step = $3");
-        let row = query.bind(run).bind(json(&place.item)?).bind(&place.step).fetch_optional(&self.readers).await?;
-        Ok(row.map(|row| row.maybe_json("items")).transpose()?.flatten())
-    }
-
-    /// The workflows other than this one that are on, and whose latest version does a once-only action.
-    pub async fn others_doing(&self, workflow: &str, action: &str) -> Result<Vec<String>> {
-        let query = sql::query_scalar(
-            "SELECT v.name FROM workflows w
+    /// The other workflows whose latest version does a once-only action, each with its revision. One that is off or
+    /// archived counts too, as its records stay.
+    pub async fn others_doing(&self, workflow: &str, action: &str) -> Result<Vec<(String, u32)>> {
+        let query = sql::query_as(
+            "SELECT v.name, r.revision FROM workflows w
              JOIN once_revisions r ON r.workflow = w.id AND r.version = w.version AND r.action = $2
              JOIN workflow_versions v ON v.workflow = w.id AND v.version = w.version
-             WHERE w.id <> $1 AND w.state = 'on' ORDER BY v.name",
+             WHERE w.id <> $1 ORDER BY v.name",
         );
         Ok(query.bind(workflow).bind(action).fetch_all(&self.readers).await?)
     }

@@ -1,9 +1,14 @@
 //! Whether the journal works, and how much is waiting in it.
 
+use std::time::Duration;
+
 use futures::FutureExt;
 
 use crate::filter::unfinished_facets;
-use crate::{Journal, Result, sql};
+use crate::{Error, Journal, Result, sql};
+
+/// Shopify waits no longer for its answer.
+const LONGEST_HEALTHY_COMMIT: Duration = Duration::from_secs(5);
 
 pub struct Load {
     pub queued: u32,
@@ -14,6 +19,9 @@ pub struct Load {
 impl Journal {
     /// After a failed commit this tries another, so that an engine that is sent nothing is still seen to recover.
     pub async fn check(&self) -> Result<()> {
+        if self.writer.busy_for() > LONGEST_HEALTHY_COMMIT {
+            return Err(Error::Unavailable("a commit does not come to its end".to_owned()));
+        }
         if self.writer.is_failing() {
             self.write(|_| futures::future::ok(()).boxed()).await?;
         }

@@ -8,6 +8,7 @@ mod chains;
 mod chart;
 mod checkpoints;
 mod claims;
+mod clock_changes;
 mod cluster;
 mod columns;
 mod connections;
@@ -20,11 +21,16 @@ mod experience;
 mod feeds;
 mod filter;
 mod health;
+mod hold;
 mod jobs;
 mod key_values;
 mod marks;
 mod migrations;
+mod operation_claims;
 mod operations;
+mod past;
+mod payload;
+mod permit;
 mod postgres;
 mod privacy;
 mod progress;
@@ -48,6 +54,7 @@ use std::collections::HashSet;
 use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
@@ -55,11 +62,11 @@ use tokio::sync::watch;
 use uuid::Uuid;
 
 pub use alerts::{Channel, NewAlert, Notice, Outgoing, Unreported};
-pub use attention::{Dismissal, StoredCause};
-pub use backup::{CallOff, back_up, move_to_postgres, restore};
+pub use attention::{Dismissal, StoredCause, Unresolved};
+pub use backup::{back_up, move_to_postgres, restore};
 pub use chart::MOST_CHARTED_MATCHES;
 pub use claims::Claimed;
-pub use cluster::{HEARTBEAT, Starter};
+pub use cluster::Starter;
 pub use columns::Window;
 pub use connections::StoredConnection;
 pub use error::{Error, Result};
@@ -67,16 +74,21 @@ pub use events::{CompressedEvent, Event, NewEvent};
 pub use experience::{Precedent, RowGroup};
 pub use feeds::{Feed, FeedState, FeedTask, Poll, Since, Subscribing, Trouble};
 pub use health::Load;
+pub use hold::CallOff;
 pub use jobs::{DueItem, ItemSlot, JobTask, NewItem, NewJobRecord};
 pub use marks::Mark;
-pub use operations::{Claim, Completion, OperationKey};
+pub use operation_claims::{Claim, Wanted};
+pub use operations::{Completion, OperationKey};
+pub use past::{Link, PastRow};
+pub use payload::Payload;
+pub use permit::{Permit, Revoked};
 pub use privacy::{Child, Mentions, PackedEvent, Reach, RowText, StoredValue, Tie};
 pub use progress::{Change, Pause, Tally};
 pub use queue::{Extension, NewRun, Selection};
 pub use requests::Remembered;
 pub use reviews::{Answered, NewReview};
-pub use rows::{Doubt, LoopProgress, PastRow, Row};
-pub use runs::{Lineage, RunKey};
+pub use rows::{LoopProgress, Row};
+pub use runs::RunKey;
 pub use search::{IndexEntry, Unindexed};
 pub use triggers::Standing;
 pub use workflows::{NewVersion, StoredVersion};
@@ -86,8 +98,24 @@ type Tx = sql::Connection;
 type DbRow = sql::Row;
 type Statement = sql::Query;
 
+#[derive(Debug, Clone, Copy)]
+pub struct JournalSettings {
+    /// For a simulation that is to replay exactly: SQLite works on its caller's thread, on a journal that is there
+    /// already, and waits for no disk.
+    pub on_one_thread: bool,
+    /// An engine that has been silent for this long is taken for dead.
+    pub longest_silence: Duration,
+}
+
+impl Default for JournalSettings {
+    fn default() -> Self {
+        Self { on_one_thread: false, longest_silence: Duration::from_secs(15) }
+    }
+}
+
 #[derive(Clone)]
 pub struct Journal {
+    settings: JournalSettings,
     readers: sql::Pool,
     writer: Writer,
     /// Claims whose commit reported a failure, and may have gone through all the same.
@@ -115,21 +143,35 @@ impl Database {
 impl Journal {
     /// Opens or creates the journal: in PostgreSQL at `url` or else in this folder, which it holds against other
     /// engines either way.
-    pub async fn open(folder: &Path, url: Option<&str>) -> Result<Self> {
+    pub async fn open(folder: &Path, url: Option<&str>, settings: JournalSettings) -> Result<Self> {
         let lock = Arc::new(lock(folder)?);
         let database = match url {
             Some(url) => postgres::open(url).await?,
+            None if settings.on_one_thread => sqlite::open_on_this_thread(&sqlite::journal_file(folder))?,
             None => sqlite::open(&sqlite::journal_file(folder)).await?,
         };
-        if let Err(refusal) = backup::refuse_if_moved(&database).await {
-            database.close().await;
-            return Err(refusal);
-        }
-        let writer = Writer::start(database.writers, lock.clone());
+        let inspected = async {
+            backup::refuse_if_moved(&database).await?;
+            let is_file = matches!(database.writers, sql::Pool::Sqlite(_));
+            if is_file { hold::inspect(folder, &database).await.map(Some) } else { Ok(None) }
+        };
+        let count = match inspected.await {
+            Ok(count) => count,
+            Err(refusal) => {
+                database.close().await;
+                return Err(refusal);
+            }
+        };
+        let writer = Writer::start(database.writers, count, lock.clone());
         if let sql::Pool::Postgres(pool) = &database.readers {
             tokio::spawn(postgres::hear_commits(pool.clone(), writer.commits.clone()));
         }
-        Ok(Self { readers: database.readers, writer, failed_claims: Arc::default(), pulse: Arc::default(), lock })
+        let pulse = Arc::new(Mutex::new(cluster::Pulse::new(settings.longest_silence)));
+        Ok(Self { settings, readers: database.readers, writer, failed_claims: Arc::default(), pulse, lock })
+    }
+
+    pub fn settings(&self) -> JournalSettings {
+        self.settings
     }
 
     /// Finishes the writes under way and lets go of the folder.
@@ -162,6 +204,12 @@ impl Journal {
         self.write(move |tx| Box::pin(async move { Ok(statement.execute_then(next, tx).await?.rows_affected() > 0) }))
             .await
     }
+}
+
+/// Makes an empty journal in this folder.
+pub async fn create_journal(folder: &Path) -> Result<()> {
+    sqlite::open(&sqlite::journal_file(folder)).await?.close().await;
+    Ok(())
 }
 
 /// Creates a data folder that only its owner can read.

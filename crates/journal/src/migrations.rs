@@ -15,6 +15,7 @@ pub(crate) async fn run(pool: &Pool, place: &str) -> Result<()> {
             let mut connection = pool.acquire().await.map_err(unreadable)?;
             with_shared(sqlx::migrate!("migrations/sqlite")).run_direct(None, &mut *connection, false).await
         }
+        Pool::OneThread(..) => Ok(()),
         Pool::Postgres(pool) => {
             let mut connection = pool.acquire().await.map_err(unreadable)?;
             // A migration that fails leaves its lock on the connection.

@@ -1,15 +1,14 @@
 //! The records of once-only operations. At most one run holds an operation at a time.
 
-use std::sync::Arc;
-
 use chrono::{DateTime, Utc};
+use reprise_model::write::{Doubt, Proof};
 use reprise_model::{Operation, OperationEntry, OperationFilter, OperationState, Page, Recovery};
-use serde_json::Value;
+use serde_json::json;
 use uuid::Uuid;
 
-use crate::columns::{Columns, Window, containing, json, maybe_json, micros, word};
+use crate::columns::{Columns, Window, containing, maybe_json, micros, word};
 use crate::sql::{self, QueryBuilder};
-use crate::{DbRow, Doubt, Error, Journal, Result, Tx};
+use crate::{DbRow, Error, Journal, Payload, Result, Tx};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OperationKey {
@@ -18,6 +17,20 @@ pub struct OperationKey {
 }
 
 impl OperationKey {
+    /// The shop, which may be empty, and the key with its action.
+    pub fn parts(&self) -> (&str, &str) {
+        self.key.split_once(':').unwrap_or(("", &self.key))
+    }
+
+    pub fn under(&self, shop: &str) -> Self {
+        Self { key: format!("{shop}:{}", self.parts().1), revision: self.revision }
+    }
+
+    /// Whether they differ in nothing but their shop.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.parts().1, self.revision) == (other.parts().1, other.revision)
+    }
+
     /// From a row that refers to an operation.
     pub(crate) fn of(row: &DbRow) -> Result<Option<Self>> {
         let key: Option<String> = row.try_get("operation")?;
@@ -26,38 +39,32 @@ impl OperationKey {
 }
 
 #[derive(Debug)]
-pub enum Claim {
-    /// The run holds it now, along with any doubt that earlier tries left.
-    Held {
-        doubt: Option<Doubt>,
-    },
-    /// Another run holds it.
-    Busy {
-        run: Uuid,
-    },
-    Completed {
-        run: Uuid,
-        output: Arc<Value>,
-        evidence_only: bool,
-    },
-}
-
-#[derive(Debug)]
 pub struct Completion {
-    pub output: Arc<Value>,
+    pub output: Payload,
     pub evidence: Option<String>,
     pub evidence_only: bool,
     pub recovery: Option<Recovery>,
     pub note: String,
 }
 
+impl Completion {
+    /// Of a write whose answer was lost.
+    pub fn confirmed(proof: Proof) -> Self {
+        let (evidence, by, how) = match proof {
+            Proof::Review(evidence) => (evidence, Recovery::Review, "confirmed in review"),
+            Proof::Found(evidence) => (evidence, Recovery::Lookup, "its lookup found it"),
+            Proof::Answer => (None, Recovery::Repeat, "a linked run did it"),
+        };
+        let (output, note) = (Payload::of(&json!({ "evidence": evidence })), format!("Succeeded: {how}"));
+        Self { output, evidence, evidence_only: true, recovery: Some(by), note }
+    }
+}
+
 impl Journal {
-    /// What claiming would find, without claiming. `None` when the operation is free.
-    pub async fn peek_operation(&self, operation: &OperationKey) -> Result<Option<Claim>> {
-        let query = sql::query("SELECT * FROM operations WHERE key IN ($1, $2) AND revision = $3");
-        let query = query.bind(&operation.key).bind(erased_key(&operation.key)).bind(operation.revision);
-        let row = query.fetch_optional(&self.readers).await?;
-        Ok(row.as_ref().map(taken).transpose()?.flatten())
+    /// Whether a run is working on it.
+    pub async fn is_held(&self, operation: &OperationKey) -> Result<bool> {
+        let query = sql::query("SELECT 1 FROM operations WHERE key = $1 AND revision = $2 AND state = 'in_progress'");
+        Ok(query.bind(&operation.key).bind(operation.revision).fetch_optional(&self.readers).await?.is_some())
     }
 
     pub async fn operations(&self, filter: &OperationFilter, window: Window<Uuid>) -> Result<Page<Operation>> {
@@ -108,46 +115,12 @@ impl Journal {
     }
 }
 
-fn taken(row: &DbRow) -> Result<Option<Claim>> {
-    let run = row.try_get("run")?;
-    Ok(match row.word("state")? {
-        OperationState::InProgress => Some(Claim::Busy { run }),
-        OperationState::Completed => {
-            Some(Claim::Completed { run, output: row.json("output")?, evidence_only: row.try_get("evidence_only")? })
-        }
-        OperationState::NotDone | OperationState::Uncertain => None,
-    })
-}
-
 /// What an operation is kept under once its `shop:key:action` has been erased.
 pub(crate) fn erased_key(key: &str) -> String {
     match key.split_once(':').filter(|(_, rest)| rest.contains(':')) {
         Some((shop, _)) => format!("{shop}:erased-{}", Uuid::new_v5(&Uuid::NAMESPACE_URL, key.as_bytes())),
         None => key.to_owned(),
     }
-}
-
-pub(crate) async fn claim(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, operation: &OperationKey) -> Result<Claim> {
-    // A new event has brought the key back, and with it the record.
-    let named_again = sql::query("UPDATE operations SET key = $1 WHERE key = $2");
-    named_again.bind(&operation.key).bind(erased_key(&operation.key)).execute(&mut *tx).await?;
-    let held = sql::query(
-        "INSERT INTO operations (key, revision, id, state, run, updated_at) VALUES ($1, $2, $3, 'in_progress', $4, $5)
-         ON CONFLICT (key, revision) DO UPDATE SET state = 'in_progress', run = $4, updated_at = $5
-         WHERE operations.state IN ('not_done', 'uncertain') OR (operations.state = 'in_progress' AND operations.run = $4)
-         RETURNING doubt",
-    )
-    .bind(&operation.key)
-    .bind(operation.revision)
-    .bind(Uuid::now_v7())
-    .bind(run)
-    .bind(micros(now));
-    if let Some(row) = held.fetch_optional(&mut *tx).await? {
-        return Ok(Claim::Held { doubt: row.maybe_json("doubt")? });
-    }
-    let query = sql::query("SELECT * FROM operations WHERE key = $1 AND revision = $2");
-    let row = query.bind(&operation.key).bind(operation.revision).fetch_one(tx).await?;
-    taken(&row)?.ok_or_else(|| Error::damaged("a free operation could not be claimed"))
 }
 
 pub(crate) async fn set_doubt(tx: &mut Tx, run: Uuid, operation: &OperationKey, doubt: &Option<Doubt>) -> Result<()> {
@@ -166,22 +139,22 @@ pub(crate) async fn complete(
     operation: &OperationKey,
     completion: Completion,
 ) -> Result<()> {
-    sql::query(
+    let completed = sql::query(
         "UPDATE operations SET state = 'completed', doubt = NULL, output = $4, evidence = $5, evidence_only = $6,
            recovery = COALESCE($7, recovery), updated_at = $8
-         WHERE key = $1 AND revision = $2 AND run = $3",
+         WHERE key = $1 AND revision = $2 AND run = $3 AND state = 'in_progress'",
     )
     .bind(&operation.key)
     .bind(operation.revision)
     .bind(run)
-    .bind(json(&completion.output)?)
+    .bind(completion.output.text())
     .bind(&completion.evidence)
     .bind(completion.evidence_only)
     .bind(completion.recovery.map(word))
     .bind(micros(now))
     .execute(&mut *tx)
     .await?;
-    add_entry(tx, operation, &completion.note).await
+    if completed.rows_affected() > 0 { add_entry(tx, operation, &completion.note).await } else { Ok(()) }
 }
 
 pub(crate) async fn release(
@@ -200,26 +173,27 @@ pub(crate) async fn release(
     if released.rows_affected() > 0 { add_entry(tx, operation, note).await } else { Ok(()) }
 }
 
-/// Takes a person's word for an uncertain operation. Returns false when a run is working on it.
+/// Takes a person's word for an operation. Returns false when it is not in the state `from`.
 pub(crate) async fn settle(
     tx: &mut Tx,
     now: DateTime<Utc>,
     operation: &OperationKey,
-    state: OperationState,
+    (from, state): (OperationState, OperationState),
     evidence: Option<&str>,
     note: &str,
 ) -> Result<bool> {
     let settled = sql::query(
         "UPDATE operations SET state = $3, doubt = NULL, evidence = $4, output = $5, evidence_only = TRUE,
            recovery = 'review', updated_at = $6
-         WHERE key = $1 AND revision = $2 AND state = 'uncertain'",
+         WHERE key = $1 AND revision = $2 AND state = $7",
     )
     .bind(&operation.key)
     .bind(operation.revision)
     .bind(word(state))
     .bind(evidence)
-    .bind(json(&serde_json::json!({ "evidence": evidence }))?)
+    .bind(json!({ "evidence": evidence }).to_string())
     .bind(micros(now))
+    .bind(word(from))
     .execute(&mut *tx)
     .await?;
     if settled.rows_affected() == 0 {

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
+use reprise_model::write::Doubt;
 use reprise_model::{Exhibit, ReviewOutcome, RunFailure, RunStatus};
 use uuid::Uuid;
 
 use crate::columns::{micros, word};
 use crate::{
-    Claim, Completion, Doubt, Error, Journal, NewEvent, NewReview, NewRun, OperationKey, Result, Row, Tx, alerts,
-    attention, chart, cluster, jobs, operations, queue, reviews, rows, sql,
+    Claim, Completion, Error, Journal, NewEvent, NewReview, NewRun, OperationKey, Result, Row, Tx, Wanted, alerts,
+    attention, chart, cluster, jobs, operation_claims, operations, queue, reviews, rows, sql,
 };
 
 /// One of the things that are committed together.
@@ -88,15 +89,15 @@ impl Journal {
     pub async fn claim_operation(
         &self,
         owner: Uuid,
-        run: Uuid,
+        (run, chain): (Uuid, Uuid),
         now: DateTime<Utc>,
         changes: Vec<Change>,
-        operation: OperationKey,
+        wanted: Wanted,
     ) -> Result<Claim> {
         self.write(move |tx| {
             async move {
                 apply(tx, owner, run, now, changes).await?;
-                operations::claim(tx, run, now, &operation).await
+                operation_claims::claim(tx, (run, chain), now, wanted).await
             }
             .boxed()
         })
@@ -173,7 +174,8 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, pause
            due_at = CASE WHEN cancel_requested AND $3 IS NOT NULL THEN created_at ELSE $3 END,
            time_used = $6, most_tries = $7, retry_wanted = $8, summary = $9,
            failure_reason = $10, failure_step = $11, failure_message = $12, failure_class = $13,
-           fallback_owed = $14, unindexed = unindexed OR $10 IS NOT NULL OR $7 > 1,
+           supplied = CASE WHEN $4 IS NULL THEN supplied END, fallback_owed = $14,
+           unindexed = unindexed OR $10 IS NOT NULL OR $7 > 1,
            (succeeded, failed, skipped, carried_over) = (
              SELECT SUM(CASE status WHEN 'succeeded' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'failed' THEN 1 ELSE 0 END),
                     SUM(CASE status WHEN 'skipped' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'carried_over' THEN 1 ELSE 0 END)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{OriginKind, Place};
+use reprise_model::{OriginKind, Place, Supplied};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -54,7 +54,11 @@ pub struct Extension {
     pub pass: Option<Uuid>,
     pub origin: OriginKind,
     pub version: u32,
+    /// One of the chain's events or, with `edited`, that one.
+    pub event: Uuid,
+    pub edited: Option<NewEvent>,
     pub selection: Option<Selection>,
+    pub supplied: Vec<Supplied>,
     pub job_item: Option<ItemSlot>,
     pub by: Option<String>,
     pub at: DateTime<Utc>,
@@ -133,12 +137,16 @@ async fn extend(tx: &mut Tx, extension: Extension) -> Result<Option<Uuid>> {
     if linked.bind(extension.after).bind(id).bind(is_event_retry).execute(&mut *tx).await?.rows_affected() == 0 {
         return Ok(None);
     }
+    if let Some(edited) = &extension.edited {
+        edited.insert(tx, None).await?;
+    }
     let workflow: String = sql::query_scalar(
         "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, link, pass, depth,
-                           selection, event_retries, job, status, due_at, created_at, started_by)
-         SELECT $2, workflow, $3, event, subject, shop, $4, id, chain, link + 1, COALESCE($5, $2), depth,
+                           selection, event_retries, job, status, due_at, created_at, started_by, supplied)
+         SELECT $2, workflow, $3, $11, COALESCE((SELECT subject FROM events WHERE id = $11), subject), shop, $4,
+                id, chain, link + 1, COALESCE($5, $2), depth,
                 $6, CASE WHEN $5 IS NULL THEN 0 ELSE event_retries + $7 END, $8, 'queued', $9, $9,
-                COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8))
+                COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8)), $12
          FROM runs WHERE id = $1 RETURNING workflow",
     )
     .bind(extension.after)
@@ -151,6 +159,8 @@ async fn extend(tx: &mut Tx, extension: Extension) -> Result<Option<Uuid>> {
     .bind(extension.job_item.map(|slot| slot.job))
     .bind(micros(extension.at))
     .bind(&extension.by)
+    .bind(extension.event)
+    .bind(maybe_json(&Some(&extension.supplied).filter(|values| !values.is_empty()))?)
     .fetch_one(&mut *tx)
     .await?;
     cluster::announce(tx, &workflow, Duration::ZERO).await?;

@@ -53,7 +53,7 @@ const CHAIN: [&str; 10] = [
     of_chain!("DELETE FROM failures WHERE run"),
     of_chain!("UPDATE job_items SET subject = 'Removed', run = NULL, note = NULL WHERE run"),
     of_chain!(
-        "UPDATE audit SET what = REPLACE(what, (SELECT subject FROM runs WHERE id = $1), 'a removed run') WHERE run"
+        "UPDATE audit SET what = REPLACE(what, (SELECT subject FROM runs WHERE id = audit.run), 'a removed run') WHERE run"
     ),
     "DELETE FROM notes WHERE chain = $1",
     "DELETE FROM redactions WHERE chain = $1",

@@ -1,13 +1,17 @@
 //! "Needs review": each uncertain write has at most one open entry, however many runs meet it.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{Answer, OperationState, Page, Review, ReviewFilter, ReviewOutcome};
+use reprise_model::{Answer, OperationState, Page, Recovery, Review, ReviewFilter, ReviewOutcome, RunStatus};
 use uuid::Uuid;
 
 use crate::columns::{Columns, Window, micros, word};
 use crate::sql::{self, QueryBuilder};
-use crate::{DbRow, Journal, OperationKey, Result, Tx, operations};
+use crate::{DbRow, Journal, OperationKey, Result, Tx, attention, operations};
+
+const ANSWERS_AT_ONCE: usize = 500;
 
 #[derive(Debug)]
 pub struct NewReview {
@@ -19,6 +23,9 @@ pub struct NewReview {
     pub error: String,
     /// The operation that the answer settles.
     pub operation: Option<OperationKey>,
+    pub in_fallback: bool,
+    /// The doubt was only taken over. Any review that it has stands, also if someone answered it a moment ago.
+    pub is_inherited: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,13 +34,18 @@ pub enum Answered {
     NotOpen,
     /// A run is working on the write right now, so that the answer could be out of date at once.
     InProgress,
+    /// The answer to correct is not a person's, or no longer the last word on the write.
+    Superseded,
 }
 
 /// The answer about an operation outlives its run, and is then no longer shown.
 macro_rules! select_reviews {
     ($rest:literal) => {
         concat!(
-            "SELECT w.*, s.step, s.item, s.sent, r.subject, v.name AS workflow_name FROM reviews w
+            "SELECT w.*, s.step, s.item, s.sent, r.subject, r.chain, v.name AS workflow_name,
+               w.answered_by IS NOT NULL AND NOT EXISTS (SELECT 1 FROM reviews WHERE write_id = w.write_id AND round > w.round)
+                 AS can_correct
+             FROM reviews w
              LEFT JOIN steps s ON s.run = w.run AND s.position = w.position
              LEFT JOIN runs r ON r.id = w.run
              LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
@@ -62,22 +74,44 @@ impl Journal {
         Ok(window.page(reviews, |review| review.id))
     }
 
-    /// How the latest doubt about a write was settled. `None` while it is not.
-    pub async fn verdict(&self, write_id: &str) -> Result<Option<Answer>> {
-        let query = sql::query("SELECT * FROM reviews WHERE write_id = $1 ORDER BY round DESC LIMIT 1").bind(write_id);
-        Ok(query.fetch_optional(&self.readers).await?.as_ref().map(answer).transpose()?.flatten())
+    /// How the latest doubt about each of these writes was settled, if it was.
+    pub(crate) async fn latest_answers(&self, write_ids: &[String]) -> Result<HashMap<String, Answer>> {
+        let mut answers = HashMap::new();
+        for write_ids in write_ids.chunks(ANSWERS_AT_ONCE) {
+            let mut query = QueryBuilder::new("SELECT * FROM reviews WHERE write_id IN ");
+            for row in query.push_list(write_ids).push(" ORDER BY round").build().fetch_all(&self.readers).await? {
+                let write_id = row.try_get("write_id")?;
+                match answer(&row)? {
+                    Some(answer) => answers.insert(write_id, answer),
+                    None => answers.remove(&write_id),
+                };
+            }
+        }
+        Ok(answers)
+    }
+
+    /// It differs after every review that is opened or answered.
+    pub async fn state_of_reviews(&self) -> Result<(u32, u32)> {
+        Ok(sql::query_as("SELECT COUNT(*), COUNT(outcome) FROM reviews").fetch_one(&self.readers).await?)
     }
 
     pub async fn answer_review(&self, id: Uuid, answer: Answer) -> Result<Answered> {
         self.write(move |tx| record_answer(tx, id, answer).boxed()).await
     }
+
+    /// The earlier answer stays on the record, and this one follows it as the review `new_id`.
+    pub async fn correct_review(&self, id: Uuid, new_id: Uuid, answer: Answer) -> Result<Answered> {
+        self.write(move |tx| correct(tx, id, new_id, answer).boxed()).await
+    }
 }
 
 pub(crate) async fn open(tx: &mut Tx, run: Uuid, review: NewReview) -> Result<()> {
     sql::query(
-        "INSERT INTO reviews (id, write_id, round, run, position, title, sent_at, error, operation, operation_revision)
-         SELECT $1, $2, (SELECT COUNT(*) FROM reviews WHERE write_id = $2), $3, $4, $5, $6, $7, $8, $9
-         WHERE $8 IS NULL OR EXISTS (SELECT 1 FROM operations WHERE key = $8 AND revision = $9 AND doubt IS NOT NULL)
+        "INSERT INTO reviews (id, write_id, round, run, position, title, sent_at, error, operation, operation_revision,
+                              in_fallback)
+         SELECT $1, $2, (SELECT COUNT(*) FROM reviews WHERE write_id = $2), $3, $4, $5, $6, $7, $8, $9, $10
+         WHERE ($8 IS NULL OR EXISTS (SELECT 1 FROM operations WHERE key = $8 AND revision = $9 AND doubt IS NOT NULL))
+           AND NOT ($11 AND EXISTS (SELECT 1 FROM reviews WHERE write_id = $2))
          ON CONFLICT (write_id) WHERE outcome IS NULL DO UPDATE SET
            operation = COALESCE($8, reviews.operation), operation_revision = COALESCE($9, reviews.operation_revision)",
     )
@@ -90,9 +124,21 @@ pub(crate) async fn open(tx: &mut Tx, run: Uuid, review: NewReview) -> Result<()
     .bind(&review.error)
     .bind(review.operation.as_ref().map(|operation| &operation.key))
     .bind(review.operation.as_ref().map(|operation| operation.revision))
+    .bind(review.in_fallback)
+    .bind(review.is_inherited)
     .execute(tx)
     .await?;
     Ok(())
+}
+
+/// From now on, an answer about this write settles the operation too. Returns the latest answer.
+pub(crate) async fn tie_to(tx: &mut Tx, write_id: &str, operation: &OperationKey) -> Result<Option<Answer>> {
+    let query = sql::query(
+        "UPDATE reviews SET operation = $2, operation_revision = $3
+         WHERE write_id = $1 AND round = (SELECT MAX(round) FROM reviews WHERE write_id = $1) RETURNING *",
+    );
+    let latest = query.bind(write_id).bind(&operation.key).bind(operation.revision).fetch_optional(tx).await?;
+    Ok(latest.as_ref().map(answer).transpose()?.flatten())
 }
 
 pub(crate) async fn close(
@@ -115,17 +161,77 @@ async fn record_answer(tx: &mut Tx, id: Uuid, answer: Answer) -> Result<Answered
     let query = sql::query("SELECT * FROM reviews WHERE id = $1 AND outcome IS NULL").bind(id);
     let Some(review) = query.fetch_optional(&mut *tx).await? else { return Ok(Answered::NotOpen) };
     let (evidence, by) = (answer.evidence.as_deref(), answer.by.as_deref());
-    if let Some(operation) = OperationKey::of(&review)? {
-        let (state, words) = match answer.outcome {
-            ReviewOutcome::Happened => (OperationState::Completed, "It happened"),
-            ReviewOutcome::DidNotHappen => (OperationState::NotDone, "It did not happen"),
-        };
-        let note = format!("{} answered “{words}”", by.unwrap_or("A person"));
-        if !operations::settle(tx, answer.at, &operation, state, evidence, &note).await? {
-            return Ok(Answered::InProgress);
-        }
+    if let Some(operation) = OperationKey::of(&review)?
+        && !settle(tx, &operation, OperationState::Uncertain, &answer, "answered").await?
+    {
+        return Ok(Answered::InProgress);
     }
     close(tx, answer.at, review.try_get("write_id")?, answer.outcome, evidence, by).await?;
+    Ok(Answered::Recorded)
+}
+
+async fn settle(
+    tx: &mut Tx,
+    operation: &OperationKey,
+    from: OperationState,
+    answer: &Answer,
+    verb: &str,
+) -> Result<bool> {
+    let (state, words) = match answer.outcome {
+        ReviewOutcome::Happened => (OperationState::Completed, "It happened"),
+        ReviewOutcome::DidNotHappen => (OperationState::NotDone, "It did not happen"),
+    };
+    let note = format!("{} {verb} “{words}”", answer.by.as_deref().unwrap_or("A person"));
+    operations::settle(tx, answer.at, operation, (from, state), answer.evidence.as_deref(), &note).await
+}
+
+async fn correct(tx: &mut Tx, id: Uuid, new_id: Uuid, answer: Answer) -> Result<Answered> {
+    let review = sql::query(select_reviews!("w.id = $1")).bind(id).fetch_optional(&mut *tx).await?;
+    let Some(review) = review.filter(|it| it.try_get("can_correct").is_ok_and(|can| can)) else {
+        return Ok(Answered::Superseded);
+    };
+    let (chain, operation) = (review.try_get::<Uuid, _>("chain")?, OperationKey::of(&review)?);
+    let newest = sql::query("SELECT id, status FROM runs WHERE chain = $1 AND next_run IS NULL").bind(chain);
+    let newest = newest.fetch_one(&mut *tx).await?;
+    if !newest.word::<RunStatus>("status")?.is_finished() {
+        return Ok(Answered::InProgress);
+    }
+    if let Some(operation) = &operation {
+        let query = sql::query("SELECT * FROM operations WHERE key = $1 AND revision = $2");
+        let record = query.bind(&operation.key).bind(operation.revision).fetch_one(&mut *tx).await?;
+        let is_by_word = record.try_get("evidence_only")? && record.maybe_word("recovery")? == Some(Recovery::Review);
+        match record.word("state")? {
+            OperationState::InProgress => return Ok(Answered::InProgress),
+            OperationState::Uncertain => return Ok(Answered::Superseded),
+            // It has been sent since, and that went through.
+            OperationState::Completed if !is_by_word => {}
+            state => drop(settle(tx, operation, state, &answer, "corrected the answer to").await?),
+        }
+    }
+    let follows = sql::query(
+        "INSERT INTO reviews (id, write_id, round, run, position, title, sent_at, error, operation, operation_revision,
+                              in_fallback)
+         SELECT $2, write_id, round + 1, run, position, title, sent_at, error, operation, operation_revision, in_fallback
+         FROM reviews WHERE id = $1",
+    );
+    follows.bind(id).bind(new_id).execute(&mut *tx).await?;
+    let (evidence, by) = (answer.evidence.as_deref(), answer.by.as_deref());
+    close(tx, answer.at, review.try_get("write_id")?, answer.outcome, evidence, by).await?;
+
+    // The rows that went by the earlier answer no longer count, so a resume comes to the write afresh.
+    let overturn = sql::query_scalar::<Uuid>(
+        "UPDATE steps SET overturned = TRUE
+         WHERE run IN (SELECT id FROM runs WHERE chain = $1) AND evidence_only AND started_at IS NULL
+           AND ((step = $2 AND item = $3) OR operation = $4) RETURNING run",
+    );
+    let overturn =
+        overturn.bind(chain).bind(review.try_get::<&str, _>("step")?).bind(review.try_get::<&str, _>("item")?);
+    let overturned = overturn.bind(operation.map(|operation| operation.key)).fetch_all(&mut *tx).await?;
+    let is_undone =
+        overturned.contains(&newest.try_get("id")?) || newest.word::<RunStatus>("status")? != RunStatus::Succeeded;
+    if answer.outcome == ReviewOutcome::DidNotHappen && is_undone {
+        attention::reopen(tx, review.try_get("run")?, answer.at).await?;
+    }
     Ok(Answered::Recorded)
 }
 
@@ -142,7 +248,9 @@ fn review(row: &DbRow) -> Result<Review> {
         sent_at: row.time("sent_at")?,
         error: row.try_get("error")?,
         operation: row.try_get("operation")?,
+        in_fallback: row.try_get("in_fallback")?,
         answer: answer(row)?,
+        can_correct: row.try_get("can_correct")?,
     })
 }
 

@@ -1,16 +1,20 @@
 //! A run's rows, one for every step and item, and their tries.
 
-use std::sync::Arc;
-
 use chrono::{DateTime, Utc};
+use futures::TryStreamExt;
+use reprise_model::limits::MEGABYTE;
 use reprise_model::retry::WaitSource;
-use reprise_model::{Applied, Class, Exhibit, Nature, Page, Place, SkipReason, StepStatus, Try};
+use reprise_model::write::Doubt;
+use reprise_model::{Applied, Class, Exhibit, Page, Place, SkipReason, StepStatus, Try};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use uuid::Uuid;
 
 use crate::columns::{Columns, Window, json, maybe_json, micros, word};
-use crate::{DbRow, Journal, OperationKey, Result, Tx, sql};
+use crate::sql::{self, QueryBuilder};
+use crate::{DbRow, Journal, OperationKey, Payload, Result, Tx};
+
+/// A page ends early once its payloads come to this.
+const PAGE_BYTES: usize = 8 * MEGABYTE;
 
 #[derive(Debug, Clone)]
 pub struct Row {
@@ -27,6 +31,8 @@ pub struct Row {
     pub applied: Option<Applied>,
     pub doubt: Option<Doubt>,
     pub undefined: Vec<String>,
+    /// The names of what a person has to supply before the step can work.
+    pub asks: Vec<String>,
     pub destination: Option<String>,
     pub operation: Option<OperationKey>,
     /// A lookup or a person settled it, so that its output holds nothing but `evidence`.
@@ -37,24 +43,11 @@ pub struct Row {
     pub continues_at: Option<DateTime<Utc>>,
     pub progress: Option<LoopProgress>,
     /// This and the next two are written when set, and otherwise keep their stored value.
-    pub output: Option<Arc<Value>>,
+    pub output: Option<Payload>,
     pub sent: Option<Exhibit>,
-    pub items: Option<Arc<Value>>,
+    pub items: Option<Payload>,
     /// Recording a row writes its last try.
     pub tries: Vec<Try>,
-}
-
-/// A write that may have been applied. It is on disk before the write is sent, and is lifted only by proof.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Doubt {
-    /// Names the write across all the runs that meet it, and finds its review.
-    pub write_id: String,
-    pub nature: Nature,
-    /// A digest of what was sent.
-    pub request: String,
-    pub first_sent_at: DateTime<Utc>,
-    /// When the last try that may have been applied ended. `None` while it is open, or if nobody saw it end.
-    pub last_seen_at: Option<DateTime<Utc>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -63,15 +56,6 @@ pub struct LoopProgress {
     pub items_failed: u32,
     /// A failed item has stopped the loop.
     pub stopped: bool,
-}
-
-/// A row of one of a chain's runs, without payloads or tries.
-#[derive(Debug, Clone)]
-pub struct PastRow {
-    pub run: Uuid,
-    pub pass: Uuid,
-    pub version: u32,
-    pub row: Row,
 }
 
 impl Row {
@@ -89,6 +73,7 @@ impl Row {
             applied: None,
             doubt: None,
             undefined: Vec::new(),
+            asks: Vec::new(),
             destination: None,
             operation: None,
             evidence_only: false,
@@ -108,6 +93,12 @@ impl Row {
         matches!(self.applied, Some(Applied::Done | Applied::Uncertain))
     }
 
+    /// What its payloads take of memory.
+    pub fn bytes(&self) -> usize {
+        let sent = self.sent.iter().flat_map(|sent| &sent.body).map(String::len);
+        self.output.iter().chain(&self.items).map(|payload| payload.text().len()).chain(sent).sum()
+    }
+
     /// Whether the step's work is done, here or in another run.
     pub fn is_done(&self) -> bool {
         matches!(self.status, StepStatus::Succeeded | StepStatus::CarriedOver)
@@ -117,10 +108,10 @@ impl Row {
 
 /// Every column of a row but its payloads, which can be large.
 macro_rules! select_rows {
-    ($payloads:literal, $rest:literal) => {
+    ($payloads:expr, $rest:literal) => {
         concat!(
             "SELECT s.run, s.position, s.step, s.item, s.kind, s.status, s.reason, s.summary, s.error, s.class,
-               s.repeatable, s.applied, s.doubt, s.undefined, s.destination, s.operation, s.operation_revision,
+               s.repeatable, s.applied, s.doubt, s.undefined, s.asks, s.destination, s.operation, s.operation_revision,
                s.evidence_only, s.linked_run, s.started_at, s.ended_at, s.continues_at, s.progress, ",
             $payloads,
             " ",
@@ -128,6 +119,15 @@ macro_rules! select_rows {
         )
     };
 }
+
+/// A larger output is read when it is needed, so that no more than one is in memory at a time.
+macro_rules! small_output {
+    () => {
+        "CASE WHEN OCTET_LENGTH(s.output) <= 8192 THEN s.output END AS output, NULL AS sent, NULL AS items"
+    };
+}
+
+pub(crate) use {select_rows, small_output};
 
 impl Journal {
     /// A run's rows in order, with their tries.
@@ -139,8 +139,19 @@ impl Journal {
         ));
         // One snapshot, so that a row and its tries agree.
         let mut snapshot = self.readers.snapshot().await?;
-        let found = query.bind(run).bind(from).bind(window.fetch()).bind(payloads).fetch_all(&mut snapshot).await?;
-        let mut page = window.page(found.iter().map(row).collect::<Result<_>>()?, |row| row.position);
+        let (mut fitting, mut bytes) = (0, 0);
+        let sizes = sql::query_scalar::<u32>(
+            "SELECT CAST(COALESCE(OCTET_LENGTH(output), 0) + COALESCE(OCTET_LENGTH(sent), 0) AS BIGINT) FROM steps
+             WHERE run = $1 AND position >= $2 AND $4 ORDER BY position LIMIT $3",
+        );
+        for size in sizes.bind(run).bind(from).bind(window.limit).bind(payloads).fetch_all(&mut snapshot).await? {
+            fitting += u32::from(bytes < PAGE_BYTES);
+            bytes += size as usize;
+        }
+        let window = if bytes < PAGE_BYTES { window } else { Window { limit: fitting, ..window } };
+        let found = query.bind(run).bind(from).bind(window.fetch()).bind(payloads).fetch(&mut snapshot);
+        let found = found.map_err(crate::Error::from).and_then(async |found| row(&found)).try_collect().await?;
+        let mut page = window.page(found, |row| row.position);
         let until = page.items.last().map_or(0, |last| last.position);
         let query = sql::query(
             "SELECT position, number, started_at, ended_at, class, error, why, wait_seconds, set_by_other_side
@@ -150,49 +161,57 @@ impl Journal {
         Ok(page)
     }
 
-    /// A run's rows for one item, or for the steps outside any loop, with everything needed to go on.
-    pub async fn rows_at(&self, run: Uuid, item: &[u32]) -> Result<Vec<Row>> {
+    /// A run's rows for one item, or for the steps outside any loop: all, or those of some steps.
+    pub async fn rows_at(&self, run: Uuid, item: &[u32], steps: Option<&[&str]>) -> Result<Vec<Row>> {
         let item = json(&item)?;
-        let query = sql::query(select_rows!(
-            "s.output, NULL AS sent, CASE WHEN s.status = 'running' THEN s.items END AS items",
-            "FROM steps s WHERE s.run = $1 AND s.item = $2"
-        ));
-        let mut rows: Vec<Row> =
-            query.bind(run).bind(&item).fetch_all(&self.readers).await?.iter().map(row).collect::<Result<_>>()?;
+        let chosen = |select: &str, rest: &str| {
+            let mut query = QueryBuilder::new(select);
+            query.push(" s.run = ").push_bind(run).push(" AND s.item = ").push_bind(&item);
+            if let Some(steps) = steps {
+                query.push(" AND s.step IN ").push_list(steps.iter().copied());
+            }
+            query.push(rest).build().fetch_all(&self.readers)
+        };
+        let found = chosen(select_rows!(small_output!(), "FROM steps s WHERE"), "").await?;
+        let mut rows: Vec<Row> = found.iter().map(row).collect::<Result<_>>()?;
         rows.sort_by_key(|row| row.position);
         if !rows.is_empty() {
-            let query = sql::query(
-                "SELECT t.position, t.number, t.started_at, t.ended_at, t.class, t.error, t.why, t.wait_seconds, t.set_by_other_side
-                 FROM steps s CROSS JOIN tries t
-                 WHERE s.run = $1 AND s.item = $2 AND t.run = s.run AND t.position = s.position ORDER BY t.number",
-            );
-            attach_tries(&mut rows, query.bind(run).bind(&item).fetch_all(&self.readers).await?)?;
+            let tries =
+                "SELECT t.position, t.number, t.started_at, t.ended_at, t.class, t.error, t.why, t.wait_seconds,
+                           t.set_by_other_side
+                         FROM steps s CROSS JOIN tries t WHERE t.run = s.run AND t.position = s.position AND";
+            attach_tries(&mut rows, chosen(tries, " ORDER BY t.number").await?)?;
         }
         Ok(rows)
     }
 
-    /// The rows for one item in the runs of this run's pass that came before it, oldest first.
-    pub async fn earlier_rows_at(&self, run: Uuid, item: &[u32]) -> Result<Vec<PastRow>> {
-        let query = sql::query(select_rows!(
-            "s.output, NULL AS sent, s.items, r.pass, r.version",
-            "FROM runs me CROSS JOIN runs r CROSS JOIN steps s
-             WHERE me.id = $1 AND r.chain = me.chain AND r.link < me.link AND r.pass = me.pass
-               AND s.run = r.id AND s.item = $2
-             ORDER BY r.link"
-        ));
-        query.bind(run).bind(json(&item)?).fetch_all(&self.readers).await?.iter().map(past_row).collect()
+    pub async fn output(&self, run: Uuid, position: u32) -> Result<Option<Payload>> {
+        self.payload("SELECT output AS payload FROM steps WHERE run = $1 AND position = $2", run, position).await
     }
 
-    /// Every row of a chain that says more than that its step was not reached, oldest first.
-    pub async fn telling_rows(&self, chain: Uuid) -> Result<Vec<PastRow>> {
-        let query = sql::query(select_rows!(
-            "NULL AS output, NULL AS sent, NULL AS items, r.pass, r.version",
-            "FROM runs r CROSS JOIN steps s
-             WHERE r.chain = $1 AND s.run = r.id AND s.status <> 'carried_over'
-               AND (s.status <> 'skipped' OR s.reason = 'already_done')
-             ORDER BY r.link, s.position"
-        ));
-        query.bind(chain).fetch_all(&self.readers).await?.iter().map(past_row).collect()
+    /// What a loop goes through.
+    pub async fn items(&self, run: Uuid, position: u32) -> Result<Option<Payload>> {
+        self.payload("SELECT items AS payload FROM steps WHERE run = $1 AND position = $2", run, position).await
+    }
+
+    async fn payload(&self, sql: &'static str, run: Uuid, position: u32) -> Result<Option<Payload>> {
+        let found = sql::query(sql).bind(run).bind(position).fetch_optional(&self.readers).await?;
+        Ok(found.map(|found| found.maybe_json("payload")).transpose()?.flatten())
+    }
+
+    /// The id of the step in this row, if that is a Wait outside any loop which is not over.
+    pub async fn wait_at(&self, run: Uuid, position: u32) -> Result<Option<String>> {
+        let query = sql::query_scalar(
+            "SELECT step FROM steps WHERE run = $1 AND position = $2 AND status = 'waiting' AND item = '[]'",
+        );
+        Ok(query.bind(run).bind(position).fetch_optional(&self.readers).await?)
+    }
+
+    pub async fn open_positions(&self, run: Uuid) -> Result<Vec<u32>> {
+        let query = sql::query_scalar(
+            "SELECT position FROM steps WHERE run = $1 AND status IN ('running', 'retrying', 'waiting') ORDER BY position",
+        );
+        Ok(query.bind(run).fetch_all(&self.readers).await?)
     }
 
     /// The steps that a run never reached, each with its number of rows.
@@ -225,14 +244,14 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
     sql::query(
         "INSERT INTO steps (run, position, step, item, kind, status, reason, summary, error, class, repeatable, applied,
            doubt, undefined, destination, operation, operation_revision, evidence_only, linked_run, started_at,
-           ended_at, continues_at, progress, output, sent, items)
+           ended_at, continues_at, progress, output, sent, items, asks)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
-           $23, $24, $25, $26)
+           $23, $24, $25, $26, $27)
          ON CONFLICT (run, position) DO UPDATE SET status = $6, reason = $7, summary = $8, error = $9, class = $10,
            repeatable = $11, applied = $12, doubt = $13, undefined = $14, destination = $15, operation = $16,
            operation_revision = $17, evidence_only = $18, linked_run = $19, started_at = $20, ended_at = $21,
            continues_at = $22, progress = $23, output = COALESCE($24, steps.output), sent = COALESCE($25, steps.sent),
-           items = COALESCE($26, steps.items)",
+           items = COALESCE($26, steps.items), asks = $27",
     )
     .bind(run)
     .bind(row.position)
@@ -257,9 +276,10 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
     .bind(row.ended_at.map(micros))
     .bind(row.continues_at.map(micros))
     .bind(maybe_json(&row.progress)?)
-    .bind(maybe_json(&row.output)?)
+    .bind(row.output.as_ref().map(Payload::text))
     .bind(maybe_json(&row.sent)?)
-    .bind(maybe_json(&row.items)?)
+    .bind(row.items.as_ref().map(Payload::text))
+    .bind(maybe_json(&Some(&row.asks).filter(|names| !names.is_empty()))?)
     .execute(&mut *tx)
     .await?;
     let Some(last) = row.tries.last() else { return Ok(()) };
@@ -286,7 +306,7 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
     Ok(())
 }
 
-fn row(row: &DbRow) -> Result<Row> {
+pub(crate) fn row(row: &DbRow) -> Result<Row> {
     Ok(Row {
         position: row.try_get("position")?,
         place: Place { step: row.try_get("step")?, item: row.json("item")? },
@@ -300,6 +320,7 @@ fn row(row: &DbRow) -> Result<Row> {
         applied: row.maybe_word("applied")?,
         doubt: row.maybe_json("doubt")?,
         undefined: row.maybe_json("undefined")?.unwrap_or_default(),
+        asks: row.maybe_json("asks")?.unwrap_or_default(),
         destination: row.try_get("destination")?,
         operation: OperationKey::of(row)?,
         evidence_only: row.try_get("evidence_only")?,
@@ -312,15 +333,6 @@ fn row(row: &DbRow) -> Result<Row> {
         sent: row.maybe_json("sent")?,
         items: row.maybe_json("items")?,
         tries: Vec::new(),
-    })
-}
-
-fn past_row(found: &DbRow) -> Result<PastRow> {
-    Ok(PastRow {
-        run: found.try_get("run")?,
-        pass: found.try_get("pass")?,
-        version: found.try_get("version")?,
-        row: row(found)?,
     })
 }
 

@@ -21,7 +21,8 @@ macro_rules! select_runs {
                COALESCE(r.skipped, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'skipped')) AS n_skipped,
                COALESCE(r.carried_over, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'carried_over'))
                  AS n_carried_over,
-               EXISTS (SELECT 1 FROM redactions WHERE chain = r.chain AND stage <> 'awaited') AS redacted
+               EXISTS (SELECT 1 FROM redactions WHERE chain = r.chain AND stage <> 'awaited') AS redacted,
+               r.link > 0 AND r.event <> (SELECT event FROM runs WHERE id = r.chain) AS edited
              FROM runs r
              LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
              LEFT JOIN events e ON e.id = r.event ",
@@ -50,13 +51,6 @@ impl FromStr for RunKey {
         let (created_at, number) = text.split_once('_').unwrap_or_default();
         Ok(Self { created_at: created_at.parse()?, number: number.parse()? })
     }
-}
-
-/// The newest run of a chain.
-#[derive(Debug, Clone)]
-pub struct Lineage {
-    pub newest: Run,
-    pub chain: Uuid,
 }
 
 impl Journal {
@@ -104,24 +98,6 @@ impl Journal {
             .await
     }
 
-    pub async fn lineage(&self, any_run: Uuid) -> Result<Option<Lineage>> {
-        let query = sql::query(select_runs!(
-            "WHERE r.chain = (SELECT chain FROM runs WHERE id = $1) ORDER BY r.link DESC LIMIT 1"
-        ));
-        let read = |row: DbRow| Ok(Lineage { newest: run(&row)?, chain: row.try_get("chain")? });
-        query.bind(any_run).fetch_optional(&self.readers).await?.map(read).transpose()
-    }
-
-    /// The last run of each of a chain's passes, with that pass, newest first.
-    pub async fn ends_of_passes(&self, chain: Uuid) -> Result<Vec<(Uuid, Run)>> {
-        let query = sql::query(select_runs!(
-            "WHERE r.chain = $1 AND r.link IN (SELECT MAX(link) FROM runs WHERE chain = $1 GROUP BY pass)
-             ORDER BY r.link DESC"
-        ));
-        let rows = query.bind(chain).fetch_all(&self.readers).await?;
-        rows.iter().map(|row| Ok((row.try_get("pass")?, run(row)?))).collect()
-    }
-
     /// The first of the runs that this one's steps started.
     pub async fn children(&self, run: Uuid) -> Result<Vec<Run>> {
         self.runs_where(select_runs!("WHERE r.origin_run = $1 AND r.origin = 'workflow' ORDER BY r.id LIMIT 20"), run)
@@ -167,6 +143,7 @@ fn run(row: &DbRow) -> Result<Run> {
         event_retry_at: row.maybe_time("event_retry_at")?,
         job: row.try_get("job")?,
         redacted: row.try_get("redacted")?,
+        edited: row.try_get("edited")?,
     })
 }
 

@@ -1,11 +1,13 @@
 //! The journal as a file in the data folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use sqlx::ConnectOptions;
 use sqlx::sqlite::{SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 
-use crate::sql::Pool;
+use crate::sql::{Direct, Pool};
 use crate::{Database, Result, migrations};
 
 const READERS: u32 = 4;
@@ -42,6 +44,11 @@ pub(crate) async fn open(file: &Path) -> Result<Database> {
         return Err(error);
     }
     Ok(Database { readers: readers(file), writers, place })
+}
+
+pub(crate) fn open_on_this_thread(file: &Path) -> Result<Database> {
+    let pool = Pool::OneThread(file.to_owned(), Arc::new(Mutex::new(Direct::open(file, &[])?)));
+    Ok(Database { readers: pool.clone(), writers: pool, place: file.display().to_string() })
 }
 
 /// These change nothing, so they can be used beside a running engine.

@@ -5,7 +5,7 @@ use futures::FutureExt;
 use reprise_model::{SeenDraft, VersionEntry};
 
 use crate::columns::{Columns, micros};
-use crate::{DbRow, Journal, Result, Tx, drafts, sql};
+use crate::{DbRow, Event, Journal, Result, Tx, drafts, sql};
 
 pub struct NewVersion {
     pub workflow: String,
@@ -66,15 +66,18 @@ impl Journal {
         query.bind(workflow).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
-    /// The revision of a once-only action that was in force at that time, or else its first.
-    pub async fn revision_at(&self, workflow: &str, action: &str, time: DateTime<Utc>) -> Result<Option<u32>> {
+    /// The revision of a once-only action that was in force when the event came: in this workflow or, if the action
+    /// has moved here since, in another. Otherwise it is this workflow's first.
+    pub async fn revision_for(&self, event: &Event, workflow: &str, action: &str) -> Result<Option<u32>> {
         let query = sql::query_scalar(
             "SELECT COALESCE(
-               (SELECT revision FROM once_revisions WHERE workflow = $1 AND action = $2 AND since <= $3
-                ORDER BY version DESC LIMIT 1),
+               (SELECT revision FROM once_revisions
+                WHERE action = $2 AND (serial < $3 OR (serial = 0 AND workflow = $1 AND since <= $4))
+                ORDER BY workflow = $1 DESC, serial DESC, CASE WHEN workflow = $1 THEN version ELSE since END DESC LIMIT 1),
                (SELECT revision FROM once_revisions WHERE workflow = $1 AND action = $2 ORDER BY version LIMIT 1))",
         );
-        Ok(query.bind(workflow).bind(action).bind(micros(time)).fetch_one(&self.readers).await?)
+        let query = query.bind(workflow).bind(action).bind(event.next_serial.unwrap_or(u32::MAX));
+        Ok(query.bind(micros(event.received_at)).fetch_one(&self.readers).await?)
     }
 }
 
@@ -111,7 +114,8 @@ async fn publish(tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
     }
     for (action, revision) in &new.revisions {
         sql::query(
-            "INSERT INTO once_revisions (workflow, action, version, revision, since) VALUES ($1, $2, $3, $4, $5)
+            "INSERT INTO once_revisions (workflow, action, version, revision, since, serial)
+             VALUES ($1, $2, $3, $4, $5, COALESCE((SELECT MAX(serial) + 1 FROM once_revisions), 1))
              ON CONFLICT DO NOTHING",
         )
         .bind(&new.workflow)

@@ -2,18 +2,22 @@
 
 use std::fs::File;
 use std::io;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::executor::block_on;
 use futures::future::BoxFuture;
+use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::checkpoints::Checkpoints;
+use crate::hold::CommitCount;
 use crate::sql::{self, Pool};
 use crate::{Error, Result, Tx, postgres};
 
@@ -44,20 +48,24 @@ pub(crate) struct Writer {
     /// The number of the latest commit.
     pub commits: watch::Sender<u32>,
     failing: Arc<AtomicBool>,
+    busy_since: Arc<Mutex<Option<Instant>>>,
     closing: CancellationToken,
 }
 
 impl Writer {
-    pub fn start(pool: Pool, lock: Arc<File>) -> Self {
+    pub fn start(pool: Pool, count: Option<CommitCount>, lock: Arc<File>) -> Self {
         let (queue, transitions) = mpsc::channel(4 * MOST_IN_ONE_COMMIT);
         let (commits, failing, closing) = (watch::Sender::new(0), Arc::default(), CancellationToken::new());
         let checkpoints = match &pool {
             Pool::Sqlite(pool) => Some(Checkpoints::of(pool.connect_options().get_filename())),
-            Pool::Postgres(_) => None,
+            Pool::Postgres(_) | Pool::OneThread(..) => None,
         };
+        let busy_since = Arc::default();
         let task = Task {
             pool,
             checkpoints,
+            count,
+            busy_since: Arc::clone(&busy_since),
             held: None,
             transitions,
             commits: commits.clone(),
@@ -66,12 +74,17 @@ impl Writer {
         };
         let (chores, due_chores) = mpsc::channel(1);
         tokio::spawn(task.work(due_chores, closing.clone()));
-        Self { queue, chores, commits, failing, closing }
+        Self { queue, chores, commits, failing, busy_since, closing }
     }
 
-    /// Whether the last commit failed.
+    /// Whether the last commit failed, or the writer has ended.
     pub fn is_failing(&self) -> bool {
-        self.failing.load(Ordering::Relaxed)
+        self.failing.load(Ordering::Relaxed) || self.queue.is_closed()
+    }
+
+    /// How long it has been at its present commit or chore.
+    pub fn busy_for(&self) -> Duration {
+        self.busy_since.lock().map(|since| since.elapsed()).unwrap_or_default()
     }
 
     pub async fn close(&self) {
@@ -88,7 +101,11 @@ impl Writer {
         let (answer, answered) = oneshot::channel();
         let transition: Transition = Box::new(move |tx| {
             let result = match tx {
-                Ok(tx) => transition(tx),
+                // A fault in one transition undoes that one, and leaves the writer to the others.
+                Ok(tx) => AssertUnwindSafe(transition(tx))
+                    .catch_unwind()
+                    .map(|outcome| outcome.unwrap_or(Err(Error::Fault)))
+                    .boxed(),
                 Err(cause) => futures::future::err(Error::Unavailable(cause.to_owned())).boxed(),
             };
             result
@@ -125,6 +142,8 @@ async fn hand_in<W, T>(queue: &mpsc::Sender<W>, work: W, answered: oneshot::Rece
 struct Task {
     pool: Pool,
     checkpoints: Option<Checkpoints>,
+    count: Option<CommitCount>,
+    busy_since: Arc<Mutex<Option<Instant>>>,
     held: Option<Tx>,
     transitions: mpsc::Receiver<Transition>,
     commits: watch::Sender<u32>,
@@ -151,11 +170,11 @@ impl Task {
                 },
                 () = closing.cancelled() => break,
             };
-            self = if self.pool.is_postgres() {
-                self.carry_out(work).await
-            } else {
+            self = if matches!(self.pool, Pool::Sqlite(_)) {
                 let Ok(task) = spawn_blocking(|| block_on(self.carry_out(work))).await else { return };
                 task
+            } else {
+                self.carry_out(work).await
             };
         }
         if let Some(mut checkpoints) = self.checkpoints.take() {
@@ -166,10 +185,12 @@ impl Task {
     }
 
     async fn carry_out(mut self, work: Work) -> Self {
+        *self.busy_since.lock() = Some(Instant::now());
         match work {
             Work::Chore(chore) => self.do_chore(chore).await,
             Work::Group(first) => self.commit_and_reply(first).await,
         }
+        *self.busy_since.lock() = None;
         self
     }
 
@@ -254,7 +275,7 @@ impl Task {
     }
 
     async fn apply(&mut self, tx: &mut Tx, first: Transition, replies: &mut Vec<Reply>) -> sqlx::Result<()> {
-        let mut next = Some(first);
+        let (mut next, changed_before) = (Some(first), tx.rows_changed());
         while let Some(transition) = next {
             let Applied { error, reply } = transition(Ok(tx)).await;
             replies.push(reply);
@@ -268,8 +289,18 @@ impl Task {
                 let filler = format!("\"{}\"", Uuid::now_v7().simple().to_string().repeat(8 * 1024));
                 sql::query(PROOF_OF_RECOVERY).bind(filler).execute(&mut *tx).await?;
             }
-            tx.script(if next.is_some() { "RELEASE transition; SAVEPOINT transition" } else { "COMMIT" }).await?;
+            if next.is_some() {
+                tx.script("RELEASE transition; SAVEPOINT transition").await?;
+            }
         }
+        // A commit that changes nothing is not counted, and so still does not wait for the disk.
+        let Some(count) = self.count.as_mut().filter(|_| tx.rows_changed() != changed_before) else {
+            return tx.script("COMMIT").await;
+        };
+        count.add_to(tx).await?;
+        tx.script("COMMIT").await?;
+        // The commit stands even if the file cannot be written, which only leaves that behind.
+        count.committed().ok();
         Ok(())
     }
 

@@ -38,10 +38,19 @@ pub struct Cause {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct CauseCounts {
-    /// The sum of `safe`, `needs_review` and `in_progress`.
+    /// The sum of the counts from `safe` to `in_progress`.
     pub total: u32,
     pub safe: u32,
+    /// The latest version could do something twice, and the one that they ran on could not.
+    #[serde(default)]
+    pub safe_on_original: u32,
     pub needs_review: u32,
+    /// Their resume has to be given a value.
+    #[serde(default)]
+    pub needs_answer: u32,
+    /// A linked run or a fallback has done work that a resume would do again, or that cannot be ruled out.
+    #[serde(default)]
+    pub would_repeat: u32,
     /// Their run, or a linked one, has not ended.
     pub in_progress: u32,
     pub event_retry_pending: u32,

@@ -164,6 +164,16 @@ pub struct Finding {
     pub field: String,
     pub message: String,
     pub remedies: Vec<Remedy>,
+    /// Set when the field holds one, which the editor offers to make a secret.
+    pub credential: Option<TypedCredential>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct TypedCredential {
+    /// As it stands in the field.
+    pub text: String,
+    /// As a secret has to hold it.
+    pub value: String,
 }
 
 /// An error keeps a draft from being published, and advice does not.

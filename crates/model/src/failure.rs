@@ -61,21 +61,35 @@ impl Nature {
     }
 }
 
+/// How much of a write was applied, as far as is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extent {
+    No,
+    Maybe,
+    /// Some of it for certain, and not all.
+    Partly,
+    /// All of it, though its result is missing.
+    Yes,
+}
+
 /// One try that did not work.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Failure {
     pub class: Class,
     pub message: String,
-    /// False only when this try provably applied nothing. It is a second fact beside the class: a
-    /// permanent failure can come after half of the work.
-    pub may_have_applied: bool,
+    /// A second fact beside the class: a permanent failure can come after half of the work.
+    pub applied: Extent,
+    /// The other side may have taken away what was sent, so a second one would add to it and not replace it.
+    pub was_taken_away: bool,
     /// A wait that the other side asked for.
     pub named_wait: Option<Duration>,
 }
 
 impl Failure {
     pub fn new(class: Class, message: impl Into<String>) -> Self {
-        Self { class, message: message.into(), may_have_applied: class == Class::Unknown, named_wait: None }
+        let applied = if class == Class::Unknown { Extent::Maybe } else { Extent::No };
+        Self { class, message: message.into(), applied, was_taken_away: false, named_wait: None }
     }
 
     pub fn not_executed(message: impl Into<String>) -> Self {
@@ -90,15 +104,19 @@ impl Failure {
         Self::new(Class::Permanent, message)
     }
 
-    /// The same failure when something went through before it, so that "not executed" is no longer true.
-    pub fn after_applying(self) -> Self {
-        let class = if self.class == Class::NotExecuted { Class::Unknown } else { self.class };
-        Self { class, may_have_applied: true, ..self }
+    /// The same failure when so much went through before it, after which "not executed" is no longer true.
+    pub fn after_applying(self, extent: Extent) -> Self {
+        let class = if self.class == Class::NotExecuted && extent != Extent::No { Class::Unknown } else { self.class };
+        Self { class, applied: self.applied.max(extent), ..self }
+    }
+
+    pub fn may_have_applied(&self) -> bool {
+        self.applied != Extent::No
     }
 
     /// The same failure when it came before anything was written.
     pub fn before_applying(self) -> Self {
-        Self { may_have_applied: false, ..self }
+        Self { applied: Extent::No, ..self }
     }
 
     pub fn with_named_wait(self, named_wait: Option<Duration>) -> Self {

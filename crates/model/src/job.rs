@@ -127,8 +127,9 @@ pub enum NewJob {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct RetryPlan {
     pub total: u32,
+    /// Nothing that happened in them, or may have, would happen again.
     pub safe: u32,
-    /// Of the safe ones, those in which Run again would repeat something that already happened.
+    /// Something would. A job that resumes skips these, and one that runs again does not.
     pub would_repeat: u32,
     pub already_done: u32,
     pub needs_review: u32,

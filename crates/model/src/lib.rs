@@ -5,6 +5,7 @@ mod action;
 mod alert;
 mod attention;
 mod connection;
+pub mod credential;
 mod delivery;
 mod editor;
 mod failure;
@@ -25,6 +26,7 @@ mod step;
 mod team;
 pub mod words;
 mod workflow;
+pub mod write;
 
 pub use action::*;
 pub use alert::*;

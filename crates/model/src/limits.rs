@@ -7,6 +7,8 @@ pub const RESPONSE_BYTES: usize = 10 * MEGABYTE;
 pub const FILE_BYTES: u64 = 1024 * MEGABYTE as u64;
 /// Everything in Files together, unless the operator sets another quota.
 pub const FILES_QUOTA_BYTES: u64 = 10 * FILE_BYTES;
+/// What the events of the runs under way may take together, unless the operator sets another budget.
+pub const MEMORY_BUDGET_BYTES: usize = 512 * MEGABYTE;
 pub const KEY_BYTES: usize = 500;
 pub const VALUE_BYTES: usize = MEGABYTE;
 /// All of one email's attachments together.

@@ -77,7 +77,13 @@ pub struct Review {
     pub sent_at: DateTime<Utc>,
     pub error: String,
     pub operation: Option<String>,
+    /// It is a fallback step, which is sent only while the step that it stands in for goes on failing.
+    #[serde(default)]
+    pub in_fallback: bool,
     pub answer: Option<Answer>,
+    /// Its answer is a person's, and the latest about this write.
+    #[serde(default)]
+    pub can_correct: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -1,6 +1,7 @@
 //! Run again and Resume: what is asked for, and what each would do.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use specta::Type;
 use utoipa::{IntoParams, ToSchema};
 
@@ -75,6 +76,47 @@ pub struct ResumePlan {
     pub blocked: Vec<StepCount>,
     /// Why Resume would be refused.
     pub refusal: Option<String>,
+    /// What would happen a second time. With any, it is not safe: no job resumes it, though a person may.
+    #[serde(default)]
+    pub repeats: Vec<String>,
+    /// What a failed step needs to be told before it can work.
+    #[serde(default)]
+    pub asks: Vec<Ask>,
+}
+
+/// A value that only a person can supply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct Ask {
+    pub place: Place,
+    /// `shop`, or a part of a lost answer, such as `steps.crm.body.number`.
+    pub name: String,
+    pub question: String,
+    /// If any are listed, the value must be one of them.
+    pub choices: Vec<String>,
+}
+
+/// A resume, with answers to what its plan asks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Supply {
+    pub values: Vec<Supplied>,
+    pub resume: Option<Resume>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Supplied {
+    pub place: Place,
+    pub name: String,
+    pub value: String,
+}
+
+/// A corrected event, to run in place of a run's own.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditedEvent {
+    #[schema(value_type = Value)]
+    pub event: Box<RawValue>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -1,20 +1,44 @@
-//! A journal that was restored from a backup, and waits for a person.
+//! A journal that may not know of everything that was done, and waits for a person.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use utoipa::ToSchema;
 
-/// What was unfinished in the backup. Any of it may have been done since, so nothing starts until someone confirms.
+/// What is unfinished in the journal. Any of it may have been done since, so nothing starts until someone confirms.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct Restored {
+    #[serde(default)]
+    pub reason: HoldReason,
+    /// When the backup was made, or when the copy or the loss was noticed.
     pub backed_up_at: DateTime<Utc>,
     /// Queued, under way or waiting.
     pub runs: u32,
     pub jobs: u32,
     pub event_retries: u32,
-    /// A shop is polled. What happened in it since the backup is not read, as some of that has been handled.
+    /// A shop is polled. Only a copy polls on from where it was: otherwise some of that has been handled.
     pub polls: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HoldReason {
+    #[default]
+    Backup,
+    /// The data folder is a copy, whose original may still be in use.
+    Copy,
+    /// The journal has lost its latest commits.
+    Behind,
+}
+
+impl HoldReason {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Backup => "This journal was restored from a backup.",
+            Self::Copy => "This data folder was copied from another place, where Reprise may still be running.",
+            Self::Behind => "This journal has lost its latest records, so it does not know of all that was done.",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]

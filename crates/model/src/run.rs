@@ -40,6 +40,9 @@ pub struct Run {
     pub job: Option<Uuid>,
     /// Its data was erased for a privacy request, so it cannot be continued.
     pub redacted: bool,
+    /// A person has edited its event, which is no longer the one that its chain began with.
+    #[serde(default)]
+    pub edited: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]

@@ -71,6 +71,16 @@ pub enum Then {
     Continue,
 }
 
+/// What a fallback waits for after a write that may have gone through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FallbackAfter {
+    /// It runs at once.
+    Failure,
+    /// It runs only once the write is known not to have happened.
+    Review,
+}
+
 /// The editable part of a step's "If it fails" section.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 #[serde(deny_unknown_fields)]

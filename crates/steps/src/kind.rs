@@ -1,7 +1,7 @@
 //! What every step kind provides.
 
 use async_trait::async_trait;
-use reprise_model::{Exhibit, Failure, Nature};
+use reprise_model::{Exhibit, Extent, Failure, Nature};
 use reprise_template::Scope;
 use serde_json::Value;
 
@@ -18,6 +18,21 @@ pub trait Kind: Send + Sync {
 
     /// What doing this step twice would do.
     fn nature(&self) -> Nature;
+
+    /// Whether all that it does is to tell someone. As a fallback, it then does none of the failed step's work.
+    fn only_tells(&self) -> bool {
+        false
+    }
+
+    /// Whether it is written as several writes, of which the first can go through without the last.
+    fn makes_several_changes(&self) -> bool {
+        false
+    }
+
+    /// Whether Reprise itself keeps what it is sent, unencrypted.
+    fn is_kept_here(&self) -> bool {
+        false
+    }
 
     /// Which failures of this very step are tried again.
     fn rules(&self) -> Rules;
@@ -68,6 +83,11 @@ pub trait Call: Send + Sync {
     /// Makes one try, and returns the step's output. The engine may drop the future at any moment, and
     /// nothing may be sent after that.
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure>;
+
+    /// What a try that was dropped is known to have applied by then.
+    fn applied_so_far(&self) -> Extent {
+        Extent::Maybe
+    }
 
     /// What a write would send, for a preview. It may read, and never writes.
     async fn rehearse(&self, _world: &World) -> Result<Exhibit, Failure> {

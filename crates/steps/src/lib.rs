@@ -24,5 +24,6 @@ pub use files::FileStore;
 pub use key_values::KeyValues;
 pub use kind::{Call, Inputs, Kind, Received, Rules};
 pub use kinds::Effect;
-pub use mask::Mask;
+pub use mask::{MASK, Mask};
+pub use net::{Request as HttpRequest, Transport};
 pub use world::World;

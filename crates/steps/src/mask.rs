@@ -6,17 +6,15 @@ use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use reprise_model::{Exhibit, Fact, words};
+use reprise_model::{Exhibit, Fact, credential, words};
 use serde_json::Value;
 
-pub(crate) const MASK: &str = "••secret••";
+pub const MASK: &str = "••secret••";
 const MASK_IN_AN_ADDRESS: &str = "%E2%80%A2%E2%80%A2secret%E2%80%A2%E2%80%A2";
 /// A shorter secret would match ordinary data all the time.
 const SHORTEST_SECRET: usize = 4;
 const LONGEST_BODY: usize = 256 * 1024;
 const LONGEST_LINE: usize = 2_000;
-/// A filter can turn a secret into something that no search would find, so these are always hidden.
-const CREDENTIAL_HEADERS: [&str; 4] = ["authorization", "proxy-authorization", "cookie", "set-cookie"];
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub struct Mask {
@@ -45,7 +43,9 @@ impl Mask {
 
     /// Masks and then shortens. The other order could leave half of a secret.
     pub fn line(&self, text: &str) -> String {
-        words::shorten(&self.text(text), LONGEST_LINE)
+        let mut line = self.text(text).into_owned();
+        credential::in_addresses(&line).into_iter().rev().for_each(|place| line.replace_range(place, MASK));
+        words::shorten(&line, LONGEST_LINE)
     }
 
     pub fn value(&self, value: Value) -> Value {
@@ -62,9 +62,11 @@ impl Mask {
 
     /// The exhibit as it is stored: masked, and with a very long body cut.
     pub fn exhibit(&self, exhibit: &Exhibit) -> Exhibit {
+        // A filter can turn a secret into something that no search would find, so a header is hidden by its name.
+        let is_credential = |name: &str| !name.contains(char::is_uppercase) && credential::is_named_so(name);
         let fact = |fact: &Fact| Fact {
             label: self.line(&fact.label),
-            value: if CREDENTIAL_HEADERS.contains(&fact.label.as_str()) { MASK.into() } else { self.line(&fact.value) },
+            value: if is_credential(&fact.label) { MASK.into() } else { self.line(&fact.value) },
         };
         Exhibit {
             headline: self.line(&exhibit.headline),
@@ -75,14 +77,21 @@ impl Mask {
 
     /// Whether something that was masked has found its way into this.
     pub fn is_in(exhibit: &Exhibit) -> bool {
-        let mut texts = exhibit.facts.iter().map(|fact| &fact.value).chain([&exhibit.headline]).chain(&exhibit.body);
-        texts.any(|text| text.contains(MASK) || text.contains(MASK_IN_AN_ADDRESS))
+        texts_of(exhibit).any(|text| text.contains(MASK) || text.contains(MASK_IN_AN_ADDRESS))
+    }
+
+    pub fn finds_a_secret_in(&self, exhibit: &Exhibit) -> bool {
+        texts_of(exhibit).any(|text| self.secrets.is_match(text))
     }
 
     /// A number is masked only as a whole: an id that merely holds a secret's digits must stay exact.
     fn is_secret(&self, text: &str) -> bool {
         self.secrets.find(text).is_some_and(|found| found.len() == text.len())
     }
+}
+
+fn texts_of(exhibit: &Exhibit) -> impl Iterator<Item = &String> {
+    exhibit.facts.iter().map(|fact| &fact.value).chain([&exhibit.headline]).chain(&exhibit.body)
 }
 
 /// The secret as it looks in plain text, an address, a form, JSON, HTML and base64.

@@ -1,6 +1,8 @@
 //! What steps share for the engine's lifetime.
 
-use crate::net::Http;
+use std::sync::Arc;
+
+use crate::net::{Http, Transport};
 use crate::sandbox::{self, Pool};
 use crate::shopify::Shops;
 use crate::{FileStore, KeyValues};
@@ -17,10 +19,17 @@ impl World {
     /// `allowed_hosts` are the loopback, private or link-local hosts that steps may reach.
     pub fn new(
         allowed_hosts: &[String],
+        transport: Option<Arc<dyn Transport>>,
         sandbox: sandbox::Settings,
         files: FileStore,
         values: Box<dyn KeyValues>,
     ) -> Self {
-        Self { http: Http::new(allowed_hosts), sandbox: Pool::new(sandbox), shops: Shops::default(), files, values }
+        Self {
+            http: Http::new(allowed_hosts, transport),
+            sandbox: Pool::new(sandbox),
+            shops: Shops::default(),
+            files,
+            values,
+        }
     }
 }

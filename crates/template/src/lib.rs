@@ -25,7 +25,7 @@ pub use error::TemplateError;
 pub use escape::Escape;
 pub use json_template::JsonTemplate;
 pub use lazy_json::LazyJson;
-pub use scope::Scope;
+pub use scope::{Gap, Scope, step_in};
 pub use script::{ActionTag, Script, ScriptHost};
 pub use syntax::{paths_read, whole_paths_read};
 pub use template::Template;

@@ -62,6 +62,15 @@ impl Program {
         self.placed(text, &rendering)
     }
 
+    pub fn has_blank_part(&self, scope: &Scope) -> bool {
+        let Some(compiled) = &self.compiled else { return false };
+        let rendering = Rendering::new(scope, &compiled.outline, None, None);
+        compiled.body.run(&rendering).ok();
+        let (state, provides_for_null) =
+            (state(&rendering), ["default", "{%"].iter().any(|it| self.source.contains(it)));
+        state.output.has_blank_value || (state.has_read_null.get() && !provides_for_null)
+    }
+
     pub fn value(&self, scope: &Scope) -> Result<Value, TemplateError> {
         let Some(expression) = self.compiled.as_ref().and_then(|compiled| compiled.only_output.as_ref()) else {
             return self.render(scope, None, None).map(Value::String);

@@ -1,6 +1,6 @@
 //! One rendering: its variables, its budget, and the answers to the library's look-ups.
 
-use std::cell::RefMut;
+use std::cell::{Cell, RefMut};
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::sync::Arc;
@@ -36,6 +36,7 @@ pub struct State {
     /// Where in the source the rendering is.
     pub offset: usize,
     pub deadline: Instant,
+    pub has_read_null: Cell<bool>,
     outline: Arc<Outline>,
     variables: HashMap<String, Datum>,
     variable_bytes: usize,
@@ -127,19 +128,24 @@ impl State {
         let (mut found, rest) = if root.is_some() { (root, keys) } else { self.scope.enter(name, keys)? };
         // The template's own variables are never undefined, but a field that one lacks is.
         let mut is_worth_noting = !is_own;
+        let mut is_in_nothing = false;
         for key in rest {
             let Some(parent) = found else { break };
+            is_in_nothing = matches!(parent, Datum::Nil) || matches!(&parent, Datum::List(list) if list.len() == 0);
             is_worth_noting = !is_own || matches!(parent, Datum::Object(_));
             found = parent.member(key);
         }
         if found.is_none() && is_worth_noting {
-            self.scope.note_undefined(written_path(name, keys));
+            self.scope.note_undefined(written_path(name, keys), is_in_nothing);
+        }
+        if matches!(found, Some(Datum::Nil)) || is_in_nothing {
+            self.has_read_null.set(true);
         }
         Ok(found.unwrap_or_default())
     }
 }
 
-fn written_path(name: &str, keys: &[Datum]) -> String {
+pub fn written_path(name: &str, keys: &[Datum]) -> String {
     let mut path = if name.len() > LONGEST_KEY_REPORTED { "[…]" } else { name }.to_owned();
     for key in keys {
         // Writing to a string cannot fail.
@@ -172,6 +178,7 @@ impl Rendering {
             counters: HashMap::new(),
             offset: 0,
             deadline: Instant::now() + TIME,
+            has_read_null: Cell::default(),
             outline: outline.clone(),
             variables: HashMap::new(),
             variable_bytes: 0,

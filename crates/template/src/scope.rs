@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::LazyJson;
 use crate::error::{self, problem};
+use crate::runtime::written_path;
 use crate::value::{Datum, Object};
 
 const MOST_UNDEFINED: usize = 50;
@@ -25,9 +26,17 @@ pub struct Scope {
     names: Names,
     event: Option<Arc<LazyJson>>,
     steps: Names,
-    /// The steps whose output holds nothing but `evidence`.
+    /// The steps whose answer was lost.
     lost_answers: Arc<HashSet<String>>,
-    undefined: Arc<Mutex<Vec<String>>>,
+    gaps: Arc<Mutex<Vec<Gap>>>,
+}
+
+/// A path that was looked up and does not exist.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Gap {
+    pub path: String,
+    /// It led into an empty list or a null, and not to a name that is unknown there.
+    pub is_in_nothing: bool,
 }
 
 impl Scope {
@@ -39,7 +48,7 @@ impl Scope {
             event: None,
             steps: Names::default(),
             lost_answers: Arc::default(),
-            undefined: Arc::default(),
+            gaps: Arc::default(),
         }
     }
 
@@ -66,7 +75,29 @@ impl Scope {
         Arc::make_mut(&mut self.steps).insert(id.into(), output.into());
     }
 
-    /// Says whether a step's answer was lost, so that only its `evidence` is known.
+    /// Changes the value at a path such as `event.customer.id`, if there is one.
+    pub fn change(&mut self, path: &[&str], change: impl FnOnce(&Value) -> Value) {
+        let (root, rest) = match path {
+            ["steps", id, rest @ ..] => (self.steps.get(*id).cloned(), rest),
+            [name, rest @ ..] if self.names.contains_key(*name) => (self.names.get(*name).cloned(), rest),
+            ["event", rest @ ..] => (self.event.as_ref().and_then(|event| event.whole().ok()), rest),
+            _ => return,
+        };
+        let Some(mut root) = root.map(Arc::unwrap_or_clone) else { return };
+        let found = rest.iter().try_fold(&mut root, |value, key| match (value, *key) {
+            (Value::Array(items), "first") => items.first_mut(),
+            (Value::Array(items), "last") => items.last_mut(),
+            (Value::Array(items), index) => items.get_mut(index.parse::<usize>().ok()?),
+            (value, key) => value.get_mut(key),
+        });
+        if let Some(value) = found {
+            *value = change(value);
+        }
+        if path[0] == "steps" { self.set_step(path[1], root) } else { self.set(path[0], root) }
+    }
+
+    /// Says whether a step's answer was lost. Its output then holds what is known of it by whole paths: `evidence`,
+    /// `body.id`.
     pub fn set_answer_lost(&mut self, id: &str, is_lost: bool) {
         if is_lost {
             Arc::make_mut(&mut self.lost_answers).insert(id.to_owned());
@@ -75,23 +106,29 @@ impl Scope {
         }
     }
 
-    /// Fails if one of the undefined paths so far is a part of a lost answer, for which a blank must not stand in.
+    /// The undefined paths so far that are parts of a lost answer.
+    pub fn lost_parts(&self) -> Vec<String> {
+        let is_lost = |gap: &&Gap| step_in(&gap.path).is_some_and(|step| self.lost_answers.contains(step));
+        self.gaps.lock().iter().filter(is_lost).map(|gap| gap.path.clone()).collect()
+    }
+
+    /// Fails if there is such a path, for which a blank must not stand in.
     pub fn check_for_lost_answers(&self) -> Result<(), String> {
-        let lost = self.undefined.lock().iter().find_map(|name| {
-            let step = step_in(name)?;
-            self.lost_answers.contains(step).then(|| {
-                format!(
-                    "“{name}” is not known: the answer to step “{step}” was lost, and only steps.{step}.evidence is \
-                     left of it. Nothing was sent with a blank in its place."
-                )
-            })
-        });
-        lost.map_or(Ok(()), Err)
+        let Some(name) = self.lost_parts().into_iter().next() else { return Ok(()) };
+        Err(format!(
+            "“{name}” is not known: the answer to step “{}” was lost. Nothing was sent with a blank in its place. \
+             Resume asks for it.",
+            step_in(&name).unwrap_or_default()
+        ))
     }
 
     /// The paths that were looked up since the last call and do not exist: each once, at most 50.
+    pub fn take_gaps(&self) -> Vec<Gap> {
+        std::mem::take(&mut self.gaps.lock())
+    }
+
     pub fn take_undefined(&self) -> Vec<String> {
-        std::mem::take(&mut self.undefined.lock())
+        self.take_gaps().into_iter().map(|gap| gap.path).collect()
     }
 
     pub(crate) fn now(&self) -> DateTime<Utc> {
@@ -101,6 +138,9 @@ impl Scope {
     /// Goes some way along a path, and returns what is there and the keys that are left.
     pub(crate) fn enter<'k>(&self, name: &str, keys: &'k [Datum]) -> error::Result<(Option<Datum>, &'k [Datum])> {
         let unreadable = |error| problem(format!("The event cannot be read: {error}"));
+        if let Some(known) = self.known_of_lost_answer(name, keys) {
+            return Ok((Some(known), &[]));
+        }
         let found = match (self.names.get(name), &self.event) {
             (Some(value), _) => Some(Datum::shared(value.clone())),
             (None, Some(event)) if name == "event" => {
@@ -116,23 +156,30 @@ impl Scope {
         Ok((found, keys))
     }
 
+    fn known_of_lost_answer(&self, name: &str, keys: &[Datum]) -> Option<Datum> {
+        let ("steps", [Datum::Text(step), Datum::Text(first), rest @ ..]) = (name, keys) else { return None };
+        let output = self.steps.get(&**step).filter(|_| self.lost_answers.contains(&**step))?;
+        Some(Datum::shared(Arc::new(output.get(written_path(first, rest))?.clone())))
+    }
+
     /// Whether an undefined path was a step that had no output at all, and has one now.
     pub fn has_gained(&self, undefined: &str) -> bool {
         undefined.strip_prefix("steps.").is_some_and(|step| self.steps.contains_key(step))
     }
 
     /// A path into a step that has no output is noted as just that step.
-    pub(crate) fn note_undefined(&self, path: String) {
+    pub(crate) fn note_undefined(&self, path: String, is_in_nothing: bool) {
         let absent = step_in(&path).filter(|step| !self.steps.contains_key(*step));
         let path = absent.map(|step| format!("steps.{step}")).unwrap_or(path);
-        let mut undefined = self.undefined.lock();
-        if undefined.len() < MOST_UNDEFINED && !undefined.contains(&path) {
-            undefined.push(path);
+        let mut gaps = self.gaps.lock();
+        if gaps.len() < MOST_UNDEFINED && gaps.iter().all(|gap| gap.path != path) {
+            gaps.push(Gap { path, is_in_nothing });
         }
     }
 }
 
-fn step_in(path: &str) -> Option<&str> {
+/// The step whose output a path leads into.
+pub fn step_in(path: &str) -> Option<&str> {
     let rest = path.strip_prefix("steps").filter(|rest| rest.starts_with(['.', '[']))?;
     rest.split(['.', '[', ']', '"']).find(|part| !part.is_empty())
 }

@@ -34,6 +34,11 @@ impl Template {
         self.0.render(scope, None, None)
     }
 
+    /// Whether one of its `{{ … }}` comes out blank, or it reads a null that it has no default or tag for.
+    pub fn has_blank_part(&self, scope: &Scope) -> bool {
+        self.0.has_blank_part(scope)
+    }
+
     /// Escapes what each `{{ … }}` outputs, and never the text around it.
     pub fn render_as(&self, escape: Escape, scope: &Scope) -> Result<String, TemplateError> {
         self.0.render(scope, Some(escape), None)

@@ -56,7 +56,11 @@ impl Postgres {
     }
 
     pub fn url(&self) -> String {
-        format!("postgres://reprise@localhost/postgres?host={}", self.folder.path().display())
+        self.url_of("reprise")
+    }
+
+    pub fn url_of(&self, role: &str) -> String {
+        format!("postgres://{role}@localhost/postgres?host={}", self.folder.path().display())
     }
 
     pub fn start_again(&self) {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use reprise_model::{FailurePolicy, RetrySettings, Then};
+use chrono::DateTime;
+use reprise_model::{FailurePolicy, FallbackAfter, RetrySettings, Then};
 use reprise_steps::Effect;
-use reprise_template::{JsonTemplate, Template, paths_read, text_of};
+use reprise_template::{JsonTemplate, Scope, Template, paths_read, text_of};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -88,6 +89,17 @@ pub struct EffectStep {
     pub once: Option<Once>,
 }
 
+impl EffectStep {
+    pub fn lookup(&self) -> Option<&Lookup> {
+        self.once.as_ref()?.lookup.as_ref()
+    }
+
+    /// If it has a lookup: how long a slow request may still land.
+    pub fn settle(&self) -> Option<Duration> {
+        self.lookup().map(|lookup| Duration::from_secs_f64(lookup.settle_seconds))
+    }
+}
+
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct IfItFails {
@@ -99,6 +111,9 @@ pub struct IfItFails {
     pub then: Then,
     /// Steps that run once this one has failed for good.
     pub fallback: Vec<Step>,
+    /// The default is `failure`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fallback_after: Option<FallbackAfter>,
 }
 
 impl Default for IfItFails {
@@ -111,7 +126,14 @@ impl IfItFails {
     /// Clamps the policy, so that no workflow can hold values out of bounds.
     pub fn new(policy: FailurePolicy, fallback: Vec<Step>) -> Self {
         let (RetrySettings { retry, extra_tries, first_wait_seconds }, _) = policy.settings.clamped();
-        Self { retry, extra_tries: extra_tries as u32, first_wait_seconds, then: policy.then, fallback }
+        Self {
+            retry,
+            extra_tries: extra_tries as u32,
+            first_wait_seconds,
+            then: policy.then,
+            fallback,
+            fallback_after: None,
+        }
     }
 
     pub fn policy(&self) -> FailurePolicy {
@@ -140,6 +162,19 @@ impl Once {
     /// Such a key protects nothing, as a rerun gets another.
     pub fn key_changes_by_run(&self) -> bool {
         paths_read(self.key.source()).contains(&("run", "id"))
+    }
+
+    pub fn key_reads_the_scheduled_time(&self) -> bool {
+        paths_read(self.key.source()).iter().any(|path| matches!(path, ("event", "scheduled_at" | "first_due_at")))
+    }
+
+    /// Where the record's id stands in the step's output, such as `body.id`, if the evidence is just that value.
+    pub fn path_of_evidence(&self) -> Option<String> {
+        let evidence = self.evidence.as_ref().filter(|it| it.is_one_value() && !it.source().contains('|'))?;
+        let scope = Scope::new(DateTime::UNIX_EPOCH);
+        evidence.render(&scope).ok()?;
+        let [path] = scope.take_undefined().try_into().ok()?;
+        path.strip_prefix("output.").map(str::to_owned)
     }
 }
 
@@ -240,5 +275,18 @@ impl Step {
 
     pub fn once(&self) -> Option<&Once> {
         self.effect()?.once.as_ref()
+    }
+
+    /// Whether it changes something, or starts a workflow that may.
+    pub fn writes(&self) -> bool {
+        match &self.action {
+            Action::Effect(step) => step.effect.nature().writes(),
+            Action::Flow(flow) => matches!(flow, Flow::StartWorkflow { .. }),
+        }
+    }
+
+    /// Whether it does more than read or tell someone.
+    pub fn does_work(&self) -> bool {
+        self.writes() && !self.effect().is_some_and(|step| step.effect.only_tells())
     }
 }

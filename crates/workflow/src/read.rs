@@ -197,8 +197,9 @@ impl Reader {
         self.warn(title, "if_it_fails", settings.clamped().1);
         let policy = FailurePolicy { settings, then: fields.optional("then")?.unwrap_or_default() };
         let fallback = self.steps(&mut fields, "fallback", depth + 1)?.unwrap_or_default();
+        let fallback_after = fields.optional("fallback_after")?;
         fields.finish()?;
-        Ok(IfItFails::new(policy, fallback))
+        Ok(IfItFails { fallback_after, ..IfItFails::new(policy, fallback) })
     }
 
     fn once(&mut self, title: &str, mut fields: Fields) -> Result<Once> {

@@ -75,6 +75,17 @@ impl Schedule {
         json!({ "scheduled_at": local(time), "first_due_at": local(first_due), "time_zone": self.time_zone })
     }
 
+    /// What a run by hand gets in place of the event of a time that is yet to come, which it must not use up.
+    pub fn by_hand(&self, given: &Value, now: DateTime<Utc>) -> Option<Value> {
+        given["scheduled_at"]
+            .as_str()
+            .and_then(|time| DateTime::parse_from_rfc3339(time).ok())
+            .filter(|time| *time > now)?;
+        let (mut event, Value::Object(times)) = (given.as_object()?.clone(), self.event(now, now)) else { return None };
+        event.extend(times.into_iter().chain([("by_hand".to_owned(), true.into())]));
+        Some(event.into())
+    }
+
     /// The same for two schedules that are written alike.
     pub fn key(&self) -> String {
         format!("{} {}", self.cron, self.time_zone)

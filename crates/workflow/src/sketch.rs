@@ -10,9 +10,6 @@ use crate::read::parse;
 pub(crate) const BRANCHES: [&str; 4] = ["/then", "/else", "/steps", FALLBACK];
 pub(crate) const FALLBACK: &str = "/if_it_fails/fallback";
 
-/// Header and query names that hold these words usually carry a credential.
-const CREDENTIALS: [&str; 6] = ["authorization", "cookie", "token", "secret", "password", "apikey"];
-
 #[derive(Debug, Clone)]
 pub struct Sketch(pub(crate) Value);
 
@@ -45,18 +42,6 @@ impl Sketch {
         self
     }
 
-    /// Takes out the credentials that were typed into a step instead of being saved as secrets.
-    pub fn without_credentials(mut self) -> Self {
-        each_step(&mut self.0["steps"], &mut |step| {
-            for field in typed_credentials(step) {
-                if let Some(value) = step.pointer_mut(&pointer(&field)) {
-                    *value = "{{ secrets.left_out_of_the_export }}".into();
-                }
-            }
-        });
-        self
-    }
-
     pub fn into_json(self) -> Value {
         self.0
     }
@@ -84,7 +69,7 @@ fn check_skeleton(steps: &Value, place: &str, count: &mut usize) -> Result<()> {
     Ok(())
 }
 
-fn each_step(steps: &mut Value, change: &mut impl FnMut(&mut Value)) {
+pub(crate) fn each_step(steps: &mut Value, change: &mut impl FnMut(&mut Value)) {
     for step in steps.as_array_mut().into_iter().flatten() {
         change(step);
         for branch in BRANCHES {
@@ -135,19 +120,4 @@ pub(crate) fn leaves(value: &Value) -> Vec<(String, &Value)> {
 /// A field as a JSON pointer.
 pub(crate) fn pointer(field: &str) -> String {
     field.split('.').map(|part| format!("/{}", part.replace('~', "~0").replace('/', "~1"))).collect()
-}
-
-/// The step's fields in which a credential seems to have been typed.
-pub(crate) fn typed_credentials(step: &Value) -> Vec<String> {
-    let mut fields = Vec::new();
-    for group in ["headers", "query", "once.lookup.step.headers", "once.lookup.step.query"] {
-        for (name, value) in step.pointer(&pointer(group)).and_then(Value::as_object).into_iter().flatten() {
-            let plain_name = name.to_lowercase().replace(['-', '_'], "");
-            let is_typed = value.as_str().is_some_and(|text| !text.trim().is_empty() && !text.contains('{'));
-            if is_typed && CREDENTIALS.iter().any(|word| plain_name.contains(word)) {
-                fields.push(format!("{group}.{name}"));
-            }
-        }
-    }
-    fields
 }

@@ -22,8 +22,9 @@ Usage: cargo xtask COMMAND
   test                Run every check and test
   package             Build an installer of the window and an archive of the engine, into target/packages
   pictures [TEST]     Take pictures of the window into target/pictures, and renew the one in the README
-  bench [PART…]       Measure a release build: speed, size, history, window, postgres
-  torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, limits, fuzz
+  bench [PART…]       Measure a release build: speed, size, recovery, history, window, postgres
+  torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, limits, load, fuzz
+  simulate [OPTION…]  Play random histories of real engines, and judge each. --help lists the options
   conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/ and admin-schema/";
 
 /// Each example, with the file of the suite that it checks against.
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
         }
         [command, tests @ ..] if command == "pictures" => pictures(tests),
         [command, ..] if command == "bench" || command == "torture" => put_to_work(&arguments),
+        [command, options @ ..] if command == "simulate" => simulate(options),
         [command, folder] if command == "conformance" => conformance(Path::new(folder)),
         _ => {
             eprintln!("{USAGE}");
@@ -112,6 +114,11 @@ fn put_to_work(arguments: &[OsString]) -> Result {
     let programs = ["reprise", "reprise-desktop", "reprise-bench"].into_iter().flat_map(|program| ["--bin", program]);
     run(cargo().args(["build", "--locked", "--release", "--workspace"]).args(programs))?;
     run(cargo().args(["run", "--locked", "--release", "--bin", "reprise-bench", "--"]).args(arguments))
+}
+
+fn simulate(options: &[OsString]) -> Result {
+    setup::provide(&[Need::Compiler, Need::Window, Need::Tests])?;
+    run(cargo().args(["run", "--locked", "--release", "--bin", "reprise-simulation", "--"]).args(options))
 }
 
 fn conformance(folder: &Path) -> Result {

@@ -133,9 +133,19 @@ pub async fn run_outputs(engine: Engine, id: Uuid) -> Result<Page<Fact>> {
 #[tauri::command]
 #[specta::specta]
 pub async fn start_run(engine: Engine, id: String, event: String, shop: Option<String>) -> Result<Run> {
-    let event = serde_json::from_str(&event).context("The event is not valid JSON");
-    let event = event.map_err(|error| problem("The run was not started", &error))?;
-    engine.start_run(&id, &StartRun { event, shop }).await
+    engine.start_run(&id, &StartRun { event: event_from(&event)?, shop }).await
+}
+
+/// Runs a run's workflow with a corrected event, in its chain. The event is JSON as text.
+#[tauri::command]
+#[specta::specta]
+pub async fn run_edited(engine: Engine, id: Uuid, event: String, key: String) -> Result<Run> {
+    engine.run_edited(id, &EditedEvent { event: event_from(&event)? }, Some(&key)).await
+}
+
+fn event_from(text: &str) -> Result<Box<serde_json::value::RawValue>> {
+    let event = serde_json::from_str(text).context("The event is not valid JSON");
+    event.map_err(|error| problem("The run was not started", &error))
 }
 
 /// Saves a workflow's file where the person chooses in the system's dialog.

@@ -22,3 +22,9 @@ pub async fn reviews(engine: Engine, filter: ReviewFilter, paging: Paging) -> Re
 pub async fn answer_review(engine: Engine, id: Uuid, answer: AnswerReview) -> Result<Reviewed> {
     engine.answer_review(id, &answer).await
 }
+
+#[tauri::command]
+#[specta::specta]
+pub async fn correct_review(engine: Engine, id: Uuid, answer: AnswerReview) -> Result<Reviewed> {
+    engine.correct_review(id, &answer).await
+}

@@ -68,8 +68,11 @@ pub async fn resume_plan(engine: Engine, id: Uuid, version: OnVersion) -> Result
 
 #[tauri::command]
 #[specta::specta]
-pub async fn resume(engine: Engine, id: Uuid, resume: Resume, key: String) -> Result<Run> {
-    engine.resume(id, &resume, Some(&key)).await
+pub async fn resume(engine: Engine, id: Uuid, resume: Resume, values: Vec<Supplied>, key: String) -> Result<Run> {
+    if values.is_empty() {
+        return engine.resume(id, &resume, Some(&key)).await;
+    }
+    engine.resume_with(id, &Supply { values, resume: Some(resume) }, Some(&key)).await
 }
 
 #[tauri::command]

@@ -16,7 +16,16 @@ import {
   OctagonX,
   RotateCw,
 } from "lucide-react";
-import type { Class, JobItemState, JobStatus, OperationState, OriginKind, RunStatus, StepStatus } from "../bindings";
+import type {
+  Class,
+  JobItemState,
+  JobStatus,
+  OperationState,
+  OriginKind,
+  Run,
+  RunStatus,
+  StepStatus,
+} from "../bindings";
 import "./status.css";
 
 export type Tone = "plain" | "good" | "bad" | "doubt" | "busy";
@@ -44,6 +53,10 @@ export const STATES: Record<State, { label: string; tone: Tone; icon: LucideIcon
   unknown: { label: "Unknown", tone: "doubt", icon: CircleHelp },
   permanent: { label: "Permanent", tone: "bad", icon: OctagonX },
 };
+
+export function originOf({ origin, edited }: Run): string {
+  return edited && origin.kind === "run_again" ? "Edited and run" : ORIGINS[origin.kind];
+}
 
 export const ORIGINS: Record<OriginKind, string> = {
   webhook: "Webhook",

@@ -1,4 +1,4 @@
-// Shown on every screen while an engine that was restored from a backup waits for a person.
+// Shown on every screen while an engine waits for a person: a backup, a copy, or a journal that has lost records.
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -14,40 +14,53 @@ import { count } from "../lib/format";
 const OUTCOMES: Record<Unfinished, string> = {
   cancel:
     "Its runs and event retries are canceled, its jobs are paused, and missed schedules are skipped. Check any run before you resume it, also one that had failed.",
-  start: "Choose this only if Reprise did nothing after the backup. Whatever it did do then is done a second time.",
+  start: "Choose this only if none of it has been done. Whatever was is done a second time.",
 };
+
+const COPY =
+  "This is a copy of Reprise's data from another computer or folder. Stop Reprise there for good, or both would act on every order.";
+const BEHIND =
+  "Reprise has lost its latest records, so it does not know of all that it has done. Check the latest orders on the other side.";
 
 export function RestoreNotice() {
   const enabled = useSession().identity.restored !== null;
   const restored = useQuery({ queryKey: ["restored"], queryFn: commands.restored, enabled }).data;
   if (!restored) return null;
+  const { reason = "backup" } = restored;
   const confirm = (
     <May as="admin">
       <DialogButton dialog={(close) => <ConfirmDialog restored={restored} onClose={close} />}>
-        Confirm the restore
+        {reason === "backup" ? "Confirm the restore" : "Confirm"}
       </DialogButton>
     </May>
   );
   return (
     <Notice tone="doubt" actions={confirm}>
       <p>
-        This is a backup from <Time at={restored.backed_up_at} inSentence />. Nothing starts until an admin confirms it.
+        {reason === "backup" ? (
+          <>
+            This is a backup from <Time at={restored.backed_up_at} inSentence />.
+          </>
+        ) : (
+          { copy: COPY, behind: BEHIND }[reason]
+        )}{" "}
+        Nothing starts until an admin confirms it.
       </p>
     </Notice>
   );
 }
 
 function ConfirmDialog({ restored, onClose }: { restored: Restored; onClose: () => void }) {
-  const { runs, jobs, event_retries, polls } = restored;
-  const [choice, setChoice] = useState<Unfinished>("cancel");
+  const { reason = "backup", runs, jobs, event_retries, polls } = restored;
+  const [choice, setChoice] = useState<Unfinished>(reason === "copy" ? "start" : "cancel");
   const confirm = useMutation({ mutationFn: () => commands.confirmRestore(choice), onSuccess: onClose });
   const retries = `${event_retries} event ${event_retries === 1 ? "retry" : "retries"}`;
   return (
     <Dialog
-      title="What about the backup's unfinished work?"
+      title={`What about the ${reason === "backup" ? "backup's " : ""}unfinished work?`}
       description={`It has ${count(runs, "run")}, ${count(jobs, "job")} and ${retries} unfinished. They may have been done since.`}
       action="Confirm"
-      danger={choice === "start"}
+      danger={choice === "start" && reason !== "copy"}
       progress={confirm}
       onSubmit={confirm.mutate}
       onClose={onClose}
@@ -61,7 +74,7 @@ function ConfirmDialog({ restored, onClose }: { restored: Restored; onClose: () 
         />
       </div>
       <p className="soft">{OUTCOMES[choice]}</p>
-      {polls && (
+      {polls && reason !== "copy" && (
         <Notice>
           Reprise asks your store only for what happens from now on. To catch up on the time in which it was not
           running, open a workflow and press “Run over a search”.

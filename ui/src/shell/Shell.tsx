@@ -73,7 +73,10 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
             <Icon />
             <span className="grow">{label}</span>
             {to === "/attention" && (
-              <Count number={attention && attention.total + attention.privacy_requests + failingFeeds.length} tone="bad" />
+              <Count
+                number={attention && attention.total + attention.privacy_requests + failingFeeds.length}
+                tone="bad"
+              />
             )}
             {to === "/reviews" && <Count number={attention?.open_reviews} tone="doubt" />}
           </Link>

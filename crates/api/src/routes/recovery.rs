@@ -15,11 +15,14 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(run_again))
         .routes(routes!(resume_plan))
         .routes(routes!(resume))
+        .routes(routes!(resume_with))
+        .routes(routes!(run_edited))
         .routes(routes!(start_event_retry))
         .routes(routes!(cancel_event_retry))
         .routes(routes!(operations))
         .routes(routes!(reviews))
         .routes(routes!(answer_review))
+        .routes(routes!(correct_review))
 }
 
 /// What Run again would repeat.
@@ -62,6 +65,28 @@ async fn resume_plan(engine: State, Path(id): Path<Uuid>, Query(on): Query<OnVer
 )]
 async fn resume(engine: State, Path(id): Path<Uuid>, Given(resume): Given<Resume>) -> Answer<Run> {
     Ok(Json(engine.resume(id, resume).await?))
+}
+
+/// Resumes, with the values that its plan asks for.
+#[utoipa::path(
+    post, path = "/runs/{id}/supply",
+    params(("id" = Uuid, Path)),
+    request_body = Supply,
+    responses((status = OK, body = Run))
+)]
+async fn resume_with(engine: State, Path(id): Path<Uuid>, Given(supply): Given<Supply>) -> Answer<Run> {
+    Ok(Json(engine.resume_with(id, supply).await?))
+}
+
+/// Runs everything with a corrected event, as a new linked run.
+#[utoipa::path(
+    post, path = "/runs/{id}/edit",
+    params(("id" = Uuid, Path)),
+    request_body = EditedEvent,
+    responses((status = OK, body = Run))
+)]
+async fn run_edited(engine: State, Path(id): Path<Uuid>, Given(edited): Given<EditedEvent>) -> Answer<Run> {
+    Ok(Json(engine.run_edited(id, edited).await?))
 }
 
 /// Starts the pending event retry now.
@@ -117,4 +142,15 @@ async fn reviews(
 )]
 async fn answer_review(engine: State, Path(id): Path<Uuid>, Given(answer): Given<AnswerReview>) -> Answer<Reviewed> {
     Ok(Json(engine.answer_review(id, answer).await?))
+}
+
+/// Corrects a person's answer. The earlier one stays on the record.
+#[utoipa::path(
+    post, path = "/reviews/{id}/correct",
+    params(("id" = Uuid, Path)),
+    request_body = AnswerReview,
+    responses((status = OK, body = Reviewed))
+)]
+async fn correct_review(engine: State, Path(id): Path<Uuid>, Given(answer): Given<AnswerReview>) -> Answer<Reviewed> {
+    Ok(Json(engine.correct_review(id, answer).await?))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::http::header;
 use axum::response::IntoResponse;
+use reprise_engine::ShownStep;
 use reprise_model::*;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -70,7 +71,7 @@ async fn event(engine: State, Path(id): Path<Uuid>) -> Result<impl IntoResponse,
     Ok(([(header::CONTENT_TYPE, "application/json")], engine.event(id).await?))
 }
 
-/// A run's rows in order, one for every step and item.
+/// A run's rows in order, one for every step and item. A page ends early once its payloads come to 8 MB.
 #[utoipa::path(
     get, path = "/runs/{id}/steps",
     params(("id" = Uuid, Path), StepFilter, Paging),
@@ -81,7 +82,7 @@ async fn steps(
     Path(id): Path<Uuid>,
     Query(filter): Query<StepFilter>,
     Query(paging): Query<Paging>,
-) -> Answer<Page<Step>> {
+) -> Answer<Page<ShownStep>> {
     Ok(Json(engine.steps(id, &filter, &paging).await?))
 }
 

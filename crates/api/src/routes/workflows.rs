@@ -2,6 +2,7 @@
 
 use axum::Json;
 use axum::body::Body;
+use reprise_engine::Previewed;
 use reprise_model::*;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -101,6 +102,6 @@ async fn start_run(engine: State, Path(id): Path<String>, Given(start): Given<St
     request_body = StartRun,
     responses((status = OK, body = RunWithSteps))
 )]
-async fn preview(engine: State, Path(id): Path<String>, Given(start): Given<StartRun>) -> Answer<RunWithSteps> {
+async fn preview(engine: State, Path(id): Path<String>, Given(start): Given<StartRun>) -> Answer<Previewed> {
     Ok(Json(engine.preview(&id, start).await?))
 }

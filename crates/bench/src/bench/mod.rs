@@ -1,6 +1,7 @@
 //! The measurements. They print figures and judge none, as those depend on the machine.
 
 mod history;
+mod recovery;
 mod size;
 mod speed;
 mod window;
@@ -21,6 +22,8 @@ pub enum Part {
     Speed,
     /// Long queues and long loops
     Size,
+    /// Judging 20,000 failed runs, and many Waits in a row
+    Recovery,
     /// Lists, search and the chart with 100,000 and 1,000,000 runs. Needs 5 GB of disk
     History,
     /// The window over 100,000 runs, and under load
@@ -35,6 +38,7 @@ pub async fn run(parts: Vec<Part>) -> Result<()> {
         match part {
             Part::Speed => speed::on_sqlite(load).await?,
             Part::Size => size::run(load).await?,
+            Part::Recovery => recovery::run(load).await?,
             Part::History => history::run(load).await?,
             Part::Window => window::run(load).await?,
             Part::Postgres => speed::on_postgres(load).await?,

@@ -21,17 +21,23 @@ pub struct Engine {
     pub client: Client,
     folder: TempDir,
     database_url: Option<String>,
+    /// Options of `prlimit`.
+    caps: &'static [&'static str],
 }
 
 impl Engine {
     pub async fn start(database_url: Option<String>) -> Result<Self> {
+        Self::capped(database_url, &[]).await
+    }
+
+    pub async fn capped(database_url: Option<String>, caps: &'static [&'static str]) -> Result<Self> {
         let folder = TempDir::new()?;
-        let (process, client) = launch(folder.path(), database_url.as_deref()).await?;
+        let (process, client) = launch(folder.path(), database_url.as_deref(), caps).await?;
         for (name, shop) in ["first", "second"].into_iter().zip(order::SHOPS) {
             let settings = json!({ "kind": "shopify", "shop": shop, "client_secret": order::SECRET });
             client.save_connection(name, &serde_json::from_value(settings)?).await?;
         }
-        Ok(Self { process, client, folder, database_url })
+        Ok(Self { process, client, folder, database_url, caps })
     }
 
     /// With the work that is measured: a condition, and one POST.
@@ -45,7 +51,7 @@ impl Engine {
 
     /// After its process has ended.
     pub async fn start_again(&mut self) -> Result<()> {
-        (self.process, self.client) = launch(self.folder.path(), self.database_url.as_deref()).await?;
+        (self.process, self.client) = launch(self.folder.path(), self.database_url.as_deref(), self.caps).await?;
         Ok(())
     }
 
@@ -102,8 +108,9 @@ pub fn post(id: &str, destination: &Destination) -> Value {
     json!({ "id": id, "kind": "http_request", "method": "POST", "url": destination.url(&format!("/{id}")), "json": record })
 }
 
-async fn launch(folder: &Path, database_url: Option<&str>) -> Result<(Process, Client)> {
-    let mut serve = mortal(&program_path("reprise"));
+async fn launch(folder: &Path, database_url: Option<&str>, caps: &[&str]) -> Result<(Process, Client)> {
+    let mut serve = mortal("/usr/bin/prlimit");
+    serve.args(caps).arg(program_path("reprise"));
     serve.args(["serve", "--listen", "127.0.0.1:0", "--allow-host", "127.0.0.1", "--data"]).arg(folder);
     serve.env_clear().env("REPRISE_TOKEN", TOKEN).env("RUST_LOG", "off");
     if let Some(url) = database_url {

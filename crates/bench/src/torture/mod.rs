@@ -3,6 +3,7 @@
 mod fuzz;
 mod kills;
 mod limits;
+mod load;
 
 use anyhow::Result;
 use reprise_testbed::Postgres;
@@ -15,6 +16,8 @@ pub enum Part {
     Postgres,
     /// Try the limits just under and just over
     Limits,
+    /// Overload an engine on each database, under caps on memory and open files, and take its log away
+    Load,
     /// Feed the parsers damaged input
     Fuzz,
 }
@@ -25,6 +28,7 @@ pub async fn run(parts: Vec<Part>, seed: u64) -> Result<()> {
             Part::Sqlite => kills::run(None, seed).await?,
             Part::Postgres => kills::run(Some(Postgres::durable()), seed).await?,
             Part::Limits => limits::run().await?,
+            Part::Load => load::run().await?,
             Part::Fuzz => fuzz::run(seed)?,
         }
     }

@@ -60,7 +60,10 @@ fn block(Cause { id, latest, step_title, first_at, last_at, counts, recovered, .
     text.lines(latest.failure.iter().map(|failure| format!("  {}", failure.message)));
     let split = [
         (counts.safe, "safe to retry"),
+        (counts.safe_on_original, "safe with --original"),
         (counts.needs_review, "to review"),
+        (counts.needs_answer, "asking for a value"),
+        (counts.would_repeat, "that would repeat something"),
         (counts.in_progress, "still going"),
         (counts.fallback_owed, "with a fallback owed"),
     ];

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use reprise_engine::Storage;
-use reprise_model::{ConfirmRestore, Restored, Unfinished, words};
+use reprise_model::{ConfirmRestore, HoldReason, Restored, Unfinished, words};
 
 use crate::error::{Error, Result};
 use crate::output::Text;
@@ -66,10 +66,10 @@ pub async fn move_to_postgres(places: Places) -> Result<ExitCode> {
 
 #[derive(clap::Args)]
 pub struct Confirm {
-    /// Start what was unfinished in the backup. Whatever of it was done since is done again
+    /// Start what is unfinished. Whatever of it was done since is done again
     #[arg(long, conflicts_with = "cancel")]
     start: bool,
-    /// Cancel the backup's unfinished runs and event retries, pause its jobs, and skip missed schedules
+    /// Cancel its unfinished runs and event retries, pause its jobs, and skip missed schedules
     #[arg(long)]
     cancel: bool,
     #[command(flatten)]
@@ -89,15 +89,18 @@ impl Confirm {
         let mut text = Text::of("Confirmed. The engine starts runs again.");
         let gap =
             "Polling goes on from now. Catch up on the time in which Reprise was down with “reprise jobs search”.";
-        text.lines(restored.filter(|restored| restored.polls).map(|_| gap));
+        text.lines(restored.filter(|it| it.polls && it.reason != HoldReason::Copy).map(|_| gap));
         self.remote.output.show(&restored, |_| text)
     }
 }
 
-fn question(Restored { backed_up_at, runs, jobs, event_retries, .. }: Restored) -> String {
+fn question(Restored { reason, backed_up_at, runs, jobs, event_retries, .. }: Restored) -> String {
+    let journal = match reason {
+        HoldReason::Backup => format!("The backup of {}", backed_up_at.format("%Y-%m-%d %H:%M UTC")),
+        _ => format!("{} It", reason.sentence()),
+    };
     format!(
-        "The backup of {} has {}, {} and {} unfinished. They may have been done since.\nChoose --start or --cancel.",
-        backed_up_at.format("%Y-%m-%d %H:%M UTC"),
+        "{journal} has {}, {} and {} unfinished. They may have been done since.\nChoose --start or --cancel.",
         words::count(runs as usize, "run", "runs"),
         words::count(jobs as usize, "job", "jobs"),
         words::count(event_retries as usize, "event retry", "event retries"),

@@ -30,9 +30,12 @@ pub enum Command {
         /// Who answers
         #[arg(long, value_name = "NAME", env = "USER")]
         by: Option<String>,
-        /// Resume the run as well
+        /// Resume the run as well, if that is safe
         #[arg(long)]
         resume: bool,
+        /// Correct the answer that this review has already
+        #[arg(long)]
+        correct: bool,
     },
 }
 
@@ -50,13 +53,16 @@ impl Command {
                 let filter = ReviewFilter { answered: Some(answered), run: None };
                 listing.show(output, async |paging| client.reviews(&filter, paging).await, list).await
             }
-            Self::Answer { review, outcome, evidence, by, resume } => {
+            Self::Answer { review, outcome, evidence, by, resume, correct } => {
                 let outcome = match outcome {
                     Outcome::Happened => ReviewOutcome::Happened,
                     Outcome::DidNotHappen => ReviewOutcome::DidNotHappen,
                 };
                 let answer = AnswerReview { outcome, evidence, by, resume: Some(resume) };
-                let reviewed = client.answer_review(review, &answer).await?;
+                let reviewed = match correct {
+                    true => client.correct_review(review, &answer).await?,
+                    false => client.answer_review(review, &answer).await?,
+                };
                 output.show(&reviewed, answered)?;
                 Ok(exit_code(reviewed.not_resumed.is_none()))
             }

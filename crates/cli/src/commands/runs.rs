@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use reprise_client::Client;
-use reprise_model::{Export, NewNote, OnVersion, Resume, Run, RunFilter, RunStatus, RunWithSteps, VersionChoice};
+use reprise_model::{
+    Ask, Export, NewNote, OnVersion, Resume, Run, RunFilter, RunStatus, RunWithSteps, Supplied, Supply, VersionChoice,
+};
 use serde_json::json;
 use uuid::Uuid;
 
@@ -49,8 +51,13 @@ pub enum Command {
         run: Uuid,
         #[command(flatten)]
         steps: Steps,
+        /// A value that the run asks for, such as steps.crm.body.number=17. Can be repeated
+        #[arg(long, value_name = "NAME=VALUE")]
+        supply: Vec<String>,
         #[command(flatten)]
         version: Version,
+        #[command(flatten)]
+        consent: Consent,
         #[command(flatten)]
         follow: Follow,
     },
@@ -142,6 +149,19 @@ impl Follow {
     }
 }
 
+/// One value is for one record, so it is not spread over the items of a loop.
+fn supplied(given: &str, asks: &[Ask]) -> Result<Supplied> {
+    let (name, value) = given.split_once('=').unwrap_or((given, ""));
+    match asks.iter().filter(|ask| ask.name == name.trim()).collect::<Vec<_>>()[..] {
+        [ask] => Ok(Supplied { place: ask.place.clone(), name: ask.name.clone(), value: value.to_owned() }),
+        [] => {
+            let asked: Vec<_> = asks.iter().map(|ask| format!("\n  {}  {}", ask.name, ask.question)).collect();
+            Err(Error::bad_input(format!("This run does not ask for “{name}”.{}", asked.concat())))
+        }
+        _ => Err(Error::bad_input(format!("“{name}” is asked for in several places. Resume the run in the window."))),
+    }
+}
+
 /// Notes each change on standard error, and then prints the run.
 async fn watch(client: &Client, id: Uuid, output: Output) -> Result<ExitCode> {
     let (mut seen, mut noted) = (None, String::new());
@@ -184,9 +204,19 @@ impl Command {
                 }
                 follow.run(&client, client.run_again(run, version, None).await?, output).await
             }
-            Self::Resume { run, steps, version, follow } => {
+            Self::Resume { run, steps, supply, version, consent, follow } => {
+                let plan = client.resume_plan(run, OnVersion { version: version.choice() }).await?;
+                if plan.refusal.is_none() && !plan.repeats.is_empty() {
+                    plan.repeats.iter().for_each(output::note);
+                    consent.to_repeat_effects()?;
+                }
+                let values = supply.iter().map(|given| supplied(given, &plan.asks)).collect::<Result<Vec<_>>>()?;
                 let resume = Resume { version: version.choice(), steps: steps.chosen(), items: None };
-                follow.run(&client, client.resume(run, &resume, None).await?, output).await
+                let resumed = match values.is_empty() {
+                    true => client.resume(run, &resume, None).await?,
+                    false => client.resume_with(run, &Supply { values, resume: Some(resume) }, None).await?,
+                };
+                follow.run(&client, resumed, output).await
             }
             Self::Note { run, text } => {
                 output.show(&client.add_note(run, &NewNote { text }).await?, |_| Text::of("Noted."))

@@ -9,7 +9,7 @@ use std::time::Duration;
 use reprise_api::defaults::{self, setting};
 use reprise_api::{Certificate, Server};
 use reprise_engine::{Config, Storage};
-use reprise_model::limits::{FILES_QUOTA_BYTES, MEGABYTE};
+use reprise_model::limits::{FILES_QUOTA_BYTES, MEGABYTE, MEMORY_BUDGET_BYTES};
 use tracing_subscriber::EnvFilter;
 
 use super::backup::Places;
@@ -40,6 +40,9 @@ pub struct Serve {
     /// How much Files may hold
     #[arg(long, value_name = "MB", default_value_t = (FILES_QUOTA_BYTES / MEGABYTE as u64) as u32)]
     files_quota_mb: u32,
+    /// How much memory the events of the runs under way may take together. Further runs wait their turn
+    #[arg(long, value_name = "MB", env = "REPRISE_MEMORY_BUDGET_MB", default_value_t = (MEMORY_BUDGET_BYTES / MEGABYTE) as u32)]
+    memory_budget_mb: u32,
     /// How to write the log
     #[arg(long, value_name = "FORMAT", env = "REPRISE_LOG_FORMAT", default_value = "text")]
     log_format: LogFormat,
@@ -85,6 +88,7 @@ impl Serve {
         (config.database_url, config.files) = (database_url, files);
         config.allowed_hosts = self.hosts.allow_host;
         config.files_quota = u64::from(self.files_quota_mb) * MEGABYTE as u64;
+        config.memory_budget = self.memory_budget_mb as usize * MEGABYTE;
         config.secret_key = setting("REPRISE_SECRET_KEY");
 
         let certificate = self.tls_cert.zip(self.tls_key).map(|(chain, key)| Certificate::read(&chain, &key));
@@ -95,8 +99,8 @@ impl Serve {
         }
         let server = Server::start_with(config, self.listen, &token, certificate).await.map_err(Error::bad_input)?;
         tracing::info!(data = %data.display(), "started");
-        if let Ok(Some(_)) = server.engine().restored().await {
-            tracing::warn!("restored from a backup: nothing starts until “reprise confirm-restore”");
+        if let Ok(Some(held)) = server.engine().restored().await {
+            tracing::warn!("{} Nothing starts until “reprise confirm-restore”.", held.reason.sentence());
         }
         let announced = Text::of(format_args!("listening on {scheme}://{}", server.address())).print();
         if announced.is_ok() {

@@ -49,7 +49,7 @@ pub fn page(job: &Job, items: &[JobItem]) -> Text {
 pub fn plan(plan: &RetryPlan) -> Text {
     let mut text = Text::of(format_args!("{}: {} safe to retry", count(plan.total, "run", "runs"), plan.safe));
     let parts = [
-        (plan.would_repeat, "of those would repeat something under Run again"),
+        (plan.would_repeat, "would repeat something"),
         (plan.already_done, "already done"),
         (plan.needs_review, "in need of review"),
         (plan.other, "still going, or not possible with this version or these steps"),

@@ -31,6 +31,7 @@ impl Engine {
                 field: field.to_owned(),
                 message,
                 remedies: Vec::new(),
+                credential: None,
             }));
         }
         Ok(checkup)
@@ -58,12 +59,14 @@ impl Engine {
     }
 
     async fn sharing(&self, id: &str, once: &Once) -> Result<Option<(&'static str, String)>> {
-        let others: Vec<_> =
-            self.journal.others_doing(id, &once.action).await?.iter().map(|name| format!("“{name}”")).collect();
-        let message = format!(
-            "An action of this name is also in {}. Whichever workflow gets there first does it, and the other skips it.",
-            words::list(&others)
-        );
+        let others = self.journal.others_doing(id, &once.action).await?;
+        let names = words::list(&others.iter().map(|(name, _)| format!("“{name}”")).collect::<Vec<_>>());
+        let outcome = if others.iter().all(|(_, revision)| *revision == once.revision) {
+            "Whichever workflow gets there first does it, and the other skips it."
+        } else {
+            "Its revision is different there, so each workflow does it."
+        };
+        let message = format!("An action of this name is also in {names}. {outcome}");
         Ok((!others.is_empty()).then_some(("once.action", message)))
     }
 

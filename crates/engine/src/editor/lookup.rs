@@ -1,13 +1,13 @@
-//! Tests a lookup on an operation that is known to have completed: it must find that very record.
+//! Tests a lookup twice: it must find the record of an operation that has completed, and none for one that cannot exist.
 
 use std::time::Duration;
 
-use reprise_journal::{Event, Precedent};
-use reprise_model::{Failure, LookupTest, Place, TestLookup, words};
+use reprise_journal::{Event, Payload, Precedent};
+use reprise_model::{Failure, LookupTest, TestLookup, words};
 use reprise_steps::Inputs;
-use reprise_template::Scope;
+use reprise_template::{Scope, whole_paths_read};
 use reprise_workflow::{Action, Flow, Located, Lookup, Once};
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -15,10 +15,13 @@ use crate::walk::{Givens, checked_question, found_in};
 use crate::{Engine, Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(60);
+/// Where the values come from that can name a record.
+const NAMES: [&str; 3] = ["event", "item", "steps"];
+const IMPOSSIBLE_NUMBER: u64 = 2_137_480_913;
 
 /// Any change to what a lookup asks or reads makes it untested again.
 pub(super) fn digest(once: &Once, lookup: &Lookup) -> String {
-    hex::encode(Sha256::digest(json!([once.action, lookup.step, lookup.found]).to_string()))
+    hex::encode(Sha256::digest(json!([once.action, once.key, lookup.step, lookup.found]).to_string()))
 }
 
 impl Engine {
@@ -36,7 +39,7 @@ impl Engine {
         };
         let event = self.event_of(precedent.run).await?;
         let scope = self.scope_at(&precedent, &event, located).await?;
-        let found = self.ask_lookup(lookup, scope, &event, &mut outcome).await;
+        let found = self.ask_lookup(lookup, scope.clone(), &event, &mut outcome).await;
         let subject = &event.subject;
         let message = match (found, &precedent.evidence) {
             (Err(failure), _) => format!("The lookup failed for {subject}: {}", words::sentence(&failure.message)),
@@ -46,13 +49,42 @@ impl Engine {
             (Ok(found), Some(evidence)) if found != *evidence => {
                 format!("It found “{found}” for {subject}, but the record that was made is “{evidence}”.")
             }
-            (Ok(found), _) => {
-                self.journal.note_lookup_tested(digest(once, lookup), self.clock.now()).await?;
-                outcome.passed = true;
-                format!("It works: it found “{found}” for {subject}.")
-            }
+            (Ok(found), _) => match self.finds_too_much(once, lookup, scope, &event, &mut outcome).await {
+                Some(fault) => fault,
+                None => {
+                    self.journal.note_lookup_tested(digest(once, lookup), self.clock.now()).await?;
+                    outcome.passed = true;
+                    format!("It works: it found “{found}” for {subject}, and nothing for a record that cannot exist.")
+                }
+            },
         };
         Ok(LookupTest { message: self.vault.unlocked().mask.line(&message), ..outcome })
+    }
+
+    /// Asks with made-up values in the place of those that name the record. A failure finds nothing either.
+    async fn finds_too_much(
+        &self,
+        once: &Once,
+        lookup: &Lookup,
+        mut scope: Scope,
+        event: &Event,
+        shown: &mut LookupTest,
+    ) -> Option<String> {
+        let asked = json!([lookup.step, lookup.found]);
+        let paths: Vec<_> =
+            texts_in(&asked).into_iter().flat_map(whole_paths_read).filter(|it| NAMES.contains(&it[0])).collect();
+        let in_key = whole_paths_read(once.key.source());
+        let has_key = paths.iter().any(|path| in_key.contains(path));
+        for path in paths.iter().filter(|path| !has_key || in_key.contains(path)) {
+            scope.change(path, impossible);
+        }
+        let mut second = shown.clone();
+        let found = self.ask_lookup(lookup, scope, event, &mut second).await.ok().filter(|found| !found.is_empty())?;
+        *shown = second;
+        Some(format!(
+            "It also found “{found}” for a record that cannot exist, so it does not narrow its search. A lost request \
+             would count as done. Check the name of its filter."
+        ))
     }
 
     async fn ask_lookup(
@@ -81,22 +113,44 @@ impl Engine {
         let mut scope = givens.scope(self.clock.now())?;
         let mut rows = Vec::new();
         for depth in 0..=precedent.item.len() {
-            rows.extend(self.journal.rows_at(run.id, &precedent.item[..depth]).await?);
+            rows.extend(self.journal.rows_at(run.id, &precedent.item[..depth], None).await?);
         }
         // When a lookup runs for real, its own step has no output yet.
         let own = rows.iter().find(|row| row.place.step == located.step.id).map_or(u32::MAX, |row| row.position);
-        for row in rows.into_iter().filter(|row| row.position < own) {
-            if let Some(output) = row.output {
-                scope.set_step(&row.place.step, output);
+        for row in rows.iter().filter(|row| row.position < own) {
+            if let Some(output) = self.journal.output(run.id, row.position).await? {
+                scope.set_step(&row.place.step, output.parse()?);
             }
         }
         let mut around = located.within.iter().rev().map(|(step, _)| step);
         let innermost_loop = around.find(|step| matches!(step.action, Action::Flow(Flow::RepeatForEach { .. })));
-        if let Some((step, (index, outer))) = innermost_loop.zip(precedent.item.split_last()) {
-            let items = self.journal.loop_items(run.id, &Place { step: step.id.clone(), item: outer.to_vec() }).await?;
+        let loop_row = innermost_loop.and_then(|step| rows.iter().find(|row| row.place.step == step.id));
+        if let Some((row, index)) = loop_row.zip(precedent.item.last()) {
+            let items = self.journal.items(run.id, row.position).await?.as_ref().map(Payload::parse).transpose()?;
             scope.set("item", items.unwrap_or_default()[*index as usize].clone());
             scope.set("index", json!(index));
         }
         Ok(scope)
+    }
+}
+
+fn texts_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Value::Object(fields) => fields.values().flat_map(texts_in).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A value of the same form, so that it is not refused: a number, an id that ends in one, an address.
+fn impossible(value: &Value) -> Value {
+    match value {
+        Value::String(text) if text.ends_with(|letter: char| letter.is_ascii_digit()) => {
+            format!("{}{IMPOSSIBLE_NUMBER}", text.trim_end_matches(|letter: char| letter.is_ascii_digit())).into()
+        }
+        Value::String(text) if text.contains('@') => format!("none{IMPOSSIBLE_NUMBER}@example.com").into(),
+        Value::String(_) => format!("none{IMPOSSIBLE_NUMBER}").into(),
+        _ => IMPOSSIBLE_NUMBER.into(),
     }
 }

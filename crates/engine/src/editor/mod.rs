@@ -7,11 +7,10 @@ mod lookup;
 mod path;
 
 use reprise_model::{
-    Choices, Difference, Draft, Editing, FilePair, StepHealth, VersionEntry, WorkflowCard, WorkflowState,
+    Choices, Difference, Draft, Editing, FilePair, Role, StepHealth, VersionEntry, WorkflowCard, WorkflowState,
 };
 use reprise_workflow::{InvalidWorkflow, Sketch, library, time_zones, topics};
 
-use crate::catalog::file_of;
 use crate::team::About;
 use crate::{Engine, Error, Result};
 
@@ -36,11 +35,14 @@ impl Engine {
     }
 
     pub async fn editing(&self, id: &str) -> Result<Editing> {
-        let drafts = self.journal.drafts(id).await?;
+        let mut drafts = self.journal.drafts(id).await?;
+        for draft in drafts.iter_mut().filter(|_| self.is_below(Role::Editor)) {
+            draft.file = self.shown_file(&draft.file)?.to_string();
+        }
         let card = self.card(id, &drafts).await?.ok_or_else(|| Error::no_such("workflow", id))?;
         let published = match card.version {
             0 => None,
-            number => Some(file_of(&self.version(id, number).await?.workflow)?.to_string()),
+            number => Some(self.workflow(id, Some(number)).await?.workflow.to_string()),
         };
         Ok(Editing { card, published, drafts })
     }
@@ -98,7 +100,9 @@ impl Engine {
     pub async fn export_workflow(&self, id: &str) -> Result<String> {
         let Editing { published, drafts, .. } = self.editing(id).await?;
         let file = published.or_else(|| drafts.into_iter().next().map(|draft| draft.file)).unwrap_or_default();
-        let file = self.vault.unlocked().mask.value(Sketch::read(&file)?.without_credentials().into_json());
+        let mut sketch = Sketch::read(&file)?;
+        sketch.replace_credentials("{{ secrets.left_out_of_the_export }}");
+        let file = self.vault.unlocked().mask.value(sketch.into_json());
         Ok(format!("{file:#}\n"))
     }
 

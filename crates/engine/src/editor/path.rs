@@ -4,38 +4,35 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use reprise_journal::RowGroup;
-use reprise_model::{
-    Fact, FilePreview, PreviewFile, PreviewRow, RunPath, RunWithSteps, SkipReason, StartRun, Step, StepMark, StepStatus,
-};
+use reprise_model::{Fact, FilePreview, PreviewFile, PreviewRow, RunPath, SkipReason, StartRun, StepMark, StepStatus};
 use reprise_workflow::Surroundings;
 use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::examples::LONGEST_EXAMPLE;
-use crate::catalog::file_of;
-use crate::{Engine, Error, Result};
+use crate::catalog::Version;
+use crate::{Engine, Error, Previewed, Result, ShownStep};
 
 const MOST_PREVIEW_ROWS: usize = 300;
 
 impl Engine {
     pub async fn run_path(&self, id: Uuid) -> Result<RunPath> {
         let run = self.run(id).await?;
-        let workflow = &self.version(&run.workflow, run.version).await?.workflow;
-        let file = file_of(workflow)?.to_string();
+        let file = self.workflow(&run.workflow, Some(run.version)).await?.workflow.to_string();
         let checkup = self.examine(file.clone(), Surroundings::default()).await?.checkup;
         let path = marks(self.journal.row_groups(id).await?);
         Ok(RunPath { file, trigger: checkup.trigger, steps: checkup.steps, path })
     }
 
     pub async fn preview_file(&self, id: &str, preview: PreviewFile) -> Result<FilePreview> {
-        let workflow = reprise_workflow::read(preview.file.as_bytes())?.workflow;
+        let checked = reprise_workflow::read(preview.file.as_bytes())?;
         let event = RawValue::from_string(preview.event)
             .map_err(|error| Error::Invalid(format!("The event is not valid JSON: {error}.")))?;
         let next_version = self.journal.latest_version(id).await?.unwrap_or_default() + 1;
-        let RunWithSteps { run, mut steps } =
-            self.preview_of(id, next_version, &workflow, StartRun { event, shop: preview.shop }).await?;
+        let version = Version::new(id, next_version, checked, self.clock.now())?;
+        let Previewed { run, mut steps } = self.preview_of(&version, StartRun { event, shop: preview.shop }).await?;
         steps.retain(|step| was_reached(step.row.reason));
-        let path = marks(steps.iter().map(|Step { row, .. }| RowGroup {
+        let path = marks(steps.iter().map(|ShownStep { row, .. }| RowGroup {
             step: row.step.clone(),
             status: row.status,
             reason: row.reason,
@@ -43,8 +40,8 @@ impl Engine {
             summary: row.summary.clone(),
         }));
         let mut outputs = IndexMap::new();
-        for step in steps.iter().filter(|step| !step.output.is_null()) {
-            outputs.entry(step.row.step.clone()).or_insert_with(|| step.output.to_string());
+        for (step, output) in steps.iter().filter_map(|step| Some((&step.row.step, step.output.as_ref()?))) {
+            outputs.entry(step.clone()).or_insert_with(|| output.text().to_owned());
         }
         outputs.retain(|_, output| output.len() <= LONGEST_EXAMPLE);
         let rows_left_out = steps.len().saturating_sub(MOST_PREVIEW_ROWS) as u32;
@@ -52,7 +49,7 @@ impl Engine {
         Ok(FilePreview {
             run,
             path,
-            rows: steps.into_iter().map(|Step { row, sent, .. }| PreviewRow { row, sent }).collect(),
+            rows: steps.into_iter().map(|ShownStep { row, sent, .. }| PreviewRow { row, sent }).collect(),
             rows_left_out,
             outputs: outputs.into_iter().map(|(label, value)| Fact { label, value }).collect(),
         })

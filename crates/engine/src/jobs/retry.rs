@@ -1,16 +1,18 @@
 //! "Retry failed events" and "Retry failed batches". Each chain is judged when its turn comes, so a job that
 //! is started twice does its work once.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
-use reprise_journal::{DueItem, JobTask, NewItem, Selection, Window};
+use reprise_journal::{DueItem, Extension, JobTask, NewItem, Selection, Window};
 use reprise_model::{
     Job, JobItemFilter, JobItemState, OriginKind, Resume, RetryFailed, RetryJob, RetryMode, RetryPlan, StepCount,
     VersionChoice, words,
 };
 use uuid::Uuid;
 
+use super::ITEMS_PER_COMMIT;
 use crate::rerun::{Hindrance, Standing};
 use crate::{Engine, Error, Result};
 
@@ -23,25 +25,28 @@ impl Engine {
         let mode = job.mode.unwrap_or_default();
         let mut plan = RetryPlan::default();
         let mut failed_steps: IndexMap<String, StepCount> = IndexMap::new();
-        for (chain, _) in self.chains_of(job).await? {
-            let standing = self.standing(chain, job.version.unwrap_or_default()).await?;
+        let (runs, now): (Vec<_>, _) =
+            (self.chains_of(job).await?.into_iter().map(|(run, _)| run).collect(), self.clock.now());
+        let count = |_, standing: Result<Standing>| {
             plan.total += 1;
-            match self.judge(&standing, mode, &job.steps).await? {
-                Ok(_) if mode == RetryMode::Again && !standing.forecast().repeats.is_empty() => {
-                    plan.safe += 1;
-                    plan.would_repeat += 1;
+            let Ok(standing) = standing else { return plan.other += 1 };
+            *match judge(&standing, mode, &job.steps, now) {
+                Ok(_) if mode == RetryMode::Again && !standing.forecast(standing.newest.event).repeats.is_empty() => {
+                    &mut plan.would_repeat
                 }
-                Ok(_) => plan.safe += 1,
-                Err(Hindrance::Succeeded) => plan.already_done += 1,
-                Err(Hindrance::NeedsReview) => plan.needs_review += 1,
-                Err(_) => plan.other += 1,
-            }
-            let failures = if standing.is_over().is_none() { standing.failures(self.clock.now()) } else { Vec::new() };
+                Ok(_) => &mut plan.safe,
+                Err(Hindrance::WouldRepeat(_) | Hindrance::BrokenOff) => &mut plan.would_repeat,
+                Err(Hindrance::Succeeded) => &mut plan.already_done,
+                Err(Hindrance::NeedsReview) => &mut plan.needs_review,
+                Err(_) => &mut plan.other,
+            } += 1;
+            let failures = if standing.is_over().is_none() { standing.failures(now) } else { Vec::new() };
             let titles: IndexMap<_, _> = failures.into_iter().map(|work| (work.place.step, work.title)).collect();
             for (step, title) in titles {
                 failed_steps.entry(step.clone()).or_insert(StepCount { step, title, count: 0 }).count += 1;
             }
-        }
+        };
+        self.each_standing(&runs, job.version.unwrap_or_default(), count).await?;
         Ok(RetryPlan { failed_steps: failed_steps.into_values().collect(), ..plan })
     }
 
@@ -91,23 +96,14 @@ impl Engine {
             Err(error) => return Ok(self.journal.skip_item(item.slot, error.to_string()).await?),
         };
         let origin = if mode == RetryMode::Again { OriginKind::RunAgain } else { OriginKind::Resume };
-        match self.judge(&standing, mode, steps).await? {
-            // If someone else was quicker, the item stays pending and is judged afresh.
-            Ok(selection) => self.extend(&standing, origin, selection, Some(item.slot)).await.map(drop),
+        match judge(&standing, mode, steps, self.clock.now()) {
+            Ok(selection) => {
+                let extension = Extension { selection, job_item: Some(item.slot), ..self.extension(&standing, origin) };
+                // If someone else was quicker, the item stays pending and is judged afresh.
+                Ok(self.journal.extend_chain(extension).await.map(drop)?)
+            }
             Err(hindrance) => Ok(self.journal.skip_item(item.slot, hindrance.to_string()).await?),
         }
-    }
-
-    async fn judge(&self, standing: &Standing, mode: RetryMode, steps: &Option<Vec<String>>) -> Result<Judged> {
-        if standing.is_over().is_none() && self.journal.is_dismissed(standing.newest.id).await? {
-            return Ok(Err(Hindrance::Dismissed));
-        }
-        if mode == RetryMode::Again {
-            let uncertain = || standing.again_needs_review(self.clock.now()).then_some(Hindrance::NeedsReview);
-            return Ok(standing.is_over().or_else(uncertain).map_or(Ok(None), Err));
-        }
-        let selection = standing.select(Resume { steps: steps.clone(), ..Resume::default() });
-        Ok(self.hindrance(standing, &selection).await?.map_or(selection, Err))
     }
 
     /// One run of each chain, with its subject.
@@ -117,9 +113,14 @@ impl Engine {
             (Some(runs), None) if runs.len() > MOST_CHAINS as usize => Err(too_many()),
             (Some(runs), None) => {
                 let (mut chains, mut seen) = (Vec::new(), HashSet::new());
-                for run in runs {
-                    let lineage = self.journal.lineage(*run).await?.ok_or_else(|| Error::no_such("run", run))?;
-                    chains.extend(seen.insert(lineage.chain).then_some((*run, lineage.newest.subject)));
+                for runs in runs.chunks(ITEMS_PER_COMMIT) {
+                    let found = self.journal.links(runs).await?;
+                    let by_run: HashMap<_, _> =
+                        found.iter().flat_map(|links| links.iter().map(|link| (link.id, link))).collect();
+                    for run in runs {
+                        let link = by_run.get(run).ok_or_else(|| Error::no_such("run", run))?;
+                        chains.extend(seen.insert(link.chain).then(|| (*run, link.subject.clone())));
+                    }
                 }
                 Ok(chains)
             }
@@ -134,4 +135,17 @@ impl Engine {
             _ => Err(Error::Invalid("A retry job takes either “runs” or “filter”.".to_owned())),
         }
     }
+}
+
+/// A resume has to be safe. Whoever asks for Run again has been told what that repeats, but not of each doubt.
+fn judge(standing: &Standing, mode: RetryMode, steps: &Option<Vec<String>>, now: DateTime<Utc>) -> Judged {
+    if standing.is_dismissed() {
+        return Err(Hindrance::Dismissed);
+    }
+    if mode == RetryMode::Again {
+        let uncertain = || standing.again_needs_review(now).then_some(Hindrance::NeedsReview);
+        return standing.is_over().or_else(uncertain).map_or(Ok(None), Err);
+    }
+    let selection = standing.select(Resume { steps: steps.clone(), ..Resume::default() });
+    standing.safety(selection.as_ref().ok().and_then(Option::as_ref), now).and(selection)
 }

@@ -92,6 +92,9 @@ impl Person {
                 Sort::Email if in_name => b".+",
                 Sort::Email | Sort::Domain => b".+-_",
             };
+            if sort == Sort::Email && is_within_an_address(&text[..found.start()], &text[found.end()..], in_name) {
+                return false;
+            }
             // 12.345678 holds no id, and jo.ann@example.com is not ann@example.com.
             let goes_on = |next: Option<&u8>, beyond: Option<&u8>| {
                 let is_part = if sort == Sort::Number { u8::is_ascii_digit } else { u8::is_ascii_alphanumeric };
@@ -133,6 +136,22 @@ fn customer(request: &Value) -> Vec<(String, Sort)> {
         known.extend([email, in_an_address].map(|spelling| (spelling, Sort::Email)));
     }
     known
+}
+
+/// Whether the letters around an address belong to a longer one: o'jon@, mary__jon@, jürgenjon@.
+fn is_within_an_address(before: &[u8], after: &[u8], in_name: bool) -> bool {
+    let joiners: &[&[u8]] =
+        &[b"'", "’".as_bytes(), b"%27", b"&#39;", b"\\u0027", b"%2B", b"%2b", b"+", b".", b"_", b"-"];
+    let joiners = &joiners[..joiners.len() - if in_name { 2 } else { 0 }];
+    let mut rest = before;
+    while let Some(shorter) = joiners.iter().find_map(|joiner| rest.strip_suffix(*joiner)) {
+        rest = shorter;
+    }
+    let last = String::from_utf8_lossy(&rest[rest.len().saturating_sub(4)..]).chars().next_back();
+    let next = String::from_utf8_lossy(&after[..after.len().min(4)]).chars().next();
+    // A quotation mark or a hyphen after a space or a bracket joins nothing. Nor do scripts that put no spaces.
+    let is_letter = |letter: char| letter.is_alphanumeric() && letter < '\u{0530}';
+    (last.is_some_and(is_letter) && !ends_in_escape(rest)) || next.is_some_and(is_letter)
 }
 
 /// `\n`, `\u003c` and `%3D` end in a letter or a digit, and still part two words.

@@ -27,9 +27,9 @@ impl Engine {
             return Ok(None);
         }
         if standing.unsafe_change().is_some() {
-            standing.version = self.chosen_version(&standing.basis, VersionChoice::Original).await?;
+            standing = standing.on_original();
         }
-        self.extend(&standing, OriginKind::EventRetry, None, None).await
+        Ok(self.journal.extend_chain(self.extension(&standing, OriginKind::EventRetry)).await?)
     }
 
     pub async fn start_event_retry(&self, run: Uuid) -> Result<Run> {

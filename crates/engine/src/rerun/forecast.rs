@@ -1,45 +1,115 @@
-//! What "Run again" would repeat.
+//! What would happen a second time: in a Run again, or in the resume of one or of a step whose fallback did the work.
 
 use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use reprise_journal::PastRow;
-use reprise_model::{Applied, Forecast, Nature, PastEffect, ReviewOutcome, VersionChoice, words};
-use reprise_workflow::{Action, Flow, Located, Step};
+use reprise_model::write::{Means, Next, Write};
+use reprise_model::{Forecast, PastEffect, Place, VersionChoice, words};
+use reprise_workflow::{Action, Flow, Located, Once, Step};
 use uuid::Uuid;
 
 use super::Standing;
+use super::safety::next_for;
 use crate::{Engine, Result};
 
-/// What Run again does about an effect.
+type Index<'a> = HashMap<&'a str, Located<'a>>;
+
+/// What a further run does about an effect.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Fate {
     Repeated,
     Protected,
     /// Its step is gone, and a new one of its kind could be the same under another name.
     MaybeRenamed,
+    /// A condition above it is decided afresh, and may go the other way.
+    OtherSide,
+    /// It did the work as a fallback, and the step that it stood in for is tried again.
+    StoodIn,
+}
+
+/// How a further run comes to a write of an earlier one.
+#[derive(Clone, Copy, PartialEq)]
+enum Meeting {
+    /// Its own pass has been there, and it goes on from that.
+    Over,
+    /// If it gets there, it goes by a review.
+    NotSent,
+    Anew,
 }
 
 impl Engine {
     pub async fn forecast(&self, id: Uuid, choice: VersionChoice) -> Result<Forecast> {
-        let mut standing = self.standing(id, choice).await?;
-        standing.version = self.chosen_version(&self.run(id).await?, choice).await?;
-        Ok(standing.forecast())
+        let standing = self.standing_for_run_again(id, choice).await?;
+        Ok(standing.forecast(standing.event_of(id)))
     }
 }
 
 impl Standing {
-    pub fn forecast(&self) -> Forecast {
+    /// Of a Run again with this event.
+    pub fn forecast(&self, event: Uuid) -> Forecast {
+        let is_spared = |place: &Place| {
+            self.places
+                .get(place)
+                .into_iter()
+                .flatten()
+                .any(|it| it.row.operation.is_some() && matches!(it.write, Write::Done(_)))
+        };
+        let (protected, repeats): (Vec<_>, Vec<_>) = self
+            .effects(event, |_| Meeting::Anew, is_spared)
+            .into_iter()
+            .partition(|(fate, _)| *fate == Fate::Protected);
+        let [protected, repeats] =
+            [protected, repeats].map(|list| list.into_iter().map(|(_, it)| it).collect::<Vec<_>>());
+        let summary = match (repeats.len(), protected.len()) {
+            (0, 0) => "Nothing has been changed so far, so nothing would happen twice.".to_owned(),
+            (0, _) => "Nothing would happen twice: what has happened is done only once.".to_owned(),
+            (steps, _) => format!("{} would do again what may be done already.", words::count(steps, "step", "steps")),
+        };
+        Forecast { version: self.version.number, summary, repeats, protected }
+    }
+
+    /// What a resume would do that has been done, or may have been.
+    pub fn repeats(&self) -> Vec<String> {
+        if self.rows().all(|past| past.write == Write::NotApplied) {
+            return Vec::new();
+        }
+        let meeting = |past: &PastRow| {
+            let passes = &self.places[&past.row.place];
+            let is_settled = self.deciding_row(&past.row.place).is_some_and(|it| it.write != Write::NotApplied);
+            match (is_settled, passes.iter().any(|it| it.pass == self.basis.pass)) {
+                _ if past.pass == self.basis.pass => Meeting::Over,
+                (true, true) => Meeting::Over,
+                (true, false) => Meeting::NotSent,
+                (false, _) => Meeting::Anew,
+            }
+        };
+        let effects = self.effects(self.basis.event, meeting, |place| self.is_done(place));
+        effects.into_iter().filter(|(fate, _)| *fate != Fate::Protected).map(|(_, effect)| effect.sentence).collect()
+    }
+
+    /// What has happened, or may have. `is_spared` says which steps a further run does not send.
+    fn effects(
+        &self,
+        event: Uuid,
+        meeting: impl Fn(&PastRow) -> Meeting,
+        is_spared: impl Fn(&Place) -> bool,
+    ) -> Vec<(Fate, PastEffect)> {
         let indexes: HashMap<_, _> =
             self.versions.iter().map(|(number, old)| (*number, old.workflow.index())).collect();
         let index = self.version.workflow.index();
         let mut effects: IndexMap<(&str, Fate), PastEffect> = IndexMap::new();
         let mut operations = HashSet::new();
         // Newest first, so that an operation is judged by the last row that met it.
-        for past in self.rows.iter().rev() {
+        for past in self.rows().rev().filter(|past| past.write != Write::NotApplied) {
             let (id, before) = (past.row.place.step.as_str(), &indexes[&past.version]);
-            let (Some(happened), Some(fate)) = (self.happened(past), fate(past, before, &index)) else { continue };
+            let stood_in = || stood_in_for(past, before).any(|place| !is_spared(&place));
+            let fate = match fate(past, meeting(past), event, before, &index) {
+                None | Some(Fate::Protected) if stood_in() => Fate::StoodIn,
+                Some(fate) => fate,
+                None => continue,
+            };
             if past.row.operation.as_ref().is_some_and(|operation| !operations.insert(&operation.key)) {
                 continue;
             }
@@ -50,70 +120,83 @@ impl Standing {
                 may_have_happened: 0,
                 sentence: String::new(),
             });
-            *(if happened { &mut effect.happened } else { &mut effect.may_have_happened }) += 1;
+            *(if past.write.doubt().is_none() { &mut effect.happened } else { &mut effect.may_have_happened }) += 1;
         }
-        let (mut repeats, mut protected) = (Vec::new(), Vec::new());
-        for ((_, fate), effect) in effects.into_iter().rev() {
-            let list = if fate == Fate::Protected { &mut protected } else { &mut repeats };
-            list.push(PastEffect { sentence: sentence(&effect, fate), ..effect });
-        }
-        let summary = match (repeats.len(), protected.len()) {
-            (0, 0) => "Nothing has been changed so far, so nothing would happen twice.".to_owned(),
-            (0, _) => "Nothing would happen twice: what has happened is done only once.".to_owned(),
-            (steps, _) => format!("{} would do again what may be done already.", words::count(steps, "step", "steps")),
-        };
-        Forecast { version: self.version.number, summary, repeats, protected }
+        let worded = |((_, fate), effect)| (fate, PastEffect { sentence: sentence(&effect, fate), ..effect });
+        effects.into_iter().rev().map(worded).collect()
     }
 
-    /// Whether Run again would send an uncertain write a second time, or could only stop at one. A key does
-    /// not help here, as Run again makes a fresh one.
+    /// Whether Run again would send an uncertain write a second time, or could only stop at one. Without an operation
+    /// a key does not help, as Run again makes a fresh one, and there is no lookup.
     pub fn again_needs_review(&self, now: DateTime<Utc>) -> bool {
         let index = self.version.workflow.index();
-        let mut uncertain = self.rows.iter().filter(|past| self.happened(past) == Some(false));
-        uncertain.any(|past| match index.get(past.row.place.step.as_str()).map(|located| located.step) {
-            Some(step) if is_protected(past, &self.versions[&past.version].workflow.index(), step) => {
-                self.needs_review(past, step, now)
-            }
-            step => {
-                let natures = past.row.doubt.as_ref().zip(step.and_then(Step::effect));
-                natures.is_none_or(|(doubt, step)| [doubt.nature, step.effect.nature()] != [Nature::Idempotent; 2])
-            }
+        self.rows().filter(|past| past.write.doubt().is_some()).any(|past| {
+            let Some(step) = index.get(past.row.place.step.as_str()).map(|located| located.step) else { return true };
+            let next = match step.effect() {
+                Some(_)
+                    if is_protected(past, self.newest.event, &self.versions[&past.version].workflow.index(), step) =>
+                {
+                    next_for(past, step, past.row.started_at.is_some() || past.version != self.version.number, now)
+                }
+                Some(step) => {
+                    past.write.next(Means { nature: step.effect.nature(), is_same_request: false, settle: None }, now)
+                }
+                None => Next::Review,
+            };
+            next == Next::Review
         })
     }
+}
 
-    /// True if the row's write happened, false if it may have, and `None` if it did not.
-    fn happened(&self, past: &PastRow) -> Option<bool> {
-        match (&past.row.doubt, self.verdict(past)) {
-            (Some(_), None) => Some(false),
-            (Some(_), Some(answer)) => (answer.outcome == ReviewOutcome::Happened).then_some(true),
-            (None, _) => (past.row.applied == Some(Applied::Done) || past.row.reason.is_some()).then_some(true),
-        }
-    }
+/// The steps whose work this row has done, as their fallback.
+fn stood_in_for<'a>(past: &'a PastRow, before: &'a Index<'_>) -> impl Iterator<Item = Place> + 'a {
+    let located = before.get(past.row.place.step.as_str()).filter(|located| located.step.does_work());
+    let item = &past.row.place.item;
+    let place = move |(step, loops): (&Step, usize)| Place {
+        step: step.id.clone(),
+        item: item.iter().copied().take(loops).collect(),
+    };
+    located.into_iter().flat_map(Located::stands_in_for).map(place)
 }
 
 /// `None` when the new version has no step that could repeat it.
-fn fate(past: &PastRow, before: &HashMap<&str, Located<'_>>, now: &HashMap<&str, Located<'_>>) -> Option<Fate> {
-    let same = now.get(past.row.place.step.as_str()).map(|located| located.step).filter(|step| writes(step));
-    let is_heir = |step: &&Step| !before.contains_key(step.id.as_str()) && writes(step) && step.kind() == past.row.kind;
-    match same.or_else(|| now.values().map(|located| located.step).find(is_heir))? {
-        step if is_protected(past, before, step) => Some(Fate::Protected),
-        _ if same.is_some() => Some(Fate::Repeated),
-        _ => Some(Fate::MaybeRenamed),
+fn fate(past: &PastRow, meeting: Meeting, event: Uuid, before: &Index<'_>, now: &Index<'_>) -> Option<Fate> {
+    if meeting == Meeting::Over {
+        return None;
+    }
+    let same = now.get(past.row.place.step.as_str()).filter(|located| located.step.writes());
+    let heirs = now
+        .values()
+        .filter(|it| !before.contains_key(it.step.id.as_str()) && it.step.writes() && it.step.kind() == past.row.kind);
+    let successors: Vec<_> = same.into_iter().chain(heirs.filter(|_| same.is_none())).collect();
+    let unsent = same.filter(|_| meeting == Meeting::NotSent);
+    match unsent.or_else(|| successors.iter().copied().find(|it| is_protected(past, event, before, it.step))) {
+        Some(located) if may_go_the_other_way(located, before, past.event != event) => Some(Fate::OtherSide),
+        Some(_) => Some(Fate::Protected),
+        None if same.is_some() => Some(Fate::Repeated),
+        None => successors.first().map(|_| Fate::MaybeRenamed),
     }
 }
 
-fn writes(step: &Step) -> bool {
-    match &step.action {
-        Action::Effect(step) => step.effect.nature().writes(),
-        Action::Flow(flow) => matches!(flow, Flow::StartWorkflow { .. }),
-    }
-}
-
-/// Only a write that was made under this action and key has a record that stops the next.
-fn is_protected(past: &PastRow, before: &HashMap<&str, Located<'_>>, step: &Step) -> bool {
+/// Only a write that was made for this event, under this action and key, has a record that stops the next.
+fn is_protected(past: &PastRow, event: Uuid, before: &Index<'_>, step: &Step) -> bool {
     let was = before.get(past.row.place.step.as_str()).and_then(|located| located.step.once());
-    was.zip(step.once())
-        .is_some_and(|(was, is)| was.action == is.action && was.key == is.key && !is.key_changes_by_run())
+    let is_same = |(was, is): (&Once, &Once)| was.action == is.action && was.key == is.key && !is.key_changes_by_run();
+    past.event == event && was.zip(step.once()).is_some_and(is_same)
+}
+
+/// Whether a condition above it has work on its other side, and has changed or reads what can.
+fn may_go_the_other_way(located: &Located<'_>, before: &Index<'_>, is_edited: bool) -> bool {
+    let rule = |step: &Step| match &step.action {
+        Action::Flow(Flow::Condition { when, .. }) => serde_json::to_string(when).ok(),
+        _ => None,
+    };
+    located.other_sides().any(|(condition, other_side)| {
+        let (is, was) = (rule(condition), before.get(condition.id.as_str()).and_then(|it| rule(it.step)));
+        let reads_what_changes = is.iter().any(|rule| ["steps", "now", "today"].iter().any(|name| rule.contains(name)));
+        (is != was || is_edited || reads_what_changes)
+            && other_side.iter().flat_map(Step::with_inner_steps).any(Step::writes)
+    })
 }
 
 fn sentence(effect: &PastEffect, fate: Fate) -> String {
@@ -127,6 +210,8 @@ fn sentence(effect: &PastEffect, fate: Fate) -> String {
         Fate::Repeated => ", and would happen again.",
         Fate::Protected => ". It is done only once, so it would not be repeated.",
         Fate::MaybeRenamed => ". This version has a new step in its place, which may do the same again.",
+        Fate::OtherSide => ". Its condition is asked afresh, so the other side's steps may happen as well.",
+        Fate::StoodIn => " as a fallback. The step that it stood in for would happen as well.",
     };
     format!("“{}” {past}{future}", effect.title)
 }

@@ -1,45 +1,65 @@
 //! Where a chain of runs stands: the last word on each step and item.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use reprise_journal::{Lineage, PastRow};
-use reprise_model::{Answer, Place, Run, RunStatus, VersionChoice};
+use indexmap::IndexMap;
+use reprise_journal::{Link, PastRow};
+use reprise_model::write::Write;
+use reprise_model::{Place, Run, RunStatus, VersionChoice};
 use uuid::Uuid;
 
 use crate::catalog::Version;
+use crate::walk::deciding_row;
 use crate::{Engine, Error, Result};
 
+const CHAINS_AT_ONCE: usize = 500;
+const ROWS_AT_ONCE: u32 = 5_000;
+
 pub(crate) struct Standing {
-    pub newest: Run,
+    pub newest: Link,
     /// The run that a resume goes on from. It is the newest, unless that is a Run again which was canceled before
     /// it changed anything.
-    pub basis: Run,
+    pub basis: Link,
     /// The version that a new run would use.
     pub version: Arc<Version>,
-    /// The versions of the rows.
+    /// The versions of its runs.
     pub(super) versions: HashMap<u32, Arc<Version>>,
-    pub(super) pass: Uuid,
-    /// The latest telling row of each place in each pass, in the order in which they were first reached.
-    pub rows: Vec<PastRow>,
-    /// The answers to the doubts among them, by write.
-    verdicts: HashMap<String, Answer>,
+    pub(super) links: Vec<Link>,
+    /// For each place, in the order in which they were first reached: its latest row in each pass, with the state
+    /// that all its rows in that pass give its write.
+    pub(super) places: IndexMap<Place, Vec<PastRow>>,
+    pub(super) has_met_a_doubt: bool,
 }
 
 impl Standing {
-    /// The rows that a resume builds on: those since the last Run again.
-    pub fn rows_of_pass(&self) -> impl Iterator<Item = &PastRow> {
-        self.rows.iter().filter(|past| past.pass == self.pass)
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = &PastRow> {
+        self.places.values().flatten()
     }
 
-    pub fn verdict(&self, past: &PastRow) -> Option<&Answer> {
-        self.verdicts.get(&past.row.doubt.as_ref()?.write_id)
+    /// The rows that a resume builds on: those since the last Run again.
+    pub fn rows_of_pass(&self) -> impl Iterator<Item = &PastRow> {
+        self.rows().filter(|past| past.pass == self.basis.pass)
+    }
+
+    /// The row that a resume would go by at this place.
+    pub fn deciding_row(&self, place: &Place) -> Option<&PastRow> {
+        deciding_row(&self.places.get(place)?.iter().collect::<Vec<_>>(), self.basis.pass, self.basis.event)
+    }
+
+    pub fn is_done(&self, place: &Place) -> bool {
+        self.deciding_row(place).is_some_and(|past| matches!(past.write, Write::Done(_)))
+    }
+
+    /// The same, for a new run on the version of the one that it goes on from.
+    pub fn on_original(self) -> Self {
+        Self { version: self.versions[&self.basis.version].clone(), ..self }
     }
 }
 
 impl Engine {
-    pub(crate) async fn lineage(&self, any_run: Uuid) -> Result<Lineage> {
-        self.journal.lineage(any_run).await?.ok_or_else(|| Error::no_such("run", any_run))
+    pub(crate) async fn chain_of(&self, any_run: Uuid) -> Result<Vec<Link>> {
+        self.journal.links(&[any_run]).await?.pop().ok_or_else(|| Error::no_such("run", any_run))
     }
 
     pub(super) async fn chosen_version(&self, run: &Run, choice: VersionChoice) -> Result<Arc<Version>> {
@@ -49,32 +69,77 @@ impl Engine {
         }
     }
 
-    /// The original version is that of the run that a resume goes on from.
     pub(crate) async fn standing(&self, any_run: Uuid, choice: VersionChoice) -> Result<Standing> {
-        let Lineage { newest, chain } = self.lineage(any_run).await?;
-        let mut rows: Vec<PastRow> = Vec::new();
-        let mut places: HashMap<(Uuid, Place), usize> = HashMap::new();
-        for past in self.journal.telling_rows(chain).await? {
-            match *places.entry((past.pass, past.row.place.clone())).or_insert(rows.len()) {
-                known if known < rows.len() => rows[known] = past,
-                _ => rows.push(past),
+        let mut found = Err(Error::no_such("run", any_run));
+        self.each_standing(&[any_run], choice, |_, standing| found = standing).await?;
+        found
+    }
+
+    /// Hands over the newest run and the standing of each chain that these runs are in. Chains are read many at a time,
+    /// and not held. One whose workflow cannot be read does not hold up the rest.
+    pub(crate) async fn each_standing(
+        &self,
+        runs: &[Uuid],
+        choice: VersionChoice,
+        mut take: impl FnMut(Uuid, Result<Standing>),
+    ) -> Result<()> {
+        let mut latest = None;
+        for runs in runs.chunks(CHAINS_AT_ONCE) {
+            let mut chains = self.journal.links(runs).await?.into_iter().peekable();
+            let latest: &HashMap<_, _> = match &latest {
+                Some(latest) => latest,
+                None => latest.insert(self.journal.latest_versions().await?.into_iter().collect()),
+            };
+            while chains.peek().is_some() {
+                let (mut batch, mut size) = (Vec::new(), 0);
+                while let Some(links) = chains.next_if(|_| size < ROWS_AT_ONCE) {
+                    size += links.iter().map(|link| link.rows).sum::<u32>();
+                    batch.push(links);
+                }
+                let mut rows: HashMap<Uuid, Vec<PastRow>> = HashMap::new();
+                for past in
+                    self.journal.past_rows(&batch.iter().map(|links| links[0].chain).collect::<Vec<_>>()).await?
+                {
+                    rows.entry(past.chain).or_default().push(past);
+                }
+                for links in batch {
+                    let (rows, newest) = (rows.remove(&links[0].chain).unwrap_or_default(), links[links.len() - 1].id);
+                    let latest = latest.get(&links[0].workflow).copied().filter(|_| choice == VersionChoice::Latest);
+                    take(newest, self.standing_of(links, rows, latest).await);
+                }
             }
         }
-        let mut verdicts = HashMap::new();
-        for doubt in rows.iter().filter_map(|past| past.row.doubt.as_ref()) {
-            verdicts
-                .extend(self.journal.verdict(&doubt.write_id).await?.map(|answer| (doubt.write_id.clone(), answer)));
+        Ok(())
+    }
+
+    /// `links` is not empty.
+    async fn standing_of(&self, links: Vec<Link>, rows: Vec<PastRow>, version: Option<u32>) -> Result<Standing> {
+        let has_written = |pass| rows.iter().any(|past| past.pass == pass && past.row.may_have_written());
+        let ends_its_pass =
+            |link: &&Link| links.iter().rfind(|other| other.pass == link.pass).is_some_and(|it| it.id == link.id);
+        let counts =
+            |link: &&Link| link.status != RunStatus::Canceled || link.pass == link.chain || has_written(link.pass);
+        let newest = links[links.len() - 1].clone();
+        let basis = links.iter().rev().filter(ends_its_pass).find(counts).unwrap_or(&newest).clone();
+        let has_met_a_doubt = rows.iter().any(|past| past.row.doubt.is_some());
+        let mut places: IndexMap<Place, Vec<PastRow>> = IndexMap::new();
+        for mut past in rows {
+            let passes = places.entry(past.row.place.clone()).or_default();
+            match passes.iter_mut().find(|earlier| earlier.pass == past.pass) {
+                Some(earlier) => {
+                    if earlier.write.weight() > past.write.weight() {
+                        past.write = std::mem::take(&mut earlier.write);
+                    }
+                    *earlier = past;
+                }
+                None => passes.push(past),
+            }
         }
         let mut versions = HashMap::new();
-        for number in rows.iter().map(|past| past.version).collect::<HashSet<_>>() {
-            versions.insert(number, self.version(&newest.workflow, number).await?);
+        for link in &links {
+            versions.insert(link.version, self.version(&link.workflow, link.version).await?);
         }
-        let has_written = |pass| rows.iter().any(|past| past.pass == pass && past.row.may_have_written());
-        let counts =
-            |(pass, last): &(Uuid, Run)| last.status != RunStatus::Canceled || has_written(*pass) || *pass == chain;
-        let ends = self.journal.ends_of_passes(chain).await?;
-        let (pass, basis) = ends.into_iter().find(counts).ok_or_else(|| Error::no_such("run", any_run))?;
-        let version = self.chosen_version(&basis, choice).await?;
-        Ok(Standing { newest, basis, version, versions, pass, rows, verdicts })
+        let version = self.version(&basis.workflow, version.unwrap_or(basis.version)).await?;
+        Ok(Standing { newest, basis, version, versions, links, places, has_met_a_doubt })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use reprise_journal::{Change, NewEvent, NewRun, Row};
+use reprise_journal::{Change, NewEvent, NewRun, Payload, Row};
 use reprise_model::{Applied, Exhibit, Failure, OriginKind, RunStatus, SkipReason, StepStatus, limits, words};
 use reprise_steps::InField;
 use reprise_template::{JsonTemplate, Scope, Template};
 use reprise_workflow::{Flow, Rule, wait_length};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::memory::skip;
 use super::{Exit, Walk, Walked};
@@ -39,7 +39,7 @@ impl Walk<'_> {
                 row.summary = words::shorten(&message, LONGEST_SUMMARY);
             }),
             Flow::FailRun { message } => self.message(message, row, scope).and_then(|message| {
-                row.output = Some(self.storable(json!({ "message": message })));
+                row.output = Some(Payload::of(&self.storable(json!({ "message": message }))));
                 Err(Failure::permanent(message))
             }),
             Flow::RepeatForEach { .. } => Ok(()),
@@ -61,11 +61,11 @@ impl Walk<'_> {
 
     fn message(&self, message: &Template, row: &mut Row, scope: &Scope) -> Result<String, Failure> {
         let message = self.rendered(message.render(scope).in_field("message"), row, scope)?;
-        Ok(self.vault.mask.text(&message).into_owned())
+        Ok(self.mask.text(&message).into_owned())
     }
 
     fn condition(&self, when: &Rule, row: &mut Row, scope: &Scope) -> Result<(), Failure> {
-        let show = |text: &str| words::shorten(&self.vault.mask.text(text), LONGEST_SHOWN_VALUE);
+        let show = |text: &str| words::shorten(&self.mask.text(text), LONGEST_SHOWN_VALUE);
         let verdict = self.rendered(when.evaluate(scope, &show).in_field("when"), row, scope)?;
         self.succeed(row, json!({ "result": verdict.holds }));
         let answer = if verdict.holds { "Yes" } else { "No" };
@@ -75,8 +75,14 @@ impl Walk<'_> {
 
     /// Leaves `continues_at` set while there is still time to wait.
     fn wait(&self, seconds: &JsonTemplate, row: &mut Row, scope: &Scope) -> Result<(), Failure> {
-        let began = row.started_at.unwrap_or(self.now());
+        let mut began = row.started_at.unwrap_or(self.now());
         let end = match row.continues_at {
+            // It began by a clock that has been set back since, so it begins anew.
+            Some(end) if began > self.now() => {
+                let length = end - std::mem::replace(&mut began, self.now());
+                row.started_at = Some(began);
+                began + length
+            }
             Some(end) => end,
             None => {
                 let seconds = self.rendered(seconds.render(scope).in_field("seconds"), row, scope)?;
@@ -130,13 +136,12 @@ impl Walk<'_> {
             Some(event) => {
                 let value = self.storable(self.rendered(event.render(scope).in_field("event"), row, scope)?);
                 let topic = self.event.topic.clone().filter(|_| scope.event_is(&value));
-                let source = Source { shop: self.event.shop.clone(), topic, received_at: self.event.received_at };
-                source.event(&value, Value::to_string(&value).into()).in_field("event")?
+                Source::derived(&self.event, topic, &value, value.to_string().into()).in_field("event")?
             }
         };
         if self.recorder.is_preview() {
             let sent = Exhibit::new(format!("Start “{name}”")).body(String::from_utf8_lossy(&event.body));
-            row.sent = Some(self.vault.mask.exhibit(&sent));
+            row.sent = Some(self.mask.exhibit(&sent));
             skip(row, SkipReason::Preview);
             return Ok(());
         }

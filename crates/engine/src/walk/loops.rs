@@ -1,6 +1,6 @@
 //! Repeat for each.
 
-use reprise_journal::{LoopProgress, Row};
+use reprise_journal::{LoopProgress, Payload, Row};
 use reprise_model::{Failure, FailureReason, SkipReason, StepStatus, Then, limits, words};
 use reprise_steps::InField;
 use reprise_template::{JsonTemplate, Scope};
@@ -20,7 +20,9 @@ impl<'a> Walk<'a> {
         }
         row.started_at = Some(self.now());
         match self.rendered(items.render(scope).in_field("items"), row, scope).and_then(list) {
-            Ok(items) => (row.items, row.progress) = (Some(self.storable(items)), Some(LoopProgress::default())),
+            Ok(items) => {
+                (row.items, row.progress) = (Some(Payload::of(&self.storable(items))), Some(LoopProgress::default()))
+            }
             Err(failure) => self.fail(row, &failure),
         }
         self.recorder.put(row);
@@ -36,8 +38,8 @@ impl<'a> Walk<'a> {
         path: Path,
     ) -> Walked<Passage> {
         // Taken out of the row, so that they are not written again with each checkpoint.
-        let items = row.items.take();
-        let items = items.as_deref().and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let items = row.items.take().as_ref().map(Payload::parse).transpose()?;
+        let items = items.as_ref().and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         let mut progress = row.progress.unwrap_or_default();
         if row.status.is_open() {
             let mut cut_short = false;
@@ -71,7 +73,7 @@ impl<'a> Walk<'a> {
             self.close_loop(row, items.len(), was_done, cut_short);
         }
         if let Some(output) = &row.output {
-            scope.set_step(&row.place.step, output.clone());
+            scope.set_step(&row.place.step, output.parse()?);
         }
         Ok(match progress {
             LoopProgress { stopped: true, .. } => Passage::Blocked,

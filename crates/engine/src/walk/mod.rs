@@ -3,9 +3,11 @@
 //! Starting, going on after a Wait, resuming, closing a run that was cut off and previewing are all this one
 //! walk. At each step it first asks what the rows already say, and does the step only if they say nothing.
 
-mod doubt;
+mod bookmark;
+mod closing;
 mod effect;
 mod flow;
+mod lookup;
 mod loops;
 mod memory;
 mod once;
@@ -13,6 +15,7 @@ mod outcome;
 mod preview;
 mod record;
 mod scope;
+mod send;
 mod tries;
 
 use std::sync::Arc;
@@ -21,18 +24,24 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use reprise_journal::{Change, Claimed, Event, Pause, Row};
-use reprise_model::{OriginKind, RunStatus, SkipReason, StepStatus};
+use reprise_journal::{Change, Claimed, Event, Pause, Payload, Row};
+use reprise_model::{FallbackAfter, OriginKind, RunStatus, SkipReason, StepStatus};
+use reprise_steps::Mask;
 use reprise_template::Scope;
-use reprise_workflow::{Action, Flow, Step, Workflow};
+use reprise_workflow::{Action, Flow, IfItFails, Step, Workflow};
 use serde_json::json;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::doubt::{checked_question, found_in, may_be_repeated};
+use self::bookmark::Bookmark;
+pub(crate) use self::closing::close_open_rows;
+pub(crate) use self::lookup::{checked_question, found_in};
+pub(crate) use self::memory::deciding_row;
 use self::memory::{Frame, Memory};
+pub(crate) use self::once::{ASKS_FOR_OWNER, ASKS_FOR_SHOP};
 use self::record::Recorder;
 pub(crate) use self::scope::Givens;
+use crate::catalog::Version;
 use crate::vault::Unlocked;
 use crate::{Engine, Error, Result};
 
@@ -85,10 +94,13 @@ enum Passage {
 
 struct Walk<'a> {
     engine: &'a Engine,
+    version: &'a Version,
     workflow: &'a Workflow,
     run: Claimed,
     event: Event,
     vault: Arc<Unlocked>,
+    mask: Arc<Mask>,
+    bookmark: Option<Bookmark<'a>>,
     recorder: Recorder,
     cancel: CancellationToken,
     halt: Option<Halt>,
@@ -103,9 +115,12 @@ pub(crate) async fn run(
     halt: Option<Halt>,
 ) -> Result<Stop> {
     let version = engine.version(&run.workflow, run.version).await?;
-    let event = run.event.take().ok_or_else(|| Error::no_such("event of the run", run.id))?.decompress()?;
+    let event = match run.event.take() {
+        Some(event) => event.decompress()?,
+        None => engine.journal.event_of(run.id).await?.ok_or_else(|| Error::no_such("event of the run", run.id))?,
+    };
     let recorder = Recorder::for_journal(run.rows);
-    let mut walk = Walk { cancel, halt, ..Walk::new(engine, &version.workflow, run, event, recorder) };
+    let mut walk = Walk { cancel, halt, ..Walk::new(engine, &version, run, event, recorder)? };
     let pause = walk.whole().await?;
     Ok(Stop { run: walk.run, changes: walk.recorder.take(), pause })
 }
@@ -130,24 +145,29 @@ impl Stop {
 }
 
 impl<'a> Walk<'a> {
-    fn new(engine: &'a Engine, workflow: &'a Workflow, run: Claimed, event: Event, recorder: Recorder) -> Self {
-        Self {
+    fn new(engine: &'a Engine, version: &'a Version, run: Claimed, event: Event, recorder: Recorder) -> Result<Self> {
+        let vault = engine.vault.unlocked();
+        Ok(Self {
             engine,
-            workflow,
+            version,
+            workflow: &version.workflow,
             run,
             event,
-            vault: engine.vault.unlocked(),
+            mask: vault.mask_with(&version.typed_credentials)?,
+            vault,
+            bookmark: None,
             recorder,
             cancel: CancellationToken::new(),
             halt: None,
             began: engine.clock.instant(),
-        }
+        })
     }
 
     async fn whole(&mut self) -> Result<Pause> {
         let Claimed { id, workflow, version, .. } = &self.run;
         let givens = Givens { run: *id, workflow, version: *version, event: &self.event, vault: &self.vault };
         let mut scope = givens.scope(self.now())?;
+        self.bookmark = self.find_bookmark().await?;
         let mut frame = self.frame(Vec::new()).await?;
         let pause = match self.steps(&self.workflow.steps, &mut frame, &mut scope, Path::default()).await {
             Ok(_) => self.ending(),
@@ -168,6 +188,10 @@ impl<'a> Walk<'a> {
         async move {
             let mut passage = Passage::Clear;
             for step in steps {
+                if self.is_behind(step) {
+                    self.recall_outputs(step, frame, scope).await?;
+                    continue;
+                }
                 passage = passage.max(self.step(step, frame, scope, path).await?);
                 if passage == Passage::Blocked {
                     path.barred.get_or_insert(self.halt_reason().unwrap_or(SkipReason::EarlierStepFailed));
@@ -182,16 +206,14 @@ impl<'a> Walk<'a> {
         self.between_steps().await?;
         scope.set_now(self.now());
         let path = Path { barred: path.barred.or(self.halt_reason()), ..path };
-        let Memory { own, earlier } = frame.recall(step, scope);
-        let is_new = own.is_none();
-        let mut row = own.unwrap_or_else(|| self.recorder.new_row(step, frame.item()));
-        if is_new && self.settle_from_memory(step, &mut row, earlier.as_ref(), path) {
-            self.recorder.put(&row);
-        }
+        let Memory { own, history } = self.recall(step, frame, scope).await?;
+        let mut row = match own {
+            Some(row) => row,
+            None => self.new_row(step, frame.item(), &history, path).await?,
+        };
         if row.status.is_open() {
-            let earlier = earlier.as_ref().map(|past| &past.row);
             match &step.action {
-                Action::Effect(effect) => self.effect(step, effect, &mut row, earlier, scope, path).boxed().await?,
+                Action::Effect(effect) => self.effect(step, effect, &mut row, &history, scope, path).boxed().await?,
                 Action::Flow(Flow::RepeatForEach { items, .. }) => self.begin_loop(items, &mut row, scope),
                 Action::Flow(flow) => self.flow(flow, &mut row, scope).await?,
             }
@@ -199,10 +221,10 @@ impl<'a> Walk<'a> {
         if let Action::Flow(Flow::RepeatForEach { steps, on_item_failure, .. }) = &step.action
             && row.progress.is_some()
         {
-            let was_done = earlier.is_some_and(|past| past.row.is_done());
+            let was_done = history.latest().is_some_and(|past| past.row.is_done());
             return self.repeat(steps, *on_item_failure, was_done, &mut row, scope, path).boxed().await;
         }
-        self.expose(step, &row, scope);
+        self.expose(step, &mut row, scope).await?;
         let passage = self.take_note(step, &row, path);
         Ok(passage.max(self.branches(step, &row, frame, scope, path).await?))
     }
@@ -222,11 +244,11 @@ impl<'a> Walk<'a> {
         };
         match &step.action {
             Action::Effect(effect) => {
-                self.fallback(step, &effect.if_it_fails.fallback, row, frame, scope, path).await?;
+                self.fallback(step, &effect.if_it_fails, row, frame, scope, path).await?;
                 Ok(Passage::Clear)
             }
             Action::Flow(Flow::Condition { then, otherwise, .. }) => {
-                let result = row.output.as_ref().and_then(|output| output["result"].as_bool());
+                let result = row.output.as_ref().map(Payload::parse).transpose()?.and_then(|it| it["result"].as_bool());
                 let path_for = |side| match result {
                     Some(result) => path.barred_unless(result == side, SkipReason::BranchNotTaken),
                     None => Path { barred: never_decided.or(row.reason), ..path },
@@ -245,7 +267,7 @@ impl<'a> Walk<'a> {
     async fn fallback(
         &mut self,
         step: &Step,
-        steps: &'a [Step],
+        IfItFails { fallback: steps, fallback_after, .. }: &'a IfItFails,
         row: &Row,
         frame: &mut Frame,
         scope: &Scope,
@@ -255,21 +277,16 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let failed_for_good = row.status == StepStatus::Failed && (path.in_fallback || !self.will_be_retried(row));
-        let barred = path.barred.or((!failed_for_good).then_some(SkipReason::BranchNotTaken));
+        // With a question about its record, or another run at work on it, it may have happened as well.
+        let may_have_happened = row.doubt.is_some() || !row.asks.is_empty() || row.linked_run.is_some();
+        let waits = may_have_happened && *fallback_after == Some(FallbackAfter::Review);
+        let barred = path.barred.or((!failed_for_good || waits).then_some(SkipReason::BranchNotTaken));
         let is_undone = row.status == StepStatus::Failed || row.reason == Some(SkipReason::NotSelected);
         let is_put_off = barred.is_some() || self.halt.is_some();
         self.run.tally.fallback_owed |= is_undone && is_put_off && !steps.iter().any(|step| frame.has_met(step));
         let mut scope = scope.clone();
         scope.set("error", json!({ "class": row.class, "message": row.error, "step": step.id }));
         self.steps(steps, frame, &mut scope, Path { barred, in_fallback: true }).await.map(drop)
-    }
-
-    /// Lets later steps read this one's output.
-    fn expose(&self, step: &Step, row: &Row, scope: &mut Scope) {
-        if let Some(output) = row.output.as_ref().filter(|_| row.is_done()) {
-            scope.set_step(&step.id, output.clone());
-        }
-        scope.set_answer_lost(&step.id, row.evidence_only);
     }
 
     async fn between_steps(&mut self) -> Result<()> {

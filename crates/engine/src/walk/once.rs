@@ -2,36 +2,60 @@
 
 use std::time::Duration;
 
-use reprise_journal::{Claim, OperationKey, Row};
-use reprise_model::{Failure, ReviewOutcome, SkipReason};
+use reprise_journal::{Claim, OperationKey, Row, Wanted};
+use reprise_model::write::Write;
+use reprise_model::{Failure, SkipReason, words};
 use reprise_steps::InField;
-use reprise_template::Scope;
+use reprise_template::{Scope, text_of};
 use reprise_workflow::{EffectStep, Once};
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 use super::effect::End;
-use super::memory::skip;
+use super::memory::{History, skip};
 use super::{Walk, Walked};
-use crate::Result;
+use crate::{Result, event_json};
+
+/// The names under which a row asks which shop its run is for, and which shop a record without one is of.
+pub(crate) const ASKS_FOR_SHOP: &str = "shop";
+pub(crate) const ASKS_FOR_OWNER: &str = "owner";
 
 const LONGEST_KEY: usize = 500;
 const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(25);
 
 impl Walk<'_> {
-    /// A run that was parked keeps the key that it began with.
-    pub(super) async fn operation_key(
+    /// The one place where a key gets its shop and its revision. A run that was parked keeps the key that it began with.
+    pub(super) async fn wanted(
         &self,
-        step: &EffectStep,
+        once: &Once,
         row: &mut Row,
+        history: &History,
         scope: &Scope,
-    ) -> Result<std::result::Result<Option<OperationKey>, Failure>> {
-        let Some(once) = step.once.as_ref().filter(|_| row.operation.is_none()) else {
-            return Ok(Ok(row.operation.clone()));
+    ) -> Result<std::result::Result<Wanted, Failure>> {
+        let key = match (row.operation.clone(), self.key_of(once, row, scope)) {
+            (Some(key), _) => key,
+            (None, Err(failure)) => return Ok(Err(failure)),
+            (None, Ok(key)) => {
+                let revision = self.engine.journal.revision_for(&self.event, &self.run.workflow, &once.action).await?;
+                OperationKey { key: format!(":{key}:{}", once.action), revision: revision.unwrap_or(once.revision) }
+            }
         };
-        let revision =
-            self.engine.journal.revision_at(&self.run.workflow, &once.action, self.event.received_at).await?;
-        let key = self.key_of(once, row, scope);
-        Ok(key.map(|key| Some(OperationKey { key, revision: revision.unwrap_or(once.revision) })))
+        let is_shop = |name: &str| [ASKS_FOR_SHOP, ASKS_FOR_OWNER].contains(&name);
+        let told =
+            self.run.supplied.iter().find(|it| it.place == row.place && is_shop(&it.name)).map(|it| it.value.as_str());
+        let earlier = history.rows.iter().filter_map(|past| past.row.operation.as_ref()).chain([&key]);
+        let as_before = earlier.filter(|it| it.is_like(&key)).map(|it| it.parts().0).rfind(|shop| !shop.is_empty());
+        let shops = self.vault.shops();
+        let only = shops.first().filter(|_| shops.len() == 1).map(String::as_str);
+        let own = key.under(self.event.shop.as_deref().or(told).or(as_before).or(only).unwrap_or_default());
+        Ok(Ok(Wanted {
+            believed: row.operation.clone().unwrap_or_else(|| own.clone()),
+            own,
+            has_several_shops: shops.len() > 1,
+            owner_of_shopless: told.map(str::to_owned),
+            about: once.key.has_blank_part(scope).then(|| self.record_digest(row)),
+            inherited: Write::NotApplied,
+        }))
     }
 
     /// A typo must not merge all orders into one.
@@ -41,69 +65,101 @@ impl Walk<'_> {
             (_, Some(name)) => format!("“{name}” has no value"),
             ("", _) => "it is blank".to_owned(),
             (key, _) if key.len() > LONGEST_KEY => format!("it is longer than {LONGEST_KEY} characters"),
-            (key, _) if self.vault.mask.text(key) != key => "it holds a secret".to_owned(),
-            (key, _) => return Ok(format!("{}:{key}:{}", self.event.shop.as_deref().unwrap_or_default(), once.action)),
+            (key, _) if self.mask.text(key) != key => "it holds a secret".to_owned(),
+            // A key by the day would still be that of the day's scheduled run.
+            (key, _) if once.key_reads_the_scheduled_time() && self.heading()["by_hand"] == true => {
+                return Ok(format!("{key} by hand"));
+            }
+            (key, _) => return Ok(key.to_owned()),
         };
-        Err(Failure::permanent(format!("The key that makes this step happen only once cannot be used: {fault}.")))
+        Err(unusable_key(&fault))
     }
 
-    /// Returns `None` once the step is this run's to do.
-    pub(super) async fn claim(&mut self, row: &mut Row) -> Walked<Option<End>> {
-        let Some(operation) = row.operation.clone() else { return Ok(None) };
+    fn heading(&self) -> Value {
+        event_json::heading(&self.event.body).unwrap_or_default()
+    }
+
+    /// The same for every event about one record, and different for each item.
+    fn record_digest(&self, row: &Row) -> Uuid {
+        let id = Some(text_of(&self.heading()["id"])).filter(|id| !id.is_empty());
+        let record = Uuid::new_v5(&Uuid::NAMESPACE_OID, id.as_ref().map_or(&self.event.body[..], String::as_bytes));
+        Uuid::new_v5(&record, format!("{:?}", row.place.item).as_bytes())
+    }
+
+    /// Returns `None` once the step is this run's to do. The row then has the operation's doubt.
+    pub(super) async fn claim(&mut self, row: &mut Row, mut wanted: Wanted) -> Walked<Option<End>> {
         loop {
-            match self.try_to_claim(row, &operation).await? {
+            let (asks, failure) = match self.try_to_claim(row, &wanted).await? {
                 Claim::Held { doubt } => {
-                    match (doubt, row.doubt.take()) {
-                        (Some(doubt), _) => row.doubt = Some(doubt),
-                        // It was lifted while this run waited, or else is from before the step had this key.
-                        (None, Some(inherited)) => {
-                            let verdict = self.engine.journal.verdict(&inherited.write_id).await?;
-                            if verdict.is_none_or(|answer| answer.outcome == ReviewOutcome::Happened) {
-                                self.set_doubt(row, Some(inherited));
-                            }
-                        }
-                        (None, None) => {}
-                    }
+                    row.doubt = doubt;
                     return Ok(None);
                 }
+                Claim::Confirmed(proof) => return Ok(Some(End::Confirmed(proof))),
                 Claim::Completed { run, output, evidence_only } => {
                     skip(row, SkipReason::AlreadyDone);
                     (row.output, row.evidence_only, row.linked_run) = (Some(output), evidence_only, Some(run));
                     row.doubt = None;
                     return Ok(Some(End::Skipped));
                 }
+                Claim::Elsewhere(key) => {
+                    wanted.believed = key;
+                    continue;
+                }
                 Claim::Busy { run } => {
                     row.linked_run = Some(run);
                     row.summary = "Waiting for another run that is doing this".to_owned();
                     self.recorder.put(row);
                     self.commit().await?;
-                    if let Some(end) = self.wait_for(&operation).await? {
-                        return Ok(Some(end));
+                    match self.wait_for(&wanted.believed).await? {
+                        Some(end) => return Ok(Some(end)),
+                        None => continue,
                     }
                 }
-            }
+                Claim::WhichShop(shops) => (
+                    Some(ASKS_FOR_SHOP),
+                    Failure::permanent(format!(
+                        "This run has no shop, and {} has a once-only record under the same key. Which shop is meant? \
+                     Resume asks for it.",
+                        words::list(&shops)
+                    )),
+                ),
+                Claim::WhoseRecord => (
+                    Some(ASKS_FOR_OWNER),
+                    Failure::permanent(
+                        "A run without a shop has left a once-only record under the same key, and several shops are \
+                     connected. Whose is that record? Resume asks for it.",
+                    ),
+                ),
+                Claim::AnotherRecords => (
+                    None,
+                    unusable_key(
+                        "a part of it is blank or null, which makes it the same as the key of another event or item. Add \
+                     something that is always there, such as the order's id",
+                    ),
+                ),
+            };
+            row.operation = None;
+            row.asks.extend(asks.map(str::to_owned));
+            return Ok(Some(End::refused(failure)));
         }
     }
 
     /// The row is committed with the claim, so that whoever closes it after a crash gives the operation up.
-    async fn try_to_claim(&mut self, row: &mut Row, operation: &OperationKey) -> Result<Claim> {
-        let journal = &self.engine.journal;
-        row.linked_run = None;
+    async fn try_to_claim(&mut self, row: &mut Row, wanted: &Wanted) -> Result<Claim> {
+        let (journal, run) = (&self.engine.journal, (self.run.id, self.run.chain));
+        (row.operation, row.linked_run) = (Some(wanted.believed.clone()), None);
         if self.recorder.is_preview() {
-            let done =
-                journal.peek_operation(operation).await?.filter(|claim| matches!(claim, Claim::Completed { .. }));
-            return Ok(done.unwrap_or(Claim::Held { doubt: None }));
+            return Ok(journal.peek_operation(wanted, self.run.chain).await?);
         }
         self.recorder.put(row);
-        let changes = self.recorder.take();
-        Ok(journal.claim_operation(self.engine.id, self.run.id, self.now(), changes, operation.clone()).await?)
+        Ok(journal.claim_operation(self.engine.id, run, self.now(), self.recorder.take(), wanted.clone()).await?)
     }
 
     /// Returns `None` when the run that held the operation is through with it.
     async fn wait_for(&mut self, operation: &OperationKey) -> Walked<Option<End>> {
         let engine = self.engine;
         let mut commits = engine.journal.commits();
-        while matches!(engine.journal.peek_operation(operation).await?, Some(Claim::Busy { .. })) {
+        while engine.journal.is_held(operation).await? {
             tokio::select! {
                 _ = commits.changed() => tokio::time::sleep(PAUSE_BETWEEN_LOOKS).await,
                 () = self.cancel.cancelled() => return Ok(Some(End::CutOff)),
@@ -125,10 +181,14 @@ impl Walk<'_> {
             scope.set("output", output.clone());
             let evidence = evidence.render(&scope);
             scope.take_undefined();
-            Some(self.vault.mask.line(evidence.ok()?.trim())).filter(|evidence| !evidence.is_empty())
+            Some(self.mask.line(evidence.ok()?.trim())).filter(|evidence| !evidence.is_empty())
         });
         let mut output = if output.is_object() { output } else { json!({ "value": output }) };
         output["evidence"] = json!(evidence);
         (output, evidence)
     }
+}
+
+fn unusable_key(fault: &str) -> Failure {
+    Failure::permanent(format!("The key that makes this step happen only once cannot be used: {fault}."))
 }

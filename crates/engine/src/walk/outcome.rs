@@ -1,8 +1,6 @@
 //! Closing rows, and what a closed row means for the run.
 
-use std::sync::Arc;
-
-use reprise_journal::{Change, Pause, Row};
+use reprise_journal::{Change, Pause, Payload, Row};
 use reprise_model::{Failure, FailureReason, RunFailure, RunStatus, SkipReason, StepStatus, Then, retry, words};
 use reprise_template::Scope;
 use reprise_workflow::{Action, Flow, Step};
@@ -17,7 +15,7 @@ impl Walk<'_> {
     pub(super) fn succeed(&self, row: &mut Row, output: Value) {
         row.status = StepStatus::Succeeded;
         row.summary = retry::summary(true, row.tries.len());
-        row.output = Some(self.storable(output));
+        row.output = Some(Payload::of(&self.storable(output)));
         (row.error, row.class, row.repeatable) = (None, None, false);
         (row.ended_at, row.continues_at) = (Some(self.now()), None);
     }
@@ -25,20 +23,21 @@ impl Walk<'_> {
     pub(super) fn fail(&self, row: &mut Row, failure: &Failure) {
         row.status = StepStatus::Failed;
         row.summary = retry::summary(false, row.tries.len());
-        (row.error, row.class) = (Some(self.vault.mask.line(&failure.message)), Some(failure.class));
+        (row.error, row.class) = (Some(self.mask.line(&failure.message)), Some(failure.class));
         (row.ended_at, row.continues_at) = (Some(self.now()), None);
     }
 
-    pub(super) fn storable(&self, mut value: Value) -> Arc<Value> {
+    pub(super) fn storable(&self, mut value: Value) -> Value {
         flatten_below(&mut value, DEEPEST_OUTPUT);
-        Arc::new(self.vault.mask.value(value))
+        self.mask.value(value)
     }
 
     /// Lists the names that the step's templates missed. Fails if one is the lost part of an answer.
     pub(super) fn note_undefined(&self, row: &mut Row, scope: &Scope) -> Result<(), Failure> {
         let checked = scope.check_for_lost_answers();
+        row.asks.extend(scope.lost_parts().iter().map(|name| self.mask.line(name)));
         for name in scope.take_undefined() {
-            let name = self.vault.mask.line(&name);
+            let name = self.mask.line(&name);
             if !row.undefined.contains(&name) {
                 row.undefined.push(name);
             }

@@ -1,46 +1,25 @@
 //! A preview: reads are real, writes are shown and not sent, and nothing is recorded.
 
-use reprise_journal::{Claimed, Pause, Tally};
-use reprise_model::{Counts, Origin, OriginKind, Run, RunWithSteps, StartRun, StepStatus};
-use reprise_workflow::Workflow;
+use reprise_journal::{Claimed, Pause};
+use reprise_model::{Counts, Origin, Run, StartRun, StepStatus};
 use uuid::Uuid;
 
 use super::Walk;
 use super::record::Recorder;
+use crate::catalog::Version;
 use crate::history::shown;
-use crate::{Engine, Result};
+use crate::{Engine, Previewed, Result};
 
 impl Engine {
-    pub async fn preview(&self, workflow: &str, start: StartRun) -> Result<RunWithSteps> {
-        let version = self.latest(workflow).await?;
-        self.preview_of(workflow, version.number, &version.workflow, start).await
+    pub async fn preview(&self, workflow: &str, start: StartRun) -> Result<Previewed> {
+        self.preview_of(&*self.latest(workflow).await?, start).await
     }
 
-    pub(crate) async fn preview_of(
-        &self,
-        workflow: &str,
-        version: u32,
-        file: &Workflow,
-        start: StartRun,
-    ) -> Result<RunWithSteps> {
-        let event = self.given_event(workflow, file, start).await?;
-        let id = Uuid::now_v7();
-        let run = Claimed {
-            id,
-            workflow: workflow.to_owned(),
-            version,
-            origin: OriginKind::Manual,
-            chain: id,
-            pass: id,
-            depth: 0,
-            selection: None,
-            event_retries: 0,
-            cancel_requested: false,
-            rows: 0,
-            tally: Tally::default(),
-            event: None,
-        };
-        let mut walk = Walk::new(self, file, run, event, Recorder::for_preview());
+    pub(crate) async fn preview_of(&self, version: &Version, start: StartRun) -> Result<Previewed> {
+        let (id, file) = (Uuid::now_v7(), &version.workflow);
+        let event = self.given_event(&version.id, file, start).await?;
+        let run = Claimed::blank(id, &version.id, version.number);
+        let mut walk = Walk::new(self, version, run, event, Recorder::for_preview())?;
         let (Pause::End { status, .. } | Pause::Park { status, .. }) = walk.whole().await?;
         let Walk { run, event, recorder, .. } = walk;
         let rows = recorder.into_preview();
@@ -69,10 +48,11 @@ impl Engine {
                 carried_over: 0,
             },
             redacted: false,
+            edited: false,
             next_run: None,
             event_retry_at: None,
             job: None,
         };
-        Ok(RunWithSteps { run, steps: shown(file, rows) })
+        Ok(Previewed { run, steps: shown(file, rows) })
     }
 }

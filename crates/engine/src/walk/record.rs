@@ -1,16 +1,23 @@
 //! Collects what a walk has to record, so that everything between two tries shares one commit.
 
-use reprise_journal::{Change, Row};
+use reprise_journal::{Change, Payload, Row};
+use reprise_model::limits::MEGABYTE;
 use reprise_model::{Exhibit, Place};
 use reprise_workflow::Step;
 
 use crate::{Error, Result};
 
 const MOST_UNCOMMITTED: usize = 500;
+const MOST_UNCOMMITTED_BYTES: usize = 2 * MEGABYTE;
 const MOST_PREVIEW_ROWS: u32 = 100_000;
+const MOST_PREVIEW_BYTES: usize = 8 * MEGABYTE;
+
+const LEFT_OUT: &str = "Left out: a preview shows the first 8 MB of what its steps send and give.";
 
 pub(super) struct Recorder {
     changes: Vec<Change>,
+    /// Of the payloads that it holds.
+    bytes: usize,
     /// How many rows the run had when this walk began.
     rows_before: u32,
     rows: u32,
@@ -20,7 +27,7 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub fn for_journal(rows: u32) -> Self {
-        Self { changes: Vec::new(), rows_before: rows, rows, preview: None }
+        Self { changes: Vec::new(), bytes: 0, rows_before: rows, rows, preview: None }
     }
 
     pub fn for_preview() -> Self {
@@ -50,9 +57,16 @@ impl Recorder {
         let Some(rows) = &mut self.preview else {
             return self.record(row, received);
         };
+        let mut kept = Row { items: None, ..row.clone() };
+        self.bytes -= rows.get(row.position as usize).map_or(0, Row::bytes);
+        if self.bytes > MOST_PREVIEW_BYTES && kept.bytes() > LEFT_OUT.len() + 2 {
+            kept.output = kept.output.map(|_| Payload::of(&LEFT_OUT.into()));
+            kept.sent = kept.sent.map(|sent| sent.body(LEFT_OUT));
+        }
+        self.bytes += kept.bytes();
         match rows.get_mut(row.position as usize) {
-            Some(known) => *known = row.clone(),
-            None => rows.push(row.clone()),
+            Some(known) => *known = kept,
+            None => rows.push(kept),
         }
     }
 
@@ -65,11 +79,15 @@ impl Recorder {
             (row.output, row.sent) = (row.output.or(last.output), row.sent.or(last.sent));
             (row.items, received) = (row.items.or(last.items), received.or(answer));
         }
+        self.bytes += row.bytes();
         self.changes.push(Change::Row { row, received });
     }
 
     pub fn add(&mut self, change: Change) {
         if !self.is_preview() {
+            if let Change::Start { event, .. } = &change {
+                self.bytes += event.bytes();
+            }
             self.changes.push(change);
         }
     }
@@ -80,10 +98,13 @@ impl Recorder {
                 "A preview shows at most 100,000 steps and items. Preview with a smaller event.".to_owned(),
             ));
         }
-        Ok(self.changes.len() >= MOST_UNCOMMITTED)
+        Ok(!self.is_preview() && (self.changes.len() >= MOST_UNCOMMITTED || self.bytes >= MOST_UNCOMMITTED_BYTES))
     }
 
     pub fn take(&mut self) -> Vec<Change> {
+        if !self.is_preview() {
+            self.bytes = 0;
+        }
         std::mem::take(&mut self.changes)
     }
 

@@ -3,22 +3,15 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use reprise_journal::{Doubt, Row};
+use reprise_journal::Row;
 use reprise_model::retry::{Allowance, Decision, Situation, Stop};
-use reprise_model::{Class, Failure, Recovery, StepStatus, Try};
-use reprise_steps::{Call, Received};
+use reprise_model::write::{Clearance, Proof, Write};
+use reprise_model::{Class, Failure, StepStatus, Try};
 use serde_json::Value;
 
-use super::doubt::{self, Finding};
-use super::effect::{End, Task};
+use super::effect::{End, HELD_BACK, Task};
+use super::lookup::Finding;
 use super::{Halt, Walk, Walked};
-
-/// How long an open try may still take after a cancel, and in an orderly stop. An answer that comes in that
-/// time spares a review.
-const GRACE_ON_CANCEL: Duration = Duration::from_secs(2);
-const GRACE_ON_STOP: Duration = Duration::from_secs(30);
-
-const HELD_BACK: &str = "An earlier try may have gone through, so this was not sent again. It needs review.";
 
 impl Walk<'_> {
     /// Where the step stands is read from its row, so that a run that was parked goes on from any point.
@@ -29,35 +22,49 @@ impl Walk<'_> {
             if undecided && let Some(end) = self.decide(task, row, named_wait).await? {
                 return Ok(end);
             }
-            if !self.rest_until(row.continues_at.unwrap_or(self.now())).await? {
+            // The clock may have been set back since the wait began.
+            let wait = Duration::from_secs_f64(row.tries.last().and_then(|last| last.wait_seconds).unwrap_or_default());
+            if !self.rest_until(row.continues_at.unwrap_or(self.now()).min(self.now() + wait)).await? {
                 return Ok(End::CutOff);
             }
-            if row.doubt.as_ref().is_some_and(|doubt| !doubt::allows(doubt, task, self.now())) {
-                match self.look_up(task, row).await? {
-                    Finding::Found(evidence) => return Ok(End::Confirmed { evidence, by: Recovery::Lookup }),
-                    Finding::NotFound => {}
-                    Finding::Undecided(why) => return Ok(End::refused(Failure::unknown(joined(HELD_BACK, &why)))),
-                    Finding::CutOff => return Ok(End::CutOff),
+            let clearance = loop {
+                match write_of(row).clear(&task.intent, self.now()) {
+                    Ok(clearance) => break Some(clearance).filter(|_| task.call.nature.writes()),
+                    Err(_) => match self.look_up(task, row).await? {
+                        Finding::Found(evidence) => return Ok(End::Confirmed(Proof::Found(evidence))),
+                        Finding::NotFound => {}
+                        Finding::Undecided(why) => return Ok(End::refused(Failure::unknown(joined(HELD_BACK, &why)))),
+                        Finding::CutOff => return Ok(End::CutOff),
+                    },
                 }
-            }
+            };
             if self.time_left().is_zero() {
                 let failure = Failure::not_executed(format!("{} This try was not made.", self.out_of_time()));
-                return Ok(End::NoTimeLeft { failure, repeatable: task.nature.may_repeat_after(Class::NotExecuted) });
+                return Ok(End::NoTimeLeft {
+                    failure,
+                    repeatable: task.call.nature.may_repeat_after(Class::NotExecuted),
+                });
             }
             let after_doubt = row.doubt.is_some();
-            match self.try_once(task, row).await? {
+            match self.try_once(task, row, clearance).await? {
                 Ok(output) => return Ok(End::Answered { output, after_doubt }),
                 Err(failure) => named_wait = failure.named_wait,
             }
         }
     }
 
-    async fn try_once(&mut self, task: &Task<'_>, row: &mut Row) -> Walked<Result<Value, Failure>> {
-        let (started_at, doubt_before) = (self.now(), row.doubt.clone());
+    /// A read needs no clearance.
+    async fn try_once(
+        &mut self,
+        task: &Task<'_>,
+        row: &mut Row,
+        clearance: Option<Clearance>,
+    ) -> Walked<Result<Value, Failure>> {
+        let (started_at, before) = (self.now(), write_of(row));
         if row.tries.is_empty() {
             row.started_at = Some(started_at);
         }
-        row.sent = Some(self.vault.mask.exhibit(&task.call.sent()));
+        row.sent = Some(self.mask.exhibit(&task.call.sent()));
         (row.status, row.continues_at) = (StepStatus::Running, None);
         row.summary = format!("Try {}", row.tries.len() + 1);
         row.tries.push(Try {
@@ -70,18 +77,21 @@ impl Walk<'_> {
             wait_seconds: None,
             wait_source: None,
         });
-        if task.nature.writes() {
-            let doubt = doubt_before.clone().unwrap_or_else(|| doubt::about(task, started_at));
-            self.set_doubt(row, Some(Doubt { last_seen_at: None, ..doubt }));
-        }
+        row.doubt = clearance.as_ref().map(|clearance| clearance.doubt().clone());
         self.recorder.put(row);
-        self.commit().await?;
+        let permit = match clearance {
+            Some(clearance) => {
+                let (journal, changes) = (&self.engine.journal, self.recorder.take());
+                Some(journal.start_try(self.engine.id, self.run.id, started_at, changes, clearance).await?)
+            }
+            None => self.commit().await.map(|()| None)?,
+        };
         if !self.recorder.is_preview() {
             row.sent = None;
         }
 
         let mut received = None;
-        let result = self.perform(&*task.call, &mut received).await;
+        let result = self.perform(&task.call, permit, &mut received).await;
 
         let ended_at = self.now();
         if let Some(destination) = row.destination.as_deref() {
@@ -91,32 +101,14 @@ impl Walk<'_> {
         if let Some(this_try) = row.tries.last_mut() {
             this_try.ended_at = Some(ended_at);
             this_try.class = failure.map(|failure| failure.class);
-            this_try.error = failure.map(|failure| self.vault.mask.line(&failure.message));
+            this_try.error = failure.map(|failure| self.mask.line(&failure.message));
             this_try.why = if failure.is_some() { "What follows is being decided." } else { "It worked." }.to_owned();
         }
-        if let Some(failure) = failure.filter(|_| task.nature.writes()) {
-            let seen = row.doubt.clone().map(|doubt| doubt::seen(doubt, ended_at));
-            self.set_doubt(row, if failure.may_have_applied { seen } else { doubt_before });
+        if let Some((failure, sent)) = failure.zip(row.doubt.clone()) {
+            self.set_doubt(row, before.after_failure(sent, failure, ended_at).doubt().cloned());
         }
-        self.recorder.put_with_answer(row, received.map(|received| self.vault.mask.exhibit(&received)));
+        self.recorder.put_with_answer(row, received.map(|received| self.mask.exhibit(&received)));
         Ok(result)
-    }
-
-    /// A call that has to be cut off is classed like a timeout.
-    pub(super) async fn perform(&mut self, call: &dyn Call, received: &mut Received) -> Result<Value, Failure> {
-        let (engine, cancel) = (self.engine, self.cancel.clone());
-        let after = async |signal: &tokio_util::sync::CancellationToken, grace| {
-            signal.cancelled().await;
-            engine.clock.sleep(grace).await;
-        };
-        let cause = tokio::select! {
-            biased;
-            result = call.perform(&engine.world, received) => return result,
-            () = engine.clock.sleep_until(self.deadline()) => self.out_of_time(),
-            () = after(&cancel, GRACE_ON_CANCEL) => "The run was canceled.".to_owned(),
-            () = after(&engine.stopping, GRACE_ON_STOP) => "Reprise was shut down.".to_owned(),
-        };
-        Err(Failure::unknown(format!("{cause} No answer had come by then.")))
     }
 
     /// Decides what follows the row's last try, which failed. `None` means another try, at `continues_at`.
@@ -129,7 +121,7 @@ impl Walk<'_> {
         };
         let mut situation = Situation {
             class,
-            nature: task.nature,
+            nature: row.doubt.as_ref().map_or(task.call.nature, |doubt| doubt.nature),
             named_wait,
             allowance: self.allowance(task),
             tries_made: row.tries.len() as u32,
@@ -140,7 +132,7 @@ impl Walk<'_> {
             match self.look_up(task, row).await? {
                 Finding::Found(evidence) => {
                     set_why(row, "Its lookup found the record, so it went through and needs no other try.".to_owned());
-                    return Ok(Some(End::Confirmed { evidence, by: Recovery::Lookup }));
+                    return Ok(Some(End::Confirmed(Proof::Found(evidence))));
                 }
                 Finding::NotFound => {
                     looked_up = "Its lookup found no record.".to_owned();
@@ -152,7 +144,7 @@ impl Walk<'_> {
             situation.time_left = self.time_left();
         }
         set_why(row, joined(&looked_up, &situation.why()));
-        let repeatable = task.nature.may_repeat_after(situation.class);
+        let repeatable = situation.nature.may_repeat_after(situation.class);
         match situation.decide() {
             Decision::Wait(wait, source) => {
                 if let Some(last) = row.tries.last_mut() {
@@ -187,8 +179,12 @@ impl Walk<'_> {
     pub(super) async fn rest_until(&mut self, end: DateTime<Utc>) -> Walked<bool> {
         let clock = &self.engine.clock;
         if end > self.now() {
+            let rest = async {
+                clock.sleep_until(self.deadline().min(clock.instant() + clock.until(end))).await;
+                clock.network_is_back().await;
+            };
             tokio::select! {
-                () = clock.sleep_until(self.deadline().min(clock.instant() + clock.until(end))) => {}
+                () = rest => {}
                 () = self.cancel.cancelled() => {}
                 () = self.engine.stopping.cancelled() => {}
             }
@@ -198,6 +194,10 @@ impl Walk<'_> {
         }
         self.park_if_stopping(end).map(|()| true)
     }
+}
+
+fn write_of(row: &Row) -> Write {
+    row.doubt.clone().map_or(Write::NotApplied, Write::InDoubt)
 }
 
 fn set_why(row: &mut Row, why: String) {

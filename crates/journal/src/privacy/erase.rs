@@ -29,8 +29,8 @@ pub enum Tie {
 /// `operation` and `doubt` can hold a once-only key. The operation's own record goes on guarding it.
 const PAYLOADS: [&str; 10] = [
     of_chain!(
-        "UPDATE steps SET output = NULL, sent = NULL, items = NULL, undefined = NULL, destination = NULL, doubt = NULL,
-           operation = NULL, operation_revision = NULL, error = CASE WHEN error IS NOT NULL THEN 'Erased' END,
+        "UPDATE steps SET output = NULL, sent = NULL, items = NULL, undefined = NULL, asks = NULL, destination = NULL,
+           doubt = NULL, operation = NULL, operation_revision = NULL, error = CASE WHEN error IS NOT NULL THEN 'Erased' END,
            summary = CASE WHEN kind IN ('log', 'condition') AND status = 'succeeded' THEN 'Erased' ELSE summary END
          WHERE run"
     ),
@@ -53,7 +53,7 @@ const PAYLOADS: [&str; 10] = [
 
 const SUBJECTS: [&str; 3] = [
     of_chain!(
-        "UPDATE audit SET what = REPLACE(what, (SELECT subject FROM runs WHERE id = $1), 'an erased run') WHERE run"
+        "UPDATE audit SET what = REPLACE(what, (SELECT subject FROM runs WHERE id = audit.run), 'an erased run') WHERE run"
     ),
     of_chain!("UPDATE job_items SET subject = 'Erased' WHERE run"),
     "UPDATE runs SET subject = 'Erased', unindexed = FALSE WHERE chain = $1",
@@ -124,7 +124,7 @@ async fn withdraw(tx: &mut Tx, events: Vec<Uuid>) -> Result<Vec<Uuid>> {
     let mut chains = Vec::new();
     for id in events {
         execute_all(tx, &skip, id).await?;
-        let query = sql::query_scalar::<Uuid>("SELECT id FROM runs WHERE event = $1 AND link = 0");
+        let query = sql::query_scalar::<Uuid>("SELECT DISTINCT chain FROM runs WHERE event = $1");
         let own = query.bind(id).fetch_all(&mut *tx).await?;
         if own.is_empty() {
             event(tx, id).await?;
@@ -168,8 +168,8 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
         for key in operations {
             leftovers::erase_unshared_operation(tx, &key).await?;
         }
-        let own = sql::query_scalar("SELECT event FROM runs WHERE id = $1").bind(chain).fetch_one(&mut *tx).await?;
-        if own != request {
+        let events = sql::query_scalar("SELECT DISTINCT event FROM runs WHERE chain = $1 AND event <> $2");
+        for own in events.bind(chain).bind(request).fetch_all(&mut *tx).await? {
             event(tx, own).await?;
         }
     }

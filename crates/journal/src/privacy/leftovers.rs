@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use futures::{FutureExt, TryStreamExt};
+use reprise_model::write::Doubt;
 use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
 use crate::columns::{Columns, json, maybe_json};
 use crate::operations::erased_key;
-use crate::{Doubt, Journal, Result, Tx, sql};
+use crate::{Journal, Result, Tx, sql};
 
 /// Tables and their columns of free text.
 const TEXTS: [(&str, &str); 12] = [

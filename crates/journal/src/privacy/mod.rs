@@ -108,7 +108,7 @@ impl Journal {
                 ")) ORDER BY d.chain LIMIT $2"
             ));
             for chain in query.bind(request.id).bind(RUNS_LISTED).fetch_all(&self.readers).await? {
-                request.runs.extend(self.lineage(chain).await?.map(|lineage| lineage.newest));
+                request.runs.extend(self.chain(chain).await?.pop());
             }
         }
         Ok(requests)

@@ -85,7 +85,7 @@ impl Journal {
     }
 
     pub async fn chains_of_event(&self, event: Uuid) -> Result<Vec<Uuid>> {
-        let query = sql::query_scalar("SELECT id FROM runs WHERE event = $1 AND link = 0 ORDER BY id");
+        let query = sql::query_scalar("SELECT DISTINCT chain FROM runs WHERE event = $1 ORDER BY chain");
         Ok(query.bind(event).fetch_all(&self.readers).await?)
     }
 

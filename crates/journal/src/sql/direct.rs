@@ -53,6 +53,10 @@ impl Direct {
         self.fetch(sql, values).map(|_| self.0.changes())
     }
 
+    pub fn rows_changed(&self) -> u64 {
+        self.0.total_changes()
+    }
+
     pub fn checkpoint(&mut self) -> sqlx::Result<()> {
         self.fetch("PRAGMA wal_checkpoint(PASSIVE)", &[]).map(drop)
     }

@@ -6,13 +6,17 @@ mod query;
 mod row;
 mod value;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 use sqlx::pool::PoolConnection;
 use sqlx::{PgConnection, PgPool, Postgres, Sqlite, SqliteConnection, SqlitePool, Transaction};
 
 pub(crate) use direct::Direct;
 pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
 pub(crate) use row::Row;
-pub(crate) use value::{Bind, Cell, Value};
+pub(crate) use value::{Cell, Value};
 
 use crate::sqlite::WRITING;
 
@@ -20,6 +24,8 @@ use crate::sqlite::WRITING;
 pub(crate) enum Pool {
     Sqlite(SqlitePool),
     Postgres(PgPool),
+    /// A file of SQLite's, and the connection that all its readers share.
+    OneThread(PathBuf, Arc<Mutex<Direct>>),
 }
 
 /// For writing. On SQLite it blocks.
@@ -32,6 +38,8 @@ pub(crate) enum Connection {
 pub(crate) enum Snapshot {
     Sqlite(Transaction<'static, Sqlite>),
     Postgres(Transaction<'static, Postgres>),
+    /// Nothing else runs between its reads.
+    OneThread(Arc<Mutex<Direct>>),
 }
 
 /// Where a query runs.
@@ -39,6 +47,7 @@ pub(crate) enum On<'a> {
     Pool(&'a Pool),
     Sqlite(&'a mut SqliteConnection),
     Direct(&'a mut Direct),
+    Shared(&'a Mutex<Direct>),
     Postgres(&'a mut PgConnection),
 }
 
@@ -51,6 +60,9 @@ impl Pool {
         Ok(match self {
             Self::Sqlite(pool) => Connection::Sqlite(Direct::open(pool.connect_options().get_filename(), &WRITING)?),
             Self::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
+            Self::OneThread(file, _) => {
+                Connection::Sqlite(Direct::open(file, &[("synchronous", "OFF"), ("temp_store", "MEMORY")])?)
+            }
         })
     }
 
@@ -58,6 +70,7 @@ impl Pool {
         Ok(match self {
             Self::Sqlite(pool) => Snapshot::Sqlite(pool.begin().await?),
             Self::Postgres(pool) => Snapshot::Postgres(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ").await?),
+            Self::OneThread(_, reader) => Snapshot::OneThread(reader.clone()),
         })
     }
 
@@ -65,6 +78,7 @@ impl Pool {
         match self {
             Self::Sqlite(pool) => pool.close().await,
             Self::Postgres(pool) => pool.close().await,
+            Self::OneThread(..) => {}
         }
     }
 }
@@ -72,6 +86,14 @@ impl Pool {
 impl Connection {
     pub fn is_postgres(&self) -> bool {
         matches!(self, Self::Postgres(_))
+    }
+
+    /// Since it was opened. Only SQLite counts them.
+    pub fn rows_changed(&self) -> Option<u64> {
+        match self {
+            Self::Sqlite(connection) => Some(connection.rows_changed()),
+            Self::Postgres(_) => None,
+        }
     }
 
     /// Statements without parameters, in one round trip.
@@ -103,6 +125,7 @@ impl<'a> From<&'a mut Snapshot> for On<'a> {
         match snapshot {
             Snapshot::Sqlite(transaction) => Self::Sqlite(transaction),
             Snapshot::Postgres(transaction) => Self::Postgres(transaction),
+            Snapshot::OneThread(reader) => Self::Shared(reader),
         }
     }
 }

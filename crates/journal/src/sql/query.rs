@@ -43,12 +43,18 @@ macro_rules! on_either {
     ($query:expr, $on:expr, |$bound:ident, $executor:ident, $wrap:pat_param| $body:expr, |$direct:ident| $directly:expr) => {
         match $on {
             On::Direct($direct) => $directly,
+            On::Shared(shared) => on_either!(shared, $direct, $directly),
+            On::Pool(Pool::OneThread(_, shared)) => on_either!(shared, $direct, $directly),
             On::Pool(Pool::Sqlite($executor)) => on_either!(Sqlite, $query, $bound, $wrap, $body),
             On::Sqlite($executor) => on_either!(Sqlite, $query, $bound, $wrap, $body),
             On::Pool(Pool::Postgres($executor)) => on_either!(Postgres, $query, $bound, $wrap, $body),
             On::Postgres($executor) => on_either!(Postgres, $query, $bound, $wrap, $body),
         }
     };
+    ($shared:ident, $direct:ident, $directly:expr) => {{
+        let $direct = &mut *$shared.lock();
+        $directly
+    }};
     ($database:ident, $query:expr, $bound:ident, $wrap:pat_param, $body:expr) => {{
         let ($bound, $wrap) = (bound::<sqlx::$database>($query.sql, $query.values), Row::$database);
         $body
@@ -81,7 +87,11 @@ impl<T: Send + 'static> Query<T> {
     }
 
     pub fn fetch_all<'a>(self, on: impl Into<On<'a>>) -> BoxFuture<'a, sqlx::Result<Vec<T>>> {
-        self.fetch(on).try_collect().boxed()
+        let on = on.into();
+        // As on any other pool, others may write before the reader goes on.
+        let lets_others_run = matches!(on, On::Pool(Pool::OneThread(..)));
+        let rows = self.fetch(on).try_collect();
+        if lets_others_run { tokio::task::yield_now().then(|()| rows).boxed() } else { rows.boxed() }
     }
 
     /// For a query that gives one row at most.
@@ -151,6 +161,16 @@ impl QueryBuilder {
         self.values.push(value.value());
         let number = self.values.len();
         self.push(format_args!("${number}"))
+    }
+
+    /// `($1, $2, …)`.
+    pub fn push_list(&mut self, values: impl IntoIterator<Item: Bind>) -> &mut Self {
+        // No database takes an empty list, and null is equal to nothing.
+        self.push("(NULL");
+        for value in values {
+            self.push(", ").push_bind(value);
+        }
+        self.push(")")
     }
 
     pub fn build(&mut self) -> Query {

@@ -1,11 +1,11 @@
 //! One try's calls to a shop. Its failures say truthfully whether an earlier call changed anything.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
 use apollo_compiler::ast;
-use reprise_model::{Class, Exhibit, Fact, Failure, Nature, ReadyAction, words};
+use reprise_model::{Class, Exhibit, Extent, Fact, Failure, Nature, ReadyAction, words};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
@@ -25,6 +25,18 @@ pub struct Errand {
     pub key: String,
     /// Of each call.
     pub timeout: Duration,
+    /// Set by the first change that goes through.
+    applied: OnceLock<Extent>,
+}
+
+impl Errand {
+    pub fn new(shop: Shop, nature: Nature, key: &str, timeout: Duration) -> Self {
+        Self { shop, nature, key: key.to_owned(), timeout, applied: OnceLock::new() }
+    }
+
+    pub fn applied_so_far(&self) -> Extent {
+        self.applied.get().copied().unwrap_or(Extent::Maybe)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -136,15 +148,16 @@ impl<'a> Visit<'a> {
         match self.send(&request).await {
             Ok(data) => {
                 self.changes += 1;
+                self.errand.applied.get_or_init(|| Extent::Partly);
                 self.record.headline = self.headline();
                 self.note("Done", says);
                 Ok(data.as_object().and_then(|payloads| payloads.values().next()).cloned())
             }
             Err(failure) => {
-                if !failure.may_have_applied {
+                if !failure.may_have_applied() {
                     self.record.headline = before;
                 }
-                self.note(if failure.may_have_applied { "May have been done" } else { "Not done" }, says);
+                self.note(if failure.may_have_applied() { "May have been done" } else { "Not done" }, says);
                 Err(failure)
             }
         }
@@ -157,7 +170,7 @@ impl<'a> Visit<'a> {
         }
         let message =
             format!("{} {} had gone through before.", words::sentence(&failure.message), self.changes_in_words());
-        Failure { message, ..failure.after_applying() }
+        Failure { message, ..failure.after_applying(Extent::Partly) }
     }
 
     async fn send(&mut self, request: &Request) -> Result<Value, Failure> {

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use indexmap::IndexMap;
-use reprise_model::{ActionField, Exhibit, Failure, Nature, ReadyAction};
+use reprise_model::{ActionField, Exhibit, Extent, Failure, Nature, ReadyAction};
 use reprise_template::JsonTemplate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -75,12 +75,8 @@ impl Kind for ReadyMadeAction {
         for (name, template) in &self.fields {
             given.insert(name.clone(), template.render(inputs.scope).in_field(name)?);
         }
-        let errand = Errand {
-            shop: Shop::chosen(self.connection.as_deref(), inputs)?,
-            nature: self.nature(),
-            key: inputs.key.to_owned(),
-            timeout: self.timeout_seconds.duration(),
-        };
+        let shop = Shop::chosen(self.connection.as_deref(), inputs)?;
+        let errand = Errand::new(shop, self.nature(), inputs.key, self.timeout_seconds.duration());
         Ok(Box::new(ActionCall { action, fields: actions::fill_in(action, &given)?, errand }))
     }
 }
@@ -116,6 +112,10 @@ impl Call for ActionCall {
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
         self.run(world, Mode::Perform, received).await
+    }
+
+    fn applied_so_far(&self) -> Extent {
+        self.errand.applied_so_far()
     }
 
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {

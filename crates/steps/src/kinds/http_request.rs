@@ -1,5 +1,6 @@
 //! HTTP request.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -7,7 +8,7 @@ use bytes::Bytes;
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE, TRANSFER_ENCODING};
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use indexmap::IndexMap;
-use reprise_model::{Exhibit, Failure, Nature, limits};
+use reprise_model::{Exhibit, Extent, Failure, Nature, limits};
 use reprise_template::{Escape, JsonTemplate, Scope, Template};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -142,6 +143,7 @@ impl Kind for HttpRequest {
         Ok(Box::new(HttpCall {
             request: Request { method, url, headers, body },
             timeout: self.timeout_seconds.duration(),
+            applied: OnceLock::new(),
         }))
     }
 }
@@ -187,6 +189,8 @@ fn escape_for(content_type: &str) -> Option<Escape> {
 struct HttpCall {
     request: Request,
     timeout: Duration,
+    /// Set as soon as a status says that the write went through, whatever becomes of the rest of the answer.
+    applied: OnceLock<Extent>,
 }
 
 #[async_trait]
@@ -205,27 +209,39 @@ impl Call for HttpCall {
         }
         let answer = world.http.send(&self.request, Reach::Public, self.timeout).await?;
         let status = answer.status();
-        let Some(address) = answer.location() else {
-            // Such a status can follow a write that was applied, even if the rest of the answer cannot be read.
-            let may_have_applied = status.is_success() || matches!(status.as_u16(), 301..=303);
-            return output(answer, received)
-                .await
-                .map_err(|failure| if may_have_applied { failure.after_applying() } else { failure });
+        let is_see_other = matches!(status, StatusCode::FOUND | StatusCode::SEE_OTHER);
+        let applied = match status {
+            _ if status.is_success() || is_see_other => *self.applied.get_or_init(|| Extent::Yes),
+            // Some servers answer so after doing it. 307 and 308 ask for the write to be sent elsewhere.
+            StatusCode::MOVED_PERMANENTLY => Extent::Maybe,
+            StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT => Extent::No,
+            _ if answer.location().is_some() => Extent::Maybe,
+            _ => Extent::No,
         };
-        *received = Some(answer.exhibit(b""));
-        if matches!(status, StatusCode::FOUND | StatusCode::SEE_OTHER) {
-            let fetch = self.request.redirected_to(address);
-            let result = async { output(world.http.follow(fetch, self.timeout).await?, received).await }.await;
-            return result.map_err(|failure| {
-                Failure::unknown(format!("{status}, and its result could not be fetched: {}", failure.message))
-            });
-        }
-        let moved = Failure::permanent(format!(
-            "{status}: the address is now {address}. A write is never sent a second time; put the new address in the step."
-        ));
-        // 307 and 308 ask for the write to be sent elsewhere. Some servers answer 301 after doing it.
-        let declined = matches!(status, StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT);
-        Err(if declined { moved } else { moved.after_applying() })
+        let result = match answer.location() {
+            None => output(answer, received).await,
+            Some(address) if is_see_other => {
+                *received = Some(answer.exhibit(b""));
+                let fetch = self.request.redirected_to(address);
+                async { output(world.http.follow(fetch, self.timeout).await?, received).await }.await.map_err(
+                    |failure| {
+                        Failure::unknown(format!("{status}, and its result could not be fetched: {}", failure.message))
+                    },
+                )
+            }
+            Some(address) => {
+                *received = Some(answer.exhibit(b""));
+                Err(Failure::permanent(format!(
+                    "{status}: the address is now {address}. A write is never sent a second time; put the new address \
+                     in the step."
+                )))
+            }
+        };
+        result.map_err(|failure| failure.after_applying(applied))
+    }
+
+    fn applied_so_far(&self) -> Extent {
+        self.applied.get().copied().unwrap_or(Extent::Maybe)
     }
 }
 

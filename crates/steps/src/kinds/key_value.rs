@@ -64,6 +64,10 @@ impl Kind for KeyValue {
         }
     }
 
+    fn is_kept_here(&self) -> bool {
+        self.nature().writes()
+    }
+
     fn rules(&self) -> Rules {
         match self.operation {
             KeyValueOperation::CountUp => Rules {

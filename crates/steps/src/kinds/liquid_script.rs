@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use reprise_model::{Exhibit, Failure, Nature, words};
+use reprise_model::{Exhibit, Extent, Failure, Nature, words};
 use reprise_template::{Scope, Script, ScriptHost};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,10 @@ impl Kind for LiquidScript {
 
     fn nature(&self) -> Nature {
         if self.script.has_actions() { Nature::Write } else { Nature::Read }
+    }
+
+    fn makes_several_changes(&self) -> bool {
+        self.script.actions().len() > 1
     }
 
     fn rules(&self) -> Rules {
@@ -84,7 +88,7 @@ impl Kind for LiquidScript {
             title: self.describe(),
             script: self.script.clone(),
             scope: inputs.scope.clone(),
-            errand: shop.map(|shop| Errand { shop, nature, key: inputs.key.to_owned(), timeout }),
+            errand: shop.map(|shop| Errand::new(shop, nature, inputs.key, timeout)),
         }))
     }
 }
@@ -178,6 +182,10 @@ impl Call for ScriptCall {
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
         self.run(world, Mode::Perform, received).await
+    }
+
+    fn applied_so_far(&self) -> Extent {
+        self.errand.as_ref().map_or(Extent::No, Errand::applied_so_far)
     }
 
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {

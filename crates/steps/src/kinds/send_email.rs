@@ -56,6 +56,10 @@ impl Kind for SendEmail {
         Nature::Write
     }
 
+    fn only_tells(&self) -> bool {
+        true
+    }
+
     fn rules(&self) -> Rules {
         Rules {
             tried_again: "The mail server was unreachable, broke off before the message's end, or answered 4xx: \

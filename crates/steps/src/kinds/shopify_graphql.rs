@@ -42,6 +42,10 @@ impl Kind for ShopifyGraphql {
         self.document.nature()
     }
 
+    fn makes_several_changes(&self) -> bool {
+        self.document.is_mutation() && self.document.root_names().count() > 1
+    }
+
     fn rules(&self) -> Rules {
         const REFUSALS: &str = "Shopify refused it, such as for a wrong value or a missing permission: it would again.";
         match self.nature() {

@@ -119,7 +119,7 @@ impl Conversation {
                 },
             }
         };
-        Err(match (failure.may_have_applied, *at_the_end.borrow()) {
+        Err(match (failure.may_have_applied(), *at_the_end.borrow()) {
             (true, true) => Failure::unknown(format!(
                 "{} after the whole message was handed over, so the email may have been sent",
                 failure.message

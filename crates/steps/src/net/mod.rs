@@ -12,9 +12,12 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use parking_lot::Mutex;
-use reprise_model::{Failure, words};
+use reprise_model::{Extent, Failure, words};
+use reqwest::ResponseBuilderExt;
 
+use crate::InField;
 pub use answer::{Answer, header_text, retry_after};
 use guard::{Guard, Refused};
 pub use request::{Request, destination, render_headers, web_address};
@@ -49,14 +52,21 @@ struct ClientKey {
     connect_timeout: Duration,
 }
 
+/// Takes the place of the network, for a simulation.
+#[async_trait]
+pub trait Transport: Send + Sync {
+    async fn send(&self, request: &Request) -> Result<http::Response<String>, Failure>;
+}
+
 pub struct Http {
+    transport: Option<Arc<dyn Transport>>,
     guard: Arc<Guard>,
     clients: Mutex<HashMap<ClientKey, reqwest::Client>>,
 }
 
 impl Http {
-    pub fn new(allowed_hosts: &[String]) -> Self {
-        Self { guard: Arc::new(Guard::new(allowed_hosts)), clients: Mutex::default() }
+    pub fn new(allowed_hosts: &[String], transport: Option<Arc<dyn Transport>>) -> Self {
+        Self { transport, guard: Arc::new(Guard::new(allowed_hosts)), clients: Mutex::default() }
     }
 
     /// Sends a request once, and returns whatever is answered. The timeout covers the answer's body too.
@@ -103,9 +113,13 @@ impl Http {
         timeout: Duration,
         left: Duration,
     ) -> Result<Answer, Failure> {
+        request::check_length(request.url.as_str()).in_field("url")?;
         if reach == Reach::Public {
             // An address written as numbers never reaches the resolver.
             self.guard.check_literal(&request.url).map_err(|refused| Failure::permanent(refused.to_string()))?;
+        }
+        if let Some(transport) = &self.transport {
+            return Ok(Answer::new(answered_from(&request.url, transport.send(request).await?), timeout));
         }
         let client = self.client(ClientKey {
             reach,
@@ -152,6 +166,12 @@ impl Http {
     }
 }
 
+fn answered_from(url: &url::Url, mut response: http::Response<String>) -> reqwest::Response {
+    let with_url = http::Response::builder().url(url.clone());
+    response.extensions_mut().extend(with_url.extensions_ref().cloned().unwrap_or_default());
+    response.into()
+}
+
 /// It has to fire first: the whole request's timeout does not say that nothing was sent.
 fn connect_timeout(timeout: Duration) -> Duration {
     timeout.mul_f32(0.9).min(LONGEST_CONNECT)
@@ -168,6 +188,9 @@ pub fn transport_failure(error: &reqwest::Error, destination: &str, timeout: Dur
     } else if error.is_connect() {
         let cause = if error.is_timeout() { "it did not answer".to_owned() } else { plainly(cause) };
         Failure::not_executed(format!("No connection could be made to {destination}: {cause}"))
+    } else if cause.downcast_ref().is_some_and(hyper::Error::is_parse_too_large) {
+        Failure::permanent(format!("{destination} answered with more than the limit of 100 headers, or 400 kB of them"))
+            .after_applying(Extent::Maybe)
     } else if error.is_timeout() {
         silence(destination, timeout)
     } else {

@@ -11,6 +11,8 @@ use url::Url;
 use super::answer::exhibit;
 use crate::InField;
 
+const LONGEST_ADDRESS: usize = 65_000;
+
 #[derive(Clone)]
 pub struct Request {
     pub method: Method,
@@ -45,6 +47,7 @@ impl Request {
 }
 
 pub fn web_address(text: &str) -> Result<Url, String> {
+    check_length(text)?;
     match Url::parse(text.trim()) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
         Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
@@ -52,6 +55,13 @@ pub fn web_address(text: &str) -> Result<Url, String> {
         }
         Err(error) => Err(format!("“{text}” is not an address: {error}")),
     }
+}
+
+pub(super) fn check_length(address: &str) -> Result<(), String> {
+    if address.len() > LONGEST_ADDRESS {
+        return Err(format!("the address has {} characters, and the limit is 65,000", address.len()));
+    }
+    Ok(())
 }
 
 /// The host, with its port when that is not the usual one.

@@ -15,7 +15,7 @@ use chrono::{DateTime, Utc};
 use http::StatusCode;
 use http::header::DATE;
 use parking_lot::Mutex;
-use reprise_model::{Class, ConnectionTest, Exhibit, Failure, ShopifyConnection, limits};
+use reprise_model::{Class, ConnectionTest, Exhibit, Extent, Failure, ShopifyConnection, limits};
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -99,7 +99,7 @@ impl Shop {
             let named_wait = failure.named_wait.max(refill);
             return Err(failure.with_named_wait(named_wait));
         }
-        body.map_err(Failure::after_applying)?;
+        body.map_err(|failure| failure.after_applying(Extent::Maybe))?;
         let reply = reply.ok_or_else(|| Failure::unknown("Shopify's answer could not be read: it is not GraphQL"))?;
         let date = answer.headers().get(DATE).and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
         Ok(Answered { date: date.map(Into::into), data: reply.judge(request)? })
@@ -123,10 +123,10 @@ fn refusal(answer: &Answer, body: &str, token: &Token) -> Failure {
         status @ 300..=399 => {
             let address = answer.location().map_or_else(|| "another address".to_owned(), String::from);
             let moved = permanent(&format!("It points to {address}, where the access token is not sent."));
-            if matches!(status, 307 | 308) { moved } else { moved.after_applying() }
+            if matches!(status, 307 | 308) { moved } else { moved.after_applying(Extent::Maybe) }
         }
         // Shopify does not promise that nothing ran before a 503.
-        500..=599 => failure.after_applying(),
+        500..=599 => failure.after_applying(Extent::Maybe),
         _ => failure,
     }
 }

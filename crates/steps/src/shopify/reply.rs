@@ -1,6 +1,6 @@
 //! Shopify answers 200 to most failures. This reads which one it was, and whether anything was applied.
 
-use reprise_model::{Failure, words};
+use reprise_model::{Extent, Failure, words};
 use serde_json::Value;
 
 use super::Request;
@@ -59,6 +59,14 @@ impl Reply {
     pub fn judge(self, request: &Request) -> Result<Value, Failure> {
         let writes = if request.document.is_mutation() { request.document.roots() } else { &[] };
         let refusals: Vec<_> = writes.iter().flat_map(|root| self.refusals(root)).collect();
+        // Whatever went wrong with the others, a mutation that has a result and was not refused whole has run.
+        let has_run = |root: &Root| !self.data[&root.key].is_null() && self.may_have_run(root, &refusals);
+        let applied = if writes.iter().any(has_run) { Extent::Partly } else { Extent::No };
+        self.check(request, writes, &refusals).map_err(|failure| failure.after_applying(applied))?;
+        Ok(self.data)
+    }
+
+    fn check(&self, request: &Request, writes: &[Root], refusals: &[Refusal<'_>]) -> Result<(), Failure> {
         if self.errors.is_empty() && refusals.is_empty() {
             if !self.data.is_object() || writes.iter().any(|root| self.data.get(&root.key) == Some(&Value::Null)) {
                 return Err(Failure::unknown("Shopify answered with neither a result nor an error"));
@@ -67,7 +75,7 @@ impl Reply {
             if let Some(warning) = self.search_warnings().first().filter(|_| writes.is_empty()) {
                 return Err(Failure::permanent(format!("Shopify does not understand the search. {warning}")));
             }
-            return Ok(self.data);
+            return Ok(());
         }
 
         let messages = self.errors.iter().map(message_of).chain(refusals.iter().map(|it| it.message.clone()));
@@ -87,11 +95,11 @@ impl Reply {
             return Err(Failure::unknown(format!("Shopify is still working on an earlier try: {said}")));
         }
 
-        let unrefused: Vec<_> = writes.iter().filter(|root| self.may_have_run(root, &refusals)).collect();
+        let unrefused: Vec<_> = writes.iter().filter(|root| self.may_have_run(root, refusals)).collect();
         if !unrefused.is_empty() {
             let names: Vec<_> = unrefused.iter().map(|root| root.key.clone()).collect();
             let message = format!("Shopify refused: {said} But {} may have changed something.", words::list(&names));
-            return Err(Failure::permanent(message).after_applying());
+            return Err(Failure::permanent(message).after_applying(Extent::Maybe));
         }
         if request.reads_afresh && self.errors.is_empty() && refusals.iter().all(|it| STALE_CODES.contains(&it.code)) {
             return Err(Failure::not_executed(format!("It changed in the shop just after it was read: {said}")));

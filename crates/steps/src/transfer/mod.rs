@@ -8,7 +8,7 @@ mod ssh;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reprise_model::{Class, Failure, FtpConnection, Security, SftpConnection};
+use reprise_model::{Class, Extent, Failure, FtpConnection, Security, SftpConnection, words};
 
 use crate::files::{FilePath, Listing, Place, Site, Source};
 use crate::net::socket::{before_the_work, tidy};
@@ -109,6 +109,24 @@ impl Remote {
         Ok(())
     }
 
+    /// Some receivers take every file as soon as it is closed, whatever its name. So after a refusal, only removing
+    /// the temporary file proves that nothing was delivered.
+    async fn put_in_place(&self, temporary: &FilePath, path: &FilePath) -> Result<(), Failure> {
+        let refusal = match self.replace(temporary, path).await {
+            Err(refusal) if refusal.class != Class::Unknown => refusal,
+            other => return other,
+        };
+        if self.server.remove(temporary).await.is_ok() {
+            return Err(refusal);
+        }
+        let message = format!(
+            "{} The whole file had been uploaded under a temporary name, and the receiver may have taken it. If it \
+             always does, upload without a temporary name.",
+            words::sentence(&refusal.message)
+        );
+        Err(Failure { was_taken_away: true, ..Failure::permanent(message).after_applying(Extent::Maybe) })
+    }
+
     /// Where a rename cannot replace a file, the old one is set aside, and removed only once the new one is in place.
     async fn replace(&self, from: &FilePath, to: &FilePath) -> Result<(), Failure> {
         let refusal = match self.server.rename(from, to).await {
@@ -122,8 +140,8 @@ impl Remote {
         let aside = to.temporary(&format!("{}-old", self.mark));
         self.server.rename(to, &aside).await?;
         if let Err(failure) = self.server.rename(from, to).await {
-            let restored = !failure.may_have_applied && self.server.rename(&aside, to).await.is_ok();
-            return Err(if restored { failure } else { failure.after_applying() });
+            let restored = !failure.may_have_applied() && self.server.rename(&aside, to).await.is_ok();
+            return Err(if restored { failure } else { failure.after_applying(Extent::Partly) });
         }
         self.server.remove(&aside).await.ok();
         Ok(())
@@ -140,18 +158,20 @@ impl Place for Remote {
         self.make_folders(path).await.map_err(Failure::before_applying)?;
         if self.in_place {
             let written = self.server.write(path, &mut source).await;
-            written.map_err(|failure| if source.taken() > 0 { failure.after_applying() } else { failure })?;
+            written
+                .map_err(|failure| if source.taken() > 0 { failure.after_applying(Extent::Maybe) } else { failure })?;
             return Ok(source.taken());
         }
         let temporary = path.temporary(&self.mark);
-        let stored = async {
-            self.server.write(&temporary, &mut source).await.map_err(Failure::before_applying)?;
-            self.replace(&temporary, path).await
+        let stored = match self.server.write(&temporary, &mut source).await.map_err(Failure::before_applying) {
+            Ok(()) => self.put_in_place(&temporary, path).await,
+            Err(failure) => {
+                if failure.class == Class::Permanent {
+                    self.server.remove(&temporary).await.ok();
+                }
+                Err(failure)
+            }
         };
-        let stored = stored.await;
-        if stored.as_ref().is_err_and(|failure| failure.class == Class::Permanent) {
-            self.server.remove(&temporary).await.ok();
-        }
         // The temporary name would mean nothing to the reader.
         let renamed = |failure: Failure| Failure {
             message: failure.message.replace(temporary.as_str(), path.as_str()),

@@ -54,6 +54,7 @@ pub struct Output {
     values: Vec<Range<usize>>,
     /// While set, literal text is dropped.
     pub muted: bool,
+    pub has_blank_value: bool,
 }
 
 /// A point in the output to go back to.
@@ -107,6 +108,7 @@ impl Output {
             Place::Json(place) => place.escape(value)?.into(),
             Place::Url(place) => place.take(value)?.into(),
         };
+        self.has_blank_value |= escaped.trim().is_empty();
         self.push(&escaped)
     }
 

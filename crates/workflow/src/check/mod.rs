@@ -42,10 +42,13 @@ struct Examination<'a> {
 #[derive(Clone, Default)]
 struct Standpoint<'a> {
     earlier: HashSet<&'a str>,
+    /// The title of an earlier step, by its once-only action and key.
+    operations: HashMap<(&'a str, &'a str), &'a str>,
     in_loop: bool,
     /// The part of the event that `item` is an entry of.
     looped_over: Option<Vec<&'a str>>,
-    in_fallback: bool,
+    /// The step whose fallback it stands in.
+    fallback_of: Option<&'a Value>,
 }
 
 impl Sketch {
@@ -78,7 +81,7 @@ impl<'a> Examination<'a> {
             first.make_ascii_uppercase();
         }
         let (step, field) = (self.step.map(str::to_owned), field.to_owned());
-        let finding = Finding { severity, step, field, message, remedies: remedies.to_vec() };
+        let finding = Finding { severity, step, field, message, remedies: remedies.to_vec(), credential: None };
         if !self.examined.checkup.findings.contains(&finding) {
             self.examined.checkup.findings.push(finding);
         }
@@ -141,6 +144,7 @@ impl<'a> Examination<'a> {
                 self.error("id", format!("another step is called “{id}” already"));
             }
             self.own_fields(&alone(step), standpoint);
+            self.check_for_a_twin(step, standpoint);
             self.passed.insert(id);
 
             // Outputs from inside a loop or a fallback end with it. Those from a condition's branches stay.
@@ -149,7 +153,7 @@ impl<'a> Examination<'a> {
                 self.steps(inner, &mut Standpoint { in_loop: true, looped_over, ..standpoint.clone() });
             }
             if let inner @ [_, ..] = steps_in(step, FALLBACK) {
-                self.steps(inner, &mut Standpoint { in_fallback: true, ..standpoint.clone() });
+                self.steps(inner, &mut Standpoint { fallback_of: Some(step), ..standpoint.clone() });
             }
             standpoint.earlier.insert(id);
             if text(step, "kind") == "condition" {
@@ -157,11 +161,12 @@ impl<'a> Examination<'a> {
                 self.steps(steps_in(step, "/then"), standpoint);
                 self.steps(steps_in(step, "/else"), &mut otherwise);
                 standpoint.earlier.extend(otherwise.earlier);
+                standpoint.operations.extend(otherwise.operations);
             }
         }
     }
 
-    fn own_fields(&mut self, step: &Value, standpoint: &Standpoint<'_>) {
+    fn own_fields(&mut self, step: &Value, standpoint: &Standpoint<'a>) {
         let time_limit = self.workflow.as_ref().map_or(u32::MAX, |workflow| workflow.time_limit_seconds);
         let reading =
             read_leniently(step.clone(), |fields| Reader::within(time_limit, standpoint.in_loop).single_step(fields));
@@ -175,6 +180,10 @@ impl<'a> Examination<'a> {
         advice.into_iter().for_each(|(field, message)| self.advise(field, message));
         if let Some(effect) = read.effect() {
             self.check_protection(step, effect);
+            self.check_lookup(effect);
+        }
+        if read.does_work() {
+            self.check_stand_in(standpoint);
         }
         if once_is_sound {
             self.examined.steps.push((read.id.clone(), read.once().cloned()));
@@ -182,14 +191,54 @@ impl<'a> Examination<'a> {
         self.note(&read, standpoint);
     }
 
+    /// Two steps with one action and key are one write. That is meant if only one of them can run.
+    fn check_for_a_twin(&mut self, step: &'a Value, standpoint: &mut Standpoint<'a>) {
+        let (action, key) = (text(&step["once"], "action"), text(&step["once"], "key"));
+        if action.is_empty() {
+            return;
+        }
+        let title = sketch::title(step);
+        if let Some(twin) =
+            standpoint.operations.insert((action, key), title).filter(|_| standpoint.fallback_of.is_none())
+        {
+            let message = format!(
+                "“{twin}” has the same action and key, so this step is skipped once that one is done. If they are \
+                 different things, give this one an action of its own."
+            );
+            self.advise("once.action", message);
+        }
+    }
+
     fn note(&mut self, step: &Step, standpoint: &Standpoint<'_>) {
-        let retried = step.effect().filter(|_| !standpoint.in_fallback).zip(self.workflow.as_ref());
+        let retried = step.effect().filter(|_| standpoint.fallback_of.is_none()).zip(self.workflow.as_ref());
         self.examined.checkup.steps.push(StepNote {
             step: step.id.clone(),
             description: outline::describe(step).replace(STAND_IN, "…"),
             writes: step.effect().is_some_and(|step| step.effect.nature().writes()),
             if_it_fails: retried.map(|(step, workflow)| workflow.advise(step)),
         });
+    }
+
+    /// A fallback that does the work, after a write that may have gone through, does it a second time.
+    fn check_stand_in(&mut self, standpoint: &Standpoint<'a>) {
+        let is_write =
+            |owner: &&Value| self.examined.checkup.steps.iter().any(|it| it.writes && it.step == text(owner, "id"));
+        let undecided = standpoint.fallback_of.filter(|owner| owner["if_it_fails"]["fallback_after"].is_null());
+        if let Some(owner) = undecided.filter(is_write) {
+            let message = "Its fallback does more than tell someone, and runs even when this step may have gone through. \
+                           Choose whether it waits for the review.";
+            let own = self.step.replace(text(owner, "id"));
+            self.advise("if_it_fails.fallback_after", message);
+            self.step = own;
+        }
+    }
+
+    fn check_lookup(&mut self, step: &EffectStep) {
+        if step.lookup().is_some() && step.effect.makes_several_changes() {
+            let message = "This step makes several changes, and a lookup sees only one. After a lost answer it could \
+                           repeat the first or miss the last. Give each change a step of its own.";
+            self.advise("once.lookup", message);
+        }
     }
 
     fn check_protection(&mut self, written: &Value, step: &EffectStep) {

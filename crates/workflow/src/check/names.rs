@@ -50,7 +50,7 @@ fn why_blank(name: &str, member: &str, field: &str, standpoint: &Standpoint<'_>)
     let only_in = match name {
         "event" | "shop" | "topic" | "run" | "secrets" => return None,
         "item" if standpoint.in_loop => return None,
-        "error" if standpoint.in_fallback => return None,
+        "error" if standpoint.fallback_of.is_some() => return None,
         "output" if matches!(field, "once.evidence" | "once.lookup.found") => return None,
         "item" => "inside a Repeat for each",
         "error" => "in a fallback step",

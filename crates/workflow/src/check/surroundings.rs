@@ -5,7 +5,8 @@ use reprise_template::Script;
 use serde_json::Value;
 
 use super::Examination;
-use crate::sketch::{text, typed_credentials};
+use crate::credentials::{Typed, typed_in};
+use crate::sketch::text;
 
 #[derive(Debug, Default)]
 pub struct Surroundings {
@@ -47,10 +48,13 @@ impl Examination<'_> {
         if !started.is_empty() && !self.around.workflows.iter().any(|id| id == started) {
             self.error("workflow", format!("There is no published workflow “{started}”."));
         }
-        for field in typed_credentials(step) {
-            let message = "This looks like a password or a token, which anyone who opens the workflow can read. Save it \
-                           as a secret under Connections, and insert that here.";
-            self.find(Severity::Advice, &field, message, &[Remedy::AddConnection]);
+        for Typed { field, credential, .. } in typed_in(step) {
+            let message = "This looks like a password or a token. Typed here, it is stored unencrypted, and every \
+                           editor can read it.";
+            self.find(Severity::Advice, &field, message, &[]);
+            if let Some(finding) = self.examined.checkup.findings.last_mut() {
+                finding.credential = Some(credential);
+            }
         }
     }
 

@@ -45,6 +45,34 @@ async fn run_again_repeats_an_effect_only_with_consent_and_resume_never_does() {
 }
 
 #[tokio::test]
+async fn a_resume_that_is_not_safe_needs_consent() {
+    let (program, crm) = (Program::with_engine().await, Crm::start(201).await);
+    program.publish("flow", &[crm.step("refund")]).await;
+    let run = program.start("flow").await;
+    program.run_when(&run, "/run/status", "succeeded").await;
+    crm.answer(422);
+    program.ask(&format!("runs again {run} --yes")).await.expect(1, &["Permanent"]);
+    crm.answer(201);
+    program.ask(&format!("runs resume {run}")).await.expect(1, &["would happen again", "--yes"]);
+    program.ask(&format!("runs resume {run} --yes")).await.expect(0, &["Succeeded"]);
+}
+
+#[tokio::test]
+async fn an_answer_is_corrected_and_a_lost_value_supplied() {
+    let (program, crm) = (Program::with_engine().await, Crm::start(Reply::from(500).applying(true)).await);
+    let note = json!({ "id": "note", "kind": "log", "message": "It is {{ steps.crm.body.number }}" });
+    program.publish("flow", &[crm.step("crm"), note]).await;
+    let run = program.failed_run("flow").await;
+    let review = id(&program.ask("reviews list --json").await.json(0)["items"][0]);
+    program.ask(&format!("reviews answer {review} did-not-happen")).await.expect(0, &[]);
+    program.ask(&format!("reviews answer {review} happened --correct")).await.expect(0, &[]);
+    program.ask(&format!("runs resume {run}")).await.expect(1, &["was lost"]);
+    program.ask(&format!("runs resume {run} --supply number=17")).await.expect(2, &["steps.crm.body.number"]);
+    program.ask(&format!("runs resume {run} --supply steps.crm.body.number=17")).await.expect(0, &["It is 17"]);
+    assert_eq!(crm.orders("crm"), [ORDER_ID]);
+}
+
+#[tokio::test]
 async fn run_again_needs_no_consent_when_nothing_happened() {
     let (program, crm) = (Program::with_engine().await, Crm::start(503).await);
     program.publish("flow", &[crm.step("crm")]).await;

@@ -114,3 +114,15 @@ async fn what_is_no_workflow_at_all_is_refused() {
         assert_eq!(rig.client.check("main", broken.to_owned()).await.unwrap_err().status, 422, "{broken}");
     }
 }
+
+#[tokio::test]
+async fn what_could_happen_twice_or_never_is_pointed_out() {
+    let count = |id: &str| json!({ "id": id, "kind": "key_value", "operation": "count_up", "key": "n" });
+    let (mut first, mut copy, mut paying) = (count("first"), count("copy"), count("paying"));
+    first["once"] = json!({ "action": "count", "key": "{{ event.id }}" });
+    copy["once"] = first["once"].clone();
+    paying["if_it_fails"] = json!({ "fallback": [count("instead")] });
+    let expected =
+        [("copy once.action", "“first” has the same action"), ("paying if_it_fails.fallback_after", "Choose")];
+    assert_found(&findings(json!([first, copy, paying]), Severity::Advice).await, &expected);
+}

@@ -30,7 +30,8 @@ async fn advice(rig: &Rig, file: String) -> Vec<String> {
 async fn a_lookup_is_warned_of_until_it_has_found_a_completed_operations_record() {
     let (rig, crm) = (Rig::start().await, Destination::start().await);
     crm.script("/create", ["rec-1", "rec-2"].map(|id| Reply::from(201).body(json!({ "id": id }))));
-    crm.script("/find", [(); 3].map(|()| Reply::from(200).body(json!([{ "id": "rec-2", "sku": "B" }]))));
+    let listing = || Reply::from(200).body(json!([{ "id": "rec-2", "sku": "B" }]));
+    crm.script("/find", [listing()]);
     let test = async |found: &str| -> LookupTest {
         let test = TestLookup { file: file(steps(&crm, found)), step: "create".to_owned() };
         rig.client.test_lookup(&test).await.unwrap()
@@ -41,8 +42,11 @@ async fn a_lookup_is_warned_of_until_it_has_found_a_completed_operations_record(
 
     assert!(test(typo).await.message.contains("It found nothing"));
     assert!(test("{{ output.body.first.sku }}").await.message.contains("the record that was made is “rec-2”"));
+    let unfiltered = test(right).await;
+    assert!(!unfiltered.passed && unfiltered.message.contains("a record that cannot exist"), "{unfiltered:?}");
     assert!(advice(&rig, file(steps(&crm, right))).await[0].starts_with("once.lookup: This lookup has not passed"));
 
+    crm.script("/find", [listing(), Reply::from(200).body("[]")]);
     let passed = test(right).await;
     assert!(passed.passed && passed.sent.unwrap().headline.ends_with("/find?sku=shop-B"));
     assert_eq!(advice(&rig, file(steps(&crm, right))).await, [""; 0]);

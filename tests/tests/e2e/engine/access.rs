@@ -32,7 +32,8 @@ const ROUTES: [(Role, &str); 4] = [
          POST jobs/{id}/continue, POST jobs/{id}/pause, POST jobs/{id}/retry-failed, POST reviews/{id},
          POST runs/{id}/again, POST runs/{id}/cancel, POST runs/{id}/event-retry/cancel,
          POST runs/{id}/event-retry/start, POST runs/{id}/notes, POST runs/{id}/resume, POST workflows/{id}/runs,
-         POST feeds/{shop}/check, POST jobs/search, POST jobs/search/look",
+         POST feeds/{shop}/check, POST jobs/search, POST jobs/search/look, POST reviews/{id}/correct,
+         POST runs/{id}/edit, POST runs/{id}/supply",
     ),
     (
         Role::Editor,
@@ -141,4 +142,17 @@ async fn an_older_engine_or_something_else_at_the_address_is_named_as_such() {
     other.script("/api/v1/me", [Reply::from(200).body(older), Reply::from(404).body("<html>")]);
     assert_refused(client.identity().await, 426, "Reprise 0.0.1, which is too old");
     assert_refused(client.identity().await, 0, "not as Reprise does");
+}
+
+#[tokio::test]
+async fn an_export_with_an_idempotency_key_is_not_kept() {
+    let scene = Scene::start().await;
+    scene.publish(json!([log("note", "Hello")])).await;
+    let viewer = secret_for(&scene, Role::Viewer).await;
+    for runs in 1..=2 {
+        scene.run_order().await;
+        let export = Rig::http().post(format!("http://{}/api/v1/runs/export", scene.address)).bearer_auth(&viewer);
+        let answer = export.header("Idempotency-Key", "the-same").json(&json!({})).send().await.unwrap();
+        assert_eq!(answer.error_for_status().unwrap().text().await.unwrap().matches("Order #1042").count(), runs);
+    }
 }

@@ -8,16 +8,8 @@ use tokio_util::sync::CancellationToken;
 use crate::engine::customers::*;
 use crate::engine::scene::*;
 
-fn once(step: Value, key: &str) -> Value {
-    with(step, json!({ "once": { "action": "create", "key": key, "evidence": "{{ output.body.id }}" } }))
-}
-
 fn sending_the_event(step: Value) -> Value {
     with(step, json!({ "json": { "to": "crm", "line": "{{ event.name }}", "order": "{{ event | json }}" } }))
-}
-
-fn manual() -> Value {
-    json!({ "trigger": { "kind": "manual" } })
 }
 
 async fn found(scene: &Scene, words: &str) -> usize {
@@ -34,10 +26,10 @@ async fn no_trace_of_the_customer_is_left_and_others_lose_nothing() {
         save("label", "labels/{{ event.name }}.txt", "{{ event.address }}"),
         { "id": "points", "kind": "key_value", "operation": "count_up", "key": "points-{{ event.email }}" },
         { "id": "start", "kind": "start_workflow", "workflow": "child", "event": greeting },
-        once(sending_the_event(scene.post_once_off("crm", [200])), "{{ event.email }}"),
+        once(sending_the_event(scene.post_once_off("crm", [200])), json!({ "key": "{{ event.email }}" })),
         { "id": "stop", "kind": "fail_run", "message": "No parcels to {{ event.address }}" },
     ]);
-    scene.publish_as("child", json!([log("greet", "{{ event.greeting }}")]), manual()).await;
+    scene.publish_as("child", json!([log("greet", "{{ event.greeting }}")]), by_hand()).await;
     scene.publish_as("main", steps, json!({ "alert": true })).await;
     scene.deliver("ann", ANN.order()).await;
     let first = scene.finished(scene.runs().await[0].id).await;
@@ -142,7 +134,12 @@ async fn a_job_skips_the_items_that_were_erased_before_their_turn() {
 async fn what_is_done_only_once_or_is_in_doubt_is_not_done_again_after_an_erasure() {
     for (reply, row) in [(Reply::from(200), "crm already_done"), (Reply::lost_answer(), "crm failed")] {
         let scene = connected().await;
-        scene.run(json!([once(scene.post("crm", [reply, 200.into()]), "{{ event.email }}")]), ANN.order()).await;
+        scene
+            .run(
+                json!([once(scene.post("crm", [reply, 200.into()]), json!({ "key": "{{ event.email }}" }))]),
+                ANN.order(),
+            )
+            .await;
         erased(&scene, "customers/redact", &ANN.erasure()).await;
         erased(&scene, "shop/redact", &shop_erasure()).await;
         assert_eq!(traces(&scene, &ANN).await, [""; 0]);
@@ -166,7 +163,7 @@ async fn somebody_elses_order_that_only_mentions_them_is_finished_first() {
         wait("pause", 600),
         scene.post("crm", [200]),
     ]);
-    scene.publish_as("child", json!([log("greet", "{{ event.name }}")]), manual()).await;
+    scene.publish_as("child", json!([log("greet", "{{ event.name }}")]), by_hand()).await;
     scene.publish(steps).await;
     let bobs = scene.begin(BOB.order()).await;
     scene.until_status(bobs, RunStatus::Waiting).await;
@@ -310,7 +307,7 @@ async fn an_erasure_is_finished_after_a_crash_at_any_commit() {
     for commits in 1.. {
         let mut scene = connected().await;
         let child = json!({ "id": "start", "kind": "start_workflow", "workflow": "child", "event": { "to": "{{ event.address }}" } });
-        scene.publish_as("child", json!([log("greet", "{{ event.to }}")]), manual()).await;
+        scene.publish_as("child", json!([log("greet", "{{ event.to }}")]), by_hand()).await;
         scene.publish(json!([child, save("label", "label.txt", "{{ event.address }}"), wait("pause", 600)])).await;
         scene.until_status(scene.begin(ANN.order()).await, RunStatus::Waiting).await;
         found(&scene, ANN.name).await;
@@ -330,4 +327,31 @@ async fn an_erasure_is_finished_after_a_crash_at_any_commit() {
         assert_eq!(latest_request(&scene, PrivacyState::Done).await.runs_erased, 2, "after {commits}");
         assert_eq!((traces(&scene, &ANN).await, requests(&scene).await.len()), (vec![], 1), "after {commits}");
     }
+}
+
+#[tokio::test]
+async fn an_address_is_compared_whole() {
+    let scene = connected().await;
+    scene.publish(json!([log("hello", "{{ event.email }}")])).await;
+    let others = ["o'#", "o’#", "mary__#", "jü#", "#.au", "#é"].map(|other| other.replace('#', ANN.email));
+    let own = ["#", "'#'", "Ann <#>"].map(|own| own.replace('#', ANN.email));
+    for (index, email) in others.iter().chain(&own).enumerate() {
+        scene.deliver(&index.to_string(), json!({ "id": index + 1, "email": email })).await;
+        scene.finished(scene.runs().await[index].id).await;
+    }
+    erased(&scene, "customers/redact", &ANN.erasure()).await;
+    let erased: Vec<_> = scene.runs().await.iter().map(|run| run.redacted).collect();
+    assert_eq!(erased, [[false; 6].as_slice(), &[true; 3]].concat());
+}
+
+#[tokio::test]
+async fn an_edited_event_is_erased_with_its_original() {
+    let scene = connected().await;
+    scene.publish(json!([sending_the_event(scene.post("crm", [422]))])).await;
+    scene.deliver("ann", ANN.order()).await;
+    let run = scene.finished(scene.runs().await[0].id).await.run.id;
+    let edited = EditedEvent { event: serde_json::value::to_raw_value(&json!({ "address": ANN.address })).unwrap() };
+    scene.finished(scene.client.run_edited(run, &edited, None).await.unwrap().id).await;
+    assert_eq!(erased(&scene, "customers/redact", &ANN.erasure()).await.runs_erased, 2);
+    assert_eq!(traces(&scene, &ANN).await, [""; 0]);
 }

@@ -273,3 +273,16 @@ async fn a_connection_that_has_lain_idle_is_used_for_a_read_and_never_for_a_writ
         assert_eq!((scene.crm.hits("/crm"), scene.crm.connections()), (2, connections), "{method}");
     }
 }
+
+#[tokio::test]
+async fn the_limits_of_an_address_and_of_headers_are_named() {
+    let scene = Scene::start().await;
+    let long = with(scene.post("crm", [200]), json!({ "query": { "note": "{{ event.note }}" } }));
+    let run = scene.run(json!([long]), json!({ "id": 1, "note": "x".repeat(100_000) })).await;
+    assert_says(&run.row("crm").row.error, "the limit is 65,000");
+
+    let crowded = (0..300).fold(Reply::from(200), |reply, number| reply.header("x-note", number));
+    let run = scene.run(json!([scene.post("crm", [crowded])]), order()).await;
+    assert_says(&run.row("crm").row.error, "limit of 100 headers");
+    assert_eq!((run.row("crm").row.applied, scene.applied().len()), (Some(Applied::Uncertain), 1));
+}

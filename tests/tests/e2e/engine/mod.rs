@@ -2,9 +2,12 @@
 
 mod access;
 mod alerts;
+mod answers;
 mod api;
 mod attention;
+mod clock;
 mod customers;
+mod damage;
 mod data_requests;
 mod erasure;
 mod event_retries;
@@ -14,11 +17,13 @@ mod generated;
 mod http;
 mod intake;
 mod jobs;
+mod keys;
 mod once;
 mod released;
 mod reports;
 mod resume;
 mod retention;
+mod safety;
 mod scene;
 mod search;
 mod secrets;

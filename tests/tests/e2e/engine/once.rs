@@ -2,20 +2,10 @@
 
 use reprise_model::{Class, OperationState, Recovery, RunStatus};
 use reprise_tests::{Reply, SHOP};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use crate::engine::scene::*;
-
-fn once(step: Value, more: Value) -> Value {
-    let once = json!({ "action": "create", "key": "{{ event.id }}", "evidence": "{{ output.body.id }}" });
-    with(step, json!({ "once": with(once, more) }))
-}
-
-fn lookup(scene: &Scene, replies: impl IntoIterator<Item = u16>) -> Value {
-    let url = scene.crm.script("/find", replies) + "?order={{ event.id }}";
-    json!({ "lookup": { "step": { "kind": "http_request", "url": url }, "found": "{{ output.body.first.id }}" } })
-}
 
 #[tokio::test]
 async fn no_other_delivery_rerun_or_edit_does_it_again() {
@@ -183,4 +173,29 @@ async fn a_workflow_that_webhooks_lead_to_has_the_same_records_when_it_is_run_by
     scene.deliver("one", order()).await;
     scene.until_hits("/crm", 1).await;
     assert_eq!(scene.run_order().await.trace(), ["crm already_done"]);
+}
+
+#[tokio::test]
+async fn only_an_answer_with_the_place_for_the_record_says_that_it_is_not_there() {
+    for (status, body) in [(202, ""), (202, "[]"), (200, ""), (204, ""), (200, r#"{"error":"Too many requests"}"#)] {
+        let scene = Scene::start().await;
+        let mut lookup = lookup(&scene, [Reply::from(status).body(body)]);
+        if body.contains("error") {
+            lookup["lookup"]["found"] = json!("{{ output.body.orders.first.id }}");
+        }
+        scene.run(json!([once(scene.post("crm", [Reply::lost_answer(), 200.into()]), lookup)]), order()).await;
+        assert_eq!((scene.applied().len(), scene.reviews().await.len()), (1, 1), "{status} {body}");
+    }
+}
+
+#[tokio::test]
+async fn a_lookup_that_lags_does_not_overrule_a_status_that_says_it_went_through() {
+    for is_redirected in [true, false] {
+        let scene = Scene::start().await;
+        let see_other = Reply::from(303).applying(true).header("location", scene.crm.script("/result", [500]));
+        let step = scene.post("crm", [if is_redirected { see_other } else { Reply::cut_body() }, 200.into()]);
+        let run = scene.run(json!([once(step, lookup(&scene, [Reply::from(200).body("[]")]))]), order()).await;
+        assert_eq!(scene.resume(&run, json!({})).await.unwrap().run.status, RunStatus::Failed);
+        assert_eq!((scene.applied().len(), scene.reviews().await.len()), (1, 1));
+    }
 }

@@ -36,6 +36,22 @@ pub fn failing(step: Value, if_it_fails: Value) -> Value {
     with(step, json!({ "if_it_fails": if_it_fails }))
 }
 
+/// The step, once for each order. `more` are further fields of its `once`.
+pub fn once(step: Value, more: Value) -> Value {
+    let once = json!({ "action": "create", "key": "{{ event.id }}", "evidence": "{{ output.body.id }}" });
+    with(step, json!({ "once": with(once, more) }))
+}
+
+/// For `once`: asks the destination for the order's records.
+pub fn lookup<R: Into<Reply>>(scene: &Scene, replies: impl IntoIterator<Item = R>) -> Value {
+    let url = scene.crm.script("/find", replies) + "?order={{ event.id }}";
+    json!({ "lookup": { "step": { "kind": "http_request", "url": url }, "found": "{{ output.body.first.id }}" } })
+}
+
+pub fn by_hand() -> Value {
+    json!({ "trigger": { "kind": "manual" } })
+}
+
 pub struct Scene {
     rig: Rig,
     pub crm: Destination,
@@ -94,6 +110,21 @@ impl Scene {
 
     pub async fn again(&self, run: &Finished) -> Finished {
         self.finished(self.client.run_again(run.run.id, OnVersion::default(), None).await.unwrap().id).await
+    }
+
+    /// Resumes, with a value for the one thing that the plan asks.
+    pub async fn supply(&self, run: &Finished, value: &str) -> Result<Finished, Problem> {
+        let [Ask { place, name, .. }] = self.plan(run).await.asks.try_into().unwrap();
+        let supply = Supply { values: vec![Supplied { place, name, value: value.to_owned() }], resume: None };
+        Ok(self.finished(self.client.resume_with(run.run.id, &supply, None).await?.id).await)
+    }
+
+    pub async fn plan(&self, run: &Finished) -> ResumePlan {
+        self.client.resume_plan(run.run.id, OnVersion::default()).await.unwrap()
+    }
+
+    pub async fn run_of(&self, workflow: &str, event: Value) -> Finished {
+        self.finished(self.client.start_run(workflow, &Rig::event(event)).await.unwrap().id).await
     }
 
     pub async fn reviews(&self) -> Vec<Review> {

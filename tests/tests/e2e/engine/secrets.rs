@@ -65,3 +65,37 @@ async fn a_secret_is_hidden_within_longer_base64() {
         assert!(shown.contains("••secret••") && shown.len() < 36, "{shown}");
     }
 }
+
+#[tokio::test]
+async fn a_typed_credential_is_sent_and_is_in_no_run_or_export_and_hidden_from_viewers() {
+    let scene = Scene::start().await;
+    let url = scene.crm.url("/crm?token=in-the-address-7f3a9c");
+    let step = with(scene.post("crm", [422]), json!({ "url": url, "headers": { "X-Api-Key": "in-a-header-7f3a9c" } }));
+    let run = scene.run(json!([step]), order()).await;
+    let sent = &scene.crm.requests()[0];
+    assert!(sent.headers["x-api-key"] == "in-a-header-7f3a9c" && sent.uri.to_string().ends_with(TELLING_PART));
+
+    let viewer = scene.client.issue_token("viewer", reprise_model::Role::Viewer).await.unwrap().secret;
+    let of_the_run =
+        ["steps", "steps/0", "path", "overview", "summary"].map(|part| format!("runs/{}/{part}", run.run.id));
+    let of_the_workflow =
+        ["", "/drafts", "/outline", "/versions", "/export"].map(|part| format!("workflows/main{part}"));
+    let for_an_admin = [&of_the_run[0], &of_the_run[1], &of_the_workflow[4]].map(|path| (path, reprise_tests::TOKEN));
+    for (path, token) in
+        of_the_run.iter().chain(&of_the_workflow).map(|path| (path, viewer.as_str())).chain(for_an_admin)
+    {
+        let answer = Rig::http().get(format!("http://{}/api/v1/{path}", scene.address)).bearer_auth(token).send();
+        let shown = answer.await.unwrap().error_for_status().unwrap().text().await.unwrap();
+        assert!(!shown.contains(TELLING_PART), "{path}: {shown}");
+    }
+}
+
+#[tokio::test]
+async fn a_secret_is_not_put_in_a_stored_value() {
+    let scene = Scene::start().await;
+    scene.connect("crm", json!({ "kind": "secret", "value": SECRET })).await;
+    let keep =
+        json!({ "id": "keep", "kind": "key_value", "operation": "set", "key": "k", "value": "{{ secrets.crm }}" });
+    assert_says(&scene.run(json!([keep]), order()).await.row("keep").row.error, "unencrypted");
+    assert_in_no_file(scene.data(), TELLING_PART);
+}

@@ -224,3 +224,18 @@ async fn a_document_is_checked_when_it_is_published() {
     }
     assert_eq!(scene.publish(graphql(TAG)).await, Ok(Vec::new()));
 }
+
+#[tokio::test]
+async fn a_lookup_does_not_forget_the_first_of_two_mutations() {
+    let scene = Scene::start().await;
+    let both = r#"mutation ($id: ID!) {
+        first: tagsAdd(id: $id, tags: ["vip"]) { userErrors { message } }
+        second: tagsAdd(id: "gid://shopify/Order/1", tags: ["gifted"]) { userErrors { message } }
+    }"#;
+    let find = graphql("query ($id: ID!) { order(id: $id) { cancelledAt } }");
+    let lookup = json!({ "step": find, "found": "{{ output.data.order.cancelledAt }}", "settle_seconds": 1 });
+    let once = json!({ "once": { "action": "gift", "key": "{{ event.id }}", "lookup": lookup } });
+    scene.run(with(graphql(both), once.clone())).await.assert(&[Some(Permanent)], Some(Uncertain));
+    scene.rig.clock.skip(std::time::Duration::from_secs(60));
+    scene.run(with(graphql(both), once)).await.assert(&[], Some(Uncertain)).says("Part of it went through");
+}

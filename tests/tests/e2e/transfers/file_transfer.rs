@@ -256,3 +256,18 @@ async fn an_old_ftp_server_is_listed_with_the_older_command() {
             .saying(&format!("{}: 500 Unknown command", refused[1]));
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_upload_that_the_receiver_may_have_taken_is_not_sent_again() {
+    let server = FileServer::ftp("none").await;
+    let rig = rig_for(&server).await;
+    let upload = step("upload", json!({ "path": "a.csv", "content": "1042" }));
+    server.proxy.plan(Before("RNFR"), Answer("550 No such file\r\n"));
+    run(&rig, upload.clone()).await.went("permanent: not_done");
+
+    server.proxy.plan(Before("RNFR"), Answer("550 No such file\r\n"));
+    server.proxy.plan(Before("DELE"), Answer("550 No such file\r\n"));
+    run(&rig, upload).await.went("permanent: uncertain").saying("may have taken it");
+    let refusal = rig.client.resume(rig.runs().await[1].id, &Default::default(), None).await.unwrap_err();
+    assert!(refusal.detail.contains("Needs review"), "{refusal}");
+}

@@ -82,3 +82,27 @@ async fn the_opening_leaves_something_on_every_screen() {
     window.text_of("//*[@role='option'][contains(., 'Succeeded on try 3')]").await;
     window.inspect("palette").await;
 }
+
+#[tokio::test]
+async fn it_happened_gets_the_order_with_the_lost_answer_through() {
+    let window = after_the_opening().await;
+    window.choose("CRM", "Normal").await;
+    window.press("Practice shop").await;
+    let id = window.text_of("//section[@aria-label='CRM']//tr[contains(., '#1040')]/td[1]").await;
+
+    window.press("Needs review2").await;
+    window.open_row(&["Order #1040", "Create CRM order"]).await;
+    window.press("It happened").await;
+    window.fill("The record's id at the other side", &id).await;
+    window.press("Save and resume").await;
+    window.sees_heading("Succeeded").await;
+
+    window.press("Practice shop").await;
+    window
+        .text_of(&format!(
+            "//section[@aria-label='Mailbox']//tr[contains(., '#1040 is')][contains(., 'is {id} in the CRM')]"
+        ))
+        .await;
+    let records = window.text_of("//section[@aria-label='CRM']").await;
+    assert_eq!(records.matches("Order #1040").count(), 1, "{records}");
+}

@@ -110,3 +110,58 @@ async fn a_run_that_waits_for_its_next_try_is_canceled() {
     window.sees("This run was canceled.").await;
     assert_eq!((shop.crm.requests().len(), shop.orders_in_crm()), (1, vec![]));
 }
+
+#[tokio::test]
+async fn a_mistaken_answer_is_corrected_and_a_lost_value_supplied() {
+    let shop = Shop::open(Reply::lost_answer()).await;
+    let Shop { window, engine, .. } = &shop;
+    let mut workflow = shop.workflow();
+    workflow["steps"][2]["message"] = json!("It is number {{ steps.crm.body.number }}.");
+    engine.publish("orders", workflow.to_string()).await.unwrap();
+    let ids = order_ids(1);
+
+    shop.deliver(&order(ids[0])).await;
+    window.open_row(&["Order #1001", "Failed"]).await;
+    window.press("Review").await;
+    window.press("It did not happen").await;
+    window.click("//*[@role='dialog']//input[@type='checkbox']").await;
+    window.press("Save the answer").await;
+    window.press("Correct").await;
+    window.press("It happened").await;
+    window.inspect("review-correct").await;
+    window.press("Save and resume").await;
+
+    window.sees("was lost").await;
+    window.inspect("run-asks").await;
+    window.press("Resume").await;
+    window.fill("What is “number” of the record that “Create CRM order” made?", "SO-17").await;
+    window.inspect("resume-asks").await;
+    window.press("Resume").await;
+    window.sees_heading("Succeeded").await;
+    window.sees("It is number SO-17.").await;
+    assert_eq!(shop.orders_in_crm(), ids);
+}
+
+#[tokio::test]
+async fn what_is_not_safe_is_not_offered_as_safe() {
+    let shop = Shop::open(201).await;
+    let Shop { window, .. } = &shop;
+    let ids = order_ids(1);
+    shop.crm_answers([201, 422]);
+    shop.deliver(&order(ids[0])).await;
+    window.open_row(&["Order #1001", "Succeeded"]).await;
+    window.press("Run again").await;
+    window.sees("Would happen again").await;
+    window.press("Run again").await;
+    window.sees_heading("Failed").await;
+
+    window.press("Needs attention").await;
+    window.sees("1 would do something twice").await;
+    window.inspect("attention-would-repeat").await;
+    window.press("Open the run").await;
+    window.inspect("run-would-repeat").await;
+    window.press("Resume").await;
+    window.sees("“Create CRM order” has already happened, and would happen again.").await;
+    window.inspect("resume-repeats").await;
+    assert_eq!(shop.orders_in_crm(), ids);
+}

@@ -56,7 +56,10 @@ function Causes({ total, open_reviews, causes }: Attention) {
       )}
       {open_reviews > 0 && (
         <Notice tone="doubt" actions={toReviews}>
-          {count(open_reviews, "step")} may or may not have gone through. Only a person can tell which.
+          {count(open_reviews, "step")} may or may not have gone through.{" "}
+          {total > 0 && causes.every(({ counts }) => counts.needs_review === 0)
+            ? "No retry below has to wait for that."
+            : "Only a person can tell which."}
         </Notice>
       )}
       {total > 0 && (

@@ -21,8 +21,14 @@ export function CauseCard({ cause }: { cause: Cause }) {
       ? ({ to: "/runs/$id", params: { id: latest.id } } as const)
       : ({ to: "/runs", search: { cause: id } } as const);
   const filter = { ...ALL_RUNS, cause: id };
-  const job = { filter, mode: null, runs: null, steps: null, version: null, batch_size: null };
-  const retry = useStart("/jobs/$id", (key) => commands.startRetryJob(job, key));
+  // The original versions are offered once nothing is left that the latest can take.
+  const onOriginal = counts.safe === 0;
+  const safe = onOriginal ? (counts.safe_on_original ?? 0) : counts.safe;
+  const job = { filter, mode: null, runs: null, steps: null, batch_size: null };
+  const retry = useStart("/jobs/$id", (key) =>
+    commands.startRetryJob({ ...job, version: onOriginal ? "original" : "latest" }, key),
+  );
+  const isPermanent = latest.failure?.class === "permanent";
   return (
     <li className="card cause">
       <Link {...target} className="cause-head" data-row>
@@ -53,6 +59,9 @@ export function CauseCard({ cause }: { cause: Cause }) {
       <div className="cause-foot inline wrap">
         <span className="grow inline wrap">
           <strong>{split(cause)}</strong>
+          {isPermanent && safe > 0 && (
+            <span className="small soft">Put the cause right first, or a retry fails the same way.</span>
+          )}
           {counts.fallback_owed > 0 && (
             <Tag tone="doubt">{`Fallback owed for ${count(counts.fallback_owed, "event")}`}</Tag>
           )}
@@ -74,14 +83,19 @@ export function CauseCard({ cause }: { cause: Cause }) {
           >
             Dismiss
           </DialogButton>
-          {counts.safe > 0 && (
+          {safe === 0 && counts.in_progress < counts.total && (
+            <Link {...(counts.needs_review > 0 ? { to: "/reviews" } : target)} className="button">
+              {counts.needs_review > 0 ? "Review" : counts.total === 1 ? "Open the run" : "Open the runs"}
+            </Link>
+          )}
+          {safe > 0 && (
             <Button
               look={recovered ? "primary" : undefined}
               icon={RotateCw}
               busy={retry.isPending}
               onClick={() => retry.mutate()}
             >
-              Retry {counts.safe.toLocaleString()} safe
+              Retry {safe.toLocaleString()} {onOriginal ? "on the original version" : "safe"}
             </Button>
           )}
         </May>
@@ -95,6 +109,9 @@ export function CauseCard({ cause }: { cause: Cause }) {
 function split({ counts }: Cause): string {
   const parts: [number, string][] = [
     [counts.safe, "safe to retry"],
+    [counts.safe_on_original ?? 0, "safe on the original version only"],
+    [counts.would_repeat ?? 0, "would do something twice"],
+    [counts.needs_answer ?? 0, "waiting for a value"],
     [counts.needs_review, counts.needs_review === 1 ? "needs review" : "need review"],
     [counts.in_progress, "still going"],
     [counts.event_retry_pending, "with an event retry to come"],

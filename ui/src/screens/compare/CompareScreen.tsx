@@ -7,7 +7,7 @@ import { commands, type Comparison, type Run, type RowPair, type StepRow } from 
 import { Loaded } from "../../components/feedback";
 import { RunLink } from "../../components/RunLink";
 import { Screen, Sheet } from "../../components/Screen";
-import { ORIGINS, StateIcon, STATES, Tag } from "../../components/status";
+import { originOf, StateIcon, STATES, Tag } from "../../components/status";
 import { Time } from "../../components/time";
 import { itemName } from "../../lib/format";
 import { RunPicker } from "./RunPicker";
@@ -92,7 +92,7 @@ function Heading({ run }: { run: Run }) {
         <span className="clip">{run.summary}</span>
       </span>
       <span className="small faint">
-        {run.workflow_name} v{run.version} · {ORIGINS[run.origin.kind]} · <Time at={run.created_at} />
+        {run.workflow_name} v{run.version} · {originOf(run)} · <Time at={run.created_at} />
       </span>
     </th>
   );

@@ -56,7 +56,8 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
   const job = choosing && !needsSteps && steps.length < offered.length ? { ...whole, steps } : whole;
   const plan = usePlan(job);
   const start = useStart("/jobs/$id", (key) => commands.startRetryJob({ ...job, batch_size: batchSize }, key));
-  const safe = needsSteps ? 0 : (plan.data?.safe ?? 0);
+  const repeating = mode === "again" ? (plan.data?.would_repeat ?? 0) : 0;
+  const started = needsSteps ? 0 : (plan.data?.safe ?? 0) + repeating;
 
   return (
     <Dialog
@@ -66,9 +67,9 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
           ? `For the ${count(runs.length, "run")} that you chose.`
           : "For all failed runs that match the list's filters and search."
       }
-      action={safe ? `Retry ${count(safe, "event")}` : "Retry"}
-      danger={!!plan.data?.would_repeat}
-      disabled={safe === 0}
+      action={started ? `Retry ${count(started, "event")}` : "Retry"}
+      danger={repeating > 0}
+      disabled={started === 0}
       progress={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
       onSubmit={start.mutate}
@@ -103,7 +104,7 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
       {needsSteps ? (
         <Notice>Choose at least one step, to see for how many events that is safe.</Notice>
       ) : (
-        <Loaded query={plan}>{(split) => <Split plan={split} />}</Loaded>
+        <Loaded query={plan}>{(split) => <Split plan={split} mode={mode} />}</Loaded>
       )}
     </Dialog>
   );
@@ -113,10 +114,10 @@ function usePlan(job: RetryJob) {
   return useQuery({ queryKey: ["retry plan", job], queryFn: () => commands.retryPlan(job), ...askedOnce });
 }
 
-function Split({ plan }: { plan: RetryPlan }) {
+function Split({ plan, mode }: { plan: RetryPlan; mode: RetryMode }) {
   if (plan.total === 0) return <Notice>No failed run matches, so there is nothing to retry.</Notice>;
   const parts: [State, number, string][] = [
-    ["succeeded", plan.safe, plan.would_repeat ? "will run again" : "safe to retry"],
+    ["succeeded", plan.safe, "safe to retry"],
     ["carried_over", plan.already_done, "already done"],
     ["uncertain", plan.needs_review, plan.needs_review === 1 ? "needs review" : "need review"],
   ];
@@ -137,15 +138,17 @@ function Split({ plan }: { plan: RetryPlan }) {
       </ul>
       {plan.would_repeat > 0 && (
         <Notice tone="doubt">
-          In {count(plan.would_repeat, "run")}, something that already happened would happen a second time. Resume would
-          not repeat it.
+          In {count(plan.would_repeat, "run")}, something that already happened would happen a second time.{" "}
+          {mode === "again"
+            ? "The job runs those again too."
+            : "The job leaves those alone: open each one, and Resume says what."}
         </Notice>
       )}
-      {plan.safe < plan.total && (
+      {plan.safe + plan.would_repeat < plan.total && (
         <p className="small faint">
           The job skips what is done or needs review
           {plan.other > 0 &&
-            `, and ${count(plan.other, "event")} dismissed, still going or not possible with these choices`}
+            `, and ${count(plan.other, "event")} dismissed, still going, waiting for a value or not possible with these choices`}
           .
         </p>
       )}

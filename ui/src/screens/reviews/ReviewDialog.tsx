@@ -1,4 +1,4 @@
-// Asks a person whether a write happened, and resumes its run in the same gesture.
+// Asks a person whether a write happened, or lets them correct that, and resumes its run in the same gesture.
 
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
@@ -11,18 +11,21 @@ import { ExhibitView } from "../../components/payload/ExhibitView";
 import { RunLink } from "../../components/RunLink";
 import { Time } from "../../components/time";
 import { May, useMay } from "../../engine/roles";
-import { OUTCOMES, stepName } from "./words";
+import { answerWords, OUTCOMES, stepName } from "./words";
 
 export function ReviewDialog({ review, onClose }: { review: Review; onClose: () => void }) {
   const navigate = useNavigate();
-  const [outcome, setOutcome] = useState<ReviewOutcome>();
-  const [evidence, setEvidence] = useState("");
+  const [outcome, setOutcome] = useState(review.answer?.outcome);
+  const [evidence, setEvidence] = useState(review.answer?.evidence ?? "");
   const [resume, setResume] = useState(true);
+  const isUnchanged =
+    outcome === review.answer?.outcome &&
+    (outcome === "did_not_happen" || evidence.trim() === (review.answer?.evidence ?? ""));
   const mayAnswer = useMay("support");
   const openRun = (id: string) => void navigate({ to: "/runs/$id", params: { id } }).then(onClose);
   const answer = useMutation({
     mutationFn: (outcome: ReviewOutcome) =>
-      commands.answerReview(review.id, {
+      (review.answer ? commands.correctReview : commands.answerReview)(review.id, {
         outcome,
         evidence: (outcome === "happened" && evidence.trim()) || null,
         by: null,
@@ -53,10 +56,12 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
       description={
         !mayAnswer
           ? "Someone with the role Support has to answer this."
-          : `Look for ${review.subject} at the other side, then answer. A wrong answer would skip it or do it twice.`
+          : review.answer
+            ? `So far the answer is: ${answerWords(review.answer)}. It stays on the record beside yours.`
+            : `Look for ${review.subject} at the other side, then answer. A wrong answer would skip it or do it twice.`
       }
       action={!mayAnswer ? "Open the run" : resume ? "Save and resume" : "Save the answer"}
-      disabled={mayAnswer && !outcome}
+      disabled={mayAnswer && (!outcome || isUnchanged)}
       progress={answer}
       aside={
         <May as="support">
@@ -65,7 +70,7 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
           </Checkbox>
         </May>
       }
-      onSubmit={() => (outcome ? answer.mutate(outcome) : openRun(review.run))}
+      onSubmit={() => (outcome && mayAnswer ? answer.mutate(outcome) : openRun(review.run))}
       onClose={onClose}
     >
       <p className="soft">
@@ -81,11 +86,20 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
         <div className="stack tight review-answer">
           <Segments label="Answer" value={outcome} options={OUTCOMES} onChange={setOutcome} />
           {outcome === "happened" && (
-            <Field label="The record's id at the other side" hint="The step counts as done, and is not sent again.">
+            <Field
+              label="The record's id at the other side"
+              hint="The step counts as done, and is not sent again. If only part of it is there, do the rest by hand first."
+            >
               <Input value={evidence} onChange={setEvidence} />
             </Field>
           )}
-          {outcome === "did_not_happen" && <p className="small faint">The step is sent again when the run resumes.</p>}
+          {outcome === "did_not_happen" && (
+            <p className="small faint">
+              {review.in_fallback
+                ? "This is a fallback step. It is sent again when the run resumes, if the step that it stands in for still fails."
+                : "The step is sent again when the run resumes."}
+            </p>
+          )}
         </div>
       </May>
     </Dialog>

@@ -6,6 +6,7 @@ import { commands, type Review } from "../../bindings";
 import { Button } from "../../components/controls";
 import { Notice } from "../../components/feedback";
 import { Time } from "../../components/time";
+import { useMay } from "../../engine/roles";
 import { answerWords, stepName } from "./words";
 import { ReviewDialog } from "./ReviewDialog";
 
@@ -13,6 +14,7 @@ const SHOWN = 3;
 
 export function RunReviews({ run }: { run: string }) {
   const [reviewing, setReviewing] = useState<Review>();
+  const mayCorrect = useMay("support");
   const open = useReviews(run, false);
   const answered = useReviews(run, true);
   return (
@@ -26,11 +28,22 @@ export function RunReviews({ run }: { run: string }) {
       ))}
       {open?.next && <p className="small faint">More of this run's steps are waiting under Needs review.</p>}
       {answered?.items.map(
-        ({ answer, ...review }) =>
-          answer?.by && (
-            <Notice key={review.id}>
+        (review) =>
+          review.answer?.by && (
+            <Notice
+              key={review.id}
+              actions={
+                review.can_correct &&
+                mayCorrect && (
+                  <Button look="quiet" onClick={() => setReviewing(review)}>
+                    Correct
+                  </Button>
+                )
+              }
+            >
               <p>
-                <strong>{stepName(review)}</strong> was reviewed. {answerWords(answer)} · <Time at={answer.at} />
+                <strong>{stepName(review)}</strong> was reviewed{review.can_correct ? "" : " earlier"}.{" "}
+                {answerWords(review.answer)} · <Time at={review.answer.at} />
               </p>
             </Notice>
           ),

@@ -3,7 +3,7 @@
 import { ChevronRight } from "lucide-react";
 import type { Run, RunOverview } from "../../bindings";
 import { RunLink } from "../../components/RunLink";
-import { ORIGINS, StateIcon } from "../../components/status";
+import { originOf, StateIcon } from "../../components/status";
 import { Time } from "../../components/time";
 
 export function LinkedRuns({ overview: { run, chain, parent, children } }: { overview: RunOverview }) {
@@ -12,7 +12,7 @@ export function LinkedRuns({ overview: { run, chain, parent, children } }: { ove
     [chain[place - 1]?.id, "["],
     [chain[place + 1]?.id, "]"],
   ]);
-  const inChain = (run: Run, index: number) => (index === 0 ? "First run" : ORIGINS[run.origin.kind]);
+  const inChain = (run: Run, index: number) => (index === 0 ? "First run" : originOf(run));
   const byWorkflow = (run: Run) => run.workflow_name;
   return (
     <>

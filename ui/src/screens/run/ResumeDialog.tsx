@@ -2,8 +2,15 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { commands, type FailedWork, type RunOverview, type StepCount, type VersionChoice } from "../../bindings";
-import { Checkbox } from "../../components/controls";
+import {
+  type Ask,
+  commands,
+  type FailedWork,
+  type RunOverview,
+  type StepCount,
+  type VersionChoice,
+} from "../../bindings";
+import { Checkbox, Field, Input, Select } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { type State, StateIcon, Tag } from "../../components/status";
@@ -23,7 +30,12 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
   });
   const plan = query.data;
   const chosen = choice(plan?.failed ?? [], leftOut);
-  const start = useStart("/runs/$id", (key) => commands.resume(run.id, { version, ...chosen }, key));
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const values = (plan?.asks ?? [])
+    .map(({ place, name }) => ({ place, name, value: typed[askKey({ place, name })] ?? "" }))
+    .filter(({ value }) => value.trim());
+  const start = useStart("/runs/$id", (key) => commands.resume(run.id, { version, ...chosen }, values, key));
+  const wouldRepeat = !!plan?.repeats?.length;
 
   function choose(work: FailedWork[], on: boolean) {
     const keys = new Set(work.map(placeKey));
@@ -34,8 +46,9 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
   return (
     <Dialog
       title={`Resume ${run.subject}`}
-      description="A new run does what failed and what that held up. Finished steps are not done again."
-      action="Resume"
+      description={`A new run does what failed and what that held up.${wouldRepeat ? "" : " Finished steps are not done again."}`}
+      action={wouldRepeat ? "Resume anyway" : "Resume"}
+      danger={wouldRepeat}
       disabled={!plan || plan.refusal !== null || (plan.failed.length > 0 && !plan.failed.some(isOn))}
       progress={start}
       onSubmit={start.mutate}
@@ -48,9 +61,27 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
         onChange={setVersion}
       />
       <Loaded query={query}>
-        {({ refusal, failed, failed_total, blocked, carried_over }) => (
+        {({ refusal, failed, failed_total, blocked, carried_over, repeats = [], asks = [] }) => (
           <>
             {refusal && <Notice tone="doubt">{refusal}</Notice>}
+            {!refusal && wouldRepeat && (
+              <Notice tone="doubt">
+                <p>
+                  <strong>This is not safe to resume.</strong>
+                </p>
+                {repeats.map((sentence) => (
+                  <p key={sentence}>{sentence}</p>
+                ))}
+              </Notice>
+            )}
+            {asks.map((ask) => (
+              <AskField
+                key={askKey(ask)}
+                ask={ask}
+                value={typed[askKey(ask)] ?? ""}
+                onChange={(value) => setTyped({ ...typed, [askKey(ask)]: value })}
+              />
+            ))}
             {failed.length > 0 && (
               <section className="stack tight">
                 <h3 className="caption">Will run</h3>
@@ -101,6 +132,23 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
         )}
       </Loaded>
     </Dialog>
+  );
+}
+
+function askKey({ place, name }: Pick<Ask, "place" | "name">): string {
+  return JSON.stringify([place.step, place.item, name]);
+}
+
+function AskField({ ask, value, onChange }: { ask: Ask; value: string; onChange: (value: string) => void }) {
+  const options = { "": "Choose a shop", ...Object.fromEntries(ask.choices.map((choice) => [choice, choice])) };
+  return ask.choices.length ? (
+    <Field label={ask.question}>
+      <Select value={value} options={options} onChange={onChange} />
+    </Field>
+  ) : (
+    <Field label={ask.question} hint="Its answer was lost, and a later step needs this. Look it up on the other side.">
+      <Input value={value} onChange={onChange} />
+    </Field>
   );
 }
 

@@ -40,13 +40,19 @@ export function RunEvent({ run }: { run: Run }) {
 
 function EditDialog({ run, original, onClose }: { run: Run; original: string; onClose: () => void }) {
   const [text, setText] = useState(original);
-  const start = useStart("/runs/$id", () => commands.startRun(run.workflow, text, run.shop));
+  const start = useStart("/runs/$id", (key) => commands.runEdited(run.id, text, key));
+  const forecast = useQuery({
+    queryKey: ["forecast", run.id, "latest"],
+    queryFn: () => commands.forecast(run.id, { version: "latest" }),
+    gcTime: 0,
+  }).data;
+  const done = [...(forecast?.repeats ?? []), ...(forecast?.protected ?? [])].map(({ title }) => `“${title}”`);
   return (
     <Dialog
       title="Run with an edited event"
-      description={`Starts the latest version of “${run.workflow_name}” by hand. This run and its event stay as they are.`}
+      description={`Starts the latest version of “${run.workflow_name}” as a run linked to this one. If it succeeds, this one needs no more attention.`}
       action="Start a new run"
-      disabled={text === original}
+      disabled={text === original || !forecast}
       progress={start}
       onSubmit={start.mutate}
       onClose={onClose}
@@ -62,10 +68,12 @@ function EditDialog({ run, original, onClose }: { run: Run; original: string; on
           }}
         />
       </Field>
-      <Notice tone="doubt">
-        It counts as a new event. What this run did happens again, except for “Only once” steps whose key stays the
-        same. If this run failed, do not resume it as well.
-      </Notice>
+      {done.length > 0 && (
+        <Notice tone="doubt">
+          What has happened so far happens again, except for “Only once” steps whose key stays the same:{" "}
+          {[...new Set(done)].join(", ")}.
+        </Notice>
+      )}
     </Dialog>
   );
 }

@@ -9,7 +9,7 @@ import { commands, type RunOverview } from "../../bindings";
 import { Dialog, DialogButton } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { Screen } from "../../components/Screen";
-import { ORIGINS, StateIcon, STATES } from "../../components/status";
+import { originOf, StateIcon, STATES } from "../../components/status";
 import { Countdown, Time } from "../../components/time";
 import { overviewQuery, useShops } from "../../engine/queries";
 import { May } from "../../engine/roles";
@@ -122,7 +122,7 @@ function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
             goes on <Countdown to={run.due_at} />
           </span>
         )}
-        {run.origin.kind !== "webhook" && <span>{ORIGINS[run.origin.kind]}</span>}
+        {run.origin.kind !== "webhook" && <span>{originOf(run)}</span>}
         {run.started_by && <span>by {run.started_by}</span>}
         {run.job && (
           <span>

@@ -11,7 +11,7 @@ import { ListSearch } from "../../components/ListSearch";
 import { LiveList } from "../../components/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
-import { Badge, ORIGINS, StateIcon, Tag } from "../../components/status";
+import { Badge, originOf, StateIcon, Tag } from "../../components/status";
 import { Time } from "../../components/time";
 import { usePages, useShops } from "../../engine/queries";
 import { May } from "../../engine/roles";
@@ -164,7 +164,7 @@ function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
         <span className="clip soft">{run.workflow_name}</span>
         {run.origin.run && (
           <span className="when-wide">
-            <Tag>{ORIGINS[run.origin.kind]}</Tag>
+            <Tag>{originOf(run)}</Tag>
           </span>
         )}
       </span>

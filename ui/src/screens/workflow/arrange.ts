@@ -4,7 +4,17 @@ import { ArrowDown, ArrowUp, Copy, CopyPlus, Scissors, Trash2 } from "lucide-rea
 import type { KeyboardEvent } from "react";
 import type { MenuAction } from "../../components/ActionMenu";
 import { type Path, read } from "./file/json";
-import { after, everyStep, fitted, insert, nudge, type Placed, remove, type Step } from "./file/tree";
+import {
+  after,
+  everyStep,
+  fitted,
+  insert,
+  nudge,
+  type Placed,
+  remove,
+  type Step,
+  withCarefulFallbacks,
+} from "./file/tree";
 import type { WorkflowFile } from "./file/tree";
 import type { Workbench } from "./workbench";
 
@@ -29,7 +39,7 @@ export function arranger({ session, editing }: Workbench, onFocus: (step: string
   }
   function put(slot: Path, given: Step) {
     const step = fitted(given, file(), takenIds());
-    session.edit(insert(file(), slot, step));
+    session.edit(withCarefulFallbacks(insert(file(), slot, step), slot, step));
     return step.id;
   }
   function actionsOn(placed: Placed): MenuAction[] {

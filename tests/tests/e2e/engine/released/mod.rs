@@ -70,6 +70,10 @@ async fn every_released_journal_answers_as_it_did_and_goes_on_with_its_work() {
         });
         assert_eq!(scene.finished(again.await.id).await.row("crm").row.reason, Some(SkipReason::AlreadyDone));
 
+        let open = scene.review(json!({ "outcome": "happened" })).await.review;
+        let resumed = scene.resume(&scene.finished(open.run).await, json!({})).await.unwrap();
+        assert_eq!((resumed.run.status, resumed.row("lost").row.tries.len()), (RunStatus::Succeeded, 0));
+
         scene.skip(400 * 86_400);
         let woken = scene.finished(before.iter().find(|run| run.status == RunStatus::Waiting).unwrap().id).await;
         assert_eq!(woken.row("recall").output["value"], "kept");

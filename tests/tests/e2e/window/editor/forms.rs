@@ -2,10 +2,11 @@
 
 use fantoccini::Locator;
 use reprise_practice::Practice;
+use reprise_tests::until;
 use serde_json::json;
 
-use super::drafted;
-use crate::window::shop::Shop;
+use super::{card, drafted};
+use crate::window::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn opening_and_saving_every_kind_and_field_changes_nothing() {
@@ -88,4 +89,36 @@ async fn a_schedule_is_chosen_in_plain_words() {
     window.publish(2).await;
     let trigger = json!({ "kind": "schedule", "cron": "30 8 * * 1,5", "time_zone": "Asia/Tokyo" });
     assert_eq!(engine.workflow("orders", None).await.unwrap().workflow["trigger"], trigger);
+}
+
+#[tokio::test]
+async fn a_typed_key_is_made_a_secret_and_a_fallback_waits_for_the_review() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    let mut workflow = shop.workflow();
+    workflow["steps"][1]["headers"] = json!({ "X-Api-Key": "typed-key-7f3a9c" });
+    engine.publish("orders", workflow.to_string()).await.unwrap();
+
+    window.edit_workflow("Send orders to the CRM").await;
+    window.click(&card("Create CRM order")).await;
+    window.sees("Make it a secret").await;
+    window.inspect("editor-credential").await;
+    window.press("Make it a secret").await;
+    window.inspect("editor-make-secret").await;
+    window.press("Save the secret").await;
+    drafted(engine, "orders", |file| file["steps"][1]["headers"]["X-Api-Key"] == "{{ secrets.crm_key }}").await;
+    window.publish(3).await;
+    shop.deliver(&order(order_ids(1)[0])).await;
+    let sent = until("the request", async || shop.crm.requests().pop()).await;
+    assert_eq!(sent.headers["x-api-key"], "typed-key-7f3a9c");
+
+    window.press("If it fails").await;
+    window.press("Add a fallback step").await;
+    window.pick("HTTP request").await;
+    drafted(engine, "orders", |file| file["steps"][1]["if_it_fails"]["fallback_after"] == "review").await;
+    window.click(&card("Create CRM order")).await;
+    window.press("If it fails").await;
+    window.press("Runs at once").await;
+    window.inspect("editor-fallback-after").await;
+    drafted(engine, "orders", |file| file["steps"][1]["if_it_fails"]["fallback_after"] == "failure").await;
 }

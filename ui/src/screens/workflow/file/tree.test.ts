@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { earlierSteps, everyStep, find, fitted, move, nudge, type Placed, type Step } from "./tree";
-import type { WorkflowFile } from "./tree";
+import { withCarefulFallbacks, type WorkflowFile } from "./tree";
 
 const log = (id: string, message = ""): Step => ({ id, kind: "log", message });
 const FILE: WorkflowFile = {
@@ -44,6 +44,28 @@ test("a copy reads its own steps and has its own once-only action", () => {
   expect(copy[1]?.once).toEqual({ action: "refund_2" });
   expect(copy[2]?.message).toBe("steps.write {{ steps.write_2.id }} {{steps.a}}");
   expect(fitted(loop, { steps: [] }, new Set(["each"]))).toEqual(loop);
+});
+
+test("a copy never shares its once-only action with a step that is there", () => {
+  const write = (id: string, action: string): Step => ({ id, kind: "http_request", once: { action } });
+  const branch: Step = { id: "if", kind: "condition", then: [write("a", "refund"), write("a_2", "refund_2")] };
+  const actions = (step: Step) => everyStep({ steps: [step] }).flatMap(({ step }) => (step.once ? [step.once] : []));
+  expect(actions(fitted(branch, { steps: [branch] }, new Set()))).toEqual([
+    { action: "refund_3" },
+    { action: "refund_4" },
+  ]);
+  const pasted = fitted(write("other", "refund"), { steps: [branch] }, new Set());
+  expect(pasted).toEqual(write("other", "refund_3"));
+});
+
+test("a fallback that does more than tell waits for the review, unless its author has chosen", () => {
+  const after = (fallback: Step, chosen?: string) => {
+    const file = { steps: [{ ...log("pay"), if_it_fails: { fallback: [fallback], fallback_after: chosen } }] };
+    const careful = withCarefulFallbacks(file as WorkflowFile, ["steps", 0, "if_it_fails", "fallback", 0], fallback);
+    return (placed("pay", careful).step.if_it_fails as { fallback_after?: string }).fallback_after;
+  };
+  const post: Step = { id: "post", kind: "http_request" };
+  expect([after(post), after(log("tell")), after(post, "failure")]).toEqual(["review", undefined, "failure"]);
 });
 
 test("only the results that can be there are offered", () => {

@@ -14,6 +14,7 @@ export interface Placed {
 }
 
 export const FALLBACK = ["if_it_fails", "fallback"];
+const ONLY_TELLING = ["send_email", "log", "wait", "condition", "fail_run"];
 
 /** Where a step keeps the steps inside it. */
 function branchesOf({ kind }: Step): Path[] {
@@ -44,6 +45,15 @@ export function after(path: Path): Path {
 export function insert(file: WorkflowFile, slot: Path, step: Step): WorkflowFile {
   const list = slot.slice(0, -1);
   return withValue(file, list, stepsAt(file, list).toSpliced(Number(slot.at(-1)), 0, step));
+}
+
+/** A new fallback step that may do the work waits for the review, unless the author has chosen. */
+export function withCarefulFallbacks(file: WorkflowFile, slot: Path, step: Step): WorkflowFile {
+  if (ONLY_TELLING.includes(step.kind)) return file;
+  const settings = ancestors(file, slot)
+    .filter(({ branch }) => branch === FALLBACK[0])
+    .map(({ path }) => [...path, "if_it_fails", "fallback_after"]);
+  return settings.reduce((file, path) => withValue(file, path, at(file, path) ?? "review"), file);
 }
 
 export function remove(file: WorkflowFile, path: Path): WorkflowFile {
@@ -104,16 +114,24 @@ export function renamed(file: WorkflowFile, ids: ReadonlyMap<string, string>): W
 export function fitted(step: Step, file: WorkflowFile, reserved: ReadonlySet<string>): Step {
   const present = everyStep(file).map(({ step }) => step);
   const [used, taken] = [new Set(present.map(({ id }) => id)), new Set([...reserved, ...present.map(({ id }) => id)])];
-  const actions = new Set(present.map((step) => textOf(at(step, ["once", "action"]))));
-  const ids = new Map<string, string>();
+  const [ids, newActions] = [new Map<string, string>(), new Map<string, string>()];
+  const actionOf = (step: Step) => textOf(at(step, ["once", "action"]));
   let holder: WorkflowFile = { steps: [step] };
   everyStep(holder).forEach(({ step }) => taken.add(step.id));
+  const usedActions = new Set(present.map(actionOf));
+  const takenActions = new Set([...usedActions, ...everyStep(holder).map(({ step }) => actionOf(step))]);
   for (const { step, path } of everyStep(holder)) {
+    const action = actionOf(step);
+    if (action && usedActions.has(action)) {
+      // Steps that shared an action in the original share one in the copy.
+      const own = newActions.get(action) ?? freeId(action, takenActions);
+      newActions.set(action, own);
+      takenActions.add(own);
+      holder = withValue(holder, [...path, "once", "action"], own);
+    }
     if (!used.has(step.id)) continue;
     ids.set(step.id, freeId(step.id, taken));
     taken.add(ids.get(step.id) as string);
-    const action = textOf(at(step, ["once", "action"]));
-    if (action) holder = withValue(holder, [...path, "once", "action"], freeId(action, actions));
   }
   return stepsAt(renamed(holder, ids), ["steps"])[0] as Step;
 }

@@ -9,6 +9,7 @@ import { Dialog, DialogButton } from "../../../components/Dialog";
 import { Notice } from "../../../components/feedback";
 import type { Path } from "../file/json";
 import { findingsAt, useForm } from "./form";
+import { MakeSecret } from "./MakeSecret";
 
 export function Remark({ severity, children }: { severity: Severity; children: ReactNode }) {
   return (
@@ -20,7 +21,7 @@ export function Remark({ severity, children }: { severity: Severity; children: R
 }
 
 export function Remarks({ findings }: { findings: Finding[] }) {
-  return findings.map(({ severity, message, remedies }, index) => (
+  return findings.map(({ severity, message, remedies, field, credential }, index) => (
     <Remark key={index} severity={severity}>
       {message}{" "}
       {remedies.includes("add_connection") && (
@@ -28,6 +29,7 @@ export function Remarks({ findings }: { findings: Finding[] }) {
           Open Connections
         </Link>
       )}
+      {credential && <MakeSecret field={field} credential={credential} />}
     </Remark>
   ));
 }

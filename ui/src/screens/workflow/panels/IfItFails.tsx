@@ -6,18 +6,22 @@ import type { RetryAdvice } from "../../../bindings";
 import { Button, Segments } from "../../../components/controls";
 import { Notice } from "../../../components/feedback";
 import { NumberField } from "../forms/fields";
-import { Notices } from "../forms/findings";
-import { useValue } from "../forms/form";
+import { Notices, Remarks } from "../forms/findings";
+import { findingsAt, useForm, useValue } from "../forms/form";
 
 interface IfItFailsProps {
   advice: RetryAdvice | null | undefined;
   isFallback: boolean;
+  writes: boolean;
   onAddFallback: () => void;
 }
 
-export function IfItFails({ advice, isFallback, onAddFallback }: IfItFailsProps) {
+export function IfItFails({ advice, isFallback, writes, onAddFallback }: IfItFailsProps) {
   const [retry, setRetry] = useValue(["if_it_fails", "retry"]);
   const [then, setThen] = useValue(["if_it_fails", "then"]);
+  const [fallback] = useValue(["if_it_fails", "fallback"]);
+  const [after, setAfter] = useValue(["if_it_fails", "fallback_after"]);
+  const { findings } = useForm();
   const isOff = retry === false;
   return (
     <>
@@ -64,6 +68,23 @@ export function IfItFails({ advice, isFallback, onAddFallback }: IfItFailsProps)
         </div>
         <span className="small faint">It runs once this step has failed for good, for example to email you.</span>
       </div>
+      {writes && Array.isArray(fallback) && fallback.length > 0 && (
+        <div className="field">
+          <span className="field-label">If this step may have gone through, its fallback</span>
+          <Segments
+            label="If this step may have gone through, its fallback"
+            value={after === "review" || after === "failure" ? after : undefined}
+            options={{ review: "Waits for the review", failure: "Runs at once" }}
+            onChange={setAfter}
+          />
+          <span className="small faint">
+            {after === "review"
+              ? "It runs only once this step is known not to have happened."
+              : "It runs at once. That suits a message, but a second payment or shipment could be one too many."}
+          </span>
+          <Remarks findings={findingsAt(findings, ["if_it_fails", "fallback_after"])} />
+        </div>
+      )}
       {advice && (
         <dl className="retry-rules">
           {advice.rules.map(({ label, value }) => (

@@ -98,6 +98,7 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
           <Tabs.Content value="if_it_fails" className="panel-body stack" tabIndex={-1}>
             <IfItFails
               advice={note?.if_it_fails}
+              writes={!!note?.writes}
               isFallback={path.includes("fallback")}
               onAddFallback={() => onAdd(after([...path, ...FALLBACK, stepsAt(step, FALLBACK).length - 1]))}
             />

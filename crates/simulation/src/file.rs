@@ -1,0 +1,109 @@
+//! A plan as a workflow file, and the orders that it is run with.
+
+use serde_json::{Value, json};
+
+use crate::destination::ORIGIN;
+use crate::plan::{Call, Guard, Kind, Plan, Step, Write};
+
+pub const MAIN: &str = "main";
+pub const CHILD: &str = "child";
+pub const NIGHTLY: &str = "nightly";
+pub const NIGHTLY_ORDER: u64 = 101;
+/// The name of the first shop's connection.
+pub const FIRST_SHOP: &str = "first";
+
+const TWO_MUTATIONS: &str = "mutation ($note: String!) {
+  first: giftCardCreate(input: { note: $note }) { userErrors { field message } }
+  second: tagsAdd(id: \"gid://shopify/Order/1\", tags: [$note]) { userErrors { field message } }
+}";
+
+/// The name of each line, with those of the lines within it. A name has a letter for each loop around it.
+pub const LINES: [(&str, &[&str]); 2] = [("a", &["ax", "ay"]), ("b", &["bx"])];
+
+pub fn order(id: u64) -> Value {
+    let within = |names: &[&str]| names.iter().map(|at| json!({ "at": at })).collect::<Value>();
+    json!({ "id": id, "name": format!("#{id}"), "lines": LINES.map(|(at, inner)| json!({ "at": at, "lines": within(inner) })) })
+}
+
+/// Catches up on an order every hour, with no shop.
+pub fn nightly() -> String {
+    let trigger = json!({ "kind": "schedule", "cron": "0 * * * *", "time_zone": "UTC" });
+    let start = json!({ "id": "catch_up", "kind": "start_workflow", "workflow": CHILD, "event": order(NIGHTLY_ORDER) });
+    json!({ "format": 1, "name": NIGHTLY, "trigger": trigger, "steps": [start] }).to_string()
+}
+
+impl Plan {
+    pub fn file(&self, name: &str) -> String {
+        let webhook = json!({ "kind": "shopify_webhook", "topic": "orders/create" });
+        let trigger = if self.by_webhook { webhook } else { json!({ "kind": "manual" }) };
+        let event_retries = self.event_retries.then(|| json!({ "interval_seconds": 30, "times": 1 }));
+        let steps = steps(&self.steps, 0);
+        json!({ "format": 1, "name": name, "trigger": trigger, "event_retries": event_retries, "steps": steps })
+            .to_string()
+    }
+}
+
+fn steps(steps: &[Step], loops: usize) -> Vec<Value> {
+    steps.iter().flat_map(|one| step(one, loops)).collect()
+}
+
+fn step(Step { id, kind }: &Step, loops: usize) -> Vec<Value> {
+    let at = if loops == 0 { "" } else { "{{ item.at }}" };
+    match kind {
+        Kind::Write(write) => vec![write_step(id, write, at, loops)],
+        Kind::Fork { carries_on, then: on_yes, otherwise } => {
+            let if_it_fails = json!({ "retry": false, "then": then(*carries_on) });
+            let when = json!({ "left": format!("{{{{ steps.{id}_read.body.side }}}}"), "op": "==", "right": "then" });
+            vec![
+                json!({ "id": format!("{id}_read"), "kind": "http_request", "url": format!("{ORIGIN}/side"), "if_it_fails": if_it_fails }),
+                json!({ "id": id, "kind": "condition", "when": when, "then": steps(on_yes, loops), "else": steps(otherwise, loops) }),
+            ]
+        }
+        Kind::Loop { carries_on, steps: inner } => vec![json!({
+            "id": id, "kind": "repeat_for_each", "items": if loops == 0 { "{{ event.lines }}" } else { "{{ item.lines }}" },
+            "steps": steps(inner, loops + 1), "on_item_failure": then(*carries_on),
+        })],
+        Kind::Wait => vec![json!({ "id": id, "kind": "wait", "seconds": 10 })],
+        Kind::Child { effect } => {
+            let note = format!("{{{{ event.id }}}} {effect} {at} {{{{ run.id }}}}");
+            let event = json!({ "id": "{{ event.id }}", "name": "{{ event.name }}", "lines": "{{ event.lines }}", "note": note });
+            vec![json!({ "id": id, "kind": "start_workflow", "workflow": CHILD, "event": event })]
+        }
+    }
+}
+
+/// It sends a note: the order, the effect, the line and the run.
+fn write_step(id: &str, write: &Write, at: &str, loops: usize) -> Value {
+    let name = format!("{{{{ event.id }}}} {} {at}", write.effect);
+    // A key removes only the duplicate of the very same request.
+    let note = if write.call == Call::KeyedPost { format!("{name} ") } else { format!("{name} {{{{ run.id }}}}") };
+    let mut step = match write.call {
+        Call::TwoMutations => json!({
+            "kind": "shopify_graphql", "connection": FIRST_SHOP, "document": TWO_MUTATIONS, "variables": { "note": note },
+        }),
+        call => json!({
+            "kind": "http_request", "method": if call == Call::Put { "PUT" } else { "POST" },
+            "url": format!("{ORIGIN}/records"), "json": { "note": note },
+            "idempotency_header": (call == Call::KeyedPost).then_some("Idempotency-Key"),
+        }),
+    };
+    (step["id"], step["timeout_seconds"]) = (id.into(), 1.into());
+    step["if_it_fails"] = json!({
+        "extra_tries": write.extra_tries, "first_wait_seconds": 1, "then": then(write.carries_on),
+        "fallback": steps(write.fallback.as_deref().map_or(&[], std::slice::from_ref), loops),
+        "fallback_after": if write.fallback_waits { "review" } else { "failure" },
+    });
+    if write.guard != Guard::None {
+        step["once"] = json!({ "action": write.effect, "key": format!("{{{{ event.id }}}}-{at}") });
+    }
+    if write.guard == Guard::OnceWithLookup {
+        let find = json!({ "kind": "http_request", "url": format!("{ORIGIN}/find"), "query": { "name": name } });
+        step["once"]["lookup"] =
+            json!({ "step": find, "found": "{{ output.body.records.first.id }}", "settle_seconds": 5 });
+    }
+    step
+}
+
+fn then(carries_on: bool) -> &'static str {
+    if carries_on { "continue" } else { "stop" }
+}

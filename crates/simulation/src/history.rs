@@ -1,0 +1,261 @@
+//! One history: rounds of simultaneous gestures, some ending in a crash, and then the recovery.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use futures::FutureExt;
+use parking_lot::Mutex;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use reprise_model::*;
+use tokio::task::JoinHandle;
+
+use crate::destination::Destination;
+use crate::file::{self, CHILD, MAIN, NIGHTLY};
+use crate::gestures::{Cast, Gesture};
+use crate::judge::{Judge, Runs};
+use crate::plan::{Author, Plan, Role};
+use crate::stage::{Stage, Theatre};
+
+const ROUNDS: u32 = 8;
+const GESTURES_AT_ONCE: usize = 3;
+/// Each pass of the recovery gets a chain past at least one more step.
+const MOST_RECOVERY_PASSES: u32 = 12;
+const MOST_LOOKS: u32 = 1_000;
+const HOUR: Duration = Duration::from_secs(3_600);
+
+pub struct History {
+    stage: Stage,
+    cast: Cast,
+    main: Plan,
+    child: Plan,
+    roles: HashMap<String, Role>,
+    /// How many are connected.
+    shops: usize,
+    under_way: Vec<JoinHandle<Result<()>>>,
+    random: StdRng,
+}
+
+impl History {
+    pub fn begin(theatre: &Theatre, seed: u64) -> Result<Self> {
+        let (mut random, mut roles) = (StdRng::seed_from_u64(seed), HashMap::new());
+        let mut author = Author { random: &mut random, roles: &mut roles, steps_made: 0, has_child: false };
+        let child = author.plan(1);
+        let main = Author { has_child: true, ..author }.plan(3);
+        let destination = Destination::new(StdRng::from_rng(&mut random), matches!(theatre, Theatre::Sqlite(_)));
+        let cast = Cast { destination: Arc::new(Mutex::new(destination)), told: Arc::default() };
+        let stage = Stage::set(theatre, cast.destination.clone(), random.random())?;
+        Ok(Self { stage, cast, main, child, roles, shops: 0, under_way: Vec::new(), random })
+    }
+
+    pub fn play(&mut self) -> Result<()> {
+        self.open()?;
+        for _ in 0..ROUNDS {
+            self.round()?;
+        }
+        self.settle()?;
+        self.make_now(0, Gesture::CorrectAnswers)?;
+        self.judge(async |judge| judge.at_rest().await)?;
+        self.recover()?;
+        self.judge(async |judge| judge.after_recovery().await)
+    }
+
+    fn open(&mut self) -> Result<()> {
+        self.stage.ask(0, async |engine| {
+            engine.publish(CHILD, self.child.file(CHILD).as_bytes()).await?;
+            Ok(engine.publish(NIGHTLY, file::nightly().as_bytes()).await.map(drop)?)
+        })?;
+        self.make_now(0, Gesture::Publish(self.main.clone()))?;
+        for _ in 0..*[0, 1, 1, 1, 2].choose(&mut self.random).unwrap_or(&1) {
+            self.connect_a_shop()?;
+        }
+        Ok(())
+    }
+
+    fn connect_a_shop(&mut self) -> Result<()> {
+        if self.shops < 2 {
+            self.make_now(0, Gesture::Connect { shop: self.shops })?;
+            self.shops += 1;
+        }
+        Ok(())
+    }
+
+    fn round(&mut self) -> Result<()> {
+        match self.random.random_range(0..16) {
+            0 => self.connect_a_shop()?,
+            1 => self.stage.skip(HOUR),
+            2 => self.stage.skip(25 * HOUR),
+            3..=5 => {
+                self.main.edit(&mut self.random);
+                self.make_now(0, Gesture::Publish(self.main.clone()))?;
+            }
+            _ => {}
+        }
+        let runs = self.runs(0)?;
+        let node = self.random.random_range(0..self.stage.engines());
+        let ending = self.random.random_range(0..8);
+        if ending == 7 && self.stage.engines() > 1 {
+            return self.cut_off_while_sending(node);
+        }
+        for _ in 0..GESTURES_AT_ONCE {
+            let (gesture, on) = (self.gesture(&runs), self.random.random_range(0..self.stage.engines()));
+            self.under_way.push(self.stage.begin(on, |engine| self.cast.clone().make(gesture, engine))?);
+        }
+        match ending {
+            0..=2 => {
+                self.stage.pass_commits(node, self.random.random_range(1..12))?;
+                self.stage.crash(node);
+            }
+            3 => {
+                self.stage.pass_commits(node, self.random.random_range(1..8))?;
+                self.stage.stop(node)?;
+            }
+            // The next round comes upon runs that are still going.
+            4 => return self.stage.pass(Duration::from_millis(3)),
+            _ => return self.stage.pass(Duration::from_secs(8)),
+        }
+        self.stage.start(node)
+    }
+
+    fn gesture(&mut self, runs: &Runs) -> Gesture {
+        let order = *[101, 102, if self.shops == 2 { 201 } else { 101 }].choose(&mut self.random).unwrap_or(&101);
+        let run = runs.all.choose(&mut self.random).map(|run| run.id);
+        let version = if self.random.random_bool(0.25) { VersionChoice::Original } else { VersionChoice::Latest };
+        match (self.random.random_range(0..24), run) {
+            (0..=3, Some(run)) => Gesture::Resume(run, version),
+            (4..=6, Some(run)) => Gesture::RunAgain(run),
+            (7, Some(run)) => Gesture::StartEventRetry(run),
+            (8, Some(_)) => Gesture::Cancel(runs.all[runs.all.len() - 1].id),
+            (9..=11, Some(_)) => Gesture::RetryJob(RetryMode::Resume),
+            (12, Some(_)) => Gesture::RetryJob(RetryMode::Again),
+            (13..=17, Some(_)) => {
+                Gesture::AnswerReviews { resume: self.random.random(), is_careless: self.random.random_bool(0.1) }
+            }
+            (18, Some(run)) if self.random.random() => Gesture::EditAndRun(run),
+            (choice, _) if (18..20).contains(&choice) || self.shops == 0 => {
+                let workflow = if self.random.random() { MAIN } else { CHILD };
+                Gesture::RunByHand { workflow, order, names_shop: self.random.random_bool(0.3) }
+            }
+            _ => Gesture::Deliver { order, copy: self.random.random_range(0..2) },
+        }
+    }
+
+    /// An engine loses its database while a write of its is slow to connect. The other closes the run, a person sees
+    /// that nothing arrived, and it is resumed. Only then does the connection come about.
+    fn cut_off_while_sending(&mut self, node: usize) -> Result<()> {
+        let other = 1 - node;
+        self.settle()?;
+        self.stage.stop(other)?;
+        let (held, released) = self.cast.destination.lock().hold_up_next_write(node);
+        let order = 103 + self.random.random_range(0..90);
+        self.make_now(node, Gesture::RunByHand { workflow: MAIN, order, names_shop: self.shops > 0 })?;
+        for _ in 0..10 {
+            if !held.is_cancelled() {
+                self.stage.pass(Duration::from_secs(5))?;
+            }
+        }
+        self.stage.cut_off(node)?;
+        self.stage.start(other)?;
+        // The clock stands still meanwhile, or the run's time limit would end the try.
+        while self.runs(other)?.all.iter().any(|run| run.status == RunStatus::Running) {
+            self.stage.pass(Duration::ZERO)?;
+        }
+        self.make_now(other, Gesture::AnswerReviews { resume: true, is_careless: false })?;
+        released.cancel();
+        (0..5).try_for_each(|_| self.stage.pass(Duration::ZERO))?;
+        self.stage.crash(node);
+        self.stage.start(node)
+    }
+
+    /// The destination is sound again, and someone puts every chain right.
+    fn recover(&mut self) -> Result<()> {
+        self.cast.destination.lock().is_sound = true;
+        if self.shops == 0 {
+            self.connect_a_shop()?;
+        }
+        for _ in 0..MOST_RECOVERY_PASSES {
+            self.make_now(0, Gesture::AnswerReviews { resume: false, is_careless: false })?;
+            let undone = self.stage.ask(0, async |engine| Runs::read(engine).await?.undone(engine).await)?;
+            if undone.is_empty() {
+                break;
+            }
+            for run in undone {
+                self.make_now(0, self.remedy(&run)?)?;
+            }
+            self.settle()?;
+        }
+        Ok(())
+    }
+
+    /// A canceled Run again cannot always be resumed. Anything else must be.
+    fn remedy(&self, run: &Run) -> Result<Gesture> {
+        let plan = self.stage.ask(0, async |engine| Ok(engine.resume_plan(run.id, VersionChoice::Original).await?))?;
+        Ok(if run.status == RunStatus::Canceled && run.origin.kind != OriginKind::Webhook && plan.refusal.is_some() {
+            Gesture::RunAgain(run.id)
+        } else {
+            Gesture::Resume(run.id, VersionChoice::Original)
+        })
+    }
+
+    fn make_now(&self, node: usize, gesture: Gesture) -> Result<()> {
+        self.stage.ask(node, async |engine| self.cast.clone().make(gesture, engine.clone()).await)
+    }
+
+    /// Lets time pass until nothing goes on by itself any more.
+    fn settle(&mut self) -> Result<()> {
+        for _ in 0..MOST_LOOKS {
+            self.stage.pass(Duration::from_secs(if self.stage.engines() > 1 { 10 } else { 45 }))?;
+            for ended in self.under_way.extract_if(.., |gesture| gesture.is_finished()) {
+                ended.now_or_never().and_then(Result::ok).transpose()?;
+            }
+            let jobs = self.stage.ask(0, async |engine| Ok(engine.jobs(&Paging::default()).await?.items))?;
+            let is_over = |run: &Run| run.status.is_finished() && run.event_retry_at.is_none();
+            let is_idle = self.under_way.is_empty() && jobs.iter().all(|job| job.status != JobStatus::Running);
+            if is_idle && self.runs(0)?.all.iter().all(is_over) {
+                return Ok(());
+            }
+        }
+        bail!("the engine never comes to rest")
+    }
+
+    fn runs(&self, node: usize) -> Result<Runs> {
+        self.stage.ask(node, async |engine| Runs::read(engine).await)
+    }
+
+    fn judge(&self, verdict: impl AsyncFnOnce(&Judge<'_>) -> Result<()>) -> Result<()> {
+        self.stage
+            .ask(0, async |engine| verdict(&Judge::new(engine, &self.cast, &self.roles, &self.child).await?).await)
+    }
+
+    pub fn transcript(&self) -> Vec<String> {
+        self.cast.destination.lock().transcript.clone()
+    }
+
+    /// For whoever looks into a failure.
+    pub fn describe(&self) -> String {
+        let mut lines = vec![self.main.file(MAIN), self.child.file(CHILD)];
+        for run in self.runs(0).map(|runs| runs.all).unwrap_or_default() {
+            let Run { id, workflow, version, subject, origin, summary, created_at, .. } = run;
+            lines.push(format!("{created_at} {id} {workflow} v{version} {subject} {origin:?}: {summary}"));
+            let rows = self.stage.ask(0, async |engine| Ok(crate::judge::rows_of(engine, id).await?));
+            lines.extend(
+                rows.unwrap_or_default().into_iter().filter(|row| row.reason != Some(SkipReason::BranchNotTaken)).map(
+                    |row| {
+                        format!(
+                            "    {}{:?} {} {:?} {}",
+                            row.step,
+                            row.item,
+                            row.summary,
+                            row.applied,
+                            row.error.unwrap_or_default()
+                        )
+                    },
+                ),
+            );
+        }
+        lines.join("\n")
+    }
+}

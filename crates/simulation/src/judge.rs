@@ -1,0 +1,295 @@
+//! What must hold in every history. The destination's records decide, and the engine is asked only which run is whose
+//! and what it shows to a person.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use reprise_engine::Engine;
+use reprise_model::*;
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::destination::{Note, Record};
+use crate::file::{CHILD, LINES, MAIN};
+use crate::gestures::Cast;
+use crate::plan::{Kind, Plan, Role, Step as Planned};
+
+/// Runs, oldest first.
+pub struct Runs {
+    pub all: Vec<Run>,
+}
+
+impl Runs {
+    pub fn of(all: Vec<Run>) -> Self {
+        Self { all }
+    }
+
+    pub async fn read(engine: &Engine) -> Result<Self> {
+        let mut all = engine.runs(&RunFilter::default(), &Paging::first(500)).await?.items;
+        all.reverse();
+        Ok(Self { all })
+    }
+
+    /// The last run of each chain.
+    pub fn newest(&self) -> impl Iterator<Item = &Run> {
+        self.all.iter().filter(|run| run.next_run.is_none())
+    }
+
+    /// Those of them that can be resumed.
+    pub async fn undone(&self, engine: &Engine) -> Result<Vec<Run>> {
+        let mut undone = Vec::new();
+        let has_failures = engine.attention().await?.total > 0;
+        for run in self.newest() {
+            let is_reopened = has_failures && run.origin.run.is_some() && engine.overview(run.id).await?.can_resume;
+            undone.extend((run.status != RunStatus::Succeeded || is_reopened).then(|| run.clone()));
+        }
+        Ok(undone)
+    }
+
+    fn get(&self, id: Uuid) -> Option<&Run> {
+        self.all.iter().find(|run| run.id == id)
+    }
+
+    /// The run, and those before it in its chain.
+    fn back_from(&self, id: Uuid) -> impl Iterator<Item = &Run> {
+        let before = |run: &&Run| self.get(run.origin.run.filter(|_| run.origin.kind != OriginKind::Workflow)?);
+        std::iter::successors(self.get(id), before)
+    }
+
+    fn chain(&self, id: Uuid) -> Option<Uuid> {
+        self.back_from(id).last().map(|first| first.id)
+    }
+
+    /// The run that this one builds on: its chain's first, or a Run again. A resume goes back behind one that was
+    /// canceled before it changed anything, so what is told apart here may be one pass to the engine.
+    pub fn pass(&self, id: Uuid) -> Option<Uuid> {
+        self.back_from(id).find(|run| !run.origin.kind.carries_over()).map(|first| first.id)
+    }
+}
+
+pub fn order_of(run: &Run) -> Result<u64> {
+    Ok(run.subject.trim_start_matches("Order #").parse()?)
+}
+
+pub async fn rows_of(engine: &Engine, run: Uuid) -> Result<Vec<StepRow>> {
+    let filter = StepFilter { payloads: Some(false), ..StepFilter::default() };
+    Ok(engine.steps(run, &filter, &Paging::first(500)).await?.items.into_iter().map(|step| step.row).collect())
+}
+
+pub struct Judge<'a> {
+    engine: &'a Engine,
+    cast: &'a Cast,
+    roles: &'a HashMap<String, Role>,
+    child: &'a Plan,
+    runs: Runs,
+    records: Vec<Record>,
+    /// The child runs that were started, which count like writes.
+    children: Vec<Note>,
+}
+
+/// Why two writes must not both happen.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Clash {
+    Twice,
+    BothSides,
+    /// The fallback followed a write that was applied, although it was to wait until that was known.
+    FallbackAfterWrite,
+    WriteAfterFallback,
+}
+
+impl<'a> Judge<'a> {
+    pub async fn new(
+        engine: &'a Engine,
+        cast: &'a Cast,
+        roles: &'a HashMap<String, Role>,
+        child: &'a Plan,
+    ) -> Result<Self> {
+        let (runs, mut children) = (Runs::read(engine).await?, Vec::new());
+        for run in runs.all.iter().filter(|run| run.origin.kind == OriginKind::Workflow) {
+            let event: Value = serde_json::from_slice(&engine.event(run.id).await?)?;
+            children.extend(event["note"].as_str().and_then(Note::read));
+        }
+        let records = cast.destination.lock().records.clone();
+        Ok(Self { engine, cast, roles, child, runs, records, children })
+    }
+
+    pub async fn at_rest(&self) -> Result<()> {
+        self.nothing_happened_twice()?;
+        self.every_webhook_is_listed().await?;
+        self.every_failure_is_listed().await?;
+        self.every_screen_counts_alike().await?;
+        // After a wrong answer, runs have succeeded by it, and the one that it was about is still to be resumed.
+        if self.cast.told.lock().has_erred { Ok(()) } else { self.whatever_succeeded_is_done().await }
+    }
+
+    pub async fn after_recovery(&self) -> Result<()> {
+        self.nothing_happened_twice()?;
+        if let Some(run) = self.runs.newest().find(|run| run.status != RunStatus::Succeeded) {
+            let plan = self.engine.resume_plan(run.id, VersionChoice::Original).await?;
+            bail!("{} cannot be put right: {plan:#?}", run.id);
+        }
+        let left = self.engine.attention().await?;
+        ensure!((left.total, left.open_reviews) == (0, 0), "all is done, and still needs attention: {left:#?}");
+        self.whatever_succeeded_is_done().await
+    }
+
+    fn nothing_happened_twice(&self) -> Result<()> {
+        let writes = self.records.iter().map(|record| (&record.note, record.is_put));
+        let notes: Vec<_> = writes.chain(self.children.iter().map(|note| (note, false))).collect();
+        for (index, (later, is_put)) in notes.iter().enumerate() {
+            for (earlier, _) in &notes[..index] {
+                let clash = self.clash(earlier, later).filter(|clash| !(*is_put && *clash == Clash::Twice));
+                if let Some(clash) = clash.filter(|clash| !self.is_allowed(*clash, earlier, later)) {
+                    bail!("{clash:?}: {earlier:?} and {later:?}");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn clash(&self, earlier: &Note, later: &Note) -> Option<Clash> {
+        let (first, second) = (&self.roles[&earlier.effect], &self.roles[&later.effect]);
+        let is_opposite = first.sides.iter().zip(&second.sides).any(|(one, other)| {
+            one.fork == other.fork && one.is_then != other.is_then && earlier.at[..one.loops] == later.at[..one.loops]
+        });
+        match (&first.fallback_of, &second.fallback_of) {
+            _ if earlier.order != later.order => None,
+            _ if earlier.is_like(later) => Some(Clash::Twice),
+            _ if is_opposite => Some(Clash::BothSides),
+            _ if earlier.at != later.at => None,
+            (Some((main, _)), _) if *main == later.effect => Some(Clash::WriteAfterFallback),
+            (_, Some((main, true))) if *main == earlier.effect => Some(Clash::FallbackAfterWrite),
+            _ => None,
+        }
+    }
+
+    /// Another event may do again whatever is not once-only. So may a person, who was told.
+    fn is_allowed(&self, clash: Clash, earlier: &Note, later: &Note) -> bool {
+        if clash == Clash::Twice && self.roles[&later.effect].is_once_only {
+            return false;
+        }
+        let Some((first, second)) = earlier.run.zip(later.run) else { return true };
+        if self.runs.chain(first) != self.runs.chain(second) {
+            return true;
+        }
+        let is_one_pass = self.runs.pass(first) == self.runs.pass(second);
+        let is_resume = self.runs.get(second).is_some_and(|run| run.origin.kind.carries_over());
+        // The answer is about a step. Under another id it is a new one, of which the resume's plan warns.
+        let is_renamed = self.cast.told.lock().versions.values().any(|plan| plan.has_renamed(&later.effect));
+        let was_answered = !is_renamed
+            && self.cast.told.lock().happened.iter().any(|(note, mark)| {
+                note.is_like(later)
+                    && *mark < second
+                    && note.run.and_then(|run| self.runs.chain(run)) == self.runs.chain(second)
+            });
+        match clash {
+            _ if self.was_called_safe(second) => false,
+            Clash::Twice if is_resume && was_answered => false,
+            Clash::WriteAfterFallback => true,
+            _ => !is_one_pass,
+        }
+    }
+
+    /// An event retry goes on with whatever the run before it was started as.
+    fn was_called_safe(&self, run: Uuid) -> bool {
+        let mut started = self.runs.back_from(run).filter(|run| run.origin.kind != OriginKind::EventRetry);
+        started.next().is_some_and(|run| match run.origin.kind {
+            OriginKind::Resume if run.job.is_some() => true,
+            OriginKind::Resume | OriginKind::RunAgain => self.cast.told.lock().called_safe.contains(&run.id),
+            _ => true,
+        })
+    }
+
+    async fn every_webhook_is_listed(&self) -> Result<()> {
+        let deliveries = self.engine.deliveries(&DeliveryFilter::default(), &Paging::first(500)).await?.items;
+        let always_listened = self.cast.told.lock().versions.values().all(|plan| plan.by_webhook);
+        for id in &self.cast.told.lock().acknowledged {
+            let is_first = |it: &&Delivery| it.webhook_id == *id && !it.duplicate && it.refusal.is_none();
+            let firsts: Vec<_> = deliveries.iter().filter(is_first).collect();
+            let started = firsts.iter().flat_map(|it| &it.runs).filter(|run| run.origin.kind == OriginKind::Webhook);
+            let started = started.count();
+            ensure!(firsts.len() == 1 && (started == 1 || (started == 0 && !always_listened)), "{id}: {firsts:#?}");
+        }
+        Ok(())
+    }
+
+    async fn every_failure_is_listed(&self) -> Result<()> {
+        for run in self.runs.newest().filter(|run| run.status == RunStatus::Failed) {
+            ensure!(self.engine.overview(run.id).await?.needs_attention, "{} has failed unseen", run.id);
+        }
+        let all = Paging::first(500);
+        let reviews = self.engine.reviews(&ReviewFilter::default(), &all).await?.items;
+        for operation in self.engine.operations(&OperationFilter::default(), &all).await?.items {
+            let in_review = reviews.iter().filter(|review| review.operation.as_ref() == Some(&operation.key)).count();
+            ensure!(operation.state != OperationState::InProgress, "{operation:#?}");
+            ensure!(in_review == usize::from(operation.state == OperationState::Uncertain), "{operation:#?}");
+        }
+        Ok(())
+    }
+
+    async fn every_screen_counts_alike(&self) -> Result<()> {
+        for Cause { id, counts, .. } in self.engine.attention().await?.causes {
+            let filter = Some(RunFilter { cause: Some(id), ..RunFilter::default() });
+            let plan = self.engine.retry_plan(&RetryJob { filter, ..RetryJob::default() }).await?;
+            ensure!((plan.total, plan.safe) == (counts.total, counts.safe), "{counts:#?} and {plan:#?}");
+        }
+        Ok(())
+    }
+
+    async fn whatever_succeeded_is_done(&self) -> Result<()> {
+        for run in self.runs.newest().filter(|run| run.status == RunStatus::Succeeded) {
+            let plan = match run.workflow.as_str() {
+                MAIN => self.cast.told.lock().versions.get(&run.version).context("an unknown version")?.clone(),
+                CHILD => self.child.clone(),
+                _ => continue,
+            };
+            let order = order_of(run)?;
+            self.check_steps(&plan.steps, &Walk { run, order, rows: &rows_of(self.engine, run.id).await? }, "", &[])?;
+        }
+        Ok(())
+    }
+
+    fn check_steps(&self, steps: &[Planned], walk: &Walk<'_>, at: &str, item: &[u32]) -> Result<()> {
+        for Planned { id, kind } in steps {
+            let note =
+                |effect: &String| Note { order: walk.order, effect: effect.clone(), at: at.to_owned(), run: None };
+            let is_of_chain = |it: &Note| it.run.is_none_or(|run| self.runs.chain(run) == self.runs.chain(walk.run.id));
+            let row = walk.rows.iter().find(|row| row.step == *id && row.item == item);
+            let row = row.with_context(|| format!("{} has no row for {id} {item:?}", walk.run.id))?;
+            match kind {
+                Kind::Write(write) => {
+                    let mut whole = self.records.iter().filter(|record| !record.is_half).map(|record| &record.note);
+                    let is_shared = row.operation.is_some();
+                    let is_done = whole.any(|it| it.is_like(&note(&write.effect)) && (is_shared || is_of_chain(it)));
+                    ensure!(is_done, "{} succeeded without {id} {at}", walk.run.id);
+                }
+                Kind::Child { effect } => {
+                    let is_done = self.children.iter().any(|it| it.is_like(&note(effect)) && is_of_chain(it));
+                    ensure!(is_done, "{} succeeded without {id} {at}", walk.run.id);
+                }
+                Kind::Fork { then, otherwise, .. } => {
+                    let is_passed_by = |step: &Planned| {
+                        walk.rows.iter().any(|row| {
+                            row.step == step.id && row.item == item && row.reason == Some(SkipReason::BranchNotTaken)
+                        })
+                    };
+                    self.check_steps(if then.iter().all(is_passed_by) { otherwise } else { then }, walk, at, item)?;
+                }
+                Kind::Loop { steps, .. } => {
+                    let within = LINES.iter().find(|(line, _)| *line == at).map(|(_, within)| within.to_vec());
+                    for (index, at) in (0..).zip(within.unwrap_or(LINES.map(|(line, _)| line).to_vec())) {
+                        self.check_steps(steps, walk, at, &[item, &[index]].concat())?;
+                    }
+                }
+                Kind::Wait => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Walk<'a> {
+    run: &'a Run,
+    order: u64,
+    rows: &'a [StepRow],
+}

@@ -1,0 +1,25 @@
+//! Drives real engines through random histories, and judges each by what reached the destination.
+//!
+//! `plan` makes up workflows, `gestures` is what Shopify and people do, `destination` misbehaves and keeps the
+//! records, `stage` runs and crashes the engines, `history` plays it all, and `judge` says what must hold.
+
+mod destination;
+mod file;
+mod gestures;
+mod history;
+mod judge;
+mod plan;
+mod stage;
+
+use anyhow::{Context, Result};
+
+pub use stage::Theatre;
+
+/// Plays and judges one history. Returns every request that reached the destination, with its time and its fate.
+pub fn play(theatre: &Theatre, seed: u64) -> Result<Vec<String>> {
+    let mut history = history::History::begin(theatre, seed)?;
+    let verdict = history.play();
+    let transcript = history.transcript();
+    verdict.with_context(|| format!("{}\n{}\nSeed {seed} fails", history.describe(), transcript.join("\n")))?;
+    Ok(transcript)
+}

@@ -1,0 +1,24 @@
+//! The simulation's quick mode. `cargo xtask simulate` is the long one.
+
+use reprise_simulation::{Theatre, play};
+
+#[test]
+fn histories_of_one_engine_on_sqlite_keep_the_promise() {
+    let theatre = Theatre::sqlite().unwrap();
+    (0..60).for_each(|seed| drop(play(&theatre, seed).unwrap()));
+}
+
+#[test]
+fn histories_of_two_engines_on_postgres_keep_the_promise() {
+    (0..3).for_each(|seed| drop(play(&Theatre::Postgres, seed).unwrap()));
+}
+
+#[test]
+fn a_seed_replays_exactly_on_sqlite() {
+    let theatre = Theatre::sqlite().unwrap();
+    for seed in 100..110 {
+        let first = play(&theatre, seed).unwrap();
+        assert!(!first.is_empty());
+        assert_eq!(first, play(&theatre, seed).unwrap(), "seed {seed}");
+    }
+}
