@@ -135,7 +135,9 @@ impl<'a> Judge<'a> {
 
     fn nothing_happened_twice(&self) -> Result<()> {
         let writes = self.records.iter().map(|record| (&record.note, record.is_put));
-        let notes: Vec<_> = writes.chain(self.children.iter().map(|note| (note, false))).collect();
+        let mut notes: Vec<_> = writes.chain(self.children.iter().map(|note| (note, false))).collect();
+        // The runs of a chain follow one another, and their ids rise.
+        notes.sort_by_key(|(note, _)| note.run);
         for (index, (later, is_put)) in notes.iter().enumerate() {
             for (earlier, _) in &notes[..index] {
                 let clash = self.clash(earlier, later).filter(|clash| !(*is_put && *clash == Clash::Twice));

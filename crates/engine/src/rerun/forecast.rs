@@ -71,13 +71,21 @@ impl Standing {
     }
 
     /// What a resume would do that has been done, or may have been.
-    pub fn repeats(&self) -> Vec<String> {
+    pub fn repeats(&self, now: DateTime<Utc>) -> Vec<String> {
         if self.rows().all(|past| past.write == Write::NotApplied) {
             return Vec::new();
         }
+        let index = self.version.workflow.index();
+        // A key covers the tries of one pass, and not what an earlier pass did under another.
+        let is_sent_again = |it: &PastRow| {
+            let step = index.get(it.row.place.step.as_str()).filter(|_| it.row.operation.is_none());
+            it.pass == self.basis.pass
+                && step.is_some_and(|located| next_for(it, located.step, true, now) == Next::Send)
+        };
         let meeting = |past: &PastRow| {
             let passes = &self.places[&past.row.place];
-            let is_settled = self.deciding_row(&past.row.place).is_some_and(|it| it.write != Write::NotApplied);
+            let deciding = self.deciding_row(&past.row.place);
+            let is_settled = deciding.is_some_and(|it| it.write != Write::NotApplied && !is_sent_again(it));
             match (is_settled, passes.iter().any(|it| it.pass == self.basis.pass)) {
                 _ if past.pass == self.basis.pass => Meeting::Over,
                 (true, true) => Meeting::Over,

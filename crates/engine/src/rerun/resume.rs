@@ -53,7 +53,7 @@ impl Engine {
             failed: failures.into_iter().take(limits::PAGE_SIZE as usize).collect(),
             blocked: self.journal.unreached_steps(standing.basis.id).await?.into_iter().filter_map(counted).collect(),
             refusal: standing.refusal(None, now).map(|hindrance| hindrance.to_string()),
-            repeats: if standing.is_over().is_none() { standing.repeats() } else { Vec::new() },
+            repeats: if standing.is_over().is_none() { standing.repeats(now) } else { Vec::new() },
             asks: self.asks(&standing),
         })
     }

@@ -55,7 +55,7 @@ impl Standing {
         if let Some(hindrance) = self.refusal(selection, now) {
             return Err(hindrance);
         }
-        if let Some(repeat) = self.repeats().into_iter().next() {
+        if let Some(repeat) = self.repeats(now).into_iter().next() {
             return Err(Hindrance::WouldRepeat(repeat));
         }
         let mut chosen = self.failed_rows().filter(|(past, _)| is_chosen(selection, &past.row.place)).peekable();
@@ -154,7 +154,9 @@ impl Standing {
 
     /// What a resume would do first about the write of this failed row.
     fn next(&self, failed: &PastRow, step: &Step, now: DateTime<Utc>) -> Next {
-        let deciding = self.deciding_row(&failed.row.place).unwrap_or(failed);
+        // An answer about an earlier pass does not settle a doubt of this one.
+        let deciding =
+            self.deciding_row(&failed.row.place).filter(|_| failed.write.doubt().is_none()).unwrap_or(failed);
         // This very version has already found that its request is no longer the same.
         let was_held_back =
             failed.row.doubt.is_some() && failed.row.started_at.is_none() && failed.version == self.version.number;

@@ -95,7 +95,10 @@ async fn after_a_long_outage_the_first_engine_back_leaves_the_others_run_alone()
     sleep(Duration::from_secs(5)).await;
     send("CONT", late.engine()).await;
     released.cancel();
-    first.all_are(1, RunStatus::Succeeded).await;
+    first.all_are(1, RunStatus::Failed).await;
+    let failure = first.runs().await.remove(0).failure.unwrap();
+    assert_eq!(failure.reason, FailureReason::StepFailed, "its own engine gives up the try, whose permit has lapsed");
+    assert!(failure.message.contains("lost contact with its database"), "{failure:?}");
 }
 
 #[tokio::test]

@@ -47,7 +47,7 @@ async fn run_again_repeats_an_effect_only_with_consent_and_resume_never_does() {
 #[tokio::test]
 async fn a_resume_that_is_not_safe_needs_consent() {
     let (program, crm) = (Program::with_engine().await, Crm::start(201).await);
-    program.publish("flow", &[crm.step("refund")]).await;
+    program.publish("flow", &[crm.step("crm")]).await;
     let run = program.start("flow").await;
     program.run_when(&run, "/run/status", "succeeded").await;
     crm.answer(422);

@@ -86,7 +86,7 @@ async fn advice_comes_with_the_way_to_follow_it() {
     let advice = findings(steps, Severity::Advice).await;
     let expected = [
         ("bare ", "This POST has no protection against a lost answer"),
-        ("keyed headers.X-Api-Key", "Save it as a secret"),
+        ("keyed headers.X-Api-Key", "it is stored unencrypted"),
         ("note message", "Is event.name meant?"),
         ("note message", "only inside a Repeat for each"),
     ];

@@ -40,11 +40,14 @@ async fn a_lookup_is_warned_of_until_it_has_found_a_completed_operations_record(
     assert!(test(right).await.message.contains("nothing to test it on yet"));
     rig.run(steps(&crm, right), json!({ "skus": ["A", "B"] })).await;
 
-    assert!(test(typo).await.message.contains("It found nothing"));
+    assert!(test(typo).await.message.contains("its answer has no place for"));
     assert!(test("{{ output.body.first.sku }}").await.message.contains("the record that was made is “rec-2”"));
     let unfiltered = test(right).await;
     assert!(!unfiltered.passed && unfiltered.message.contains("a record that cannot exist"), "{unfiltered:?}");
     assert!(advice(&rig, file(steps(&crm, right))).await[0].starts_with("once.lookup: This lookup has not passed"));
+
+    crm.script("/find", [Reply::from(200).body("[]")]);
+    assert!(test(right).await.message.contains("It found nothing"));
 
     crm.script("/find", [listing(), Reply::from(200).body("[]")]);
     let passed = test(right).await;

@@ -152,7 +152,12 @@ async fn an_export_with_an_idempotency_key_is_not_kept() {
     for runs in 1..=2 {
         scene.run_order().await;
         let export = Rig::http().post(format!("http://{}/api/v1/runs/export", scene.address)).bearer_auth(&viewer);
-        let answer = export.header("Idempotency-Key", "the-same").json(&json!({})).send().await.unwrap();
+        let answer = export
+            .header("Idempotency-Key", "the-same")
+            .json(&json!({ "format": "csv", "filter": {} }))
+            .send()
+            .await
+            .unwrap();
         assert_eq!(answer.error_for_status().unwrap().text().await.unwrap().matches("Order #1042").count(), runs);
     }
 }

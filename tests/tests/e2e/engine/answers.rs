@@ -103,7 +103,7 @@ async fn the_given_id_fills_the_path_of_the_evidence_and_a_person_supplies_the_r
     let run = scene.run(steps, order()).await;
     scene.review(happened()).await;
     let resumed = scene.resume(&run, json!({})).await.unwrap();
-    assert_eq!(resumed.trace(), ["crm succeeded", "by_id succeeded", "by_number failed"]);
+    assert_eq!(resumed.trace(), ["crm already_done", "by_id succeeded", "by_number failed"]);
     assert_eq!(scene.client.attention().await.unwrap().causes[0].counts.needs_answer, 1);
 
     assert_eq!(scene.plan(&run).await.asks[0].question, "What is “number” of the record that “crm” made?");

@@ -59,7 +59,7 @@ async fn a_key_that_is_blank_or_has_a_typo_merges_no_orders() {
 #[tokio::test]
 async fn a_lookup_settles_a_lost_answer_and_the_rest_of_the_answer_is_not_made_up() {
     let scene = Scene::start().await;
-    let reading = with(scene.post("next", [200]), json!({ "json": { "id": "{{ steps.crm.body.id }}" } }));
+    let reading = with(scene.post("next", [200]), json!({ "json": { "number": "{{ steps.crm.body.number }}" } }));
     let step = once(scene.post("crm", [Reply::lost_answer()]), lookup(&scene, [200]));
     let run = scene.run(json!([step, log("note", "{{ steps.crm.evidence }}"), reading]), order()).await;
     assert_eq!(run.trace(), ["crm succeeded", "note succeeded", "next failed"]);

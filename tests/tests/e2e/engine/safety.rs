@@ -46,6 +46,17 @@ async fn a_key_makes_it_safe_for_a_day() {
 }
 
 #[tokio::test]
+async fn a_key_does_not_cover_what_was_done_before_a_run_again() {
+    let scene = Scene::start().await;
+    let keyed = json!({ "idempotency_header": "Idempotency-Key" });
+    let step = with(scene.post_once_off("crm", [200.into(), Reply::lost_request(), 200.into()]), keyed);
+    let run = scene.run(json!([step]), order()).await;
+    scene.again(&run).await;
+    assert_eq!((retry_the_safe(&scene).await, counts(&scene).await.would_repeat), (0, 1));
+    assert_eq!(scene.applied(), ["crm"]);
+}
+
+#[tokio::test]
 async fn what_the_latest_version_could_repeat_is_safe_only_on_the_original() {
     let scene = Scene::start().await;
     scene.run(json!([scene.post("refund", [200]), scene.post("crm", [422])]), order()).await;

@@ -43,7 +43,7 @@ async fn the_window_changes_no_digit_of_a_payload() {
     window.type_keys(&format!("{},\"note\":\"edited\"}}", Key::Backspace)).await;
     window.inspect("edit-event").await;
     window.press("Start a new run").await;
-    window.sees("Started by hand").await;
+    window.sees("Edited and run").await;
     window.sees_heading("Succeeded").await;
 
     let bodies: Vec<_> = crm.requests().into_iter().map(|request| request.body).collect();
