@@ -75,6 +75,10 @@ impl Engine {
 
     /// `run` is the newest of its chain.
     async fn what_now(&self, run: &Run, step: &Step, row: &Row) -> Result<String> {
+        // Its error says that Resume asks.
+        if !row.asks.is_empty() {
+            return Ok(String::new());
+        }
         if step.effect().is_none() {
             return Ok("Put the cause right, then run it again.".to_owned());
         }
@@ -90,7 +94,6 @@ impl Engine {
             [Verdict::Safe | Verdict::SafeOnOriginal]
         );
         let applied = match next {
-            _ if !row.asks.is_empty() => return Ok(String::new()),
             Some((_, Next::Done)) => return Ok("It did go through. Resume goes on after it.".to_owned()),
             Some((_, Next::LookUp | Next::Wait(_))) => {
                 return Ok("It may have gone through. Resume looks that up before it sends anything.".to_owned());

@@ -126,7 +126,7 @@ async fn a_mistaken_answer_is_corrected_and_a_lost_value_supplied() {
     window.press("It did not happen").await;
     window.click("//*[@role='dialog']//input[@type='checkbox']").await;
     window.press("Save the answer").await;
-    window.press("Correct").await;
+    window.press("Correct the answer").await;
     window.press("It happened").await;
     window.inspect("review-correct").await;
     window.press("Save and resume").await;

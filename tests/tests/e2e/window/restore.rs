@@ -1,4 +1,6 @@
-//! The window on a data folder that was restored from a backup.
+//! The window on a data folder that was restored from a backup, or copied.
+
+use std::fs;
 
 use reprise_engine::Storage;
 use reprise_model::RunStatus;
@@ -26,4 +28,23 @@ async fn nothing_goes_on_until_a_person_has_chosen() {
     window.inspect("restored-confirm").await;
     window.press("Confirm").await;
     window.text_of("//main[not(contains(., 'Nothing starts until'))]//li[contains(., 'Canceled')]").await;
+}
+
+#[tokio::test]
+async fn a_copy_says_to_stop_the_original() {
+    let (mut rig, copy) = (Rig::start().await, tempfile::tempdir().unwrap());
+    rig.publish(json!([{ "id": "note", "kind": "log", "message": "Hello" }])).await;
+    rig.stop().await;
+    for file in fs::read_dir(rig.data()).unwrap().map(|it| it.unwrap().path()).filter(|path| path.is_file()) {
+        fs::copy(&file, copy.path().join(file.file_name().unwrap())).unwrap();
+    }
+
+    let window = Window::open(&["--data", copy.path().to_str().unwrap(), "--listen", "127.0.0.1:0"]).await;
+    window.sees("Stop Reprise there for good").await;
+    window.inspect("copied").await;
+    window.press("Confirm").await;
+    window.sees("What about the unfinished work?").await;
+    window.inspect("copied-confirm").await;
+    window.press("Confirm").await;
+    window.text_of("//main[not(contains(., 'Nothing starts until'))]").await;
 }

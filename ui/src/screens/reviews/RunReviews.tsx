@@ -36,7 +36,7 @@ export function RunReviews({ run }: { run: string }) {
                 review.can_correct &&
                 mayCorrect && (
                   <Button look="quiet" onClick={() => setReviewing(review)}>
-                    Correct
+                    Correct the answer
                   </Button>
                 )
               }

@@ -70,8 +70,8 @@ function EditDialog({ run, original, onClose }: { run: Run; original: string; on
       </Field>
       {done.length > 0 && (
         <Notice tone="doubt">
-          What has happened so far happens again, except for “Only once” steps whose key stays the same:{" "}
-          {[...new Set(done)].join(", ")}.
+          This would happen again: {[...new Set(done)].join(", ")}. An “Only once” step is spared if its key stays the
+          same.
         </Notice>
       )}
     </Dialog>

@@ -29,14 +29,15 @@ export function StepDetails({ run, row }: { run: Run; row: StepRow }) {
   const isOpen = (index: number) => (row.tries.length === 1 && row.ended_at !== null) !== toggled.members.has(index);
   const failedOnce = row.tries.some((made) => made.class);
   const lastError = row.tries.at(-1)?.error;
+  const blank = row.undefined.filter((name) => !row.error?.includes(`“${name}”`));
   return (
     <div className="step-details stack tight">
       {row.tries.length === 0 && !row.error && <p className="soft">{row.summary}</p>}
       {row.error && row.error !== lastError && <Notice tone="bad">{row.error}</Notice>}
-      {row.undefined.length > 0 && (
+      {blank.length > 0 && (
         <Notice tone="doubt">
           <p>
-            Left blank, because they had no value: <code>{row.undefined.join(", ")}</code>
+            Left blank, because they had no value: <code>{blank.join(", ")}</code>
           </p>
         </Notice>
       )}
