@@ -32,7 +32,7 @@ async fn nothing_goes_on_until_a_person_has_chosen() {
 
 #[tokio::test]
 async fn a_copy_says_to_stop_the_original() {
-    let (mut rig, copy) = (Rig::start().await, tempfile::tempdir().unwrap());
+    let (rig, copy) = (Rig::start().await, tempfile::tempdir().unwrap());
     rig.publish(json!([{ "id": "note", "kind": "log", "message": "Hello" }])).await;
     rig.stop().await;
     for file in fs::read_dir(rig.data()).unwrap().map(|it| it.unwrap().path()).filter(|path| path.is_file()) {
