@@ -14,7 +14,7 @@ import { count } from "../lib/format";
 const OUTCOMES: Record<Unfinished, string> = {
   cancel:
     "Its runs and event retries are canceled, its jobs are paused, and missed schedules are skipped. Check any run before you resume it, also one that had failed.",
-  start: "Choose this only if none of it has been done. Whatever was is done a second time.",
+  start: "Choose this only if none of it has been done. Anything that has been done would happen twice.",
 };
 
 const COPY =

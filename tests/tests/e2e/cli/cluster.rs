@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use reprise_model::{FailureReason, JobStatus, Paging, RunStatus};
-use reprise_tests::{Destination, Postgres, Reply, until};
+use reprise_model::{FailureReason, JobStatus, Paging, Resume, RunStatus};
+use reprise_tests::{CLIENT_SECRET, Destination, Postgres, Reply, SHOP, until};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
@@ -78,6 +78,46 @@ async fn a_paused_engine_that_wakes_takes_no_further_step_and_then_serves_again(
     let runs = sleeper.runs_when("the second run", |runs| runs.len() == 2 && runs[0].status.is_finished()).await;
     assert_eq!([runs[0].status, runs[1].status], [RunStatus::Succeeded, RunStatus::Failed]);
     assert_eq!((crm.orders("crm"), crm.orders("after")), (vec![json!(1), json!(2)], vec![json!(2)]));
+}
+
+#[tokio::test]
+async fn an_engine_that_loses_its_database_in_a_script_makes_no_action_after_its_run_is_closed() {
+    let (postgres, shop, released) = (Postgres::start(), Destination::start().await, CancellationToken::new());
+    let data = json!({ "shop": { "name": "Tests" }, "order": { "tags": [] }, "tagsAdd": { "userErrors": [] } });
+    let answer = Reply::from(200).body(json!({ "data": data }));
+    shop.script("/admin/api/2026-10/graphql.json", [answer.clone().held_until(&released), answer]);
+
+    postgres.execute("CREATE ROLE doomed LOGIN SUPERUSER").await;
+    let mut doomed = Served::on(None);
+    doomed.environment.push(("REPRISE_DATABASE_URL", postgres.url_of("doomed")));
+    doomed.serve().await;
+    let connection = json!({
+        "kind": "shopify", "shop": SHOP, "client_secret": CLIENT_SECRET, "access_token": "shpat-tests",
+        "api_url": shop.url(""),
+    });
+    doomed.client().save_connection("shop", &serde_json::from_value(connection).unwrap()).await.unwrap();
+    let find = json!({ "kind": "shopify_graphql", "document": r#"{ order(id: "gid://shopify/Order/1") { tags } }"# });
+    let lookup = json!({ "step": find, "found": "{{ output.data.order.tags.first }}", "settle_seconds": 1 });
+    let script = "{% query found %} { shop { name } } {% endquery %}\
+                  {% action 'add_tags', id: 'gid://shopify/Order/1', tags: 'paid' %}";
+    let step = json!({
+        "id": "tag", "kind": "liquid_script", "script": script, "timeout_seconds": 120,
+        "once": { "action": "tag", "key": "1", "lookup": lookup },
+    });
+    doomed.publish("tag", &[step]).await;
+    doomed.start("tag").await;
+    until("the script's query", async || shop.requests().pop()).await;
+
+    let survivor = Served::start(Some(&postgres)).await;
+    let cut_off = "ALTER ROLE doomed NOLOGIN; COMMIT;
+                   SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'doomed'";
+    postgres.execute(cut_off).await;
+    let closed = survivor.all_are(1, RunStatus::Failed).await.remove(0);
+    released.cancel();
+    let client = survivor.client();
+    let resumed = client.resume(closed.id, &Resume::default(), None).await.unwrap();
+    assert_eq!(client.finished_run(resumed.id).await.unwrap().status, RunStatus::Succeeded);
+    assert_eq!(shop.records().iter().filter(|sent| sent["query"].to_string().contains("tagsAdd")).count(), 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -47,6 +47,18 @@ async fn it_happened_holds_after_a_run_again_that_failed() {
 }
 
 #[tokio::test]
+async fn it_happened_holds_after_a_resume_that_went_by_it_and_a_run_again_that_failed() {
+    let scene = Scene::start().await;
+    let run =
+        scene.run(json!([scene.post_once_off("crm", [Reply::lost_answer(), 503.into(), 200.into()])]), order()).await;
+    scene.review(happened()).await;
+    scene.resume(&run, json!({})).await.unwrap();
+    let again = scene.again(&run).await;
+    assert_eq!(scene.resume(&again, json!({})).await.unwrap().run.status, RunStatus::Succeeded);
+    assert_eq!(scene.applied(), ["crm"]);
+}
+
+#[tokio::test]
 async fn a_mistaken_answer_is_corrected_on_the_record_and_the_write_is_then_sent() {
     for is_once_only in [false, true] {
         let scene = Scene::start().await;

@@ -189,6 +189,17 @@ async fn only_an_answer_with_the_place_for_the_record_says_that_it_is_not_there(
 }
 
 #[tokio::test]
+async fn an_answer_to_another_question_does_not_say_that_the_record_is_not_there() {
+    for (body, sent) in [(json!({ "shop": { "name": "Tests" } }), 1), (json!({ "order": { "tags": [] } }), 2)] {
+        let scene = Scene::start().await;
+        let mut lookup = lookup(&scene, [Reply::from(200).body(json!({ "data": body }))]);
+        lookup["lookup"]["found"] = json!("{{ output.body.data.order.tags.first }}");
+        scene.run(json!([once(scene.post("crm", [Reply::lost_request(), 200.into()]), lookup)]), order()).await;
+        assert_eq!((scene.crm.hits("/crm"), scene.reviews().await.len()), (sent, 2 - sent), "{body}");
+    }
+}
+
+#[tokio::test]
 async fn a_lookup_that_lags_does_not_overrule_a_status_that_says_it_went_through() {
     for is_redirected in [true, false] {
         let scene = Scene::start().await;
