@@ -238,7 +238,8 @@ impl History {
     pub fn describe(&self) -> String {
         let mut lines = vec![self.main.file(MAIN), self.child.file(CHILD)];
         for run in self.runs(0).map(|runs| runs.all).unwrap_or_default() {
-            let Run { id, workflow, version, subject, origin, summary, created_at, .. } = run;
+            let Run { id, workflow, version, subject, origin, summary, created_at, edited, .. } = run;
+            let subject = if edited { format!("{subject}, edited") } else { subject };
             lines.push(format!("{created_at} {id} {workflow} v{version} {subject} {origin:?}: {summary}"));
             let rows = self.stage.ask(0, async |engine| Ok(crate::judge::rows_of(engine, id).await?));
             lines.extend(

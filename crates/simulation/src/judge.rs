@@ -178,12 +178,15 @@ impl<'a> Judge<'a> {
         let is_resume = self.runs.get(second).is_some_and(|run| run.origin.kind.carries_over());
         // The answer is about a step. Under another id it is a new one, of which the resume's plan warns.
         let is_renamed = self.cast.told.lock().versions.values().any(|plan| plan.has_renamed(&later.effect));
-        let was_answered = !is_renamed
-            && self.cast.told.lock().happened.iter().any(|(note, mark)| {
-                note.is_like(later)
-                    && *mark < second
-                    && note.run.and_then(|run| self.runs.chain(run)) == self.runs.chain(second)
-            });
+        // Nor is it about a corrected event, which "Edit and run" was pressed to send.
+        let is_edited = self.runs.get(second).is_some_and(|run| run.edited);
+        let binds = |answered: Uuid| {
+            self.runs.chain(answered) == self.runs.chain(second)
+                && (!is_edited || self.runs.pass(answered) == self.runs.pass(second))
+        };
+        let is_about_it =
+            |(note, mark): &(Note, Uuid)| note.is_like(later) && *mark < second && note.run.is_some_and(binds);
+        let was_answered = !is_renamed && self.cast.told.lock().happened.iter().any(is_about_it);
         match clash {
             _ if self.was_called_safe(second) => false,
             Clash::Twice if is_resume && was_answered => false,
