@@ -242,6 +242,8 @@ export type Cause = {
 	/**  The run that failed last, whose failure stands for them all. */
 	latest: Run,
 	step_title: string | null,
+	/**  What is wrong. It is the message of that failure, unless the run is listed for a corrected answer. */
+	message?: string,
 	first_at: string,
 	last_at: string,
 	counts: CauseCounts,

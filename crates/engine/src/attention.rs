@@ -14,6 +14,7 @@ use crate::{Engine, Error, Result};
 const MOST_CAUSES: u32 = 100;
 const STRETCHES: u32 = 24;
 const LONGEST_NOTE: usize = 2_000;
+const CORRECTED: &str = "A step was taken as done, and someone has since said that it did not happen.";
 const MOST_DISMISSED_BY_ID: usize = 10_000;
 
 impl Engine {
@@ -58,6 +59,7 @@ impl Engine {
         Ok(Cause {
             id: stored.id,
             step_title: step.and_then(|step| Some(version.workflow.index().get(step)?.step.title().to_owned())),
+            message: latest.failure.as_ref().map_or(CORRECTED, |failure| &failure.message).to_owned(),
             first_at: stored.first_at,
             last_at: stored.last_at,
             counts: CauseCounts {

@@ -116,9 +116,12 @@ pub(crate) async fn note_pause(
     tally: &Tally,
 ) -> Result<()> {
     let query = match (status, &tally.failure) {
-        (RunStatus::Succeeded, _) if paused.chain != paused.id => {
-            sql::query("DELETE FROM attention WHERE chain = $1").bind(paused.chain)
-        }
+        // Unless it was listed on its way, because an answer that it went by was corrected.
+        (RunStatus::Succeeded, _) if paused.chain != paused.id => sql::query(
+            "DELETE FROM attention WHERE chain = $1 AND NOT EXISTS (SELECT 1 FROM steps WHERE run = $2 AND overturned)",
+        )
+        .bind(paused.chain)
+        .bind(paused.id),
         (_, Some(failure)) => sql::query(
             "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4,
@@ -136,14 +139,14 @@ pub(crate) async fn note_pause(
     Ok(())
 }
 
-/// Puts a chain back on the list, for work that turns out not to have been done.
+/// Puts a chain back on the list, for work that turns out not to have been done. It is listed by the later run.
 pub(crate) async fn reopen(tx: &mut Tx, run: Uuid, now: DateTime<Utc>) -> Result<()> {
     let found = sql::query("SELECT * FROM runs WHERE id = $1").bind(run).fetch_one(&mut *tx).await?;
-    let canceled = RunFailure { reason: FailureReason::StepFailed, step: None, message: String::new(), class: None };
-    let cause = runs::failure(&found)?.unwrap_or(canceled).cause(found.try_get("workflow")?);
+    let none = RunFailure { reason: FailureReason::StepFailed, step: None, message: String::new(), class: None };
+    let cause = runs::failure(&found)?.unwrap_or(none).cause(found.try_get("workflow")?);
     let query = sql::query(
         "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, FALSE)
-         ON CONFLICT DO NOTHING",
+         ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4 WHERE attention.run < $2",
     );
     query.bind(found.try_get::<Uuid, _>("chain")?).bind(run).bind(cause).bind(micros(now)).execute(tx).await?;
     Ok(())

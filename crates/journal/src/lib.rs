@@ -13,6 +13,7 @@ mod cluster;
 mod columns;
 mod connections;
 mod copy;
+mod corrections;
 mod deliveries;
 mod drafts;
 mod error;

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{Answer, OperationState, Page, Recovery, Review, ReviewFilter, ReviewOutcome, RunStatus};
+use reprise_model::{Answer, OperationState, Page, Review, ReviewFilter, ReviewOutcome};
 use uuid::Uuid;
 
 use crate::columns::{Columns, Window, micros, word};
 use crate::sql::{self, QueryBuilder};
-use crate::{DbRow, Journal, OperationKey, Result, Tx, attention, operations};
+use crate::{DbRow, Journal, OperationKey, Result, Tx, operations};
 
 const ANSWERS_AT_ONCE: usize = 500;
 
@@ -54,6 +54,7 @@ macro_rules! select_reviews {
         )
     };
 }
+pub(crate) use select_reviews;
 
 impl Journal {
     pub async fn review(&self, id: Uuid) -> Result<Option<Review>> {
@@ -97,11 +98,6 @@ impl Journal {
 
     pub async fn answer_review(&self, id: Uuid, answer: Answer) -> Result<Answered> {
         self.write(move |tx| record_answer(tx, id, answer).boxed()).await
-    }
-
-    /// The earlier answer stays on the record, and this one follows it as the review `new_id`.
-    pub async fn correct_review(&self, id: Uuid, new_id: Uuid, answer: Answer) -> Result<Answered> {
-        self.write(move |tx| correct(tx, id, new_id, answer).boxed()).await
     }
 }
 
@@ -170,7 +166,7 @@ async fn record_answer(tx: &mut Tx, id: Uuid, answer: Answer) -> Result<Answered
     Ok(Answered::Recorded)
 }
 
-async fn settle(
+pub(crate) async fn settle(
     tx: &mut Tx,
     operation: &OperationKey,
     from: OperationState,
@@ -183,56 +179,6 @@ async fn settle(
     };
     let note = format!("{} {verb} “{words}”", answer.by.as_deref().unwrap_or("A person"));
     operations::settle(tx, answer.at, operation, (from, state), answer.evidence.as_deref(), &note).await
-}
-
-async fn correct(tx: &mut Tx, id: Uuid, new_id: Uuid, answer: Answer) -> Result<Answered> {
-    let review = sql::query(select_reviews!("w.id = $1")).bind(id).fetch_optional(&mut *tx).await?;
-    let Some(review) = review.filter(|it| it.try_get("can_correct").is_ok_and(|can| can)) else {
-        return Ok(Answered::Superseded);
-    };
-    let (chain, operation) = (review.try_get::<Uuid, _>("chain")?, OperationKey::of(&review)?);
-    let newest = sql::query("SELECT id, status FROM runs WHERE chain = $1 AND next_run IS NULL").bind(chain);
-    let newest = newest.fetch_one(&mut *tx).await?;
-    if !newest.word::<RunStatus>("status")?.is_finished() {
-        return Ok(Answered::InProgress);
-    }
-    if let Some(operation) = &operation {
-        let query = sql::query("SELECT * FROM operations WHERE key = $1 AND revision = $2");
-        let record = query.bind(&operation.key).bind(operation.revision).fetch_one(&mut *tx).await?;
-        let is_by_word = record.try_get("evidence_only")? && record.maybe_word("recovery")? == Some(Recovery::Review);
-        match record.word("state")? {
-            OperationState::InProgress => return Ok(Answered::InProgress),
-            OperationState::Uncertain => return Ok(Answered::Superseded),
-            // It has been sent since, and that went through.
-            OperationState::Completed if !is_by_word => {}
-            state => drop(settle(tx, operation, state, &answer, "corrected the answer to").await?),
-        }
-    }
-    let follows = sql::query(
-        "INSERT INTO reviews (id, write_id, round, run, position, title, sent_at, error, operation, operation_revision,
-                              in_fallback)
-         SELECT $2, write_id, round + 1, run, position, title, sent_at, error, operation, operation_revision, in_fallback
-         FROM reviews WHERE id = $1",
-    );
-    follows.bind(id).bind(new_id).execute(&mut *tx).await?;
-    let (evidence, by) = (answer.evidence.as_deref(), answer.by.as_deref());
-    close(tx, answer.at, review.try_get("write_id")?, answer.outcome, evidence, by).await?;
-
-    // The rows that went by the earlier answer no longer count, so a resume comes to the write afresh.
-    let overturn = sql::query_scalar::<Uuid>(
-        "UPDATE steps SET overturned = TRUE
-         WHERE run IN (SELECT id FROM runs WHERE chain = $1) AND evidence_only AND started_at IS NULL
-           AND ((step = $2 AND item = $3) OR operation = $4) RETURNING run",
-    );
-    let overturn =
-        overturn.bind(chain).bind(review.try_get::<&str, _>("step")?).bind(review.try_get::<&str, _>("item")?);
-    let overturned = overturn.bind(operation.map(|operation| operation.key)).fetch_all(&mut *tx).await?;
-    let is_undone =
-        overturned.contains(&newest.try_get("id")?) || newest.word::<RunStatus>("status")? != RunStatus::Succeeded;
-    if answer.outcome == ReviewOutcome::DidNotHappen && is_undone {
-        attention::reopen(tx, review.try_get("run")?, answer.at).await?;
-    }
-    Ok(Answered::Recorded)
 }
 
 fn review(row: &DbRow) -> Result<Review> {

@@ -27,6 +27,9 @@ pub struct Cause {
     /// The run that failed last, whose failure stands for them all.
     pub latest: Run,
     pub step_title: Option<String>,
+    /// What is wrong. It is the message of that failure, unless the run is listed for a corrected answer.
+    #[serde(default)]
+    pub message: String,
     pub first_at: DateTime<Utc>,
     pub last_at: DateTime<Utc>,
     pub counts: CauseCounts,

@@ -149,8 +149,11 @@ impl Cast {
                 for review in mistakes {
                     let answered = ReviewFilter { answered: Some(true), run: Some(review.run) };
                     let answered = engine.reviews(&answered, &Paging::first(500)).await?.items;
-                    let outcome = answered.iter().find(|it| it.id == review.id).and_then(|it| it.answer.as_ref());
-                    // A crash may have kept the mistake from being recorded.
+                    let outcome = answered
+                        .iter()
+                        .find(|it| it.id == review.id && it.can_correct)
+                        .and_then(|it| it.answer.as_ref());
+                    // A crash may have kept the mistake from being recorded, and two people may have made the same.
                     if outcome
                         .is_some_and(|it| it.outcome == ReviewOutcome::Happened && it.by.as_deref() == Some(CARELESS))
                     {

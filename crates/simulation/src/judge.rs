@@ -40,7 +40,7 @@ impl Runs {
         let mut undone = Vec::new();
         let has_failures = engine.attention().await?.total > 0;
         for run in self.newest() {
-            let is_reopened = has_failures && run.origin.run.is_some() && engine.overview(run.id).await?.can_resume;
+            let is_reopened = has_failures && engine.overview(run.id).await?.can_resume;
             undone.extend((run.status != RunStatus::Succeeded || is_reopened).then(|| run.clone()));
         }
         Ok(undone)

@@ -54,10 +54,10 @@ fn list(attention: &Attention) -> Text {
     text
 }
 
-fn block(Cause { id, latest, step_title, first_at, last_at, counts, recovered, .. }: &Cause) -> Text {
+fn block(Cause { id, latest, step_title, message, first_at, last_at, counts, recovered, .. }: &Cause) -> Text {
     let step = step_title.as_ref().map(|title| format!(" · {title}")).unwrap_or_default();
     let mut text = Text::of(format_args!("✕ {}{step} · {id}", latest.workflow_name));
-    text.lines(latest.failure.iter().map(|failure| format!("  {}", failure.message)));
+    text.lines([format!("  {}", latest.failure.as_ref().map_or(message, |failure| &failure.message))]);
     let split = [
         (counts.safe, "safe to retry"),
         (counts.safe_on_original, "safe with --original"),

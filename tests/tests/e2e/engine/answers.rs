@@ -84,6 +84,40 @@ async fn a_mistaken_answer_is_corrected_on_the_record_and_the_write_is_then_sent
 }
 
 #[tokio::test]
+async fn another_event_that_skipped_a_step_by_a_mistaken_answer_is_listed_again() {
+    for is_still_going in [false, true] {
+        let scene = Scene::start().await;
+        let step = once(scene.post("crm", [Reply::lost_request(), 200.into()]), json!({}));
+        let wait = json!({ "id": "wait", "kind": "wait", "seconds": 3600 });
+        let first = scene.run(json!([step, scene.post("next", [422, 200]), wait]), order()).await;
+        let mistaken = scene.review(happened()).await.review;
+        let other = scene.run_order().await;
+        let resumed = scene.client.resume(other.run.id, &Resume::default(), None).await.unwrap().id;
+        scene.until_status(resumed, RunStatus::Waiting).await;
+        let go_on = async || {
+            scene.skip(3600);
+            assert_eq!(scene.finished(resumed).await.run.status, RunStatus::Succeeded);
+        };
+        if !is_still_going {
+            go_on().await;
+        }
+        correct(&scene, &mistaken, json!({ "outcome": "did_not_happen" })).await.unwrap();
+        if is_still_going {
+            go_on().await;
+        }
+        let dismiss = Dismiss { runs: Some(vec![first.run.id]), ..Dismiss::default() };
+        scene.client.dismiss(&dismiss).await.unwrap();
+
+        let [cause] = scene.client.attention().await.unwrap().causes.try_into().unwrap();
+        assert_eq!((cause.latest.id, cause.counts.safe), (resumed, 1));
+        assert_says(&Some(cause.message), "did not happen");
+        assert_eq!(scene.resume(&other, json!({})).await.unwrap().run.status, RunStatus::Succeeded);
+        assert_eq!(scene.applied(), ["next", "crm"]);
+        assert_eq!(scene.client.attention().await.unwrap().total, 0);
+    }
+}
+
+#[tokio::test]
 async fn it_did_not_happen_can_be_taken_back_before_the_resume() {
     let scene = Scene::start().await;
     let run = scene.run(json!([once(scene.post("crm", [Reply::lost_answer(), 200.into()]), json!({}))]), order()).await;

@@ -15,7 +15,7 @@ import { count } from "../../lib/format";
 import { DismissDialog } from "./DismissDialog";
 
 export function CauseCard({ cause }: { cause: Cause }) {
-  const { id, latest, step_title, counts, recovered, first_at, last_at } = cause;
+  const { id, latest, step_title, message, counts, recovered, first_at, last_at } = cause;
   const target =
     counts.total === 1
       ? ({ to: "/runs/$id", params: { id: latest.id } } as const)
@@ -34,11 +34,11 @@ export function CauseCard({ cause }: { cause: Cause }) {
       <Link {...target} className="cause-head" data-row>
         <span className="grow stack">
           <span className="inline">
-            <h3 className="clip">{step_title ?? latest.summary}</h3>
+            <h3 className="clip">{step_title ?? (latest.failure ? latest.summary : "An answer was corrected")}</h3>
             <span className="clip faint">{latest.workflow_name}</span>
             {latest.failure?.class && <Badge state={latest.failure.class} />}
           </span>
-          <span className="cause-error soft">{latest.failure?.message}</span>
+          <span className="cause-error soft">{message}</span>
           <span className="small faint">
             {counts.total === 1 ? (
               <>{latest.subject} · </>
