@@ -178,11 +178,11 @@ impl<'a> Judge<'a> {
         let is_resume = self.runs.get(second).is_some_and(|run| run.origin.kind.carries_over());
         // The answer is about a step. Under another id it is a new one, of which the resume's plan warns.
         let is_renamed = self.cast.told.lock().versions.values().any(|plan| plan.has_renamed(&later.effect));
-        // Nor is it about a corrected event, which "Edit and run" was pressed to send.
-        let is_edited = self.runs.get(second).is_some_and(|run| run.edited);
+        // And it is about one event, of which "Edit and run" makes another.
+        let is_edited = |run: Uuid| self.runs.get(run).is_some_and(|run| run.edited);
         let binds = |answered: Uuid| {
             self.runs.chain(answered) == self.runs.chain(second)
-                && (!is_edited || self.runs.pass(answered) == self.runs.pass(second))
+                && (!(is_edited(answered) || is_edited(second)) || self.runs.pass(answered) == self.runs.pass(second))
         };
         let is_about_it =
             |(note, mark): &(Note, Uuid)| note.is_like(later) && *mark < second && note.run.is_some_and(binds);

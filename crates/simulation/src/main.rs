@@ -41,9 +41,10 @@ fn play_all(database: &str, theatre: &Theatre, seeds: Range<u64>) -> Result<()> 
         }
         Ok(())
     };
-    let cores = thread::available_parallelism()?.get();
+    // One more than there are cores, because a history waits for its engine's threads at every start and crash.
+    let at_once = thread::available_parallelism()?.get() + 1;
     let faults = thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> = (0..at_once).map(|_| scope.spawn(work)).collect();
         let ended = workers.into_iter().map(|worker| worker.join().unwrap_or_else(|_| Err((0, anyhow!("A panic")))));
         ended.filter_map(Result::err).min_by_key(|(seed, _)| *seed)
     });

@@ -84,8 +84,14 @@ impl Standing {
         };
         let meeting = |past: &PastRow| {
             let passes = &self.places[&past.row.place];
-            let deciding = self.deciding_row(&past.row.place);
-            let is_settled = deciding.is_some_and(|it| it.write != Write::NotApplied && !is_sent_again(it));
+            let is_settled = self.deciding_row(&past.row.place).is_some_and(|it| match it.write {
+                Write::NotApplied => false,
+                // Its review can be answered at any moment. Only a write that has one of its own is then still held back.
+                Write::InDoubt(_) => {
+                    !is_sent_again(it) && past.write.doubt().is_some() && past.event == self.basis.event
+                }
+                Write::Done(_) => !is_sent_again(it),
+            });
             match (is_settled, passes.iter().any(|it| it.pass == self.basis.pass)) {
                 _ if past.pass == self.basis.pass => Meeting::Over,
                 (true, true) => Meeting::Over,

@@ -59,6 +59,14 @@ async fn it_happened_holds_after_a_resume_that_went_by_it_and_a_run_again_that_f
 }
 
 #[tokio::test]
+async fn a_run_again_of_finished_work_is_not_safe_while_its_review_is_open() {
+    let scene = Scene::start().await;
+    let run = scene.run(json!([scene.post("crm", [Reply::from(200), Reply::lost_request()])]), order()).await;
+    let again = scene.again(&run).await;
+    assert_eq!(scene.plan(&again).await.repeats.len(), 1, "“It did not happen” may come before the press");
+}
+
+#[tokio::test]
 async fn a_mistaken_answer_is_corrected_on_the_record_and_the_write_is_then_sent() {
     for is_once_only in [false, true] {
         let scene = Scene::start().await;
