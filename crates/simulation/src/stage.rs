@@ -150,7 +150,8 @@ impl Stage {
             thread::sleep(MOMENT);
             return Ok(());
         }
-        self.ask(0, async |_| Ok(tokio::time::sleep(length).await))
+        self.node(0)?.runtime.block_on(async { tokio::time::sleep(length).await });
+        Ok(())
     }
 
     /// Lets them work until so many more commits are made, and no further, or until nothing more happens.

@@ -61,7 +61,7 @@ test("a copy never shares its once-only action with a step that is there", () =>
 test("a fallback that does more than tell waits for the review, unless its author has chosen", () => {
   const after = (fallback: Step, chosen?: string) => {
     const file = { steps: [{ ...log("pay"), if_it_fails: { fallback: [fallback], fallback_after: chosen } }] };
-    const careful = withCarefulFallbacks(file as WorkflowFile, ["steps", 0, "if_it_fails", "fallback", 0], fallback);
+    const careful = withCarefulFallbacks(file, ["steps", 0, "if_it_fails", "fallback", 0], fallback);
     return (placed("pay", careful).step.if_it_fails as { fallback_after?: string }).fallback_after;
   };
   const post: Step = { id: "post", kind: "http_request" };
