@@ -12,8 +12,8 @@ use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 use tokio_util::sync::CancellationToken;
 
+use crate::window::driver::Window;
 use crate::window::tray::Tray;
-use crate::window::window::Window;
 use crate::window::x11::Screen;
 
 /// The program by itself, with no WebDriver, on a named data folder.

@@ -6,9 +6,9 @@ use reprise_model::{Paging, RunFilter};
 use reprise_testbed::desktop::TOKEN;
 use reprise_tests::until;
 
+use crate::window::driver::Window;
 use crate::window::served::Served;
 use crate::window::shop::{Shop, order, order_ids};
-use crate::window::window::Window;
 
 async fn data_folder(window: &Window) -> PathBuf {
     window.press("Settings").await;

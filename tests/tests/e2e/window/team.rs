@@ -7,9 +7,9 @@ use reprise_model::{JobStatus, Role};
 use reprise_tests::{Destination, Reply};
 use serde_json::{Value, json};
 
+use crate::window::driver::Window;
 use crate::window::served::Served;
 use crate::window::shop::Shop;
-use crate::window::window::Window;
 
 /// Orders of each of these kinds go to a service of their own. Other orders need none.
 const SERVICES: [(&str, &str); 3] =

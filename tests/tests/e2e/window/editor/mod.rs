@@ -10,7 +10,7 @@ use reprise_client::Client;
 use reprise_tests::until;
 use serde_json::Value;
 
-use crate::window::window::Window;
+use crate::window::driver::Window;
 
 fn card(title: &str) -> String {
     format!("//button[@data-step][.//strong = \"{title}\"]")
