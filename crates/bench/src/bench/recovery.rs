@@ -26,7 +26,7 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
     for look in ["first", "second"] {
         let (began, attention) = (Instant::now(), engine.client.attention().await?);
         ensure!(attention.total == FAILED, "{} need attention", attention.total);
-        figure(&format!("Needs attention, at the {look} look"), format_args!("{:.2} s", began.elapsed().as_secs_f64()));
+        figure(format!("Needs attention, at the {look} look"), format_args!("{:.2} s", began.elapsed().as_secs_f64()));
     }
 
     for count in [50, 500] {
@@ -35,7 +35,7 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
         let run = engine.run(steps.collect(), json!({})).await?;
         ensure!(run.status == RunStatus::Succeeded, "{}", run.summary);
         let used = engine.process.processor_time()? - before;
-        figure(&format!("Processor time for {count} Waits in a row"), format_args!("{:.2} s", used.as_secs_f64()));
+        figure(format!("Processor time for {count} Waits in a row"), format_args!("{:.2} s", used.as_secs_f64()));
     }
     Ok(())
 }
