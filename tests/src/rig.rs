@@ -39,18 +39,26 @@ impl Rig {
     }
 
     pub async fn start_with(configure: impl Fn(&mut Config) + Send + Sync + 'static) -> Self {
-        Self::start_on(None, configure).await
+        Self::start_on(chosen_postgres(), None, configure).await
+    }
+
+    /// With its journal in its folder, whichever database the other tests use.
+    pub async fn on_sqlite() -> Self {
+        Self::start_on(None, None, |_| {}).await
     }
 
     /// With the key [`SECRET_KEY`]. It starts nothing until the restore is confirmed.
     pub async fn restored_from(backup: &Path) -> Self {
-        Self::start_on(Some(backup), |config| config.secret_key = Some(SECRET_KEY.to_owned())).await
+        Self::start_on(chosen_postgres(), Some(backup), |config| config.secret_key = Some(SECRET_KEY.to_owned())).await
     }
 
-    async fn start_on(backup: Option<&Path>, configure: impl Fn(&mut Config) + Send + Sync + 'static) -> Self {
+    async fn start_on(
+        postgres: Option<Postgres>,
+        backup: Option<&Path>,
+        configure: impl Fn(&mut Config) + Send + Sync + 'static,
+    ) -> Self {
         let (folder, clock) = (TempDir::new().unwrap(), Clock::default());
         let engine_clock = clock.clone();
-        let postgres = std::env::var("REPRISE_TEST_JOURNAL").is_ok_and(|kind| kind == "postgres").then(Postgres::start);
         let database_url = postgres.as_ref().map(Postgres::url);
         if let Some(backup) = backup {
             let storage = Storage { data: folder.path().to_owned(), database_url: database_url.clone(), files: None };
@@ -224,6 +232,10 @@ impl Rig {
     pub fn http() -> reqwest::Client {
         reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
     }
+}
+
+fn chosen_postgres() -> Option<Postgres> {
+    std::env::var("REPRISE_TEST_JOURNAL").is_ok_and(|kind| kind == "postgres").then(Postgres::start)
 }
 
 fn client_of(address: SocketAddr) -> Client {

@@ -8,9 +8,8 @@ use serde_json::json;
 
 use crate::engine::scene::*;
 
-/// With its journal in its folder, whichever database the other tests use.
 async fn on_sqlite() -> Scene {
-    let scene = Scene::on(Rig::start_with(|config| config.database_url = None).await).await;
+    let scene = Scene::on(Rig::on_sqlite().await).await;
     scene.publish(json!([once(scene.post("crm", [200]), json!({}))])).await;
     scene
 }
