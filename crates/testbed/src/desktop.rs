@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -13,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::{patiently, program_path, until};
+use crate::{ReservedPort, patiently, program_path, until};
 
 pub const TOKEN: &str = "the-admin-token-of-the-window-tests";
 
@@ -25,7 +24,7 @@ const BARE_BUS: &str = r#"<busconfig>
 </busconfig>"#;
 
 pub struct Desktop {
-    driver_url: String,
+    driver_port: ReservedPort,
     pub display: String,
     pub bus_address: String,
     _programs: [Program; 3],
@@ -48,12 +47,11 @@ impl Desktop {
                 .env("XDG_RUNTIME_DIR", home.path()),
         );
 
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let driver_port = ReservedPort::take();
         let mut driver = mortal("WebKitWebDriver");
-        driver.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        driver.arg(format!("--port={}", driver_port.address().port())).env("TAURI_WEBVIEW_AUTOMATION", "true");
         let driver = Program::start(confine(&mut driver, home.path(), &display, &bus_address));
-        let driver_url = format!("http://127.0.0.1:{port}");
-        Self { driver_url, display, bus_address, _programs: [driver, bus, x_server], home }
+        Self { driver_port, display, bus_address, _programs: [driver, bus, x_server], home }
     }
 
     pub fn home(&self) -> &Path {
@@ -65,7 +63,8 @@ impl Desktop {
         let options = json!({ "binary": program_path("reprise-desktop"), "args": arguments });
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities([("webkitgtk:browserOptions".to_owned(), options)].into_iter().collect());
-        until("the window", async || builder.connect(&self.driver_url).await.ok()).await
+        let url = format!("http://{}", self.driver_port.address());
+        until("the window", async || builder.connect(&url).await.ok()).await
     }
 
     /// The program as the system starts it, with no WebDriver.

@@ -2,11 +2,13 @@
 #![allow(clippy::unwrap_used, reason = "this is test code")]
 
 pub mod desktop;
+mod port;
 mod postgres;
 
 use std::env;
 use std::time::Duration;
 
+pub use port::ReservedPort;
 pub use postgres::Postgres;
 
 /// Long enough for a loaded machine. It only ends a test that would otherwise hang.

@@ -1,10 +1,10 @@
 //! The real window under Xvfb, where every pixel is drawn by the processor.
 
-use std::net::TcpListener;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fantoccini::Client;
+use reprise_testbed::ReservedPort;
 use reprise_testbed::desktop::Desktop;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
@@ -44,8 +44,8 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
     load.destination.behave(|_| Conduct::Accept);
 
     heading("The window, with 100,000 runs");
-    let (desktop, address) = (Desktop::start(), TcpListener::bind("127.0.0.1:0")?.local_addr()?);
-    let (folder, listen) = (engine.folder().display().to_string(), address.to_string());
+    let (desktop, port) = (Desktop::start(), ReservedPort::take());
+    let (folder, listen) = (engine.folder().display().to_string(), port.address().to_string());
     sleep(Duration::from_secs(1)).await;
     let began = Instant::now();
     let window = desktop.drive(&["--data", &folder, "--listen", &listen, "--allow-host", "127.0.0.1"]).await;
@@ -54,7 +54,7 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
     figure("From there to Runs", format_args!("{} ms", open(&window, RUNS, A_RUN).await?.as_millis()));
     use_it(&window, "idle").await?;
 
-    let served = [address];
+    let served = [port.address()];
     tokio::select! {
         sent = load.deliver(&served, 1_000_000, Some(500.0)) => sent.map(drop)?,
         used = use_it(&window, "at 500 runs a second") => used?,

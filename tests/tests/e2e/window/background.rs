@@ -1,10 +1,11 @@
 //! Life without the window: the tray, quitting, a second start, starting at login, and the remembered size.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener};
+use std::net::TcpListener;
 
 use reprise_client::Client;
 use reprise_model::{ConnectionSettings, Paging, RunFilter, RunStatus, Secret, ShopifyConnection};
+use reprise_testbed::ReservedPort;
 use reprise_testbed::desktop::{Desktop, TOKEN};
 use reprise_tests::{CLIENT_SECRET, Destination, Reply, Rig, SHOP, patiently, until};
 use serde_json::json;
@@ -19,7 +20,7 @@ use crate::window::x11::Screen;
 /// The program by itself, with no WebDriver, on a named data folder.
 struct Laptop {
     screen: Screen,
-    address: SocketAddr,
+    port: ReservedPort,
     engine: Client,
     crm: Destination,
     desktop: Desktop,
@@ -28,15 +29,15 @@ struct Laptop {
 impl Laptop {
     async fn new() -> Self {
         let desktop = Desktop::start();
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let engine = Client::remote(&format!("http://{address}"), TOKEN).unwrap();
-        Self { screen: Screen::of(&desktop), address, engine, crm: Destination::start().await, desktop }
+        let port = ReservedPort::take();
+        let engine = Client::remote(&format!("http://{}", port.address()), TOKEN).unwrap();
+        Self { screen: Screen::of(&desktop), port, engine, crm: Destination::start().await, desktop }
     }
 
     fn command(&self) -> Command {
         let mut command = self.desktop.program();
         command.arg("--data").arg(self.desktop.home().join("data"));
-        command.args(["--listen", &self.address.to_string(), "--allow-host", "127.0.0.1"]);
+        command.args(["--listen", &self.port.address().to_string(), "--allow-host", "127.0.0.1"]);
         command
     }
 
@@ -62,7 +63,7 @@ impl Laptop {
     }
 
     async fn deliver(&self, order: u32) {
-        let request = Rig::delivery(self.address, CLIENT_SECRET, &order.to_string(), json!({ "id": order }));
+        let request = Rig::delivery(self.port.address(), CLIENT_SECRET, &order.to_string(), json!({ "id": order }));
         request.send().await.unwrap().error_for_status().unwrap();
     }
 
@@ -101,7 +102,7 @@ async fn orders_are_handled_from_the_tray_and_quitting_lets_an_open_try_finish()
     laptop.reaches("/crm", 2).await;
     tray.choose("Quit Reprise").await;
     screen.shows_nothing().await;
-    until("the port to close", async || TcpStream::connect(laptop.address).await.err()).await;
+    until("the port to close", async || TcpStream::connect(laptop.port.address()).await.err()).await;
     released.cancel();
     ends_well(program).await;
     assert_eq!(crm.hits("/warehouse"), 1);
@@ -143,7 +144,7 @@ async fn without_the_trays_library_it_runs_as_with_no_tray() {
 #[tokio::test]
 async fn a_hidden_start_that_fails_shows_its_window() {
     let laptop = Laptop::new().await;
-    let (_tray, _taken) = (Tray::on(&laptop.desktop).await, TcpListener::bind(laptop.address).unwrap());
+    let (_tray, _taken) = (Tray::on(&laptop.desktop).await, TcpListener::bind(laptop.port.address()).unwrap());
     let _program = laptop.command().arg("--hidden").spawn().unwrap();
     laptop.screen.shows_the_window().await;
 }
