@@ -60,10 +60,10 @@ impl Standing {
         }
         let mut chosen = self.failed_rows().filter(|(past, _)| is_chosen(selection, &past.row.place)).peekable();
         let asks = |past: &PastRow| !past.row.asks.is_empty() && past.version == self.version.number;
-        if chosen.peek().is_some()
-            && chosen.all(|(past, step)| asks(past) || self.next(past, step, now) == Next::Review)
-        {
-            return if self.failed_rows().any(|(past, _)| asks(past)) { Err(Hindrance::NeedsAnswer) } else { Ok(()) };
+        let all_wait_for_a_person = chosen.peek().is_some()
+            && chosen.all(|(past, step)| asks(past) || self.next(past, step, now) == Next::Review);
+        if all_wait_for_a_person && self.failed_rows().any(|(past, _)| asks(past)) {
+            return Err(Hindrance::NeedsAnswer);
         }
         Ok(())
     }
