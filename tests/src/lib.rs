@@ -6,7 +6,7 @@ mod host;
 mod rig;
 
 pub use destination::{Destination, Reply, Request};
-pub use reprise_testbed::{Postgres, patiently, until};
+pub use reprise_testbed::{Postgres, ReservedPort, patiently, until};
 pub use rig::{CLIENT_SECRET, Finished, Rig, SECRET_KEY, SHOP, TOKEN};
 
 /// Serves a store's Admin API, and returns its address.

@@ -49,7 +49,7 @@ impl Desktop {
 
         let driver_port = ReservedPort::take();
         let mut driver = mortal("WebKitWebDriver");
-        driver.arg(format!("--port={}", driver_port.address().port())).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        driver.arg(format!("--port={}", driver_port.number())).env("TAURI_WEBVIEW_AUTOMATION", "true");
         let driver = Program::start(confine(&mut driver, home.path(), &display, &bus_address));
         Self { driver_port, display, bus_address, _programs: [driver, bus, x_server], home }
     }

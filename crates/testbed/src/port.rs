@@ -1,4 +1,4 @@
-//! A port for a program that has to be told its address before it starts.
+//! A port that refuses connections until a server is started on it, and again once that server is gone.
 
 use std::net::SocketAddr;
 
@@ -17,5 +17,9 @@ impl ReservedPort {
 
     pub fn address(&self) -> SocketAddr {
         self.0.local_addr().unwrap()
+    }
+
+    pub fn number(&self) -> u16 {
+        self.address().port()
     }
 }

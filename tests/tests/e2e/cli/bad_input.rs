@@ -1,7 +1,8 @@
 //! Bad input ends with exit code 2 and a message that names the cause and the place.
 
+use reprise_tests::ReservedPort;
 use serde_json::json;
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::TcpListener;
 
 use crate::cli::program::Program;
 
@@ -57,9 +58,8 @@ async fn a_second_engine_on_the_folder() {
 #[tokio::test]
 async fn an_engine_that_cannot_be_reached() {
     let program = Program::new();
-    let closed = TcpSocket::new_v4().unwrap();
-    closed.bind(([127, 0, 0, 1], 0).into()).unwrap();
-    let url = format!("http://{}", closed.local_addr().unwrap());
+    let closed = ReservedPort::take();
+    let url = format!("http://{}", closed.address());
     program.run(&format!("runs list --url {url} --token any")).await.expect(2, &[&url, "did not answer"]);
     program.run(&format!("runs list --url {url} --data data")).await.expect(2, &["data", "REPRISE_TOKEN"]);
     assert!(!program.path("data").exists(), "a client makes no token");

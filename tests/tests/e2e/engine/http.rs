@@ -6,9 +6,8 @@ use futures::future::join_all;
 use reprise_model::Class::{self, NotExecuted, Permanent, Unknown};
 use reprise_model::retry::WaitSource;
 use reprise_model::{Applied, FailureReason, StepStatus};
-use reprise_tests::{Destination, Reply};
+use reprise_tests::{Destination, Reply, ReservedPort};
 use serde_json::{Value, json};
-use tokio::net::TcpSocket;
 
 use crate::engine::scene::*;
 
@@ -75,11 +74,10 @@ async fn check_cell(
     (method, keyed, repeats_unknown): (&str, bool, bool),
     (outcome, class): (Outcome, Option<Class>),
 ) {
-    let (destination, not_listening) = (Destination::start().await, TcpSocket::new_v4().unwrap());
-    not_listening.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let (destination, not_listening) = (Destination::start().await, ReservedPort::take());
     let url = match outcome {
         Outcome::Status(status) => destination.script("/", [status]),
-        Outcome::NoConnection => format!("http://{}", not_listening.local_addr().unwrap()),
+        Outcome::NoConnection => format!("http://{}", not_listening.address()),
         Outcome::Timeout => destination.script("/", [Reply::stall()]),
         Outcome::HungUp => destination.script("/", [Reply::lost_answer()]),
         Outcome::CutBody => destination.script("/", [Reply::cut_body()]),

@@ -9,8 +9,8 @@ use axum::routing::get;
 use tokio::net::TcpListener;
 
 use crate::transfers::servers::Moment::{After, AnswerTo};
+use crate::transfers::servers::Proxy;
 use crate::transfers::servers::Trouble::{Cut, Stall};
-use crate::transfers::servers::{ClosedPort, Proxy};
 use crate::transfers::*;
 
 const SIZE: usize = 500_000;
@@ -64,7 +64,7 @@ async fn is_kept_only_when_whole() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_answer_decides_whether_it_is_tried_again() {
-    let (rig, server, closed) = (Rig::start().await, web_server().await, ClosedPort::hold());
+    let (rig, server, closed) = (Rig::start().await, web_server().await, ReservedPort::take());
     let table: [(&[u16], _, _); 3] = [
         (&[429, 503], NEVER_REACHED, 3),
         (&[408, 500, 502], "unknown unknown unknown: not_done", 3),

@@ -2,9 +2,9 @@
 
 use mail_parser::{MessageParser, MimeHeaders};
 
+use crate::transfers::servers::MailServer;
 use crate::transfers::servers::Moment::{After, AnswerTo, Before, Start};
 use crate::transfers::servers::Trouble::{Answer, Cut, Stall};
-use crate::transfers::servers::{ClosedPort, MailServer};
 use crate::transfers::*;
 
 const END: &str = "\r\n.\r\n";
@@ -65,7 +65,7 @@ async fn is_tried_again_while_nothing_can_have_been_sent() {
     }
 
     run(&rig, email(json!({ "to": "rate@example.com" }))).await.went(NEVER_REACHED).saying("454");
-    let closed = ClosedPort::hold();
+    let closed = ReservedPort::take();
     rig.connect("mail", with(&server.connection, json!({ "port": closed.number() }))).await;
     run(&rig, email(json!({}))).await.went(NEVER_REACHED).saying("No connection");
     assert_eq!(server.take().len(), 0);

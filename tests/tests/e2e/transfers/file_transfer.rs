@@ -2,7 +2,7 @@
 
 use crate::transfers::servers::Moment::{After, AnswerTo, Before, OnceGone, OnceThere, Start};
 use crate::transfers::servers::Trouble::{Answer, Cut, Stall};
-use crate::transfers::servers::{ClosedPort, FileServer, new_key};
+use crate::transfers::servers::{FileServer, new_key};
 use crate::transfers::*;
 
 async fn rig_for(server: &FileServer) -> Rig {
@@ -136,7 +136,7 @@ async fn a_move_or_delete_is_repeated_only_if_the_server_was_not_reached(rig: &R
 
 on!(every_operation_is_tried_again_while_the_server_is_unreachable);
 async fn every_operation_is_tried_again_while_the_server_is_unreachable(rig: &Rig, server: &FileServer) {
-    let closed = ClosedPort::hold();
+    let closed = ReservedPort::take();
     rig.connect("server", with(&server.connection, json!({ "port": closed.number() }))).await;
     for (operation, more) in [
         ("upload", json!({ "content": "" })),

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use reprise_model::{Applied, Step};
-use reprise_tests::Rig;
+use reprise_tests::{ReservedPort, Rig};
 use serde_json::{Value, json};
 
 /// For tries that are made to time out. The tries after them have to fit in it on a loaded machine.

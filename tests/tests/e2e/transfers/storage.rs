@@ -2,9 +2,9 @@
 
 use tempfile::TempDir;
 
+use crate::transfers::servers::FileServer;
 use crate::transfers::servers::Moment::{After, AnswerTo, Before};
 use crate::transfers::servers::Trouble::{Answer, Cut, Stall};
-use crate::transfers::servers::{ClosedPort, FileServer};
 use crate::transfers::*;
 
 async fn start() -> (Rig, FileServer) {
@@ -112,7 +112,7 @@ async fn a_busy_or_silent_store_is_tried_again_with_one_request_a_try() {
     }
     assert!(server.names().is_empty());
 
-    let closed = ClosedPort::hold();
+    let closed = ReservedPort::take();
     rig.connect(
         "store",
         with(&server.connection, json!({ "endpoint": format!("http://127.0.0.1:{}", closed.number()) })),

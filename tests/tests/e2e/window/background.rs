@@ -5,9 +5,8 @@ use std::net::TcpListener;
 
 use reprise_client::Client;
 use reprise_model::{ConnectionSettings, Paging, RunFilter, RunStatus, Secret, ShopifyConnection};
-use reprise_testbed::ReservedPort;
 use reprise_testbed::desktop::{Desktop, TOKEN};
-use reprise_tests::{CLIENT_SECRET, Destination, Reply, Rig, SHOP, patiently, until};
+use reprise_tests::{CLIENT_SECRET, Destination, Reply, ReservedPort, Rig, SHOP, patiently, until};
 use serde_json::json;
 use tokio::net::TcpStream;
 use tokio::process::{Child, Command};

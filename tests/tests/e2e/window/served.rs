@@ -7,7 +7,7 @@ use std::process::Stdio;
 use reprise_client::{Client, Trust};
 use reprise_testbed::desktop::TOKEN;
 use reprise_testbed::program_path;
-use reprise_tests::patiently;
+use reprise_tests::{ReservedPort, patiently};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
@@ -16,6 +16,7 @@ pub struct Served {
     pub url: String,
     pub admin: Client,
     process: Child,
+    port: ReservedPort,
     folder: TempDir,
 }
 
@@ -25,9 +26,10 @@ impl Served {
         let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         fs::write(folder.path().join("engine.pem"), made.cert.pem()).unwrap();
         fs::write(folder.path().join("engine.key"), made.signing_key.serialize_pem()).unwrap();
-        let (process, url) = serve(&folder, "127.0.0.1:0").await;
+        let port = ReservedPort::take();
+        let (process, url) = serve(&folder, &port).await;
         let admin = Client::remote_with(&url, TOKEN, &Trust { certificate: Some(made.cert.pem()), allow_http: false });
-        Self { admin: admin.unwrap(), url, process, folder }
+        Self { admin: admin.unwrap(), url, process, port, folder }
     }
 
     pub fn certificate(&self) -> PathBuf {
@@ -39,14 +41,19 @@ impl Served {
     }
 
     pub async fn start_again(&mut self) {
-        self.process = serve(&self.folder, self.url.trim_start_matches("https://")).await.0;
+        self.process = serve(&self.folder, &self.port).await.0;
     }
 }
 
-async fn serve(folder: &TempDir, address: &str) -> (Child, String) {
+async fn serve(folder: &TempDir, port: &ReservedPort) -> (Child, String) {
     let flags = "serve --data data --allow-host 127.0.0.1 --tls-cert engine.pem --tls-key engine.key --listen";
     let mut command = Command::new(program_path("reprise"));
-    command.args(flags.split(' ')).arg(address).current_dir(folder).env("REPRISE_TOKEN", TOKEN).env("RUST_LOG", "off");
+    command
+        .args(flags.split(' '))
+        .arg(port.address().to_string())
+        .current_dir(folder)
+        .env("REPRISE_TOKEN", TOKEN)
+        .env("RUST_LOG", "off");
     let mut process = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
     let ready = patiently("the engine", lines.next_line()).await.unwrap().unwrap();

@@ -17,7 +17,7 @@ use tokio_rustls::rustls::{ServerConfig, crypto};
 
 pub use file_server::FileServer;
 pub use mail::MailServer;
-pub use proxy::{ClosedPort, Moment, Proxy, Trouble};
+pub use proxy::{Moment, Proxy, Trouble};
 pub use ssh::{new_key, password_server};
 
 pub const USER: &str = "ada";

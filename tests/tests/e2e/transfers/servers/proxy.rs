@@ -12,7 +12,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpSocket, TcpStream};
+use tokio::net::TcpStream;
 
 use super::serve;
 
@@ -155,19 +155,4 @@ fn ftp_data_port(answer: &[u8]) -> Option<u16> {
     let address = str::from_utf8(answer.strip_prefix(b"227 ")?).ok()?.split_once(')')?.0;
     let mut numbers = address.rsplit(',').map(|number| number.parse().ok());
     Some(u16::from_le_bytes([numbers.next()??, numbers.next()??]))
-}
-
-/// A port that is held, and on which nothing listens.
-pub struct ClosedPort(TcpSocket);
-
-impl ClosedPort {
-    pub fn hold() -> Self {
-        let socket = TcpSocket::new_v4().unwrap();
-        socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
-        Self(socket)
-    }
-
-    pub fn number(&self) -> u16 {
-        self.0.local_addr().unwrap().port()
-    }
 }
