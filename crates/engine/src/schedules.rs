@@ -26,13 +26,15 @@ impl Engine {
         let mut next_look = None;
         for standing in self.journal.scheduled().await? {
             let (now, version) = (self.clock.now(), self.version(&standing.workflow, standing.version).await?);
-            let Some((schedule, due)) = version.workflow.trigger.schedule().zip(standing.scheduled_at) else {
+            let Some((schedule, stored)) = version.workflow.trigger.schedule().zip(standing.scheduled_at) else {
                 continue;
             };
+            // The zone's rules may have changed since it was stored, and a time that has moved must not come twice.
+            let due = schedule.nearest_to(stored).unwrap_or(stored);
             if due > now {
-                match pulled_back(schedule, due, now) {
-                    Some(next) => self.journal.advance_schedule(standing, Some(next), None).await?,
-                    None => next_look = next_look.or(Some(due)),
+                match pulled_back(schedule, due, now).unwrap_or(due) {
+                    next if next == stored => next_look = next_look.or(Some(next)),
+                    next => self.journal.advance_schedule(standing, Some(next), None).await?,
                 }
                 continue;
             }

@@ -19,6 +19,7 @@ mod syntax;
 mod tags;
 mod template;
 mod value;
+mod zone;
 
 pub use dates::parse_date;
 pub use error::TemplateError;
@@ -30,3 +31,4 @@ pub use script::{ActionTag, Script, ScriptHost};
 pub use syntax::{paths_read, whole_paths_read};
 pub use template::Template;
 pub use value::text_of;
+pub use zone::Zone;

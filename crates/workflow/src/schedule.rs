@@ -1,10 +1,10 @@
 //! A schedule: a cron pattern, read on the clocks of one time zone.
 
-use chrono::{DateTime, SecondsFormat, SubsecRound, Utc};
-use chrono_tz::Tz;
+use chrono::{DateTime, SecondsFormat, SubsecRound, TimeDelta, Utc};
 use croner::Cron;
 use croner::parser::{CronParser, FixedTimeRule, Seconds, Year};
 use reprise_model::words;
+use reprise_template::Zone;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -22,11 +22,11 @@ pub struct Schedule {
     #[serde(skip)]
     pattern: Box<Cron>,
     #[serde(skip)]
-    zone: Tz,
+    zone: Zone,
 }
 
 pub fn time_zones() -> impl Iterator<Item = &'static str> {
-    chrono_tz::TZ_VARIANTS.iter().map(|zone| zone.name())
+    Zone::names()
 }
 
 impl Schedule {
@@ -42,7 +42,7 @@ impl Schedule {
                     format!("“{cron}” is not a cron pattern. One has five parts, as in 30 2 * * *: {parts}"),
                 )
             })?;
-        let zone = time_zone.parse().map_err(|_| {
+        let zone = Zone::named(&time_zone).ok_or_else(|| {
             fields.error("time_zone", format!("“{time_zone}” is not a time zone, such as Europe/Berlin or UTC"))
         })?;
         let schedule = Self { cron, time_zone, pattern: Box::new(pattern), zone };
@@ -62,6 +62,12 @@ impl Schedule {
     pub fn up_to(&self, time: DateTime<Utc>) -> Option<DateTime<Utc>> {
         let last = self.pattern.find_previous_occurrence(&time.trunc_subsecs(0).with_timezone(&self.zone), true);
         last.ok().map(|last| last.to_utc())
+    }
+
+    /// Its time that is nearest to this one.
+    pub fn nearest_to(&self, time: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        let from_then_on = self.after(time - TimeDelta::seconds(1));
+        self.up_to(time).into_iter().chain(from_then_on).min_by_key(|near| (*near - time).abs())
     }
 
     /// "Sun 26 Oct 2025, 02:30 (UTC+02:00)". The offset tells the two passes of a repeated hour apart.

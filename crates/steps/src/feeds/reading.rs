@@ -1,9 +1,9 @@
 //! Reads records a page at a time, each with the whole of its lists.
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use chrono_tz::Tz;
 use reprise_model::Failure;
 use reprise_model::RecordKind::{self, Customers, Orders, Products};
+use reprise_template::Zone;
 use serde_json::{Value, json};
 
 use super::{Admin, Page, Record};
@@ -15,7 +15,7 @@ const EVERY_PRODUCT: &str = "status:active,archived,draft,unlisted";
 pub struct ShopClock {
     /// By Shopify's own clock, if its answer said.
     pub now: Option<DateTime<Utc>>,
-    zone: Tz,
+    zone: Zone,
 }
 
 pub struct Search {
@@ -58,8 +58,8 @@ fn queries(kind: RecordKind) -> Queries {
 impl Admin<'_> {
     pub async fn clock(&self) -> Result<ShopClock, Failure> {
         let answer = self.ask("Clock", Value::Null).await?;
-        let zone = answer.data["shop"]["ianaTimezone"].as_str().and_then(|name| name.parse().ok());
-        Ok(ShopClock { now: answer.date, zone: zone.unwrap_or(Tz::UTC) })
+        let zone = answer.data["shop"]["ianaTimezone"].as_str().and_then(Zone::named);
+        Ok(ShopClock { now: answer.date, zone: zone.unwrap_or(Zone::UTC) })
     }
 
     pub async fn records(

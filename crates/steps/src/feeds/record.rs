@@ -1,8 +1,8 @@
 //! An order, a customer or a product, turned from GraphQL's shape into the webhook's.
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use chrono_tz::Tz;
 use reprise_model::{Failure, RecordKind};
+use reprise_template::Zone;
 use serde_json::Value;
 
 use super::fields::{self, Field, Form};
@@ -18,7 +18,7 @@ pub struct Record {
 
 impl Record {
     /// Webhooks give their times in the shop's time zone.
-    pub(super) fn new(kind: RecordKind, node: Value, zone: Tz) -> Result<Self, Failure> {
+    pub(super) fn new(kind: RecordKind, node: Value, zone: Zone) -> Result<Self, Failure> {
         let event = object(fields::of(kind), &node, zone);
         match (event["id"].as_u64(), time(&node["updatedAt"])) {
             (Some(id), Some(updated_at)) => Ok(Self { id, updated_at, event, node }),
@@ -35,12 +35,12 @@ pub(super) fn entries(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn object(fields: impl IntoIterator<Item = &'static Field>, node: &Value, zone: Tz) -> Value {
+fn object(fields: impl IntoIterator<Item = &'static Field>, node: &Value, zone: Zone) -> Value {
     let field = |(name, pointer, form): &Field| (*name, node.pointer(pointer).and_then(|it| shaped(*form, it, zone)));
     fields.into_iter().map(field).collect()
 }
 
-fn shaped(form: Form, value: &Value, zone: Tz) -> Option<Value> {
+fn shaped(form: Form, value: &Value, zone: Zone) -> Option<Value> {
     Some(match form {
         _ if value.is_null() => return None,
         Form::Plain => value.clone(),
@@ -74,7 +74,8 @@ mod tests {
             "displayFinancialStatus": "PARTIALLY_PAID", "displayFulfillmentStatus": "PARTIALLY_FULFILLED",
             "discountCodes": ["TEA"], "customer": null,
         });
-        let event = Record::new(RecordKind::Orders, node, Tz::America__New_York).expect("a record").event;
+        let zone = Zone::named("America/New_York").expect("a zone");
+        let event = Record::new(RecordKind::Orders, node, zone).expect("a record").event;
         let expected = json!({
             "id": 9_007_199_254_740_993_u64, "updated_at": "2026-06-30T22:30:00-04:00", "tags": "gift, web",
             "total_price": "10.50", "total_tax": "0.00", "subtotal_price": "1.234",

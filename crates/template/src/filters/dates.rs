@@ -3,13 +3,13 @@
 use std::fmt::{Display, Write};
 
 use chrono::{DateTime, FixedOffset, Months, SecondsFormat, TimeDelta, TimeZone};
-use chrono_tz::Tz;
 
 use super::{Call, Filter};
 use crate::dates::{has_four_digit_year, parse_date};
 use crate::error::Result;
 use crate::limits::check_size;
 use crate::value::{Datum, Number};
+use crate::zone::Zone;
 
 pub(super) const FILTERS: &[Filter] = &[
     Filter("date", 1..=2, date),
@@ -37,7 +37,7 @@ fn date(call: &Call) -> Result<Datum> {
     let format = call.text_argument(0)?;
     let zone = match &*call.text_argument(1)? {
         "" => None,
-        name => Some(name.parse::<Tz>().or_else(|_| call.needs("a time zone such as \"America/New_York\""))?),
+        name => Some(Zone::named(name).map_or_else(|| call.needs("a time zone such as \"America/New_York\""), Ok)?),
     };
     match (moment(call).filter(|_| !format.is_empty()), zone) {
         (None, _) => Ok(call.input.clone()),
@@ -48,7 +48,7 @@ fn date(call: &Call) -> Result<Datum> {
 }
 
 /// Ruby's directives, by way of chrono's. One that neither knows is printed as it stands.
-fn strftime<Zone: TimeZone<Offset: Display>>(date: &DateTime<Zone>, format: &str) -> Result<Datum> {
+fn strftime(date: &DateTime<impl TimeZone<Offset: Display>>, format: &str) -> Result<Datum> {
     let mut printed = String::new();
     let mut rest = format;
     while let Some((before, after)) = rest.split_once('%') {

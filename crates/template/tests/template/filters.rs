@@ -85,6 +85,8 @@ fn dates() {
         &[
             ("{{ event | date: '%-d %^b %Y %H:%M:%S.%L %:z %Q%' }}", "31 JAN 2026 23:30:00.250 -05:00 %Q%"),
             ("{{ event | date: '%F %R %Z', 'Europe/Paris' }}", "2026-02-01 05:30 CET"),
+            ("{{ '2026-12-30T16:00:00Z' | date: '%R %:z', 'America/Vancouver' }}", "09:00 -07:00"),
+            ("{{ '9999-12-31T12:00:00Z' | date: '%R %Z', 'Asia/Dubai' }}", "16:00 +04"),
             ("{{ 'now' | date: '%FT%T %Z' }} {{ 0 | date: '%Y' }}", "2026-03-10T12:00:00 UTC 1970"),
             ("{{ event | date_plus: '1 month' }}", "2026-02-28T23:30:00-05:00"),
             ("{{ 'today' | date_minus: '2 days' | date_plus: '1 hour' }}", "2026-03-08T13:00:00Z"),

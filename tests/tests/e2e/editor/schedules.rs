@@ -54,6 +54,15 @@ fn a_time_of_day_comes_once_on_each_date() {
 }
 
 #[test]
+fn vancouver_stays_on_summer_time_from_2026() {
+    let trigger = json!({ "kind": "schedule", "cron": "0 9 * * *", "time_zone": "America/Vancouver" });
+    let trigger = Trigger::of(trigger).unwrap();
+    let next = |from| trigger.schedule().unwrap().after(time(from)).unwrap();
+    assert_eq!(next("2025-12-01T00:00:00Z"), time("2025-12-01T17:00:00Z"));
+    assert_eq!(next("2026-12-01T00:00:00Z"), time("2026-12-01T16:00:00Z"));
+}
+
+#[test]
 fn a_schedule_is_put_into_words_or_refused() {
     for (cron, words) in [
         ("*/15 * * * *", "Every 15 minutes"),
@@ -130,4 +139,25 @@ async fn the_times_while_it_was_off_are_not_made_up_for() {
     assert_eq!(started(&rig).await, [""; 0]);
     skip_to(&rig, "2040-06-05T12:00:00Z");
     assert_eq!(started(&rig).await, ["Tue 5 Jun 2040, 02:30 (UTC+02:00)"]);
+}
+
+#[tokio::test]
+async fn a_time_that_was_stored_under_older_zone_rules_comes_once() {
+    for stored in ["2040-06-02T01:30:00+02:00", "2040-06-02T03:30:00+02:00"] {
+        let mut rig = daily_from("2040-06-01T12:00:00Z").await;
+        rig.stop().await;
+        rig.tamper(&format!("UPDATE workflows SET scheduled_at = {}", time(stored).timestamp_micros())).await;
+        skip_to(&rig, "2040-06-02T01:31:00+02:00");
+        rig.start_again().await;
+        assert_eq!(started(&rig).await, [""; 0]);
+        skip_to(&rig, "2040-06-02T03:31:00+02:00");
+        assert_eq!(started(&rig).await, ["Sat 2 Jun 2040, 02:30 (UTC+02:00)"]);
+    }
+}
+
+#[tokio::test]
+async fn a_time_that_the_clocks_skip_is_run_when_they_have_changed() {
+    let rig = daily_from("2040-03-24T12:00:00Z").await;
+    skip_to(&rig, "2040-03-25T03:00:00+02:00");
+    assert_eq!(started(&rig).await, ["Sun 25 Mar 2040, 03:00 (UTC+02:00)"]);
 }
