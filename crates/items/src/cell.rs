@@ -1,61 +1,35 @@
 //! Amounts, dates and yes-or-no values as spreadsheets spell them, read into the form that webhooks use.
 //! An error goes on from the value: "“1.234” could mean…".
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveTime};
+use chrono::{DateTime, NaiveTime};
+use reprise_model::currency;
+use reprise_model::spelling::{self, Unclear};
+
+use crate::error::{ItemsError, Place};
 
 type Read<T> = Result<T, &'static str>;
-
-pub(crate) fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 pub(crate) fn yes_or_no(text: &str) -> Read<bool> {
     match text.to_lowercase().as_str() {
         "true" | "yes" | "1" => Ok(true),
         "false" | "no" | "0" => Ok(false),
-        _ => Err("is not true, false, yes or no."),
+        _ => Err("is not true, false, yes or no"),
     }
 }
 
-/// "1234.50" of "1234.5", "1,234.50" or "1.234,5". `in_thousandths` is for currencies with three decimals.
-pub(crate) fn amount(text: &str, in_thousandths: bool) -> Read<String> {
-    const NO_AMOUNT: &str = "is not an amount. Write it like 1234.50, without a currency sign.";
-    let (sign, number) = text.strip_prefix('-').map_or(("", text), |number| ("-", number));
-    let (whole, decimals) = match number.rfind(['.', ',']).map(|at| number.split_at(at)) {
-        // A mark that occurs twice stands between thousands.
-        Some((whole, rest)) if !whole.contains(&rest[..1]) => {
-            let could_be_thousands = rest.len() == 4 && whole.len() <= 3 && !whole.starts_with('0');
-            if !is_digits(&rest[1..]) {
-                return Err(NO_AMOUNT);
-            }
-            if could_be_thousands && is_digits(whole) && !(in_thousandths && rest.starts_with('.')) {
-                return Err("could be thousands or decimals. Write it like 1234.00 or 1.23.");
-            }
-            (whole, &rest[1..])
-        }
-        _ => (number, ""),
+/// "1234.50" of "1234.5", "1,234.50" or "1.234,5", with as many decimals as the currency has.
+pub(crate) fn amount(text: &str, code: &str) -> Read<String> {
+    let number = match currency::decimal_places(code) {
+        0 if spelling::could_be_thousands(text) => Some(text.replace(['.', ','], "")),
+        2 if spelling::could_be_thousands(text) => return Err(Unclear::THOUSANDS),
+        _ => spelling::number(text).map_err(|unclear| unclear.cause)?,
     };
-    let groups: Vec<_> = whole.split([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}']).collect();
-    if !groups.iter().all(|group| is_digits(group)) || groups[1..].iter().any(|group| group.len() != 3) {
-        return Err(NO_AMOUNT);
-    }
-    let places = if in_thousandths { 3 } else { 2 };
-    Ok(format!("{sign}{}.{decimals:0<places$}", groups.concat()))
+    Ok(currency::amount(&number.ok_or("is not an amount. Write it like 1234.50")?, code))
 }
 
 /// ISO 8601, with as much as the text holds: a time zone that a spreadsheet dropped is not made up.
 pub(crate) fn moment(text: &str) -> Read<String> {
-    const DATES: [&str; 8] =
-        ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"];
-    const NO_DATE: &str = "is not a date that can be read for certain. Write it like 2026-01-31 14:30:00 +0100.";
-    let mut readings = DATES
-        .iter()
-        .filter_map(|format| NaiveDate::parse_and_remainder(text, format).ok())
-        .filter(|(date, _)| date.year() >= 1900);
-    let (date, time) = readings.next().ok_or(NO_DATE)?;
-    if readings.any(|(other, _)| other != date) {
-        return Err("could have the day or the month first. Write it like 2026-01-31.");
-    }
+    let (date, time) = spelling::day(text).map_err(|unclear| unclear.cause)?.ok_or(Unclear::DAY)?;
     let time = time.trim_start_matches([' ', 'T']);
     if time.is_empty() {
         return Ok(date.to_string());
@@ -67,5 +41,31 @@ pub(crate) fn moment(text: &str) -> Read<String> {
         .iter()
         .find_map(|format| NaiveTime::parse_from_str(time, format).ok())
         .map(|time| format!("{date}T{time}"))
-        .ok_or(NO_DATE)
+        .ok_or(Unclear::DAY)
+}
+
+/// Watches one column of a plain table. A step reads "1.300" as 1.3, which is wrong where others have decimal commas.
+#[derive(Default)]
+pub(crate) struct Points {
+    has_decimal_comma: bool,
+    first_doubtful: Option<(Place, String)>,
+}
+
+impl Points {
+    pub(crate) fn observe(&mut self, place: Place, text: &str) {
+        if spelling::could_be_thousands(text) && text.contains('.') {
+            self.first_doubtful.get_or_insert_with(|| (place, text.to_owned()));
+        } else if !self.has_decimal_comma && text.rfind(',') > text.rfind('.') {
+            self.has_decimal_comma = spelling::number(text).is_ok_and(|it| it.is_some_and(|it| it.contains('.')));
+        }
+    }
+
+    pub(crate) fn verdict(&self, column: &str) -> Result<(), ItemsError> {
+        const CAUSE: &str =
+            "could be thousands or decimals, as others in its column have a decimal comma. Write it like 1500 or 1,5.";
+        match self.first_doubtful.as_ref().filter(|_| self.has_decimal_comma) {
+            Some((place, text)) => Err(ItemsError::in_cell(*place, column, text, CAUSE)),
+            None => Ok(()),
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! Keeps ids exact, and notices those that a spreadsheet has damaged.
 
+use reprise_model::spelling::is_digits;
 use serde_json::Value;
 
-use crate::cell::is_digits;
 use crate::error::{ItemsError, Place, excerpt};
 
 /// How many digits of a number a spreadsheet keeps.
@@ -18,6 +18,12 @@ pub(crate) fn is_id_field(name: &str) -> bool {
 pub(crate) fn integer(text: &str) -> Option<u64> {
     let digits = whole_digits(text.strip_prefix('\'').unwrap_or(text))?;
     digits.parse().ok().filter(|id: &u64| id.to_string() == digits)
+}
+
+/// Shopify's ids need not be digits.
+pub(crate) fn of_shopify(text: &str) -> Option<Value> {
+    let is_opaque = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    integer(text).map(Value::from).or_else(|| is_opaque.then(|| text.into()))
 }
 
 /// "12" of "12", "12.0" or "12,00".

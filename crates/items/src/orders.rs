@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash, RandomState};
 
 use reprise_model::limits::EVENT_BYTES;
-use reprise_model::words::count;
+use reprise_model::words::{count, sentence};
 use serde_json::{Map, Value, json};
 
 use crate::error::{ItemsError, excerpt};
@@ -13,8 +13,6 @@ use crate::header::Column;
 use crate::sink::Sink;
 use crate::table::{Row, Rows};
 use crate::{cell, id};
-
-const CURRENCIES_IN_THOUSANDTHS: [&str; 7] = ["BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"];
 
 pub(crate) fn is_export(columns: &[Column]) -> bool {
     position(columns, "name").is_some() && columns.iter().any(|column| column.name.starts_with("lineitem_"))
@@ -50,13 +48,13 @@ pub(crate) fn read(columns: &[Column], rows: &mut Rows, sink: &mut Sink) -> Resu
             return Err(refuse("has other rows further up. Sort the file by Name, and remove repeated rows."));
         }
         let order = export.order(&own_rows)?;
-        match order.get("id").map(Value::as_u64) {
-            Some(None) => {
+        match order.get("id") {
+            Some(Value::Null) => {
                 return Err(refuse(
                     "has no Id in this row or those next to it. Sort the file by Name, and keep every row of an order and nothing else.",
                 ));
             }
-            Some(Some(id)) if !seen.is_new(id) => {
+            Some(id) if !seen.is_new(("id", id.to_string())) => {
                 return Err(refuse("has the Id of an order further up. Export the file again."));
             }
             _ => sink.push(place, order)?,
@@ -110,6 +108,7 @@ enum Kind {
     Keyword,
     /// A keyword, or null while nothing is fulfilled.
     Fulfillment,
+    Id,
     Integer,
     Amount,
     Moment,
@@ -127,7 +126,8 @@ impl<'a> Field<'a> {
             _ => (Part::Order, order_field(name)),
         };
         let kind = match name {
-            "id" | "quantity" => Kind::Integer,
+            "id" => Kind::Id,
+            "quantity" => Kind::Integer,
             "zip" | "phone" => Kind::Digits,
             "financial_status" => Kind::Keyword,
             "fulfillment_status" => Kind::Fulfillment,
@@ -178,23 +178,18 @@ impl<'a> Export<'a> {
     }
 
     fn order(&self, rows: &[Row]) -> Result<Map<String, Value>, ItemsError> {
-        let in_thousandths = self
-            .currency
-            .is_some_and(|column| rows.iter().any(|row| CURRENCIES_IN_THOUSANDTHS.contains(&row.cell(column))));
+        let mut currencies = self.currency.into_iter().flat_map(|column| rows.iter().map(move |row| row.cell(column)));
+        let currency = &currencies.find(|code| !code.is_empty()).unwrap_or_default().to_uppercase();
         let mut order = Map::new();
         let mut addresses = Value::Null;
         let mut line_items = vec![json!({}); rows.len()];
         for field in &self.fields {
             match field.part {
-                Part::Order => {
-                    drop(order.insert(field.name.to_owned(), self.shared_value(field, rows, in_thousandths)?))
-                }
-                Part::Address(address) => {
-                    addresses[address][field.name] = self.shared_value(field, rows, in_thousandths)?
-                }
+                Part::Order => drop(order.insert(field.name.to_owned(), self.shared_value(field, rows, currency)?)),
+                Part::Address(address) => addresses[address][field.name] = self.shared_value(field, rows, currency)?,
                 Part::LineItem => {
                     for (line_item, row) in line_items.iter_mut().zip(rows) {
-                        line_item[field.name] = self.value(field, row, in_thousandths)?;
+                        line_item[field.name] = self.value(field, row, currency)?;
                     }
                 }
             }
@@ -203,18 +198,24 @@ impl<'a> Export<'a> {
             let is_blank = address.as_object().is_some_and(|fields| fields.values().all(Value::is_null));
             order.insert(name.clone(), if is_blank { Value::Null } else { address.take() });
         }
+        // The export has only the name, which is the title with the variant's after it.
+        for fields in line_items.iter_mut().filter_map(Value::as_object_mut) {
+            if let Some(name) = fields.get("name").cloned() {
+                fields.entry("title").or_insert(name);
+            }
+        }
         order.insert("line_items".to_owned(), line_items.into());
         add_webhook_forms(&mut order);
         Ok(order)
     }
 
     /// The value of one of the order's own columns, from whichever row has it: sorting may have moved that row.
-    fn shared_value(&self, field: &Field, rows: &[Row], in_thousandths: bool) -> Result<Value, ItemsError> {
+    fn shared_value(&self, field: &Field, rows: &[Row], currency: &str) -> Result<Value, ItemsError> {
         let mut filled = rows.iter().filter(|row| !row.cell(field.column).is_empty());
         let Some(first) = filled.next() else { return Ok(Value::Null) };
-        let value = self.value(field, first, in_thousandths)?;
+        let value = self.value(field, first, currency)?;
         for row in filled {
-            if self.value(field, row, in_thousandths)? != value {
+            if self.value(field, row, currency)? != value {
                 let cause = format!("differs from row {}, which has the same Name.", first.number);
                 return Err(self.refuse(field, row, &cause));
             }
@@ -222,7 +223,7 @@ impl<'a> Export<'a> {
         Ok(value)
     }
 
-    fn value(&self, field: &Field, row: &Row, in_thousandths: bool) -> Result<Value, ItemsError> {
+    fn value(&self, field: &Field, row: &Row, currency: &str) -> Result<Value, ItemsError> {
         let text = row.cell(field.column);
         let value = match field.kind {
             _ if text.is_empty() => Ok(Value::Null),
@@ -230,8 +231,9 @@ impl<'a> Export<'a> {
             Kind::Digits => Ok(text.trim_start_matches('\'').into()),
             Kind::Fulfillment if matches!(text.to_lowercase().as_str(), "unfulfilled" | "pending") => Ok(Value::Null),
             Kind::Keyword | Kind::Fulfillment => Ok(text.to_lowercase().into()),
-            Kind::Integer => id::integer(text).map(Value::from).ok_or("is not a whole number."),
-            Kind::Amount => cell::amount(text, in_thousandths).map(Value::from),
+            Kind::Id => id::of_shopify(text).ok_or("is not an id"),
+            Kind::Integer => id::integer(text).map(Value::from).ok_or("is not a whole number"),
+            Kind::Amount => cell::amount(text, currency).map(Value::from),
             Kind::Moment => cell::moment(text).map(Value::from),
             Kind::YesOrNo => cell::yes_or_no(text).map(Value::from),
         };
@@ -239,15 +241,18 @@ impl<'a> Export<'a> {
     }
 
     fn refuse(&self, field: &Field, row: &Row, cause: &str) -> ItemsError {
-        ItemsError::in_cell(row.place(), &self.columns[field.column].title, row.cell(field.column), cause)
+        ItemsError::in_cell(row.place(), &self.columns[field.column].title, row.cell(field.column), &sentence(cause))
     }
 }
 
 /// Adds what a webhook has in another shape than a column.
 fn add_webhook_forms(order: &mut Map<String, Value>) {
     let list_of = |lead: &Value, entry: Value| if lead.is_null() { json!([]) } else { json!([entry]) };
+    let plain = |id: &Value| id.as_str().map_or_else(|| id.to_string(), str::to_owned);
     let forms = [
-        ("admin_graphql_api_id", order.get("id").map(|id| json!(format!("gid://shopify/Order/{id}")))),
+        ("admin_graphql_api_id", order.get("id").map(|id| json!(format!("gid://shopify/Order/{}", plain(id))))),
+        ("order_number", order.get("name").and_then(Value::as_str).and_then(number_in).map(Value::from)),
+        ("contact_email", order.get("email").cloned()),
         ("tags", order.get("tags").map(|tags| json!(tags.as_str().unwrap_or_default()))),
         (
             "note_attributes",
@@ -262,6 +267,11 @@ fn add_webhook_forms(order: &mut Map<String, Value>) {
         ("discount_codes", order.get("discount_code").map(|code| list_of(code, json!({ "code": code })))),
     ];
     order.extend(forms.into_iter().filter_map(|(name, form)| Some((name.to_owned(), form?))));
+}
+
+/// 1001 of "#1001" or "EU1001-A". A name with two numbers does not tell.
+fn number_in(name: &str) -> Option<u64> {
+    name.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().ok()
 }
 
 /// The export has them as lines of "name: value". A line without a colon goes on from the one before.

@@ -62,7 +62,7 @@ pub struct Inputs<'a> {
     pub connections: &'a Connections,
     /// The shop that the event came from.
     pub shop: Option<&'a str>,
-    /// A UUID that is the same for every try, resume and event retry of this step and item.
+    /// A UUID that is the same for every try, resume and event retry of this step and item, until it is spent.
     pub key: &'a str,
 }
 
@@ -77,6 +77,11 @@ pub trait Call: Send + Sync {
 
     /// The host or service on the other side.
     fn destination(&self) -> Option<String> {
+        None
+    }
+
+    /// The one stored value or file that it is about. A preview does not read what it has held back a write to.
+    fn place(&self) -> Option<String> {
         None
     }
 

@@ -46,3 +46,7 @@ pub(crate) fn problem(cause: impl AsRef<str>) -> liquid_core::Error {
 pub(crate) fn fail<T>(cause: impl AsRef<str>) -> Result<T> {
     Err(problem(cause))
 }
+
+pub(crate) fn unclear(value: reprise_model::spelling::Unclear) -> liquid_core::Error {
+    problem(value.to_string())
+}

@@ -28,7 +28,7 @@ pub use json_template::JsonTemplate;
 pub use lazy_json::LazyJson;
 pub use scope::{Gap, Scope, step_in};
 pub use script::{ActionTag, Script, ScriptHost};
-pub use syntax::{paths_read, whole_paths_read};
+pub use syntax::{paths_read, resolved_paths_read, whole_paths_read};
 pub use template::Template;
 pub use value::text_of;
 pub use zone::Zone;

@@ -1,6 +1,6 @@
 //! The names that a template can read.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -29,6 +29,10 @@ pub struct Scope {
     /// The steps whose answer was lost.
     lost_answers: Arc<HashSet<String>>,
     gaps: Arc<Mutex<Vec<Gap>>>,
+    /// The steps that a preview did not do, each with its title.
+    held_back: Arc<HashMap<String, String>>,
+    /// The title of the first of those whose output was read.
+    guessed: Arc<Mutex<Option<String>>>,
 }
 
 /// A path that was looked up and does not exist.
@@ -49,6 +53,8 @@ impl Scope {
             steps: Names::default(),
             lost_answers: Arc::default(),
             gaps: Arc::default(),
+            held_back: Arc::default(),
+            guessed: Arc::default(),
         }
     }
 
@@ -106,6 +112,21 @@ impl Scope {
         }
     }
 
+    /// Makes every part of this step's output read as a placeholder.
+    pub fn hold_back(&mut self, id: &str, title: &str) {
+        Arc::make_mut(&mut self.held_back).insert(id.to_owned(), title.to_owned());
+    }
+
+    /// Whether a placeholder was read since the last [`Self::take_guess`].
+    pub fn has_guessed(&self) -> bool {
+        self.guessed.lock().is_some()
+    }
+
+    /// The title of the step whose placeholder that was.
+    pub fn take_guess(&self) -> Option<String> {
+        self.guessed.lock().take()
+    }
+
     /// The undefined paths so far that are parts of a lost answer.
     pub fn lost_parts(&self) -> Vec<String> {
         let is_lost = |gap: &&Gap| step_in(&gap.path).is_some_and(|step| self.lost_answers.contains(step));
@@ -138,7 +159,7 @@ impl Scope {
     /// Goes some way along a path, and returns what is there and the keys that are left.
     pub(crate) fn enter<'k>(&self, name: &str, keys: &'k [Datum]) -> error::Result<(Option<Datum>, &'k [Datum])> {
         let unreadable = |error| problem(format!("The event cannot be read: {error}"));
-        if let Some(known) = self.known_of_lost_answer(name, keys) {
+        if let Some(known) = self.known_of_lost_answer(name, keys).or_else(|| self.placeholder(name, keys)) {
             return Ok((Some(known), &[]));
         }
         let found = match (self.names.get(name), &self.event) {
@@ -160,6 +181,15 @@ impl Scope {
         let ("steps", [Datum::Text(step), Datum::Text(first), rest @ ..]) = (name, keys) else { return None };
         let output = self.steps.get(&**step).filter(|_| self.lost_answers.contains(&**step))?;
         Some(Datum::shared(Arc::new(output.get(written_path(first, rest))?.clone())))
+    }
+
+    fn placeholder(&self, name: &str, keys: &[Datum]) -> Option<Datum> {
+        let ("steps", [Datum::Text(step), rest @ ..]) = (name, keys) else { return None };
+        let title = self.held_back.get(&**step)?;
+        self.guessed.lock().get_or_insert_with(|| title.clone());
+        let part = written_path("", rest);
+        let part = if rest.is_empty() { "the result" } else { part.trim_start_matches('.') };
+        Some(format!("‹{part} from “{title}”›").into())
     }
 
     /// Whether an undefined path was a step that had no output at all, and has one now.

@@ -27,6 +27,10 @@ impl Zone {
         RULES.get(name)?.get_or_init(read).as_ref().map(Self)
     }
 
+    pub fn name(self) -> &'static str {
+        self.0.iana_name().unwrap_or("UTC")
+    }
+
     pub fn names() -> impl Iterator<Item = &'static str> {
         RULES.keys().copied()
     }

@@ -1,13 +1,11 @@
-//! A condition's rules, and how they compare text, numbers, dates and lists.
+//! A condition's rules, and the words for how one was decided.
 
-use std::cmp::Ordering;
-
-use reprise_template::{JsonTemplate, Scope, parse_date, text_of};
-use rust_decimal::Decimal;
+use reprise_template::{JsonTemplate, Scope, Template, resolved_paths_read};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::comparison::{Comparer, is_blank, plain_number};
 use crate::fields::{Fields, Result as ReadResult};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -76,9 +74,35 @@ pub enum Operator {
     HasNone,
 }
 
+impl Operator {
+    /// What is so when it does not hold.
+    fn denial(self) -> &'static str {
+        match self {
+            Self::Equal => "is not",
+            Self::NotEqual => "is",
+            Self::Greater => "is not more than",
+            Self::AtLeast => "is less than",
+            Self::Less => "is not less than",
+            Self::AtMost => "is more than",
+            Self::Before => "is not before",
+            Self::After => "is not after",
+            Self::Contains => "does not contain",
+            Self::NotContains => "contains",
+            Self::StartsWith => "does not start with",
+            Self::EndsWith => "does not end with",
+            Self::IsBlank => "is not blank",
+            Self::IsNotBlank => "is blank",
+            Self::OneOf => "is not one of",
+            Self::HasAny => "has none of",
+            Self::HasAll => "does not have all of",
+            Self::HasNone => "has one of",
+        }
+    }
+}
+
 pub struct Verdict {
     pub holds: bool,
-    /// The comparisons that decided it, with their values: "404.95 > 100".
+    /// What was found to be so, with the values: "404.95 > 100", "12 is not more than 100".
     pub because: String,
 }
 
@@ -97,12 +121,12 @@ impl Rule {
             (None, Some(any)) => Self::Any { any },
             (Some(_), Some(_)) => return Err(fields.error("any", "use “all” or “any”, and put one inside the other")),
             (None, None) => {
-                let (left, op) = (fields.required("left")?, fields.required("op")?);
+                let (left, op) = (fields.value("left")?.ok_or_else(|| fields.missing("left"))?, fields.required("op")?);
                 let needs_right = !matches!(op, Operator::IsBlank | Operator::IsNotBlank);
                 if needs_right && !fields.has("right") {
                     return Err(fields.missing("right"));
                 }
-                let right = fields.optional("right")?.filter(|_| needs_right);
+                let right = fields.value("right")?.filter(|_| needs_right);
                 Self::Compare { left, op, right, ignore_case: fields.optional("ignore_case")?.unwrap_or_default() }
             }
         };
@@ -115,23 +139,22 @@ impl Rule {
         match self {
             Self::All { all } => evaluate_group(all, false, scope, show),
             Self::Any { any } => evaluate_group(any, true, scope, show),
-            Self::Compare { left, op, right, ignore_case } => {
+            Self::Compare { left: subject, op, right, ignore_case } => {
                 let render = |side: &JsonTemplate| side.render(scope).map_err(|error| error.to_string());
-                let (left, right) = (render(left)?, right.as_ref().map(render).transpose()?);
-                let shown = |value: &Value| match value {
-                    _ if is_blank(value) => "blank".to_owned(),
-                    Value::String(text) if number(text).is_none() => format!("“{}”", show(text)),
-                    Value::String(text) => show(text),
-                    other => show(&other.to_string()),
+                let (left, right) = (render(subject)?, right.as_ref().map(render).transpose()?);
+                let compare = |op| match &right {
+                    Some(right) => format!("{} {op} {}", shown(&left, show), shown(right, show)),
+                    None => format!("{} {op}", shown(&left, show)),
                 };
-                let because = match &right {
-                    Some(right) => format!("{} {op} {}", shown(&left), shown(right)),
-                    None => format!("{} {op}", shown(&left)),
+                let holds = (Comparer { ignore_case: *ignore_case })
+                    .holds(&left, *op, right.as_ref().unwrap_or(&Value::Null))
+                    .map_err(|why| format!("{} cannot be decided. {why}", compare(op.to_string())))?;
+                let because = if is_blank(&left) {
+                    format!("{} is blank", name_of(subject))
+                } else {
+                    compare(if holds { op.to_string() } else { op.denial().to_owned() })
                 };
-                match (Comparer { ignore_case: *ignore_case }).holds(&left, *op, &right.unwrap_or_default()) {
-                    Some(holds) => Ok(Verdict { holds, because }),
-                    None => Err(format!("{because} cannot be decided: it needs two numbers or two dates")),
-                }
+                Ok(Verdict { holds, because })
             }
         }
     }
@@ -162,6 +185,26 @@ pub(crate) fn source(template: &JsonTemplate) -> String {
     }
 }
 
+fn shown(value: &Value, show: &dyn Fn(&str) -> String) -> String {
+    match value {
+        _ if is_blank(value) => "blank".to_owned(),
+        Value::String(text) if plain_number(text).is_none() => format!("“{}”", show(text)),
+        Value::String(text) => show(text),
+        other => show(&other.to_string()),
+    }
+}
+
+/// "customer.email" of `{{ event.customer.email }}`.
+fn name_of(side: &JsonTemplate) -> String {
+    let source = source(side);
+    match &resolved_paths_read(&source)[..] {
+        [path] if Template::parse(&source).is_ok_and(|template| template.is_one_value()) => {
+            path[usize::from(matches!(path[0], "event" | "steps"))..].join(".")
+        }
+        _ => "the value".to_owned(),
+    }
+}
+
 /// Stops at the first rule that comes out as `decisive`.
 fn evaluate_group(
     rules: &[Rule],
@@ -177,116 +220,5 @@ fn evaluate_group(
         }
         reasons.push(verdict.because);
     }
-    Ok(Verdict { holds: !decisive, because: reasons.join(if decisive { " or " } else { " and " }) })
-}
-
-struct Comparer {
-    ignore_case: bool,
-}
-
-impl Comparer {
-    /// `None` when the two sides cannot be put in order.
-    fn holds(&self, left: &Value, op: Operator, right: &Value) -> Option<bool> {
-        let ordered = |wanted: fn(Ordering) -> bool| {
-            if is_blank(left) || is_blank(right) {
-                Some(false)
-            } else {
-                order(&text_of(left), &text_of(right)).map(wanted)
-            }
-        };
-        Some(match op {
-            Operator::Equal => self.equal(left, right),
-            Operator::NotEqual => !self.equal(left, right),
-            Operator::Greater | Operator::After => ordered(Ordering::is_gt)?,
-            Operator::AtLeast => ordered(Ordering::is_ge)?,
-            Operator::Less | Operator::Before => ordered(Ordering::is_lt)?,
-            Operator::AtMost => ordered(Ordering::is_le)?,
-            Operator::Contains => self.contains(left, right),
-            Operator::NotContains => !self.contains(left, right),
-            Operator::StartsWith => !is_blank(right) && self.text(left).starts_with(&self.text(right)),
-            Operator::EndsWith => !is_blank(right) && self.text(left).ends_with(&self.text(right)),
-            Operator::IsBlank => is_blank(left),
-            Operator::IsNotBlank => !is_blank(left),
-            Operator::OneOf => self.has(&list(right), left),
-            Operator::HasAny => self.found(left, right).any(|found| found),
-            Operator::HasAll => self.found(left, right).all(|found| found),
-            Operator::HasNone => !self.found(left, right).any(|found| found),
-        })
-    }
-
-    fn text(&self, value: &Value) -> String {
-        if self.ignore_case { text_of(value).to_lowercase() } else { text_of(value) }
-    }
-
-    fn equal(&self, left: &Value, right: &Value) -> bool {
-        match (left, right) {
-            (Value::Array(left), Value::Array(right)) => {
-                left.len() == right.len() && left.iter().zip(right).all(|(left, right)| self.equal(left, right))
-            }
-            (Value::Array(_) | Value::Object(_), _) | (_, Value::Array(_) | Value::Object(_)) => {
-                left == right || (is_blank(left) && is_blank(right))
-            }
-            _ => {
-                let (left, right) = (text_of(left), text_of(right));
-                // Postcodes and SKUs: 01234 is not 1234.
-                let is_code = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-                left == right
-                    || (self.ignore_case && left.to_lowercase() == right.to_lowercase())
-                    || (!is_code(&left) && !is_code(&right) && order(&left, &right) == Some(Ordering::Equal))
-            }
-        }
-    }
-
-    fn contains(&self, left: &Value, right: &Value) -> bool {
-        match left {
-            Value::Array(items) => self.has(items, right),
-            Value::Object(fields) => fields.contains_key(&text_of(right)),
-            _ => {
-                let part = self.text(right);
-                !part.is_empty() && self.text(left).contains(&part)
-            }
-        }
-    }
-
-    fn has(&self, items: &[Value], wanted: &Value) -> bool {
-        items.iter().any(|item| self.equal(item, wanted))
-    }
-
-    /// For each item on the right, whether the left has it.
-    fn found(&self, left: &Value, right: &Value) -> impl Iterator<Item = bool> {
-        let items = list(left);
-        list(right).into_iter().map(move |wanted| self.has(&items, &wanted))
-    }
-}
-
-/// A list, or text with commas as Shopify sends tags.
-fn list(value: &Value) -> Vec<Value> {
-    match value {
-        Value::Array(items) => items.clone(),
-        other => text_of(other).split(',').map(str::trim).filter(|part| !part.is_empty()).map(Value::from).collect(),
-    }
-}
-
-fn is_blank(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.trim().is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.is_empty(),
-        Value::Bool(_) | Value::Number(_) => false,
-    }
-}
-
-/// Decimals, not floats: money and 18-digit ids compare exactly.
-fn number(text: &str) -> Option<Decimal> {
-    let text = text.trim();
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| Decimal::from_str_exact(text).ok())?
-}
-
-fn order(left: &str, right: &str) -> Option<Ordering> {
-    match (number(left), number(right)) {
-        (Some(left), Some(right)) => Some(left.cmp(&right)),
-        _ => Some(parse_date(left)?.cmp(&parse_date(right)?)),
-    }
+    Ok(Verdict { holds: !decisive, because: reasons.join(" and ") })
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use reprise_model::spelling;
+use reprise_template::{JsonTemplate, Template};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::{Path, Track};
@@ -81,11 +83,21 @@ impl Fields {
     /// A number, typed bare or in quotes.
     pub fn number(&mut self, name: &'static str) -> Result<Option<f64>> {
         let Some(value) = self.raw(name) else { return Ok(None) };
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-        match number.filter(|number| number.is_finite()) {
-            Some(number) => Ok(Some(number)),
-            None => Err(self.error(name, format!("{value} is not a number"))),
+        let typed = || spelling::required_number(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        let number =
+            value.as_f64().map_or_else(|| typed()?.parse().map_err(|_| format!("{value} is not a number")), Ok);
+        number.map(Some).map_err(|message| self.error(name, message))
+    }
+
+    /// A field that is meant to be one value. White space around one `{{ … }}` would make it text.
+    pub fn value(&mut self, name: &'static str) -> Result<Option<JsonTemplate>> {
+        if let Some(Value::String(source)) = self.unread.get_mut(name)
+            && source.trim() != source
+            && Template::parse(source.trim()).is_ok_and(|template| template.is_one_value())
+        {
+            *source = source.trim().to_owned();
         }
+        self.optional(name)
     }
 
     pub fn whole_number(&mut self, name: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::DateTime;
-use reprise_model::{FailurePolicy, FallbackAfter, RetrySettings, Then};
+use reprise_model::{FailurePolicy, FallbackAfter, RetrySettings, Then, spelling};
 use reprise_steps::Effect;
 use reprise_template::{JsonTemplate, Scope, Template, paths_read, text_of};
 use schemars::JsonSchema;
@@ -165,7 +165,9 @@ impl Once {
     }
 
     pub fn key_reads_the_scheduled_time(&self) -> bool {
-        paths_read(self.key.source()).iter().any(|path| matches!(path, ("event", "scheduled_at" | "first_due_at")))
+        paths_read(self.key.source())
+            .iter()
+            .any(|path| matches!(path, ("event", "scheduled_at" | "first_due_at" | "previous_at")))
     }
 
     /// Where the record's id stands in the step's output, such as `body.id`, if the evidence is just that value.
@@ -233,11 +235,13 @@ pub enum Flow {
     },
 }
 
-/// The length of a Wait, from its `seconds` once filled in.
+/// The length of a Wait, from its `seconds` once filled in. A time that has passed is no wait. One that passed over a
+/// year ago was more likely worked out from a blank date.
 pub fn wait_length(seconds: &Value) -> Result<Duration, String> {
     let text = text_of(seconds);
-    match text.trim().parse::<f64>() {
-        Ok(seconds) if (0.0..=LONGEST_WAIT_DAYS * 86_400.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+    let spelled = spelling::number(&text).map_err(|unclear| unclear.to_string())?;
+    match spelled.as_deref().unwrap_or(text.trim()).parse::<f64>() {
+        Ok(seconds) if seconds.abs() <= LONGEST_WAIT_DAYS * 86_400.0 => Ok(Duration::from_secs_f64(seconds.max(0.0))),
         _ => Err(format!("a wait is a number of seconds, from 0 up to {LONGEST_WAIT_DAYS} days, not “{text}”")),
     }
 }

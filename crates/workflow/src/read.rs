@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use reprise_model::{FailurePolicy, RetrySettings, limits};
 use reprise_steps::Effect;
-use reprise_template::JsonTemplate;
+use reprise_template::{JsonTemplate, text_of};
 use serde_json::Value;
 use strum::VariantNames;
 
@@ -140,7 +140,7 @@ impl Reader {
             },
             "repeat_for_each" => {
                 // Both are taken before either is missed, as each would pass for a misspelling of the other.
-                let (items, steps) = (fields.optional("items")?, self.steps_of_loop(fields, depth)?);
+                let (items, steps) = (fields.value("items")?, self.steps_of_loop(fields, depth)?);
                 Flow::RepeatForEach {
                     items: items.ok_or_else(|| fields.missing("items"))?,
                     on_item_failure: fields.optional("on_item_failure")?.unwrap_or_default(),
@@ -149,7 +149,7 @@ impl Reader {
             }
             "wait" => Flow::Wait { seconds: wait_seconds(fields)? },
             "start_workflow" => {
-                Flow::StartWorkflow { workflow: fields.text("workflow", LONGEST_ID)?, event: fields.optional("event")? }
+                Flow::StartWorkflow { workflow: fields.text("workflow", LONGEST_ID)?, event: fields.value("event")? }
             }
             "log" => Flow::Log { message: fields.required("message")? },
             "fail_run" => Flow::FailRun { message: fields.required("message")? },
@@ -278,6 +278,9 @@ fn wait_seconds(fields: &mut Fields) -> Result<JsonTemplate> {
     let seconds: Value = fields.required("seconds")?;
     if !seconds.as_str().is_some_and(|text| text.contains('{')) {
         wait_length(&seconds).map_err(|message| fields.error("seconds", message))?;
+        if text_of(&seconds).trim().starts_with('-') {
+            return Err(fields.error("seconds", format!("a wait is 0 seconds or more, not {seconds}")));
+        }
     }
     serde_json::from_value(seconds).map_err(|error| fields.error("seconds", error))
 }

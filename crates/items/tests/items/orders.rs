@@ -15,6 +15,7 @@ fn each_order_is_one_item_with_the_webhooks_fields() {
         ("/0/id", json!(845217390664102411_u64)),
         ("/0/admin_graphql_api_id", json!("gid://shopify/Order/845217390664102411")),
         ("/0/name", json!("#1001")),
+        ("/0/order_number", json!(1001)),
         ("/0/email", json!("customer1001@example.com")),
         ("/0/total_price", json!("1277.50")),
         ("/0/created_at", json!("2026-11-20T09:58:12-05:00")),
@@ -33,7 +34,8 @@ fn each_order_is_one_item_with_the_webhooks_fields() {
         (
             "/0/line_items/1",
             json!({
-                "quantity": 2, "name": "Stoneware cup - Moss", "sku": "CUP-MOSS", "price": "18.00",
+                "quantity": 2, "name": "Stoneware cup - Moss", "title": "Stoneware cup - Moss",
+                "sku": "CUP-MOSS", "price": "18.00",
                 "compare_at_price": null, "total_discount": "0.00", "requires_shipping": true, "taxable": true,
                 "fulfillment_status": null, "vendor": "Practice shop",
             }),
@@ -71,17 +73,27 @@ fn the_rows_of_an_order_never_make_two_items() {
 }
 
 #[test]
+fn an_id_need_not_be_digits_nor_a_name_a_number() {
+    let orders = items("a.csv", "Name,Id,Lineitem sku\nEU1001-A,k7Qx2,A\n26-1002,5,B");
+    assert_eq!(orders[0]["admin_graphql_api_id"], "gid://shopify/Order/k7Qx2");
+    assert_eq!([orders[0].get("order_number"), orders[1].get("order_number")], [Some(&json!(1001)), None]);
+}
+
+#[test]
 fn amounts_are_read_only_when_they_are_certain() {
     let file = |total: &str, currency: &str| format!("Name;Total;Currency;Lineitem sku\n#1;{total};{currency};A");
-    for total in ["1234.5", "1,234.50", "1234,5", "1.234,50", "1\u{a0}234,5", "1'234.50"] {
+    for total in ["1234.5", "1,234.50", "1234,5", "1.234,50", "1\u{a0}234,5", "1'234.50", "1.234,50 €"] {
         assert_eq!(items("a.csv", file(total, "EUR"))[0]["total_price"], "1234.50", "{total}");
     }
     assert_eq!(items("a.csv", file("-1.234.567", "EUR"))[0]["total_price"], "-1234567.00");
     assert_eq!(items("a.csv", file("1.234", "KWD"))[0]["total_price"], "1.234");
+    for total in ["23600", "23600.00", "23,600"] {
+        assert_eq!(items("a.csv", file(total, "JPY"))[0]["total_price"], "23600", "{total}");
+    }
     for total in ["1.234", "1,234"] {
         assert_refused("a.csv", file(total, "EUR"), &format!("Row 2, column “Total”: “{total}” could be thousands"));
     }
-    for total in ["#REF!", "12 €", "1.2.3", "NaN", "1.", "-"] {
+    for total in ["#REF!", "12 kg", "1.2.3", "NaN", "1.", "-"] {
         assert_refused("a.csv", file(total, "EUR"), &format!("Row 2, column “Total”: “{total}” is not an amount"));
     }
 }

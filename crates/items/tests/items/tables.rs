@@ -91,3 +91,10 @@ fn a_true_id_may_end_in_zeros() {
     assert_eq!(items("a.csv", "id\n'845217390664102000")[0]["id"], 845217390664102000_u64);
     assert_eq!(items("a.csv", "id\n7410991464000")[0]["id"], 7410991464000_u64);
 }
+
+#[test]
+fn a_point_between_thousands_is_not_taken_for_a_decimal_one() {
+    let refusal = "Row 2, column “Betrag”: “1.300” could be thousands or decimals";
+    assert_refused("a.csv", "Kunde;Betrag\nA;1.300\nB;7,25", refusal);
+    assert_eq!(items("a.csv", "Item;Weight\nA;1.300\nB;7.25")[0]["weight"], "1.300");
+}

@@ -1,6 +1,6 @@
 //! Turns what was typed into an action's fields, or what Liquid made of it, into values of their types.
 
-use reprise_model::{ActionField, ActionFieldType, Failure, ReadyAction, words};
+use reprise_model::{ActionField, ActionFieldType, Failure, ReadyAction, spelling, words};
 use serde_json::{Map, Value};
 
 use crate::{FieldError, InField};
@@ -43,10 +43,7 @@ pub fn check_value(field: &ActionField, value: &Value) -> Result<Value, String> 
         ActionFieldType::Text => Ok(word.into()),
         ActionFieldType::LongText => Ok(text.into()),
         ActionFieldType::List => list(value),
-        ActionFieldType::WholeNumber => {
-            let number = word.strip_suffix(".0").unwrap_or(word).parse::<i32>();
-            number.map(Value::from).map_err(|_| format!("“{word}” is not a whole number within 2 billion"))
-        }
+        ActionFieldType::WholeNumber => spelling::whole_number::<i32>(word).map(Value::from),
         ActionFieldType::YesNo => match word.to_lowercase().as_str() {
             "true" | "yes" => Ok(true.into()),
             "false" | "no" => Ok(false.into()),
@@ -82,13 +79,15 @@ fn list(value: &Value) -> Result<Value, String> {
 }
 
 fn id(text: &str, resources: &[String]) -> Result<String, String> {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|digit| digit.is_ascii_digit());
+    // Shopify's ids need not be digits.
+    let is_bare =
+        |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
     match (text.strip_prefix(ID_PREFIX).and_then(|rest| rest.split_once('/')), resources) {
-        (None, [only]) if is_number(text) => Ok(format!("{ID_PREFIX}{only}/{text}")),
-        (None, _) if is_number(text) => Err(format!(
+        (None, [only]) if is_bare(text) => Ok(format!("{ID_PREFIX}{only}/{text}")),
+        (None, _) if is_bare(text) => Err(format!(
             "{text} does not say what it is the id of. Use the full id, such as {{{{ event.admin_graphql_api_id }}}}"
         )),
-        (Some((resource, number)), _) if is_number(number) => {
+        (Some((resource, bare)), _) if is_bare(bare) => {
             if resources.is_empty() || resources.iter().any(|allowed| allowed == resource) {
                 Ok(text.to_owned())
             } else {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reprise_model::{Exhibit, Failure, Nature, limits, words};
+use reprise_model::{Exhibit, Failure, Nature, limits, spelling, words};
 use reprise_template::{JsonTemplate, Template};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -129,8 +129,7 @@ fn check_key(key: &str) -> Result<(), String> {
 }
 
 fn whole_number(value: &Value) -> Result<i64, String> {
-    let number = value.as_i64().or_else(|| value.as_str()?.trim().parse().ok());
-    number.ok_or_else(|| format!("{} is not a whole number", words::shorten(&value.to_string(), 100)))
+    spelling::whole_number(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
 enum Work {
@@ -157,6 +156,10 @@ impl Call for Access {
             Work::CountUp(by) => exhibit.fact("By", by.to_string()),
             Work::Get { .. } | Work::Delete => exhibit,
         }
+    }
+
+    fn place(&self) -> Option<String> {
+        Some(format!("value {}", self.key))
     }
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {

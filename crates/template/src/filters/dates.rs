@@ -6,7 +6,7 @@ use chrono::{DateTime, FixedOffset, Months, SecondsFormat, TimeDelta, TimeZone};
 
 use super::{Call, Filter};
 use crate::dates::{has_four_digit_year, parse_date};
-use crate::error::Result;
+use crate::error::{Result, unclear};
 use crate::limits::check_size;
 use crate::value::{Datum, Number};
 use crate::zone::Zone;
@@ -18,18 +18,18 @@ pub(super) const FILTERS: &[Filter] = &[
 ];
 
 /// The input as a date: its spelling, "now", "today", or seconds since 1970.
-fn moment(call: &Call) -> Option<DateTime<FixedOffset>> {
+fn moment(call: &Call) -> Result<Option<DateTime<FixedOffset>>> {
     let from_seconds = |seconds: i64| DateTime::from_timestamp(seconds, 0).map(|date| date.fixed_offset());
     let date = match &call.input {
-        Datum::Number(Number::Whole(seconds)) => from_seconds((*seconds).try_into().ok()?),
+        Datum::Number(Number::Whole(seconds)) => (*seconds).try_into().ok().and_then(from_seconds),
         Datum::Text(text) if text.eq_ignore_ascii_case("now") || text.eq_ignore_ascii_case("today") => {
             Some(call.state.scope.now().fixed_offset())
         }
-        Datum::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => from_seconds(text.parse().ok()?),
-        Datum::Text(text) => parse_date(text),
+        Datum::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => text.parse().ok().and_then(from_seconds),
+        Datum::Text(text) => parse_date(text).map_err(unclear)?,
         _ => None,
     };
-    date.filter(has_four_digit_year)
+    Ok(date.filter(has_four_digit_year))
 }
 
 /// As on Shopify, what is not a date passes through unchanged.
@@ -39,7 +39,7 @@ fn date(call: &Call) -> Result<Datum> {
         "" => None,
         name => Some(Zone::named(name).map_or_else(|| call.needs("a time zone such as \"America/New_York\""), Ok)?),
     };
-    match (moment(call).filter(|_| !format.is_empty()), zone) {
+    match (moment(call)?.filter(|_| !format.is_empty()), zone) {
         (None, _) => Ok(call.input.clone()),
         (Some(date), Some(zone)) => strftime(&date.with_timezone(&zone), &format),
         (Some(date), None) if date.offset().local_minus_utc() == 0 => strftime(&date.to_utc(), &format),
@@ -95,7 +95,7 @@ fn shift(call: &Call, direction: i64) -> Result<Datum> {
     if call.input.is_blank() {
         return Ok(Datum::Nil);
     }
-    let Some(date) = moment(call) else { return call.needs("a date to start from") };
+    let Some(date) = moment(call)? else { return call.needs("a date to start from") };
     let count = i64::from(count) * direction;
     match moved(date, count * months, count * seconds) {
         Some(date) => Ok(date.to_rfc3339_opts(SecondsFormat::Secs, true).into()),

@@ -1,5 +1,6 @@
 //! Filters that print an amount of money. Amounts are decimals, as webhooks carry them, not cents.
 
+use reprise_model::currency;
 use rust_decimal::RoundingStrategy;
 
 use super::{Call, Filter};
@@ -19,26 +20,6 @@ enum Style {
     SymbolAndCode,
 }
 
-fn symbol(code: &str) -> Option<&'static str> {
-    match code {
-        "" | "USD" | "CAD" | "AUD" | "NZD" | "SGD" | "HKD" | "MXN" => Some("$"),
-        "EUR" => Some("€"),
-        "GBP" => Some("£"),
-        "JPY" | "CNY" => Some("¥"),
-        "INR" => Some("₹"),
-        "KRW" => Some("₩"),
-        _ => None,
-    }
-}
-
-fn decimal_places(code: &str) -> usize {
-    match code {
-        "CLP" | "ISK" | "JPY" | "KRW" | "PYG" | "UGX" | "VND" | "XAF" | "XOF" | "XPF" => 0,
-        "BHD" | "IQD" | "JOD" | "KWD" | "LYD" | "OMR" | "TND" => 3,
-        _ => 2,
-    }
-}
-
 /// The argument, else the amount's own currency, else the event's. Empty if none is known.
 fn currency_code(call: &Call) -> Result<String> {
     let own = |key: &str| call.input.member(&key.into());
@@ -55,14 +36,14 @@ fn print(call: &Call, style: Style) -> Result<Datum> {
     if amount.is_blank() {
         return Ok(Datum::Nil);
     }
-    let Some(amount) = amount.exact_number() else { return call.needs("an amount such as 404.95") };
+    let Some(amount) = amount.spelled_number()? else { return call.needs("an amount such as 404.95") };
     let code = currency_code(call)?;
-    let places = decimal_places(&code);
+    let places = currency::decimal_places(&code);
     let amount = amount.decimal()?.round_dp_with_strategy(places as u32, RoundingStrategy::MidpointAwayFromZero);
 
     let sign = if amount.is_sign_negative() && !amount.is_zero() { "-" } else { "" };
     let digits = grouped(&amount.abs().to_string(), places);
-    let printed = match (style, symbol(&code)) {
+    let printed = match (style, if code.is_empty() { Some("$") } else { currency::symbol(&code) }) {
         (Style::Bare, _) => format!("{sign}{digits}"),
         (_, None) => format!("{sign}{digits} {code}"),
         (Style::SymbolAndCode, Some(symbol)) if !code.is_empty() => format!("{sign}{symbol}{digits} {code}"),

@@ -12,4 +12,4 @@ pub mod respell;
 
 pub use arguments::{Arguments, Expression};
 pub use compiler::{Block, Body, Compiled, Outline, compile};
-pub use names::{paths_read, whole_paths_read};
+pub use names::{paths_read, resolved_paths_read, whole_paths_read};

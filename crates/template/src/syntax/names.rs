@@ -1,6 +1,10 @@
 //! Which values a source reads, told without running it.
 
+use std::collections::HashMap;
+
 use super::pieces;
+
+const DEEPEST: usize = 20;
 
 /// Each `name.member` or `name["member"]` that begins a path, in order. A source that cannot be read has none.
 pub fn paths_read(source: &str) -> Vec<(&str, &str)> {
@@ -11,6 +15,26 @@ pub fn paths_read(source: &str) -> Vec<(&str, &str)> {
 pub fn whole_paths_read(source: &str) -> Vec<Vec<&str>> {
     let pieces = pieces::cut(source).unwrap_or_default();
     pieces.iter().filter_map(|piece| piece.tag).flat_map(|tag| paths_in(tag.markup)).collect()
+}
+
+/// Likewise, with each variable of a `for` or an `assign` replaced by the path that it stands for.
+pub fn resolved_paths_read(source: &str) -> Vec<Vec<&str>> {
+    let (mut resolved, mut variables) = (Vec::new(), HashMap::<&str, Vec<&str>>::new());
+    for tag in pieces::cut(source).unwrap_or_default().iter().filter_map(|piece| piece.tag) {
+        let first = resolved.len();
+        resolved.extend(paths_in(tag.markup).into_iter().map(|path| match variables.get(path[0]) {
+            Some(meant) => [meant, &path[1..]].concat(),
+            None => path,
+        }));
+        if matches!(tag.name, "for" | "assign") {
+            let variable = word(tag.markup.trim_start()).0;
+            match resolved.get(first).filter(|path| !tag.markup.contains(['|', '(']) && path.len() < DEEPEST) {
+                Some(meant) => variables.insert(variable, meant.clone()),
+                None => variables.remove(variable),
+            };
+        }
+    }
+    resolved
 }
 
 fn paths_in(markup: &str) -> Vec<Vec<&str>> {

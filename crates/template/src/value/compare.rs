@@ -15,7 +15,7 @@ impl Datum {
     /// The amount in text such as "404.95", which is how webhooks carry money.
     pub fn amount_in_text(&self) -> Option<Number> {
         let Self::Text(text) = self else { return None };
-        Number::parse(text).filter(|number| matches!(number, Number::Fraction(_)))
+        Number::spelled(text).ok()?.filter(|number| matches!(number, Number::Fraction(_)))
     }
 
     pub fn equals(&self, other: &Self) -> Result<bool> {
@@ -49,8 +49,8 @@ impl Datum {
 
     /// `None` when neither comes first, as with a blank value.
     pub fn order(&self, other: &Self) -> Result<Option<Ordering>> {
-        if let (Some(left), Some(right)) = (self.exact_number(), other.exact_number()) {
-            return Ok(Some(left.compare(right)));
+        if let (Some(left), Some(right)) = (self.spelled_number().transpose(), other.spelled_number().transpose()) {
+            return Ok(Some(left?.compare(right?)));
         }
         match (self, other) {
             (Self::Text(left), Self::Text(right)) => Ok(Some((**left).cmp(right))),

@@ -188,6 +188,14 @@ impl Datum {
         }
     }
 
+    /// Likewise, but also as people spell one.
+    pub fn spelled_number(&self) -> Result<Option<Number>> {
+        match self {
+            Self::Text(text) => Number::spelled(text),
+            _ => Ok(self.exact_number()),
+        }
+    }
+
     /// Roughly its bytes as JSON, never more. Refuses data too deep to walk.
     pub fn weight(&self) -> Result<usize> {
         match self {

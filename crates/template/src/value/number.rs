@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use reprise_model::spelling::{self, Unclear, is_digits};
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde_json::Value;
 
-use crate::error::{Result, fail, problem};
+use crate::error::{Result, fail, problem, unclear};
 
 #[derive(Clone, Copy)]
 pub enum Number {
@@ -32,10 +33,6 @@ fn too_large() -> liquid_core::Error {
     problem("A number is too large to work with exactly")
 }
 
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 impl Number {
     fn whole(value: i128) -> Option<Self> {
         (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&value).then_some(Self::Whole(value))
@@ -54,18 +51,32 @@ impl Number {
         }
     }
 
-    /// Like `parse`, but other text is the whole number that it starts with, or 0.
+    /// Like `parse`, but also as people spell one: "$1,300.00".
+    pub fn spelled(text: &str) -> Result<Option<Self>> {
+        match Self::parse(text) {
+            None => Ok(spelling::number(text).map_err(unclear)?.and_then(|plain| Self::parse(&plain))),
+            plain => Ok(plain),
+        }
+    }
+
+    /// Like `spelled`, but other text is the number that it starts with, or 0. None is cut short at a comma or a point.
     pub fn leading(text: &str) -> Result<Self> {
-        if let Some(number) = Self::parse(text) {
+        if let Some(number) = Self::spelled(text)? {
             return Ok(number);
         }
         let text = text.trim_start();
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-        let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
-        if rest.len() == unsigned.len() {
+        if !unsigned.starts_with(|c: char| c.is_ascii_digit()) {
             return Ok(Self::Whole(0));
         }
-        Self::parse(&text[..text.len() - rest.len()]).ok_or_else(too_large)
+        let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || ".,'’ \u{a0}\u{202f}".contains(c));
+        let start = text[..text.len() - rest.len()].trim_end_matches(|c: char| !c.is_ascii_digit());
+        let has_exponent = ["E+", "e+", "E-", "e-"].iter().any(|it| rest.starts_with(it));
+        match Self::spelled(start)?.filter(|_| !has_exponent) {
+            Some(number) => Ok(number),
+            None if !has_exponent && is_digits(start.trim_start_matches(['-', '+'])) => Err(too_large()),
+            None => Err(unclear(Unclear::new(text, Unclear::NUMBER))),
+        }
     }
 
     pub fn decimal(self) -> Result<Decimal> {

@@ -96,6 +96,37 @@ fn dates() {
 }
 
 #[test]
+fn what_a_spreadsheet_writes_is_understood_or_named() {
+    assert_renders(
+        json!({}),
+        &[
+            ("{{ '1,300.00' | times: 100 | round }}", "130000"),
+            ("{{ 1 | plus: '1.300,50 €' }}", "1301.5"),
+            ("{{ '12.5 kg' | times: 2 }} {{ '3 items' | plus: 1 }} {{ '#12' | plus: 0 }}", "25.0 4 0"),
+            ("{{ '1,300.00;7,25' | split: ';' | sum }}", "1307.25"),
+            ("{{ '1,300.00' | money }}", "$1,300.00"),
+            ("{% if '1,300.00' > '200.00' and '$5.00' == 5 %}more{% endif %}", "more"),
+            (
+                "{{ '31.01.2026' | date: '%F' }} {{ '1/31/2026 2:30 PM' | date: '%F %R' }}",
+                "2026-01-31 2026-01-31 14:30",
+            ),
+        ],
+    );
+    assert_refuses(
+        json!({}),
+        &[
+            ("{{ '1,500' | times: 100 }}", "“1,500” could be thousands or decimals"),
+            ("{{ '1,500 pcs' | floor }}", "“1,500” could be thousands or decimals"),
+            ("{% if '1,500' > 2 %}{% endif %}", "“1,500” could be thousands or decimals"),
+            ("{{ '1,30.00' | abs }}", "“1,30.00” is not a number"),
+            ("{{ '1.3E+06' | round }}", "“1.3E+06” is not a number"),
+            ("{{ '01/02/2026' | date: '%F' }}", "“01/02/2026” could have the day or the month first"),
+            ("{{ '31.01.26' | date_plus: '1 day' }}", "“31.01.26” is not a date"),
+        ],
+    );
+}
+
+#[test]
 fn date_spellings() {
     for (text, expected) in [
         ("2026-03-14", "2026-03-14T00:00:00+00:00"),
@@ -107,10 +138,10 @@ fn date_spellings() {
         ("March 14, 2026 9:30 pm", "2026-03-14T21:30:00+00:00"),
         ("14 Mar 2026", "2026-03-14T00:00:00+00:00"),
     ] {
-        assert_eq!(parse_date(text).map(|date| date.to_rfc3339()).as_deref(), Some(expected), "{text}");
+        assert_eq!(parse_date(text).unwrap().map(|date| date.to_rfc3339()).as_deref(), Some(expected), "{text}");
     }
     for text in ["", "now", "1773144000", "404.95", "1-2-3", "2026-02-30", "2026-03-14 or so", "2026-03-145"] {
-        assert_eq!(parse_date(text), None, "{text}");
+        assert_eq!(parse_date(text).ok().flatten(), None, "{text}");
     }
 }
 

@@ -77,7 +77,56 @@ fn groups_nest_and_the_verdict_shows_the_values_that_decided() {
 }
 
 #[test]
-fn text_is_not_put_in_order_by_guesswork() {
-    let error = decide(rule("total", ">", json!("1,000"))).err().unwrap();
-    assert!(error.contains("two numbers or two dates"), "{error}");
+fn a_verdict_says_what_is_so() {
+    for (when, because) in [
+        (rule("note", "is_blank", json!(null)), "note is blank"),
+        (rule("note", ">", json!(5)), "note is blank"),
+        (rule("total", ">", json!(500)), "404.95 is not more than 500"),
+        (rule("zip", "is_blank", json!(null)), "01234 is not blank"),
+        (
+            json!({ "any": [rule("total", "==", json!(1)), rule("tags", "has_any", json!("new"))] }),
+            "404.95 is not 1 and “VIP, wholesale” has none of “new”",
+        ),
+    ] {
+        assert_eq!(decide(when).unwrap().because, because);
+    }
+}
+
+#[test]
+fn numbers_and_dates_are_understood_as_people_type_them() {
+    for (field, op, right) in [
+        ("total", ">", "$100"),
+        ("total", "<", "$1,000"),
+        ("total", "<", "1.000,00"),
+        ("total", "==", "404,95"),
+        ("at", "after", "28.02.2026"),
+    ] {
+        assert!(decide(rule(field, op, json!(right))).unwrap().holds, "{field} {op} {right}");
+    }
+    assert!(!decide(json!({ "left": "$5", "op": "==", "right": "€5" })).unwrap().holds);
+    assert!(!decide(rule("tags", "==", json!("1,000"))).unwrap().holds);
+}
+
+#[test]
+fn text_is_not_compared_by_guesswork() {
+    for (field, op, right, words) in [
+        ("total", ">", "1,000", "“1,000” could be thousands or decimals"),
+        ("total", "==", "1,000", "“1,000” could be thousands or decimals"),
+        ("at", "before", "01/02/2026", "“01/02/2026” could have the day or the month first"),
+        ("total", ">", "many", "two numbers or two dates"),
+    ] {
+        let error = decide(rule(field, op, json!(right))).err().unwrap();
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn white_space_counts_in_text_and_not_around_one_value() {
+    assert!(decide(json!({ "left": " {{ event.tags }}\n", "op": "==", "right": "VIP, wholesale" })).unwrap().holds);
+    assert!(
+        decide(json!({ "left": "{{ event.skus }} ", "op": "has_any", "right": " {{ event.skus.last }}" }))
+            .unwrap()
+            .holds
+    );
+    assert!(!decide(json!({ "left": "POST", "op": "starts_with", "right": "PO " })).unwrap().holds);
 }

@@ -127,3 +127,13 @@ async fn short_waits_pace_a_loop() {
     let run = scene.finished(scene.begin(order()).await).await;
     assert_eq!((run.item("nap", &[2]).row.summary.as_str(), scene.applied().len()), ("Waited 0.4 s", 3));
 }
+
+#[tokio::test]
+async fn a_wait_until_a_time_that_has_passed_goes_on_but_not_from_a_blank_date() {
+    let rig = Rig::start().await;
+    let seconds = "{% assign now = 'now' | date: '%s' %}{{ event.due | date: '%s' | minus: now }}";
+    let steps = json!([{ "id": "wait", "kind": "wait", "seconds": seconds }]);
+    let passed = rig.run(steps.clone(), json!({ "due": rig.clock.now() - chrono::TimeDelta::minutes(1) })).await;
+    assert_eq!(passed.row("wait").row.summary, "Waited 0 s");
+    assert_eq!(rig.run(steps, json!({ "due": null })).await.trace(), ["wait failed"]);
+}

@@ -1,0 +1,150 @@
+//! How a condition compares text, numbers, dates and lists.
+
+use std::cmp::Ordering;
+
+use reprise_model::spelling::{self, Reading};
+use reprise_template::{parse_date, text_of};
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use crate::condition::Operator;
+
+pub(crate) struct Comparer {
+    pub ignore_case: bool,
+}
+
+impl Comparer {
+    /// Fails, with the reason, rather than guess.
+    pub fn holds(&self, left: &Value, op: Operator, right: &Value) -> Result<bool, String> {
+        let order = || order(&text_of(left), &text_of(right)).map_err(|unclear| unclear.to_string());
+        let ordered = |wanted: fn(Ordering) -> bool| {
+            if is_blank(left) || is_blank(right) {
+                return Ok(false);
+            }
+            order()?.map(wanted).ok_or_else(|| "It needs two numbers or two dates".to_owned())
+        };
+        let equal = || {
+            let is_certain = |value: &Value| check_ordered(&text_of(value)).is_ok();
+            if self.equal(left, right) {
+                Ok(true)
+            } else if is_certain(left) || is_certain(right) {
+                order().map(|_| false)
+            } else {
+                Ok(false)
+            }
+        };
+        Ok(match op {
+            Operator::Equal => equal()?,
+            Operator::NotEqual => !equal()?,
+            Operator::Greater | Operator::After => ordered(Ordering::is_gt)?,
+            Operator::AtLeast => ordered(Ordering::is_ge)?,
+            Operator::Less | Operator::Before => ordered(Ordering::is_lt)?,
+            Operator::AtMost => ordered(Ordering::is_le)?,
+            Operator::Contains => self.contains(left, right),
+            Operator::NotContains => !self.contains(left, right),
+            Operator::StartsWith => !is_blank(right) && self.text(left).starts_with(&self.text(right)),
+            Operator::EndsWith => !is_blank(right) && self.text(left).ends_with(&self.text(right)),
+            Operator::IsBlank => is_blank(left),
+            Operator::IsNotBlank => !is_blank(left),
+            Operator::OneOf => self.has(&list(right), left),
+            Operator::HasAny => self.found(left, right).any(|found| found),
+            Operator::HasAll => self.found(left, right).all(|found| found),
+            Operator::HasNone => !self.found(left, right).any(|found| found),
+        })
+    }
+
+    fn text(&self, value: &Value) -> String {
+        if self.ignore_case { text_of(value).to_lowercase() } else { text_of(value) }
+    }
+
+    fn equal(&self, left: &Value, right: &Value) -> bool {
+        match (left, right) {
+            (Value::Array(left), Value::Array(right)) => {
+                left.len() == right.len() && left.iter().zip(right).all(|(left, right)| self.equal(left, right))
+            }
+            (Value::Array(_) | Value::Object(_), _) | (_, Value::Array(_) | Value::Object(_)) => {
+                left == right || (is_blank(left) && is_blank(right))
+            }
+            _ => {
+                let (left, right) = (text_of(left), text_of(right));
+                // Postcodes and SKUs: 01234 is not 1234.
+                let is_code = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+                // $5 is 5, and is not €5.
+                let is_spelled = |text: &str| plain_number(text).is_none() && matches!(number(text), Ok(Some(_)));
+                let is_by_value = || !is_code(&left) && !is_code(&right) && !(is_spelled(&left) && is_spelled(&right));
+                left == right
+                    || (self.ignore_case && left.to_lowercase() == right.to_lowercase())
+                    || (order(&left, &right) == Ok(Some(Ordering::Equal)) && is_by_value())
+            }
+        }
+    }
+
+    fn contains(&self, left: &Value, right: &Value) -> bool {
+        match left {
+            Value::Array(items) => self.has(items, right),
+            Value::Object(fields) => fields.contains_key(&text_of(right)),
+            _ => {
+                let part = self.text(right);
+                !part.is_empty() && self.text(left).contains(&part)
+            }
+        }
+    }
+
+    fn has(&self, items: &[Value], wanted: &Value) -> bool {
+        items.iter().any(|item| self.equal(item, wanted))
+    }
+
+    /// For each item on the right, whether the left has it.
+    fn found(&self, left: &Value, right: &Value) -> impl Iterator<Item = bool> {
+        let items = list(left);
+        list(right).into_iter().map(move |wanted| self.has(&items, &wanted))
+    }
+}
+
+/// A list, or text with commas as Shopify sends tags.
+fn list(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Array(items) => items.clone(),
+        other => text_of(other).split(',').map(str::trim).filter(|part| !part.is_empty()).map(Value::from).collect(),
+    }
+}
+
+pub(crate) fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+/// Decimals, not floats: money and 18-digit ids compare exactly.
+pub(crate) fn plain_number(text: &str) -> Option<Decimal> {
+    let text = text.trim();
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| Decimal::from_str_exact(text).ok())?
+}
+
+fn number(text: &str) -> Reading<Decimal> {
+    match plain_number(text) {
+        None => Ok(spelling::number(text)?.and_then(|plain| plain_number(&plain))),
+        plain => Ok(plain),
+    }
+}
+
+fn order(left: &str, right: &str) -> Reading<Ordering> {
+    fn by<T: Ord>(read: fn(&str) -> Reading<T>, left: &str, right: &str) -> Option<Reading<Ordering>> {
+        let (left, right) = (read(left).transpose()?, read(right).transpose()?);
+        Some(left.and_then(|left| Ok(Some(left.cmp(&right?)))))
+    }
+    by(number, left, right).or_else(|| by(parse_date, left, right)).unwrap_or(Ok(None))
+}
+
+/// Why this could never be put in order, whatever it is compared with.
+pub(crate) fn check_ordered(text: &str) -> Result<(), String> {
+    match order(text, text).map_err(|unclear| unclear.to_string())? {
+        Some(_) => Ok(()),
+        None => Err(format!("“{}” is neither a number nor a date", reprise_model::words::shorten(text, 80))),
+    }
+}
