@@ -40,8 +40,8 @@ export const commands = {
 	cancelEventRetry: (id: string) => __TAURI_INVOKE<Run>("cancel_event_retry", { id }),
 	deliveries: (filter: DeliveryFilter, paging: Paging) => __TAURI_INVOKE<Page<Delivery>>("deliveries", { filter, paging }),
 	workflows: () => __TAURI_INVOKE<Page<WorkflowSummary>>("workflows"),
-	/**  Publishes a workflow file, and returns the engine's remarks on it. */
-	importWorkflow: (id: string, file: string) => __TAURI_INVOKE<string[]>("import_workflow", { id, file }),
+	/**  Makes a draft of a workflow file, so that it meets the editor's check before it handles any event. */
+	importWorkflow: (id: string, file: string) => __TAURI_INVOKE<SavedDraft>("import_workflow", { id, file }),
 	workflowCards: () => __TAURI_INVOKE<Page<WorkflowCard>>("workflow_cards"),
 	choices: () => __TAURI_INVOKE<Choices>("choices"),
 	newWorkflow: (workflow: NewWorkflow, key: string) => __TAURI_INVOKE<SavedDraft>("new_workflow", { workflow, key }),
@@ -88,6 +88,9 @@ export const commands = {
 	lookAtSearch: (search: ItemsSearch) => __TAURI_INVOKE<ItemsLook>("look_at_search", { search }),
 	startJobFromSearch: (search: ItemsSearch, key: string) => __TAURI_INVOKE<Job>("start_job_from_search", { search, key }),
 	privacyRequests: (filter: PrivacyFilter, paging: Paging) => __TAURI_INVOKE<Page<PrivacyRequest>>("privacy_requests", { filter, paging }),
+	knownCustomer: (which: WhichCustomer) => __TAURI_INVOKE<KnownCustomer>("known_customer", { which }),
+	requestCustomerData: (which: WhichCustomer) => __TAURI_INVOKE<PrivacyRequest>("request_customer_data", { which }),
+	eraseCustomer: (which: WhichCustomer) => __TAURI_INVOKE<PrivacyRequest>("erase_customer", { which }),
 	/**  Saves it where the person chooses in the system's dialog. Returns false if they chose nowhere. */
 	saveCustomerData: (request: string) => __TAURI_INVOKE<boolean>("save_customer_data", { request }),
 	closePrivacyRequest: (request: string) => __TAURI_INVOKE<PrivacyRequest>("close_privacy_request", { request }),
@@ -357,6 +360,10 @@ export type ConnectionTest = {
 	host_key: string | null,
 	/**  For a shop that has told which access scopes it grants. */
 	scopes: ScopeReport | null,
+	/**  What fails the test of a shop that let Reprise in, apart from its scopes. The message has them too. */
+	problems: string[],
+	/**  Likewise, what fails nothing. */
+	warnings: string[],
 };
 
 /**  A run's rows by status. */
@@ -595,6 +602,8 @@ export type ItemsLook = {
 	reading: string,
 	/**  The first items, field by field. */
 	first: Fact[][],
+	/**  Such as the fields that the workflow reads and the items lack. */
+	warnings: string[],
 };
 
 /**  One run for each record that a Shopify search finds. */
@@ -663,6 +672,18 @@ export type JobItemState = "pending" | "running" | "succeeded" | "failed" | "ski
 export type JobKind = "retry" | "manual_execution";
 
 export type JobStatus = "running" | "paused" | "canceled" | "finished";
+
+/**  What a shop's events tell of a customer. An erasure or an export goes by all of it. */
+export type KnownCustomer = {
+	shop: string,
+	id: string | null,
+	email: string | null,
+	phone: string | null,
+	/**  The ids of their orders. */
+	orders: string[],
+	/**  "Reprise knows of 3 orders of ann@example.com, customer 7012345." */
+	summary: string,
+};
 
 /**  What the web view may know of a saved engine. */
 export type KnownEngine = {
@@ -906,7 +927,9 @@ export type Recovery =
 /**  A way to put a finding right. */
 export type Remedy = 
 /**  The field is blank, and nothing else is wrong with it. */
-"fill_in" | "add_lookup" | "add_idempotency_key" | "add_connection";
+"fill_in" | "add_lookup" | "add_idempotency_key" | "add_connection" | 
+/**  The field is a rule's comparison, which should be `has_any`. */
+"use_has_any" | "use_has_none";
 
 /**  What is unfinished in the journal. Any of it may have been done since, so nothing starts until someone confirms. */
 export type Restored = {
@@ -1262,6 +1285,8 @@ export type ShopFeed = {
 	worked_at: string | null,
 	/**  Empty while it works. */
 	problems: FeedProblem[],
+	/**  What is amiss though events arrive, such as a field that Shopify withholds. */
+	warnings: string[],
 };
 
 export type ShopifyConnection = {
@@ -1271,6 +1296,8 @@ export type ShopifyConnection = {
 	client_secret: Secret | null,
 	/**  Also accepted on webhooks, during a rotation. */
 	previous_client_secret: Secret | null,
+	/**  Signs the webhooks that are made in the store's admin, under Settings, Notifications. */
+	webhook_key: Secret | null,
 	access_token: Secret | null,
 	client_id: string | null,
 	/**  Stands in for `https://{shop}`. */
@@ -1453,6 +1480,14 @@ export type VersionEntry = {
 
 /**  Who set the length of a wait. */
 export type WaitSource = "settings" | "other_side";
+
+/**  A customer as a person names them. */
+export type WhichCustomer = {
+	/**  Their Shopify id or their email address. */
+	customer: string,
+	/**  Needed when several shops are connected. */
+	shop: string | null,
+};
 
 /**  A workflow in the list, published or not. */
 export type WorkflowCard = {

@@ -44,7 +44,7 @@ mod tests {
         for example in EXAMPLES.lines() {
             let words = example
                 .split(' ')
-                .map(|word| if ["RUN", "JOB", "CAUSE", "REVIEW"].contains(&word) { &id } else { word });
+                .map(|word| if ["RUN", "JOB", "CAUSE", "REVIEW", "REQUEST"].contains(&word) { &id } else { word });
             Arguments::try_parse_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
         }
     }

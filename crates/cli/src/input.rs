@@ -55,23 +55,29 @@ pub struct Consent {
 }
 
 impl Consent {
-    /// Passes with `--yes`, or once a person at the terminal has agreed.
     pub fn to_repeat_effects(&self) -> Result<()> {
+        self.given("Nothing was started", "could apply something twice")
+    }
+
+    pub fn to_erase(&self) -> Result<()> {
+        self.given("Nothing was erased", "cannot be undone")
+    }
+
+    /// Passes with `--yes`, or once a person at the terminal has agreed.
+    fn given(&self, not_done: &str, risk: &str) -> Result<()> {
         if self.yes {
             return Ok(());
         }
         if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
-            return Err(Error::refused(
-                "Nothing was started, as it could apply something twice. Add --yes to go ahead.",
-            ));
+            return Err(Error::refused(format_args!("{not_done}, as it {risk}. Add --yes to go ahead.")));
         }
         let mut answer = String::new();
-        write!(io::stderr(), "This could apply something twice. Go ahead? [y/N] ")
+        write!(io::stderr(), "This {risk}. Go ahead? [y/N] ")
             .and_then(|()| io::stdin().read_line(&mut answer))
             .map_err(Error::refused)?;
         match answer.trim().to_lowercase().as_str() {
             "y" | "yes" => Ok(()),
-            _ => Err(Error::refused("Nothing was started.")),
+            _ => Err(Error::refused(format_args!("{not_done}."))),
         }
     }
 }

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    attention, backup, connections, demo, feeds, jobs, records, reviews, run, runs, serve, team, workflows,
+    attention, backup, connections, demo, feeds, jobs, privacy, records, reviews, run, runs, serve, team, workflows,
 };
 use error::Result;
 use remote::{Listing, Remote};
@@ -78,6 +78,8 @@ enum Command {
     Reviews(Group<reviews::Command>),
     /// Retry many runs, or run a workflow over a file or a Shopify search
     Jobs(Group<jobs::Command>),
+    /// Export or erase what Reprise holds about a customer
+    Privacy(Group<privacy::Command>),
     /// Give people access to the engine, and take it away
     Tokens(Group<team::Command>),
     /// List who did what
@@ -147,6 +149,7 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Deliveries { search, listing, remote } => records::deliveries(search, listing, &remote).await,
         Command::Operations { search, listing, remote } => records::operations(search, listing, &remote).await,
         Command::Reviews(group) => group.command.execute(&group.remote).await,
+        Command::Privacy(group) => group.command.execute(&group.remote).await,
         Command::Jobs(group) => group.command.execute(&group.remote).await,
     }
 }

@@ -12,6 +12,18 @@ impl Client {
         self.get(&["privacy-requests"]).query(filter).query(paging).send().await
     }
 
+    pub async fn known_customer(&self, which: &WhichCustomer) -> Result<KnownCustomer> {
+        self.post(&["privacy-requests", "preview"]).json(which).send().await
+    }
+
+    pub async fn request_customer_data(&self, which: &WhichCustomer) -> Result<PrivacyRequest> {
+        self.post(&["privacy-requests", "export"]).json(which).send().await
+    }
+
+    pub async fn erase_customer(&self, which: &WhichCustomer) -> Result<PrivacyRequest> {
+        self.post(&["privacy-requests", "erase"]).json(which).send().await
+    }
+
     pub async fn save_customer_data(&self, request: Uuid, file: &Path) -> Result<()> {
         self.get(&["privacy-requests", &request.to_string(), "data"]).save_as(file).await
     }

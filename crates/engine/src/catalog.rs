@@ -131,13 +131,14 @@ impl Engine {
         })
     }
 
-    /// Makes a new version. Publishing never starts a run.
+    /// Makes a new version, and warns of all that the editor would. Publishing never starts a run.
     pub async fn publish(&self, id: &str, file: &[u8]) -> Result<Published> {
         check_name("a workflow's id", id)?;
-        let Checked { workflow, warnings } =
-            reprise_workflow::read(file).map_err(|error| Error::Invalid(error.to_string()))?;
-        let version = self.store(id, &workflow, None).await?;
-        Ok(Published { id: id.to_owned(), version, workflow: file_of(&workflow)?, warnings })
+        let mut checked = reprise_workflow::read(file)?;
+        let workflow = file_of(&checked.workflow)?;
+        checked.warn_of(self.check(id, &workflow.to_string()).await?.findings);
+        let version = self.store(id, &checked.workflow, None).await?;
+        Ok(Published { id: id.to_owned(), version, workflow, warnings: checked.warnings })
     }
 
     pub async fn switch_alert(&self, id: &str, alert: bool) -> Result<Outline> {

@@ -1,19 +1,17 @@
 //! How events come in: by a signed webhook, or by hand.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
-use hmac::{Hmac, KeyInit, Mac};
 use reprise_journal::{Event, Mark, NewEvent, NewRun};
-use reprise_model::{Delivery, DeliveryOutcome, OriginKind, PrivacyKind, Run, Secret, StartRun, limits, words};
+use reprise_model::{Delivery, DeliveryOutcome, OriginKind, PrivacyKind, Run, StartRun, limits, words};
 use reprise_template::text_of;
 use reprise_workflow::Workflow;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use sha2::Sha256;
 use uuid::Uuid;
 
 use crate::event_json::{heading, parse};
+use crate::signatures::Unsigned;
 use crate::{Engine, Error, Result, feeds, privacy};
 
 const LONGEST_SUBJECT: usize = 120;
@@ -57,7 +55,16 @@ impl Engine {
     /// Returns once the event and its runs are on disk. A second delivery is recorded and starts nothing.
     pub async fn deliver(&self, webhook: Webhook) -> Result<()> {
         self.refresh_connections().await?;
-        match self.vouched_for(&webhook) {
+        let named = words::shorten(&webhook.shop.trim().to_lowercase(), LONGEST_SUBJECT);
+        let shop = match self.signer_of(&named, &webhook).await? {
+            Ok(shop) => shop,
+            Err(Unsigned { shop, cause }) => {
+                self.refuse(&Webhook { shop, ..webhook }, Error::Unauthorized(cause)).await;
+                let answer = "This shop is not connected, or the signature was not made with its client secret.";
+                return Err(Error::Unauthorized(answer.to_owned()));
+            }
+        };
+        match self.event_of_webhook(shop, &named, &webhook) {
             Ok((event, mark)) => Ok(self.journal.deliver(NewEvent::new(event)?, webhook.id, mark).await?),
             Err(refusal) => Err(self.refuse(&webhook, refusal).await),
         }
@@ -85,13 +92,7 @@ impl Engine {
         refusal
     }
 
-    fn vouched_for(&self, webhook: &Webhook) -> Result<(Event, Option<Mark>)> {
-        let shop = webhook.shop.trim().to_lowercase();
-        if !self.is_signed_by(&shop, webhook) {
-            return Err(Error::Unauthorized(
-                "This shop is not connected, or the signature was not made with its client secret.".to_owned(),
-            ));
-        }
+    fn event_of_webhook(&self, shop: String, named: &str, webhook: &Webhook) -> Result<(Event, Option<Mark>)> {
         for (header, value) in [("X-Shopify-Topic", &webhook.topic), ("X-Shopify-Webhook-Id", &webhook.id)] {
             if value.trim().is_empty() {
                 return Err(Error::Invalid(format!("The header {header} is missing.")));
@@ -104,19 +105,11 @@ impl Engine {
         let privacy_kind = PrivacyKind::of_topic(&topic);
         let parsed = if privacy_kind.is_some() { parse(&webhook.body) } else { heading(&webhook.body) }?;
         if let Some(kind) = privacy_kind {
-            privacy::check_shape(kind, &shop, &parsed)?;
+            privacy::check_shape(kind, named, &parsed)?;
         }
         let mark = feeds::mark_of(&shop, &topic, &parsed);
         let source = Source { shop: Some(shop), topic: Some(topic), received_at: self.clock.now() };
         Ok((source.event(&parsed, webhook.body.clone())?, mark))
-    }
-
-    /// Either secret will do, as both are in use during a rotation.
-    fn is_signed_by(&self, shop: &str, webhook: &Webhook) -> bool {
-        let unlocked = self.vault.unlocked();
-        let connected = unlocked.connections.shops().filter(|connected| connected.shop == shop);
-        let mut secrets = connected.flat_map(|shop| shop.client_secret.iter().chain(&shop.previous_client_secret));
-        secrets.any(|secret| is_signed_with(secret, webhook))
     }
 
     pub async fn start_run(&self, workflow: &str, start: StartRun) -> Result<Run> {
@@ -193,12 +186,6 @@ pub(crate) fn check_given(event: &Value) -> std::result::Result<(), String> {
     }
 }
 
-fn is_signed_with(secret: &Secret, webhook: &Webhook) -> bool {
-    let Ok(signature) = BASE64_STANDARD.decode(webhook.signature.trim()) else { return false };
-    Hmac::<Sha256>::new_from_slice(secret.expose().as_bytes())
-        .is_ok_and(|mac| mac.chain_update(&webhook.body).verify_slice(&signature).is_ok())
-}
-
 /// What an event is about, as a merchant would name it: "Order #1042".
 fn subject(topic: Option<&str>, event: &Value) -> String {
     let field = |name: &str| Some(text_of(&event[name])).filter(|text| !text.trim().is_empty());
@@ -211,6 +198,8 @@ fn subject(topic: Option<&str>, event: &Value) -> String {
         Some("orders") => named("Order", &["name", "order_number", "id"]),
         Some("draft_orders") => named("Draft order", &["name", "id"]),
         Some("customers") => named("Customer", &["email", "last_name", "id"]),
+        Some(dotted) if dotted.starts_with("customer.") => first_of(&["customerId", "customer_id"])
+            .map(|id| format!("Customer {}", id.rsplit('/').next().unwrap_or_default())),
         Some("products") => named("Product", &["title", "id"]),
         Some("refunds") => named("Refund of order", &["order_id"]),
         Some("fulfillments") => named("Fulfilment", &["name", "id"]),

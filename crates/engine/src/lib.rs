@@ -35,6 +35,8 @@ mod reviews;
 mod schedules;
 mod scopes;
 mod search;
+mod shops;
+mod signatures;
 mod slots;
 mod team;
 mod vault;

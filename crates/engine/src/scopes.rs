@@ -4,7 +4,7 @@ use reprise_model::{
     ConnectionSettings, ConnectionTest, EventSource, LackingScope, RecordKind, ScopeReport, UncheckedPart,
     WorkflowPart, WorkflowState,
 };
-use reprise_steps::feeds::PolledTopic;
+use reprise_steps::feeds::{PolledTopic, needs_types};
 use reprise_steps::scopes::{Need, granted_scopes};
 use reprise_workflow::{Step, Workflow};
 
@@ -33,8 +33,12 @@ impl Engine {
                 }
             }
         }
-        let message = format!("{} {}", test.message, report.summary());
-        Ok(ConnectionTest { ok: report.lacking.is_empty(), message, scopes: Some(report), ..test })
+        let (has_its_scopes, of_scopes) = (report.lacking.is_empty(), report.summary());
+        let mut test = ConnectionTest { scopes: Some(report), ..test };
+        self.try_reading(shop, &mut test).await?;
+        let parts = [&test.message].into_iter().chain(&test.problems).chain([&of_scopes]).chain(&test.warnings);
+        let message = parts.cloned().collect::<Vec<_>>().join(" ");
+        Ok(ConnectionTest { ok: has_its_scopes && test.problems.is_empty(), message, ..test })
     }
 }
 
@@ -50,6 +54,9 @@ fn needs(workflow: &Workflow, connection: &str, events: Option<EventSource>) -> 
     if polled.is_some_and(|topic| topic.kind == RecordKind::Orders) {
         // An order is read with its customer and its products.
         needs.extend([&["read_customers"], &["read_products"]].map(|scope| (part(None), Need::AnyOf(scope))));
+    }
+    if events == Some(EventSource::Webhooks) && topic.is_some_and(needs_types) {
+        needs.push((part(None), Need::AnyOf(&["read_metaobject_definitions"])));
     }
     let mut waiting: Vec<_> = workflow.steps.iter().rev().collect();
     while let Some(step) = waiting.pop() {

@@ -152,7 +152,9 @@ impl Engine {
         let test = self.with_scopes(name, &settings, connections::test(&self.world, &settings).await).await?;
         let secrets = settings.secrets_mut();
         let mask = Mask::new(secrets.iter().filter_map(|(_, secret)| secret.as_ref().map(Secret::expose)));
-        Ok(ConnectionTest { message: mask.map(|mask| mask.line(&test.message)).unwrap_or_default(), ..test })
+        let masked = |text: &String| mask.as_ref().map(|mask| mask.line(text)).unwrap_or_default();
+        let [problems, warnings] = [&test.problems, &test.warnings].map(|list| list.iter().map(masked).collect());
+        Ok(ConnectionTest { message: masked(&test.message), problems, warnings, ..test })
     }
 
     /// Fills in the secrets that were left null, and checks the result. Stored secrets never follow a

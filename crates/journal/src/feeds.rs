@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::RecordKind;
+use reprise_model::{PersonalField, RecordKind};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -29,6 +29,10 @@ pub struct FeedState {
     /// When the last turn that worked began.
     pub worked_at: Option<DateTime<Utc>>,
     pub trouble: Option<Trouble>,
+    /// As the last records that were read showed.
+    #[serde(default)]
+    pub withheld: BTreeSet<PersonalField>,
+    pub version_warning: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,6 +74,12 @@ pub struct Trouble {
     pub since: DateTime<Utc>,
     pub turns: u32,
     pub is_told: bool,
+}
+
+impl FeedState {
+    pub fn new(task: FeedTask, saved_at: DateTime<Utc>) -> Self {
+        Self { task, saved_at, worked_at: None, trouble: None, withheld: BTreeSet::new(), version_warning: None }
+    }
 }
 
 impl FeedTask {

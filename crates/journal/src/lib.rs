@@ -43,6 +43,7 @@ mod rows;
 mod runs;
 mod search;
 mod settings;
+mod shops;
 mod space;
 mod sql;
 mod sqlite;

@@ -12,7 +12,7 @@ pub struct Mark {
 }
 
 impl Mark {
-    pub fn new(shop: &str, topic: &str, (record, version): (u64, i64)) -> Self {
+    pub fn new(shop: &str, topic: &str, (record, version): (String, i64)) -> Self {
         Self { digest: Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{shop}/{topic}/{record}").as_bytes()), version }
     }
 

@@ -30,6 +30,8 @@ pub struct Row {
     pub repeatable: bool,
     pub applied: Option<Applied>,
     pub doubt: Option<Doubt>,
+    /// Of how many idempotency keys the other side has said that they applied nothing, and never will.
+    pub keys_spent: u32,
     pub undefined: Vec<String>,
     /// The names of what a person has to supply before the step can work.
     pub asks: Vec<String>,
@@ -72,6 +74,7 @@ impl Row {
             repeatable: false,
             applied: None,
             doubt: None,
+            keys_spent: 0,
             undefined: Vec::new(),
             asks: Vec::new(),
             destination: None,
@@ -112,7 +115,7 @@ macro_rules! select_rows {
         concat!(
             "SELECT s.run, s.position, s.step, s.item, s.kind, s.status, s.reason, s.summary, s.error, s.class,
                s.repeatable, s.applied, s.doubt, s.undefined, s.asks, s.destination, s.operation, s.operation_revision,
-               s.evidence_only, s.linked_run, s.started_at, s.ended_at, s.continues_at, s.progress, ",
+               s.evidence_only, s.linked_run, s.started_at, s.ended_at, s.continues_at, s.progress, s.keys_spent, ",
             $payloads,
             " ",
             $rest
@@ -244,14 +247,14 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
     sql::query(
         "INSERT INTO steps (run, position, step, item, kind, status, reason, summary, error, class, repeatable, applied,
            doubt, undefined, destination, operation, operation_revision, evidence_only, linked_run, started_at,
-           ended_at, continues_at, progress, output, sent, items, asks)
+           ended_at, continues_at, progress, output, sent, items, asks, keys_spent)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
-           $23, $24, $25, $26, $27)
+           $23, $24, $25, $26, $27, $28)
          ON CONFLICT (run, position) DO UPDATE SET status = $6, reason = $7, summary = $8, error = $9, class = $10,
            repeatable = $11, applied = $12, doubt = $13, undefined = $14, destination = $15, operation = $16,
            operation_revision = $17, evidence_only = $18, linked_run = $19, started_at = $20, ended_at = $21,
            continues_at = $22, progress = $23, output = COALESCE($24, steps.output), sent = COALESCE($25, steps.sent),
-           items = COALESCE($26, steps.items), asks = $27",
+           items = COALESCE($26, steps.items), asks = $27, keys_spent = $28",
     )
     .bind(run)
     .bind(row.position)
@@ -280,6 +283,7 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
     .bind(maybe_json(&row.sent)?)
     .bind(row.items.as_ref().map(Payload::text))
     .bind(maybe_json(&Some(&row.asks).filter(|names| !names.is_empty()))?)
+    .bind(row.keys_spent)
     .execute(&mut *tx)
     .await?;
     let Some(last) = row.tries.last() else { return Ok(()) };
@@ -319,6 +323,7 @@ pub(crate) fn row(row: &DbRow) -> Result<Row> {
         repeatable: row.try_get("repeatable")?,
         applied: row.maybe_word("applied")?,
         doubt: row.maybe_json("doubt")?,
+        keys_spent: row.try_get("keys_spent")?,
         undefined: row.maybe_json("undefined")?.unwrap_or_default(),
         asks: row.maybe_json("asks")?.unwrap_or_default(),
         destination: row.try_get("destination")?,

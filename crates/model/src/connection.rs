@@ -53,6 +53,8 @@ pub struct ShopifyConnection {
     pub client_secret: Option<Secret>,
     /// Also accepted on webhooks, during a rotation.
     pub previous_client_secret: Option<Secret>,
+    /// Signs the webhooks that are made in the store's admin, under Settings, Notifications.
+    pub webhook_key: Option<Secret>,
     pub access_token: Option<Secret>,
     pub client_id: Option<String>,
     /// Stands in for `https://{shop}`.
@@ -152,6 +154,7 @@ impl ConnectionSettings {
             Self::Shopify(shop) => vec![
                 ("client_secret", &mut shop.client_secret),
                 ("previous_client_secret", &mut shop.previous_client_secret),
+                ("webhook_key", &mut shop.webhook_key),
                 ("access_token", &mut shop.access_token),
             ],
             Self::Smtp(smtp) => vec![("password", &mut smtp.password)],
@@ -195,7 +198,7 @@ pub struct Connection {
 }
 
 /// The result of "Test connection".
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct ConnectionTest {
     pub ok: bool,
     pub message: String,
@@ -203,4 +206,8 @@ pub struct ConnectionTest {
     pub host_key: Option<String>,
     /// For a shop that has told which access scopes it grants.
     pub scopes: Option<crate::ScopeReport>,
+    /// What fails the test of a shop that let Reprise in, apart from its scopes. The message has them too.
+    pub problems: Vec<String>,
+    /// Likewise, what fails nothing.
+    pub warnings: Vec<String>,
 }

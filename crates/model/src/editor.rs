@@ -193,6 +193,9 @@ pub enum Remedy {
     AddLookup,
     AddIdempotencyKey,
     AddConnection,
+    /// The field is a rule's comparison, which should be `has_any`.
+    UseHasAny,
+    UseHasNone,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -82,6 +82,10 @@ pub struct Failure {
     pub applied: Extent,
     /// The other side may have taken away what was sent, so a second one would add to it and not replace it.
     pub was_taken_away: bool,
+    /// The other side says that nothing was applied under the idempotency key, and that nothing will be.
+    pub spent_its_key: bool,
+    /// The record that the step is about does not exist.
+    pub found_no_record: bool,
     /// A wait that the other side asked for.
     pub named_wait: Option<Duration>,
 }
@@ -89,7 +93,15 @@ pub struct Failure {
 impl Failure {
     pub fn new(class: Class, message: impl Into<String>) -> Self {
         let applied = if class == Class::Unknown { Extent::Maybe } else { Extent::No };
-        Self { class, message: message.into(), applied, was_taken_away: false, named_wait: None }
+        Self {
+            class,
+            message: message.into(),
+            applied,
+            was_taken_away: false,
+            spent_its_key: false,
+            found_no_record: false,
+            named_wait: None,
+        }
     }
 
     pub fn not_executed(message: impl Into<String>) -> Self {
@@ -107,7 +119,8 @@ impl Failure {
     /// The same failure when so much went through before it, after which "not executed" is no longer true.
     pub fn after_applying(self, extent: Extent) -> Self {
         let class = if self.class == Class::NotExecuted && extent != Extent::No { Class::Unknown } else { self.class };
-        Self { class, applied: self.applied.max(extent), ..self }
+        let spent_its_key = self.spent_its_key && extent == Extent::No;
+        Self { class, applied: self.applied.max(extent), spent_its_key, ..self }
     }
 
     pub fn may_have_applied(&self) -> bool {

@@ -57,6 +57,8 @@ pub struct ShopFeed {
     pub worked_at: Option<DateTime<Utc>>,
     /// Empty while it works.
     pub problems: Vec<FeedProblem>,
+    /// What is amiss though events arrive, such as a field that Shopify withholds.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -158,6 +158,8 @@ pub struct ItemsLook {
     pub reading: String,
     /// The first items, field by field.
     pub first: Vec<Vec<Fact>>,
+    /// Such as the fields that the workflow reads and the items lack.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -82,3 +82,26 @@ impl Default for Retention {
         Self { days: 90 }
     }
 }
+
+/// A customer as a person names them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WhichCustomer {
+    /// Their Shopify id or their email address.
+    pub customer: String,
+    /// Needed when several shops are connected.
+    pub shop: Option<String>,
+}
+
+/// What a shop's events tell of a customer. An erasure or an export goes by all of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct KnownCustomer {
+    pub shop: String,
+    pub id: Option<String>,
+    pub email: Option<String>,
+    pub phone: Option<String>,
+    /// The ids of their orders.
+    pub orders: Vec<String>,
+    /// "Reprise knows of 3 orders of ann@example.com, customer 7012345."
+    pub summary: String,
+}

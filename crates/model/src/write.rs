@@ -169,6 +169,10 @@ impl Write {
 
     /// This is the state from before the try, and `sent` the doubt that was recorded for it.
     pub fn after_failure(self, sent: Doubt, failure: &Failure, at: DateTime<Utc>) -> Self {
+        // Earlier tries in doubt had the same key, or this one would not have been cleared.
+        if failure.spent_its_key && (sent.nature, sent.applied) == (Nature::Keyed, Extent::Maybe) {
+            return Self::NotApplied;
+        }
         if failure.applied == Extent::No {
             return self;
         }

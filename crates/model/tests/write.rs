@@ -99,6 +99,16 @@ fn a_failure_never_lessens_what_was_applied() {
 }
 
 #[test]
+fn a_spent_key_lifts_only_the_maybe_of_a_keyed_write() {
+    let spent = Failure { spent_its_key: true, ..Failure::not_executed("It failed before") };
+    for (nature, applied) in NATURES.into_iter().flat_map(|nature| IN_DOUBT.map(|applied| (nature, applied))) {
+        let write = Write::InDoubt(doubt(nature, applied)).after_failure(doubt(nature, applied), &spent, at(0));
+        assert_eq!(write == Write::NotApplied, (nature, applied) == (Nature::Keyed, Extent::Maybe));
+    }
+    assert!(!spent.after_applying(Extent::Partly).spent_its_key);
+}
+
+#[test]
 fn a_file_that_was_taken_away_can_no_longer_be_replaced() {
     let taken = Failure { was_taken_away: true, ..Failure::unknown("Gone") };
     let write = Write::NotApplied.after_failure(doubt(Nature::Idempotent, Extent::Maybe), &taken, at(0));

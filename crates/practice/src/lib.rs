@@ -14,7 +14,7 @@ mod practice;
 mod store;
 mod webhook;
 
-pub use admin::{Plan, Tally};
+pub use admin::{Plan, Tally, Ways};
 pub use crm::CrmRecord;
 pub use mailbox::Mail;
 pub use mood::Mood;

@@ -8,13 +8,14 @@ use anyhow::Context;
 use axum::Router;
 use reprise_client::Client;
 use reprise_model::{
-    AlertSettings, ConnectionSettings, EmailAlerts, Secret, Security, ShopifyConnection, SmtpConnection,
+    AlertSettings, ConnectionSettings, EmailAlerts, EventSource, Secret, Security, ShopifyConnection, SmtpConnection,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use uuid::Uuid;
 
 use crate::admin::Plan;
 use crate::crm::{Crm, CrmRecord};
@@ -72,7 +73,7 @@ impl Practice {
     pub async fn start(client: Client, engine: SocketAddr) -> anyhow::Result<Self> {
         let practice = Self {
             client,
-            sender: Arc::new(Sender::new(engine)?),
+            sender: Arc::new(Sender::new(format!("http://{engine}/webhooks/shopify"), Uuid::new_v4().to_string())?),
             crm_switch: Switch::default(),
             store_switch: Switch::default(),
             store: Store::new(Plan::default()),
@@ -86,7 +87,7 @@ impl Practice {
         let store = practice.serve(practice.store_switch.govern(practice.store.clone().router())).await?;
         let crm = practice.serve(practice.crm_switch.govern(practice.crm.clone().router())).await?;
         practice.open_mailbox().await?;
-        practice.set_engine_up(&store, &crm).await?;
+        practice.set_engine_up(engine, &store, &crm).await?;
         stop_on_error.disarm();
         Ok(practice)
     }
@@ -118,12 +119,15 @@ impl Practice {
         Ok(())
     }
 
-    async fn set_engine_up(&self, store: &str, crm: &str) -> anyhow::Result<()> {
+    async fn set_engine_up(&self, engine: SocketAddr, store: &str, crm: &str) -> anyhow::Result<()> {
+        self.store.change_ways(|ways| ways.signing_key.clone_from(&self.sender.secret));
         let shop = ConnectionSettings::Shopify(ShopifyConnection {
             shop: SHOP.to_owned(),
             client_secret: Some(Secret::new(&self.sender.secret)),
             access_token: Some(Secret::new(Store::ACCESS_TOKEN)),
             api_url: Some(store.to_owned()),
+            events: Some(EventSource::Webhooks),
+            public_url: Some(format!("http://{engine}")),
             ..ShopifyConnection::default()
         });
         self.client.save_connection("shop", &shop).await.context("The practice shop could not be connected")?;
@@ -150,7 +154,7 @@ impl Practice {
 
     /// Makes it happen in the store, and returns the webhook that tells of it.
     pub(crate) fn webhook(&self, order: &Order, topic: Topic) -> Webhook {
-        Webhook::new(topic, &self.store.record(order, topic))
+        Webhook::new(topic.name(), &self.store.record(order, topic))
     }
 
     pub(crate) fn new_order(&self, basket: Basket) -> Order {
@@ -159,6 +163,10 @@ impl Practice {
 
     pub(crate) fn new_big_order(&self) -> Order {
         self.new_order(BIG_BASKETS[self.orders.load(Ordering::Relaxed) as usize % BIG_BASKETS.len()])
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     pub fn set_mood(&self, service: Service, mood: Mood) {

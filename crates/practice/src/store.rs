@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Form, Json, Router};
 use chrono::TimeDelta;
@@ -15,10 +15,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use specta::Type;
 
-use crate::admin::{Admin, Plan, Request, Tally, items, text};
+use crate::admin::{Admin, Plan, Request, Tally, Ways, items, text};
 use crate::catalog::PRODUCTS;
 use crate::mood::refusal;
 use crate::order::{BIG_BASKETS, Order, Topic};
+use crate::webhook::{Sender, Webhook};
+
+/// A request for any other is answered as the first.
+const API_VERSIONS: [&str; 4] = ["2026-01", "2026-04", "2026-07", "2026-10"];
 
 /// An order as it stands in the store, with what workflows have done to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -54,19 +58,38 @@ impl Store {
 
     /// Takes the order that follows `earlier` others, and returns the body of its webhook.
     pub fn place_order(&self, earlier: u32) -> Value {
-        self.record(&Order::new(earlier, BIG_BASKETS[earlier as usize % BIG_BASKETS.len()]), Topic::Created)
+        let body = self.record(&Order::new(earlier, BIG_BASKETS[earlier as usize % BIG_BASKETS.len()]), Topic::Created);
+        self.with(|admin| admin.records.announce_sale(&body["admin_graphql_api_id"]));
+        body
     }
 
-    /// Records what has happened to an order, and returns the body of the webhook that tells of it.
+    /// Records what has happened to an order, and returns the body of the webhook, which the caller is to send.
     pub(crate) fn record(&self, order: &Order, topic: Topic) -> Value {
-        let payload = order.payload(topic);
-        self.0.lock().records.note_order(&payload);
+        let (mut payload, records) = (order.payload(topic), &mut self.0.lock().records);
+        records.note_order(&payload);
+        records.conform(&mut payload);
         payload
+    }
+
+    /// Does this, and then sends the webhooks that it calls for, once each.
+    fn with<T>(&self, work: impl FnOnce(&mut Admin) -> T) -> T {
+        let mut admin = self.0.lock();
+        let outcome = work(&mut admin);
+        for due in std::mem::take(&mut admin.records.outbox) {
+            if let Ok(sender) = Sender::new(due.address, admin.records.ways.signing_key.clone()) {
+                tokio::spawn(async move { sender.send(&Webhook::new(due.topic, &due.body)).await });
+            }
+        }
+        outcome
+    }
+
+    pub fn change_ways(&self, change: impl FnOnce(&mut Ways)) {
+        change(&mut self.0.lock().records.ways);
     }
 
     /// Runs GraphQL as the shop's staff would, with no token and at no cost.
     pub fn ask(&self, query: &str) -> Value {
-        self.0.lock().answer_staff(&Request { query: query.to_owned(), variables: None })
+        self.with(|admin| admin.answer_staff(&Request { query: query.to_owned(), variables: None }))
     }
 
     /// Newest first.
@@ -103,15 +126,21 @@ impl Store {
     }
 }
 
-async fn graphql(State(store): State<Store>, headers: HeaderMap, Json(request): Json<Request>) -> Response {
+async fn graphql(
+    State(store): State<Store>,
+    Path(version): Path<String>,
+    headers: HeaderMap,
+    Json(request): Json<Request>,
+) -> Response {
     let token = headers.get("x-shopify-access-token").and_then(|token| token.to_str().ok()).unwrap_or_default();
-    let mut admin = store.0.lock();
-    if token != Store::ACCESS_TOKEN && admin.tokens.get(token).is_none_or(|end| *end < Instant::now()) {
+    if token != Store::ACCESS_TOKEN && store.0.lock().tokens.get(token).is_none_or(|end| *end < Instant::now()) {
         return (StatusCode::UNAUTHORIZED, Json(json!({ "errors": "Invalid API key or access token" })))
             .into_response();
     }
-    let date = admin.records.clock().format("%a, %d %b %Y %T GMT").to_string();
-    ([(header::DATE, date)], Json(admin.answer(&request))).into_response()
+    let (now, answer) = store.with(|admin| (admin.records.clock(), admin.answer(&request)));
+    let version = if API_VERSIONS.contains(&version.as_str()) { version } else { API_VERSIONS[0].to_owned() };
+    let date = now.format("%a, %d %b %Y %T GMT").to_string();
+    ([(header::DATE.as_str(), date), ("x-shopify-api-version", version)], Json(answer)).into_response()
 }
 
 #[derive(Deserialize)]
@@ -122,6 +151,9 @@ struct Login {
 }
 
 async fn grant_token(State(store): State<Store>, Form(login): Form<Login>) -> Response {
+    if let Some(code) = store.0.lock().records.ways.refuses_logins_with {
+        return (StatusCode::BAD_REQUEST, Html(format!("<title>400 - Oauth error {code}</title>"))).into_response();
+    }
     let expected = ["client_credentials", Store::CLIENT_ID, Store::CLIENT_SECRET];
     if [login.grant_type, login.client_id, login.client_secret] != expected {
         return refusal(StatusCode::BAD_REQUEST, "invalid_client");

@@ -1,6 +1,4 @@
-//! Sends orders to the engine as Shopify does: over HTTP, signed.
-
-use std::net::SocketAddr;
+//! Sends webhooks to the engine as Shopify does: over HTTP, signed.
 
 use anyhow::{Context, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -8,8 +6,6 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::Value;
 use sha2::Sha256;
 use uuid::Uuid;
-
-use crate::order::Topic;
 
 pub(crate) const SHOP: &str = "practice-shop.myshopify.com";
 
@@ -22,12 +18,12 @@ pub fn sign(secret: &str, body: &[u8]) -> String {
 /// Sending the same one twice is a duplicate delivery.
 pub(crate) struct Webhook {
     pub(crate) id: String,
-    topic: Topic,
+    topic: &'static str,
     body: String,
 }
 
 impl Webhook {
-    pub(crate) fn new(topic: Topic, body: &Value) -> Self {
+    pub(crate) fn new(topic: &'static str, body: &Value) -> Self {
         Self { id: Uuid::new_v4().to_string(), topic, body: body.to_string() }
     }
 }
@@ -39,9 +35,10 @@ pub(crate) struct Sender {
 }
 
 impl Sender {
-    pub(crate) fn new(engine: SocketAddr) -> anyhow::Result<Self> {
-        let http = reqwest::Client::builder().no_proxy().build()?;
-        Ok(Self { http, url: format!("http://{engine}/webhooks/shopify"), secret: Uuid::new_v4().to_string() })
+    /// Nothing of a practice shop leaves this machine.
+    pub(crate) fn new(url: String, secret: String) -> anyhow::Result<Self> {
+        ensure!(reprise_client::is_on_this_machine(&url.parse()?), "{url} is not on this machine.");
+        Ok(Self { http: reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?, url, secret })
     }
 
     pub(crate) async fn send(&self, webhook: &Webhook) -> anyhow::Result<()> {
@@ -49,7 +46,7 @@ impl Sender {
             .http
             .post(&self.url)
             .header("Content-Type", "application/json")
-            .header("X-Shopify-Topic", webhook.topic.name())
+            .header("X-Shopify-Topic", webhook.topic)
             .header("X-Shopify-Shop-Domain", SHOP)
             .header("X-Shopify-API-Version", "2026-10")
             .header("X-Shopify-Webhook-Id", &webhook.id)

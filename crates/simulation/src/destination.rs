@@ -1,6 +1,6 @@
 //! The other side, in memory. It applies, refuses, loses and delays as its seed says, and keeps every record.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -60,6 +60,7 @@ enum Conduct {
     Accept,
     Busy,
     Refuse,
+    WantAnotherKey,
     Error {
         applies: bool,
     },
@@ -79,7 +80,9 @@ pub struct Destination {
     pub is_sound: bool,
     /// Whether an answer that is given is sure to be recorded, unless [`Self::catch_up`] follows.
     answers_are_kept: bool,
-    keys: HashMap<Vec<u8>, DateTime<Utc>>,
+    keys: HashMap<String, DateTime<Utc>>,
+    /// The keys under which a mutation has failed, and so will never be applied.
+    spent_keys: HashSet<String>,
     /// The next write of this engine takes until the second token to connect, and says so by the first.
     slow_connection: Option<(usize, CancellationToken, CancellationToken)>,
     random: StdRng,
@@ -87,8 +90,8 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(random: StdRng, answers_are_kept: bool) -> Self {
-        let (records, transcript, keys) = Default::default();
-        Self { records, transcript, is_sound: false, answers_are_kept, keys, slow_connection: None, random }
+        let (records, transcript, keys, spent_keys) = Default::default();
+        Self { records, transcript, is_sound: false, answers_are_kept, keys, spent_keys, slow_connection: None, random }
     }
 
     /// Whatever is slow lands, and whatever is half done is finished by hand. A lookup can settle a lost answer only
@@ -123,7 +126,16 @@ impl Destination {
         let body: Value = serde_json::from_slice(request.body.as_deref()?).ok()?;
         let is_graphql = body["query"].is_string();
         let note = Note::read(body["note"].as_str().or(body["variables"]["note"].as_str())?)?;
-        let conduct = self.conduct();
+        let mutation_key = body["variables"]["idempotencyKey"].as_str();
+        let conduct = match self.conduct() {
+            _ if mutation_key.is_some_and(|key| self.spent_keys.contains(key)) => Conduct::WantAnotherKey,
+            Conduct::ApplyUnlisted if mutation_key.is_some() => Conduct::Accept,
+            conduct => conduct,
+        };
+        let has_failed = matches!(conduct, Conduct::Refuse | Conduct::Error { applies: false });
+        self.spent_keys
+            .extend(mutation_key.filter(|key| has_failed && !self.keys.contains_key(*key)).map(str::to_owned));
+        let key = mutation_key.or_else(|| request.headers.get("idempotency-key")?.to_str().ok());
         self.transcript.push(format!("{now} {} {} {}: {conduct:?}", note.order, note.effect, note.at));
         let listed_from = match conduct {
             Conduct::Accept | Conduct::Error { applies: true } | Conduct::HangUp { applies: true } => Some(Some(now)),
@@ -131,7 +143,7 @@ impl Destination {
             Conduct::ApplyUnlisted => Some(None),
             _ => None,
         };
-        if let Some(listed_from) = listed_from.filter(|_| !self.is_duplicate(request, now)) {
+        if let Some(listed_from) = listed_from.filter(|_| !key.is_some_and(|key| self.is_duplicate(key, now))) {
             let is_half = is_graphql && conduct == Conduct::ApplyUnlisted;
             self.records.push(Record { note, is_put: request.method == Method::PUT, is_half, listed_from });
         }
@@ -145,6 +157,10 @@ impl Destination {
             (Conduct::Busy, _) => answer(429, json!({})),
             (Conduct::Refuse, true) => mutations(&refusal, &refusal),
             (Conduct::Refuse, false) => answer(422, json!({})),
+            (Conduct::WantAnotherKey, _) => mutations(
+                &[json!({ "message": "It failed before", "code": "IDEMPOTENCY_PREVIOUS_ATTEMPT_FAILED" })],
+                &[],
+            ),
             (Conduct::Error { .. }, _) => answer(500, json!({})),
             (Conduct::HangUp { .. }, _) => Err(Failure::unknown("The connection broke")),
             (Conduct::LandLate, _) => return None,
@@ -153,11 +169,10 @@ impl Destination {
         })
     }
 
-    fn is_duplicate(&mut self, request: &HttpRequest, now: DateTime<Utc>) -> bool {
-        let Some(key) = request.headers.get("idempotency-key") else { return false };
+    fn is_duplicate(&mut self, key: &str, now: DateTime<Utc>) -> bool {
         self.keys.retain(|_, first_used| now - *first_used < KEY_LIFE);
-        let is_known = self.keys.contains_key(key.as_bytes());
-        self.keys.entry(key.as_bytes().to_vec()).or_insert(now);
+        let is_known = self.keys.contains_key(key);
+        self.keys.entry(key.to_owned()).or_insert(now);
         is_known
     }
 

@@ -16,6 +16,9 @@ const TWO_MUTATIONS: &str = "mutation ($note: String!) {
   first: giftCardCreate(input: { note: $note }) { userErrors { field message } }
   second: tagsAdd(id: \"gid://shopify/Order/1\", tags: [$note]) { userErrors { field message } }
 }";
+const KEYED_MUTATION: &str = "mutation ($note: String!, $idempotencyKey: String!) {
+  first: refundCreate(input: { note: $note }) @idempotent(key: $idempotencyKey) { userErrors { message code } }
+}";
 
 /// The name of each line, with those of the lines within it. A name has a letter for each loop around it.
 pub const LINES: [(&str, &[&str]); 2] = [("a", &["ax", "ay"]), ("b", &["bx"])];
@@ -76,10 +79,15 @@ fn step(Step { id, kind }: &Step, loops: usize) -> Vec<Value> {
 fn write_step(id: &str, write: &Write, at: &str, loops: usize) -> Value {
     let name = format!("{{{{ event.id }}}} {} {at}", write.effect);
     // A key removes only the duplicate of the very same request.
-    let note = if write.call == Call::KeyedPost { format!("{name} ") } else { format!("{name} {{{{ run.id }}}}") };
+    let note = if matches!(write.call, Call::KeyedPost | Call::KeyedMutation) {
+        format!("{name} ")
+    } else {
+        format!("{name} {{{{ run.id }}}}")
+    };
     let mut step = match write.call {
-        Call::TwoMutations => json!({
-            "kind": "shopify_graphql", "connection": FIRST_SHOP, "document": TWO_MUTATIONS, "variables": { "note": note },
+        call @ (Call::TwoMutations | Call::KeyedMutation) => json!({
+            "kind": "shopify_graphql", "connection": FIRST_SHOP, "variables": { "note": note },
+            "document": if call == Call::TwoMutations { TWO_MUTATIONS } else { KEYED_MUTATION },
         }),
         call => json!({
             "kind": "http_request", "method": if call == Call::Put { "PUT" } else { "POST" },

@@ -59,6 +59,7 @@ pub enum Call {
     Post,
     Put,
     KeyedPost,
+    KeyedMutation,
     TwoMutations,
 }
 
@@ -135,13 +136,14 @@ impl Author<'_> {
     }
 
     fn write(&mut self, effect: &str, role: Role) -> Write {
-        let (call, guard) = match self.random.random_range(0..12) {
+        let (call, guard) = match self.random.random_range(0..13) {
             0..=3 => (Call::Post, Guard::None),
             4 | 5 => (Call::Post, Guard::Once),
             6 | 7 => (Call::Post, Guard::OnceWithLookup),
             8 => (Call::KeyedPost, Guard::Once),
             9 => (Call::Put, Guard::None),
             10 => (Call::TwoMutations, Guard::None),
+            11 => (Call::KeyedMutation, Guard::Once),
             _ => (Call::TwoMutations, Guard::OnceWithLookup),
         };
         let fallback_waits = self.random.random();

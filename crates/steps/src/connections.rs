@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use reprise_model::{ConnectionSettings, ConnectionTest, Failure, ShopifyConnection};
+use reprise_model::{ConnectionSettings, ConnectionTest, Failure, Secret, ShopifyConnection};
 
 use crate::{FieldError, World, feeds, files, mail, net, shopify, transfer};
 
@@ -47,7 +47,9 @@ pub fn check(settings: &mut ConnectionSettings) -> Result<(), FieldError> {
 
 fn check_shop(shop: &mut ShopifyConnection) -> Result<(), FieldError> {
     let typed = shop.shop.trim().to_lowercase();
-    let domain = typed.trim_start_matches("https://").trim_start_matches("http://").trim_end_matches('/');
+    // People also paste the address of a page of their admin.
+    let address = typed.trim_start_matches("https://").trim_start_matches("http://");
+    let domain = address.trim_start_matches("admin.shopify.com/store/").split(['/', '?']).next().unwrap_or_default();
     let handle = domain.strip_suffix(".myshopify.com").unwrap_or(domain);
     if handle.is_empty() || !handle.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-') {
         return Err(FieldError::new(
@@ -56,7 +58,12 @@ fn check_shop(shop: &mut ShopifyConnection) -> Result<(), FieldError> {
         ));
     }
     shop.shop = format!("{handle}.myshopify.com");
-    if shop.client_secret.is_none() {
+    for key in
+        [&mut shop.client_secret, &mut shop.previous_client_secret, &mut shop.webhook_key, &mut shop.access_token]
+    {
+        *key = key.as_ref().map(|key| key.expose().trim()).filter(|key| !key.is_empty()).map(Secret::new);
+    }
+    if shop.client_secret.is_none() && shop.webhook_key.is_none() {
         return Err(FieldError::new("client_secret", "it is needed to check the signature of the shop's webhooks"));
     }
     if let Some(address) = &shop.api_url {
@@ -74,11 +81,8 @@ pub async fn test(world: &World, settings: &ConnectionSettings) -> ConnectionTes
         ConnectionSettings::S3(s3) => files::bucket::test(world, s3).await,
         ConnectionSettings::Folder(folder) => files::folder::test(folder).await,
         ConnectionSettings::Shopify(shop) => shopify::test(world, shop).await,
-        ConnectionSettings::Secret(_) => ConnectionTest {
-            ok: false,
-            message: "This kind of connection has no test.".to_owned(),
-            host_key: None,
-            scopes: None,
-        },
+        ConnectionSettings::Secret(_) => {
+            ConnectionTest { message: "This kind of connection has no test.".to_owned(), ..ConnectionTest::default() }
+        }
     }
 }

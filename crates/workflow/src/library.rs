@@ -1,4 +1,4 @@
-//! What a new workflow starts from, and the sample events to try it with.
+//! What a new workflow starts from.
 
 use reprise_model::WorkflowTemplate;
 
@@ -24,7 +24,7 @@ const TEMPLATES: [(&str, &str, &str); 9] = templates! {
     "thank-you": "Waits three days after an order, then thanks the customer once.",
     "loyalty-points": "Counts a point for each whole unit spent, and keeps the total on the customer.",
     "packing-list": "Sends your warehouse each order's items as a spreadsheet.",
-    "daily-digest": "Emails you the orders of the last 24 hours every morning.",
+    "daily-digest": "Emails you the last day's orders every morning, at 8 by your shop's clock.",
 };
 
 pub fn templates() -> Vec<WorkflowTemplate> {
@@ -38,17 +38,4 @@ pub fn templates() -> Vec<WorkflowTemplate> {
 /// A template's file or, with no id, a blank one.
 pub fn template(id: Option<&str>) -> Option<&'static str> {
     id.map_or(Some(BLANK), |id| TEMPLATES.iter().find(|(known, ..)| *known == id).map(|(.., file)| *file))
-}
-
-/// What a sample event on this topic is called, and the event.
-pub fn sample(topic: &str) -> Option<(&'static str, &'static str)> {
-    Some(match topic.split('/').next()? {
-        "orders" | "draft_orders" => ("A sample order", include_str!("../samples/order.json")),
-        "customers" => ("A sample customer", include_str!("../samples/customer.json")),
-        "products" => ("A sample product", include_str!("../samples/product.json")),
-        "refunds" => ("A sample refund", include_str!("../samples/refund.json")),
-        "fulfillments" => ("A sample fulfilment", include_str!("../samples/fulfillment.json")),
-        "inventory_levels" => ("A sample inventory level", include_str!("../samples/inventory_level.json")),
-        _ => return None,
-    })
 }

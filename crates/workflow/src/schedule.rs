@@ -78,7 +78,11 @@ impl Schedule {
     /// The event of the run for `time`, which also stands for every time since `first_due` that was missed.
     pub fn event(&self, time: DateTime<Utc>, first_due: DateTime<Utc>) -> Value {
         let local = |time: DateTime<Utc>| time.with_timezone(&self.zone).to_rfc3339_opts(SecondsFormat::Secs, false);
-        json!({ "scheduled_at": local(time), "first_due_at": local(first_due), "time_zone": self.time_zone })
+        let previous = self.up_to(first_due - TimeDelta::seconds(1)).map(local);
+        json!({
+            "scheduled_at": local(time), "first_due_at": local(first_due), "previous_at": previous,
+            "time_zone": self.time_zone,
+        })
     }
 
     /// What a run by hand gets in place of the event of a time that is yet to come, which it must not use up.

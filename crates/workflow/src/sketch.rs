@@ -14,8 +14,8 @@ pub(crate) const FALLBACK: &str = "/if_it_fails/fallback";
 pub struct Sketch(pub(crate) Value);
 
 impl Sketch {
-    pub fn read(file: &str) -> Result<Self> {
-        let json = parse(file.as_bytes())?;
+    pub fn read(file: impl AsRef<[u8]>) -> Result<Self> {
+        let json = parse(file.as_ref())?;
         if !json["trigger"].is_object() || !json["steps"].is_array() {
             return Err(invalid("", "A workflow is one JSON object, with a “trigger” in { } and “steps” in [ ]"));
         }
@@ -39,6 +39,15 @@ impl Sketch {
                 step["connection"] = connection.into();
             }
         });
+        self
+    }
+
+    pub fn is_scheduled(&self) -> bool {
+        self.0["trigger"]["kind"] == "schedule"
+    }
+
+    pub fn in_time_zone(mut self, zone: &str) -> Self {
+        self.0["trigger"]["time_zone"] = zone.into();
         self
     }
 

@@ -30,11 +30,16 @@ const TOPICS: &[(&str, &str)] = &[
     ("customers/create", "a customer is created"),
     ("customers/update", "a customer changes"),
     ("customers/delete", "a customer is deleted"),
+    ("customer.tags_added", "a customer is given a tag"),
+    ("customer.tags_removed", "a customer loses a tag"),
     ("products/create", "a product is created"),
     ("products/update", "a product changes"),
     ("products/delete", "a product is deleted"),
     ("inventory_levels/update", "an inventory level changes"),
 ];
+
+/// The topics that are "customer." and one of these.
+const DOTTED: [&str; 4] = ["tags_added", "tags_removed", "joined_segment", "left_segment"];
 
 /// The topics that have a plain name, which is the label.
 pub fn topics() -> Vec<Fact> {
@@ -49,8 +54,12 @@ impl Trigger {
     pub(crate) fn read(mut fields: Fields, warnings: &mut Vec<String>) -> Result<Self> {
         let trigger = match fields.text("kind", 100)?.to_lowercase().as_str() {
             "shopify_webhook" => {
-                let topic = fields.text("topic", 100)?.to_lowercase();
-                if !topic.contains('/') || topic.contains(char::is_whitespace) {
+                let mut topic = fields.text("topic", 100)?.to_lowercase();
+                // With a slash it would be subscribed to, and never be recognised when it comes.
+                if let Some(happens) = topic.strip_prefix("customer/").filter(|it| DOTTED.contains(it)) {
+                    topic = format!("customer.{happens}");
+                }
+                if !(topic.contains('/') || topic.starts_with("customer.")) || topic.contains(char::is_whitespace) {
                     return Err(fields.error("topic", format!("“{topic}” is not a topic, such as orders/create")));
                 }
                 // Shopify has many more topics than are listed, so a near miss is advice and no error.

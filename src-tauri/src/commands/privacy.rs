@@ -13,6 +13,24 @@ pub async fn privacy_requests(engine: Engine, filter: PrivacyFilter, paging: Pag
     engine.privacy_requests(&filter, &paging).await
 }
 
+#[tauri::command]
+#[specta::specta]
+pub async fn known_customer(engine: Engine, which: WhichCustomer) -> Result<KnownCustomer> {
+    engine.known_customer(&which).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn request_customer_data(engine: Engine, which: WhichCustomer) -> Result<PrivacyRequest> {
+    engine.request_customer_data(&which).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn erase_customer(engine: Engine, which: WhichCustomer) -> Result<PrivacyRequest> {
+    engine.erase_customer(&which).await
+}
+
 /// Saves it where the person chooses in the system's dialog. Returns false if they chose nowhere.
 #[tauri::command]
 #[specta::specta]

@@ -15,12 +15,15 @@ use crate::problem::{Answer, Refusal};
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(privacy_requests))
+        .routes(routes!(known_customer))
+        .routes(routes!(request_customer_data))
+        .routes(routes!(erase_customer))
         .routes(routes!(customer_data))
         .routes(routes!(close_privacy_request))
         .routes(routes!(retention, save_retention))
 }
 
-/// The privacy requests that Shopify has sent, newest first.
+/// The privacy requests, newest first.
 #[utoipa::path(
     get, path = "/privacy-requests",
     params(PrivacyFilter, Paging),
@@ -32,6 +35,24 @@ async fn privacy_requests(
     Query(paging): Query<Paging>,
 ) -> Answer<Page<PrivacyRequest>> {
     Ok(Json(engine.privacy_requests(&filter, &paging).await?))
+}
+
+/// What an export or an erasure of this customer would go by. Nothing is changed.
+#[utoipa::path(post, path = "/privacy-requests/preview", request_body = WhichCustomer, responses((status = OK, body = KnownCustomer)))]
+async fn known_customer(engine: State, Given(which): Given<WhichCustomer>) -> Answer<KnownCustomer> {
+    Ok(Json(engine.known_customer(which).await?))
+}
+
+/// Opens a data request, as if Shopify had sent it.
+#[utoipa::path(post, path = "/privacy-requests/export", request_body = WhichCustomer, responses((status = OK, body = PrivacyRequest)))]
+async fn request_customer_data(engine: State, Given(which): Given<WhichCustomer>) -> Answer<PrivacyRequest> {
+    Ok(Json(engine.open_privacy_request(PrivacyKind::DataRequest, which).await?))
+}
+
+/// Begins to erase a customer for good, as if Shopify had asked for it.
+#[utoipa::path(post, path = "/privacy-requests/erase", request_body = WhichCustomer, responses((status = OK, body = PrivacyRequest)))]
+async fn erase_customer(engine: State, Given(which): Given<WhichCustomer>) -> Answer<PrivacyRequest> {
+    Ok(Json(engine.open_privacy_request(PrivacyKind::CustomerErasure, which).await?))
 }
 
 /// Streams what Reprise holds about the customer of a data request.

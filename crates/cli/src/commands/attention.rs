@@ -49,7 +49,7 @@ fn list(attention: &Attention) -> Text {
         )),
     };
     let requests = words::count(attention.privacy_requests, "privacy request waits", "privacy requests wait");
-    text.lines((attention.privacy_requests > 0).then(|| format!("{requests} for an admin, in the window.")));
+    text.lines((attention.privacy_requests > 0).then(|| format!("{requests} for an admin: reprise privacy list")));
     attention.causes.iter().for_each(|cause| text.paragraph(block(cause)));
     text
 }

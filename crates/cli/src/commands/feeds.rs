@@ -53,6 +53,7 @@ fn block(feed: &ShopFeed) -> Text {
     text.line(format_args!("  {}", feed.summary));
     text.lines(feed.worked_at.map(|at| format!("  It last worked at {}.", time(at))));
     text.lines(feed.problems.iter().map(|problem| format!("  Since {}: {}", time(problem.since), problem.message)));
+    text.lines(feed.warnings.iter().map(|warning| format!("  {warning}")));
     let uncovered = Some(words::list(&feed.uncovered)).filter(|topics| !topics.is_empty());
     text.lines(uncovered.map(|topics| format!("  Polling cannot bring {topics}, for which a workflow is waiting.")));
     text

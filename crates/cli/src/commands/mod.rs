@@ -6,6 +6,7 @@ pub mod connections;
 pub mod demo;
 pub mod feeds;
 pub mod jobs;
+pub mod privacy;
 pub mod records;
 pub mod reviews;
 pub mod run;

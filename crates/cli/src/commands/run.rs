@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use chrono::Utc;
 use reprise_client::Client;
 use reprise_engine::{Config, Engine};
 use reprise_model::{RunStatus, RunWithSteps, StartRun};
@@ -47,7 +48,8 @@ impl Start {
 
 impl RunFile {
     pub async fn execute(self) -> Result<ExitCode> {
-        let (checked, file) = input::workflow(&self.workflow)?;
+        let (mut checked, file) = input::workflow(&self.workflow)?;
+        checked.warn_of(checked.findings_anywhere(Utc::now()));
         let request = self.start.request(None)?;
         view::workflows::warnings(&checked.warnings).note();
 

@@ -1,8 +1,10 @@
 //! `reprise workflows`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use chrono::Utc;
+use reprise_workflow::Checked;
 use serde_json::json;
 
 use super::run::{Start, show_ended};
@@ -25,7 +27,7 @@ pub enum Command {
         #[arg(long)]
         id: Option<String>,
     },
-    /// Check a file. This needs no engine
+    /// Check a file as the editor would. With no engine at hand, its connections and secrets are left unchecked
     Check { file: PathBuf },
     /// Start a published workflow with an event
     Run {
@@ -50,7 +52,7 @@ impl Command {
             }
             Self::Show { id } => output.show(&remote.connect()?.outline(&id).await?, view::workflows::outline),
             Self::Publish { file, id } => {
-                let id = id.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+                let id = id.unwrap_or_else(|| id_of(&file));
                 if id == "-" {
                     return Err(Error::bad_input("A workflow from standard input needs an --id."));
                 }
@@ -61,7 +63,7 @@ impl Command {
                 output.show(&published, |it| Text::of(format_args!("Published {} as version {}.", it.id, it.version)))
             }
             Self::Check { file } => {
-                let (checked, _) = input::workflow(&file)?;
+                let checked = check(&file, remote).await?;
                 view::workflows::warnings(&checked.warnings).note();
                 let result = json!({ "workflow": checked.workflow, "warnings": checked.warnings });
                 output.show(&result, |_| Text::of(format_args!("“{}” is a valid workflow.", checked.workflow.name)))
@@ -75,4 +77,22 @@ impl Command {
             }
         }
     }
+}
+
+fn id_of(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+async fn check(file: &Path, remote: &Remote) -> Result<Checked> {
+    let (mut checked, _) = input::workflow(file)?;
+    let by_engine =
+        async { remote.connect().ok()?.check(&id_of(file), json!(checked.workflow).to_string()).await.ok() };
+    checked.warn_of(match by_engine.await {
+        Some(checkup) => checkup.findings,
+        None => {
+            crate::output::note("No engine answered, so its connections and secrets were not checked.");
+            checked.findings_anywhere(Utc::now())
+        }
+    });
+    Ok(checked)
 }

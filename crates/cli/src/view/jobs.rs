@@ -62,6 +62,7 @@ pub fn plan(plan: &RetryPlan) -> Text {
 
 pub fn look(look: &ItemsLook) -> Text {
     let mut text = Text::of(&look.reading);
+    text.paragraph(super::workflows::warnings(&look.warnings));
     for (fields, number) in look.first.iter().zip(1..) {
         let mut item = Text::of(format_args!("Item {number} of {}", look.total));
         item.lines(fields.iter().map(|field| format!("  {}: {}", field.label, shorten(&field.value, 100))));

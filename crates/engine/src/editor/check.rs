@@ -7,6 +7,8 @@ use super::lookup::digest;
 use crate::background::blocking;
 use crate::{Engine, Result};
 
+const LONG_FILE: usize = 32 * 1024;
+
 impl Engine {
     pub async fn check(&self, id: &str, file: &str) -> Result<Checkup> {
         let published = self.journal.latest_versions().await?;
@@ -15,7 +17,7 @@ impl Engine {
             None => None,
         };
         let workflows = published.into_iter().map(|(id, _)| id).collect();
-        let Examined { mut checkup, steps } =
+        let Examined { mut checkup, steps, .. } =
             self.examine(file.to_owned(), Surroundings { connections: self.connections(), workflows }).await?;
         let before = latest.as_ref().map(|latest| latest.workflow.index()).unwrap_or_default();
         for (step, once) in &steps {
@@ -38,9 +40,11 @@ impl Engine {
     }
 
     /// A long workflow takes too long to check on a thread that runs share.
-    pub(super) async fn examine(&self, file: String, around: Surroundings) -> Result<Examined> {
+    pub(crate) async fn examine(&self, file: String, around: Surroundings) -> Result<Examined> {
         let now = self.clock.now();
-        blocking(move || Ok(Sketch::read(&file)?.examine(&around, now))).await
+        let is_long = file.len() > LONG_FILE;
+        let examine = move || Ok(Sketch::read(&file)?.examine(&around, now));
+        if is_long { blocking(examine).await } else { examine() }
     }
 
     async fn forgetting(&self, was: Option<&Once>, is: Option<&Once>) -> Result<Option<(&'static str, String)>> {

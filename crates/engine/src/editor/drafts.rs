@@ -20,7 +20,7 @@ impl Engine {
         }
         let sketch = match &new.file {
             Some(file) => Sketch::read(file)?,
-            None => self.template(new.template.as_deref())?,
+            None => self.template(new.template.as_deref()).await?,
         };
         let file = sketch.named(name).into_json().to_string();
         let save = SaveDraft { draft: None, base_version: 0, file, author: new.author };
@@ -35,9 +35,12 @@ impl Engine {
         }
     }
 
-    fn template(&self, id: Option<&str>) -> Result<Sketch> {
+    async fn template(&self, id: Option<&str>) -> Result<Sketch> {
         let file = library::template(id).ok_or_else(|| Error::no_such("template", id.unwrap_or_default()))?;
-        let sketch = Sketch::read(file)?;
+        let mut sketch = Sketch::read(file)?;
+        if sketch.is_scheduled() {
+            sketch = sketch.in_time_zone(&self.time_zone().await);
+        }
         Ok(match self.connections().iter().find(|it| matches!(it.settings, ConnectionSettings::Smtp(_))) {
             Some(mail) => sketch.mailing_through(&mail.name),
             None => sketch,

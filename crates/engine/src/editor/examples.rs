@@ -3,7 +3,7 @@
 use reprise_model::{Example, Fact, Failure, limits};
 use reprise_steps::{Effect, Inputs};
 use reprise_template::Scope;
-use reprise_workflow::{Trigger, library};
+use reprise_workflow::{Sample, Trigger};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -21,9 +21,9 @@ impl Engine {
         let mut examples = self.journal.past_events(id, trigger.topic(), PAST_EVENTS).await?;
         examples.retain(|example| example.event.len() <= LONGEST_EXAMPLE);
         let next = trigger.schedule().and_then(|schedule| Some((schedule, schedule.after(self.clock.now())?)));
-        let (subject, event) = match (next, trigger.topic().and_then(library::sample)) {
+        let (subject, event) = match (next, trigger.topic().and_then(Sample::of)) {
             (Some((schedule, time)), _) => ("Its next time", schedule.event(time, time).to_string()),
-            (None, Some((subject, event))) => (subject, event.to_owned()),
+            (None, Some(Sample { subject, event })) => (subject, format!("{event:#}")),
             (None, None) => ("An empty event", "{}".to_owned()),
         };
         examples.push(Example { subject: subject.to_owned(), received_at: None, shop: None, run: None, event });

@@ -16,7 +16,7 @@ pub(super) const WEBHOOK_RETRIES: TimeDelta = TimeDelta::hours(4);
 pub(super) struct FedShop<'a> {
     pub name: &'a str,
     pub settings: &'a ShopifyConnection,
-    saved_at: DateTime<Utc>,
+    pub saved_at: DateTime<Utc>,
 }
 
 pub(super) enum Change {
@@ -71,9 +71,10 @@ pub(super) fn changes(
         for task in polls.chain(plan.subscribing().map(FeedTask::Subscribe)) {
             let seen = own.iter().copied().find(|feed| feed.state.task.part() == task.part());
             unwanted.retain(|feed| seen.is_none_or(|seen| seen.revision != feed.revision));
-            let (worked_at, trouble) =
-                seen.map(|it| (it.state.worked_at, it.state.trouble.clone())).unwrap_or_default();
-            let state = FeedState { task, saved_at: shop.saved_at, worked_at, trouble };
+            let state = match seen {
+                Some(seen) => FeedState { task, saved_at: shop.saved_at, ..seen.state.clone() },
+                None => FeedState::new(task, shop.saved_at),
+            };
             if seen.is_none_or(|seen| seen.state != state) {
                 let revision = seen.and_then(|seen| seen.revision);
                 changes.push(Change::Save(Feed { shop: shop.settings.shop.clone(), revision, due_at: now, state }));

@@ -15,9 +15,9 @@ const BLUR: TimeDelta = TimeDelta::seconds(5);
 impl Turn<'_> {
     pub async fn poll(&mut self, admin: &Admin<'_>, mut poll: Poll) -> Outcome {
         let engine = self.engine;
-        let clock = engine.read_patiently(|| admin.clock()).await?;
+        let shop = engine.read_patiently(|| admin.facts()).await?;
         let our_time = engine.clock.now();
-        let began = clock.now.unwrap_or(our_time);
+        let began = shop.now.unwrap_or(our_time);
         let mut cursor = poll.cursor.unwrap_or(began);
         for since in poll.topics.values_mut() {
             if let Since::ByOurClock(ours) = *since {
@@ -29,7 +29,7 @@ impl Turn<'_> {
         let (search, settled) = (Search::changed_since(poll.kind, cursor), began - OVERLAP);
         let mut after = None;
         loop {
-            let page = engine.read_patiently(|| admin.records(&search, after.as_deref(), clock)).await?;
+            let page = engine.read_patiently(|| admin.records(&search, after.as_deref(), &shop)).await?;
             let mut events = Vec::new();
             for record in &page.entries {
                 events.extend(self.events_of(record, &poll, began)?);

@@ -2,18 +2,38 @@
 
 use std::collections::BTreeSet;
 
+use chrono::TimeDelta;
 use reprise_journal::{Feed, FeedTask};
-use reprise_model::{EventSource, FeedProblem, ShopFeed, words};
+use reprise_model::{EventSource, FeedProblem, PersonalField, ShopFeed, words};
 use reprise_steps::feeds::{PolledTopic, webhook_address};
 
 use super::plan::{FedShop, can_be_subscribed_to};
 use crate::{Engine, Error, Result};
 
+const FEWEST_REFUSALS_SHOWN: u32 = 3;
+const REFUSALS_SHOWN_FOR: TimeDelta = TimeDelta::days(1);
+
 impl Engine {
     /// By shop.
     pub async fn feeds(&self) -> Result<Vec<ShopFeed>> {
         let (feeds, topics) = (self.journal.feeds().await?, self.journal.wanted_topics().await?);
-        Ok(FedShop::listed(&self.connections()).iter().map(|shop| describe(shop, &feeds, &topics)).collect())
+        let mut described = Vec::new();
+        for shop in FedShop::listed(&self.connections()) {
+            let mut feed = describe(&shop, &feeds, &topics);
+            feed.problems.extend(self.lasting_refusals(&shop).await?);
+            described.push(feed);
+        }
+        Ok(described)
+    }
+
+    /// Shopify sends a refused webhook again, so a real cause soon shows several times. Saving the connection begins anew.
+    async fn lasting_refusals(&self, shop: &FedShop<'_>) -> Result<Option<FeedProblem>> {
+        let since = shop.saved_at.max(self.clock.now() - REFUSALS_SHOWN_FOR);
+        let refusals = self.journal.standing_refusals(&shop.settings.shop, since).await?;
+        Ok(refusals.filter(|it| it.count >= FEWEST_REFUSALS_SHOWN).map(|it| FeedProblem {
+            message: format!("Its webhooks were refused {} times. {}", it.count, it.last_cause),
+            since: it.first_at,
+        }))
     }
 
     /// Makes the shop's feeds due. It returns before they have had their turn.
@@ -46,7 +66,10 @@ fn describe(FedShop { name, settings, .. }: &FedShop<'_>, feeds: &[Feed], topics
         let trouble = feed.state.trouble.as_ref()?;
         Some(FeedProblem { message: problem(&feed.state.task, &trouble.message), since: trouble.since })
     });
+    let withheld = own.clone().flat_map(|feed| &feed.state.withheld).copied().collect();
+    let version_warning = own.clone().find_map(|feed| feed.state.version_warning.clone());
     ShopFeed {
+        warnings: PersonalField::warning(&withheld).into_iter().chain(version_warning).collect(),
         shop: settings.shop.clone(),
         connection: (*name).to_owned(),
         events: settings.events,

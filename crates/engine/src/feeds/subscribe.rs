@@ -22,7 +22,7 @@ impl Turn<'_> {
         self.tell_of_gap(&mut wanted, &listed, &address).await?;
 
         let (mut spare, others): (Vec<_>, Vec<_>) =
-            listed.iter().partition(|it| it.is_named_by_reprise && wanted.addresses_used.contains(&it.address));
+            listed.iter().partition(|it| it.was_made_for(&wanted.addresses_used));
         let mut problems = Vec::new();
         for (topic, since) in &mut wanted.topics {
             match cover(admin, topic, &address, &mut spare, &others).await {
@@ -80,9 +80,11 @@ async fn cover(
         return if other.is_complete { Ok(()) } else { Err(Failure::permanent(partial)) };
     }
     spare.sort_by_key(|it| it.address != address);
-    match spare.iter().position(|it| it.is_for(topic)).map(|index| spare.remove(index)) {
-        Some(own) if own.address == address && own.is_complete => Ok(()),
-        Some(own) => admin.repair(own, address).await,
-        None => admin.subscribe(topic, address).await,
+    let own = spare.iter().position(|it| it.is_for(topic)).map(|index| spare.remove(index));
+    let filter = admin.filter_for(topic).await?;
+    match own {
+        Some(own) if own.address == address && own.is_complete && own.filter == filter => Ok(()),
+        Some(own) => admin.repair(own, address, &filter).await,
+        None => admin.subscribe(topic, address, &filter).await,
     }
 }

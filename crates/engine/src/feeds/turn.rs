@@ -74,10 +74,17 @@ impl Turn<'_> {
     async fn work(&mut self) -> Outcome {
         self.engine.refresh_connections().await?;
         let admin = self.engine.admin_of(&self.feed.shop)?;
-        match self.feed.state.task.clone() {
+        let outcome = match self.feed.state.task.clone() {
             FeedTask::Poll(poll) => self.poll(&admin, poll).await,
             FeedTask::Subscribe(subscribing) => self.subscribe(&admin, subscribing).await,
+        };
+        let (noticed, state) = (admin.noticed(), &mut self.feed.state);
+        self.engine.note_permanent_name(&self.feed.shop, &noticed).await?;
+        state.version_warning = noticed.version_warning;
+        if let Some(withheld) = noticed.withheld {
+            state.withheld = withheld;
         }
+        outcome
     }
 
     /// Also puts the next turn off, as this one is getting on.

@@ -37,17 +37,24 @@ impl Engine {
 
     /// Checks every row of a file. Nothing runs.
     pub async fn look_at_items(&self, file: &Path, upload: &ItemsUpload) -> Result<ItemsLook> {
-        self.source_by_hand(&upload.workflow, &self.latest(&upload.workflow).await?.workflow, upload.shop.clone())
-            .await?;
+        let workflow = &self.latest(&upload.workflow).await?.workflow;
+        self.source_by_hand(&upload.workflow, workflow, upload.shop.clone()).await?;
+        let mut lacking = self.lacking_for(workflow).await?;
         checked_batch_size(upload.batch_size)?;
         let (file, name) = (file.to_owned(), upload.name.clone());
         blocking(move || {
             let mut first = Vec::new();
             let reading = read(&file, &name, |item| {
                 first.extend((first.len() < ITEMS_SHOWN).then(|| fields(&item)));
+                lacking.observe(&item);
                 ControlFlow::Continue(())
             })?;
-            Ok(ItemsLook { total: reading.total, reading: reading.description, first })
+            Ok(ItemsLook {
+                total: reading.total,
+                reading: reading.description,
+                first,
+                warnings: Vec::from_iter(lacking.warning()),
+            })
         })
         .await
     }

@@ -1,5 +1,6 @@
 //! Jobs: many runs retried or started, a batch at a time. A job's items are all stored before the first starts.
 
+mod lacking;
 mod manual;
 mod retry;
 mod search;

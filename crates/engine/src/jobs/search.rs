@@ -2,7 +2,7 @@
 
 use reprise_journal::JobTask;
 use reprise_model::{Failure, ItemsLook, ItemsSearch, Job, RecordKind, words};
-use reprise_steps::feeds::{Admin, Search, ShopClock};
+use reprise_steps::feeds::{Admin, Search, ShopFacts};
 
 use super::checked_batch_size;
 use super::manual::{ITEMS_SHOWN, fields, item};
@@ -15,7 +15,7 @@ const LONGEST_QUERY: usize = 2_000;
 /// A search that has been checked and counted.
 struct Counted<'a> {
     admin: Admin<'a>,
-    clock: ShopClock,
+    facts: ShopFacts,
     search: Search,
     source: Source,
     workflow_name: String,
@@ -25,9 +25,12 @@ struct Counted<'a> {
 impl Engine {
     /// Counts what a search finds, and reads the first few. Nothing runs.
     pub async fn look_at_search(&self, asked: &ItemsSearch) -> Result<ItemsLook> {
-        let Counted { admin, clock, search, total, .. } = self.counted(asked).await?;
-        let page = self.read_patiently(|| admin.records(&search, None, clock)).await.map_err(|it| self.unread(it))?;
+        let Counted { admin, facts, search, total, .. } = self.counted(asked).await?;
+        let page = self.read_patiently(|| admin.records(&search, None, &facts)).await.map_err(|it| self.unread(it))?;
+        let mut lacking = self.lacking_for(&self.latest(&asked.workflow).await?.workflow).await?;
+        page.entries.iter().for_each(|record| lacking.observe(&record.event));
         Ok(ItemsLook {
+            warnings: lacking.warning().into_iter().chain(admin.noticed().warnings()).collect(),
             total: total as u32,
             reading: format!("Shopify finds {}", found(total, asked)),
             first: page.entries.iter().take(ITEMS_SHOWN).map(|record| fields(&record.event)).collect(),
@@ -36,10 +39,10 @@ impl Engine {
 
     /// Nothing is stored until every record has been read, so a search that breaks off leaves nothing behind.
     pub async fn start_job_from_search(&self, asked: ItemsSearch) -> Result<Job> {
-        let Counted { admin, clock, search, source, workflow_name, .. } = self.counted(&asked).await?;
+        let Counted { admin, facts, search, source, workflow_name, .. } = self.counted(&asked).await?;
         let (mut items, mut after) = (Vec::new(), None);
         loop {
-            let page = self.read_patiently(|| admin.records(&search, after.as_deref(), clock));
+            let page = self.read_patiently(|| admin.records(&search, after.as_deref(), &facts));
             let stopped = || Error::Conflict("The engine is stopping, so no job was started.".to_owned());
             let page =
                 self.stopping.run_until_cancelled(page).await.ok_or_else(stopped)?.map_err(|it| self.unread(it))?;
@@ -75,7 +78,7 @@ impl Engine {
         let source = self.source_by_hand(&version.id, workflow, asked.shop.clone()).await?;
         let shop = source.shop.clone().map_or_else(|| self.only_shop(), Ok)?;
         let admin = self.admin_of(&shop).map_err(|it| self.unread(it))?;
-        let clock = self.read_patiently(|| admin.clock()).await.map_err(|it| self.unread(it))?;
+        let facts = self.read_patiently(|| admin.facts()).await.map_err(|it| self.unread(it))?;
         let search = Search::typed(asked.records, asked.query.trim());
         let (mut total, mut after) = (0, None);
         loop {
@@ -85,17 +88,17 @@ impl Engine {
             check_size(total, asked.records)?;
             after = page.next;
             if after.is_none() {
-                return Ok(Counted { admin, clock, search, source, workflow_name: workflow.name.clone(), total });
+                return Ok(Counted { admin, facts, search, source, workflow_name: workflow.name.clone(), total });
             }
         }
     }
 
-    fn only_shop(&self) -> Result<String> {
+    pub(crate) fn only_shop(&self) -> Result<String> {
         let shops = self.shops();
         match shops.as_slice() {
             [only] => Ok(only.clone()),
             [] => Err(Error::Conflict("No shop is connected. Add one under Connections.".to_owned())),
-            _ => Err(Error::Invalid(format!("Name the shop to search. Connected are {}.", words::list(&shops)))),
+            _ => Err(Error::Invalid(format!("Name the shop. Connected are {}.", words::list(&shops)))),
         }
     }
 

@@ -1,6 +1,7 @@
-//! Shopify's privacy requests. `person` says whom one is about, and `find` what Reprise holds of them. `erase` takes
+//! Privacy requests, Shopify's or a person's. `person` says whom one is about, and `find` what Reprise holds of them. `erase` takes
 //! that out, and `export` hands it over.
 
+mod by_hand;
 mod erase;
 mod export;
 mod files;
@@ -47,7 +48,7 @@ impl Engine {
                 ),
                 _ => (
                     format!("An erasure left {} undone", words::count(request.left_undone, "run", "runs")),
-                    format!("Shopify asked for data of {} to be erased. See Needs attention.", request.shop),
+                    format!("Data of {} was erased on request. See Needs attention.", request.shop),
                 ),
             };
             self.journal.announce_privacy_request(request.id, self.notice(title, body).await?).await?;

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{Error, Result};
 
 /// A shorter number would be found in quantities and prices.
-const FEWEST_ID_DIGITS: usize = 5;
+pub(super) const FEWEST_ID_DIGITS: usize = 5;
 const FEWEST_PHONE_DIGITS: usize = 7;
 
 /// Shopify signs the body and not the headers. So a signed body of another topic or shop, sent again under this one,

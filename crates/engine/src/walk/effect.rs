@@ -87,20 +87,20 @@ impl Walk<'_> {
             Some(operation) => format!("operation {} {}", operation.revision, operation.key),
             None => format!("step {} {} {:?}", self.run.pass, row.place.step, row.place.item),
         };
-        let call = match self.rendered(self.prepare(&*step.effect, &write_id, scope), row, scope) {
+        let in_this_pass = history.rows.iter().filter(|past| past.pass == self.run.pass);
+        row.keys_spent = in_this_pass.map(|past| past.row.keys_spent).fold(row.keys_spent, u32::max);
+        let call = match self.rendered(self.prepare(&*step.effect, &write_id, row.keys_spent, scope), row, scope) {
             Ok(call) => call,
             Err(failure) => return Ok(End::refused(failure)),
         };
         row.destination = call.destination().map(|destination| self.mask.line(&destination));
-        if self.recorder.is_preview() && call.nature.writes() {
-            return Ok(self.rehearse(&call).await.map_or_else(End::refused, |sent| {
-                row.sent = Some(self.mask.exhibit(&sent));
-                skip(row, SkipReason::Preview);
-                End::Skipped
-            }));
+        if self.recorder.is_preview()
+            && let Some(end) = self.hold_back(&call, row, scope).await
+        {
+            return Ok(end);
         }
         let intent = Intent { write_id, nature: call.nature, request: call.digest(), settle: step.settle() };
-        self.make_tries(&Task { step, scope, path, call, intent }, row).await
+        self.make_tries(Task { step, scope, path, call, intent }, row).await
     }
 
     /// Gives the row whatever doubt its chain or its operation has. Returns `None` if the step is this run's to try.

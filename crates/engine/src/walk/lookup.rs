@@ -81,7 +81,7 @@ impl Walk<'_> {
     }
 
     async fn ask(&mut self, lookup: &Lookup, task: &Task<'_>) -> Asked<Option<String>> {
-        let call = checked_question(self.prepare(&*lookup.step, &task.intent.write_id, task.scope), task.scope)?;
+        let call = checked_question(self.prepare(&*lookup.step, &task.intent.write_id, 0, task.scope), task.scope)?;
         let found = found_in(self.perform(&call, None, &mut None).await?, lookup, task.scope.clone())?;
         Ok(found.map(|found| self.mask.line(&found)))
     }

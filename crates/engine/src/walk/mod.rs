@@ -18,6 +18,7 @@ mod scope;
 mod send;
 mod tries;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -105,6 +106,8 @@ struct Walk<'a> {
     cancel: CancellationToken,
     halt: Option<Halt>,
     began: Instant,
+    /// The places that a preview would have written to.
+    held_back: HashSet<String>,
 }
 
 /// Walks a claimed run until it ends or parks. With a `halt`, it only closes what is open.
@@ -160,6 +163,7 @@ impl<'a> Walk<'a> {
             cancel: CancellationToken::new(),
             halt: None,
             began: engine.clock.instant(),
+            held_back: HashSet::new(),
         })
     }
 
@@ -217,6 +221,9 @@ impl<'a> Walk<'a> {
                 Action::Flow(Flow::RepeatForEach { items, .. }) => self.begin_loop(items, &mut row, scope),
                 Action::Flow(flow) => self.flow(flow, &mut row, scope).await?,
             }
+            if self.recorder.is_preview() {
+                self.admit_guesses(step, &mut row, scope);
+            }
         }
         if let Action::Flow(Flow::RepeatForEach { steps, on_item_failure, .. }) = &step.action
             && row.progress.is_some()
@@ -240,6 +247,7 @@ impl<'a> Walk<'a> {
     ) -> Walked<Passage> {
         let never_decided = match (row.status, row.reason) {
             (StepStatus::Failed, _) | (_, Some(SkipReason::NotSelected)) => Some(SkipReason::EarlierStepFailed),
+            (_, Some(SkipReason::Preview)) => Some(SkipReason::BranchNotTaken),
             _ => path.barred,
         };
         match &step.action {

@@ -35,6 +35,10 @@ impl Prepared {
         self.call.destination()
     }
 
+    pub fn place(&self) -> Option<String> {
+        self.call.place()
+    }
+
     /// The same for two calls only if they send the same.
     pub fn digest(&self) -> String {
         let (mut hash, sent) = (Sha256::new(), self.sent());
@@ -48,8 +52,16 @@ impl Prepared {
 }
 
 impl Walk<'_> {
-    pub(super) fn prepare(&self, kind: &dyn Kind, write_id: &str, scope: &Scope) -> Result<Prepared, Failure> {
-        let key = Uuid::new_v5(&Uuid::NAMESPACE_OID, write_id.as_bytes()).to_string();
+    /// The idempotency key changes only when the other side has said that the last one applied nothing.
+    pub(super) fn prepare(
+        &self,
+        kind: &dyn Kind,
+        write_id: &str,
+        keys_spent: u32,
+        scope: &Scope,
+    ) -> Result<Prepared, Failure> {
+        let name = if keys_spent == 0 { write_id.to_owned() } else { format!("{write_id} after {keys_spent}") };
+        let key = Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()).to_string();
         let shop = self.event.shop.as_deref();
         let call = kind.prepare(&Inputs { scope, connections: &self.vault.connections, shop, key: &key })?;
         if Mask::is_in(&call.sent()) {

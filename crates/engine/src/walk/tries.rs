@@ -15,8 +15,8 @@ use super::{Halt, Walk, Walked};
 
 impl Walk<'_> {
     /// Where the step stands is read from its row, so that a run that was parked goes on from any point.
-    pub(super) async fn make_tries(&mut self, task: &Task<'_>, row: &mut Row) -> Walked<End> {
-        let mut named_wait = None;
+    pub(super) async fn make_tries(&mut self, mut task: Task<'_>, row: &mut Row) -> Walked<End> {
+        let (task, mut named_wait) = (&mut task, None);
         loop {
             let undecided = row.tries.last().is_some_and(|last| last.wait_seconds.is_none());
             if undecided && let Some(end) = self.decide(task, row, named_wait).await? {
@@ -48,9 +48,22 @@ impl Walk<'_> {
             let after_doubt = row.doubt.is_some();
             match self.try_once(task, row, clearance).await? {
                 Ok(output) => return Ok(End::Answered { output, after_doubt }),
-                Err(failure) => named_wait = failure.named_wait,
+                Err(failure) => {
+                    named_wait = failure.named_wait;
+                    if failure.spent_its_key
+                        && let Err(failure) = self.take_next_key(task, row)
+                    {
+                        return Ok(End::refused(failure));
+                    }
+                }
             }
         }
+    }
+
+    fn take_next_key(&self, task: &mut Task<'_>, row: &Row) -> Result<(), Failure> {
+        task.call = self.prepare(&*task.step.effect, &task.intent.write_id, row.keys_spent, task.scope)?;
+        task.intent.request = task.call.digest();
+        Ok(())
     }
 
     /// A read needs no clearance.
@@ -98,6 +111,7 @@ impl Walk<'_> {
             self.engine.destinations.note(destination, result.as_ref().err(), ended_at);
         }
         let failure = result.as_ref().err();
+        row.keys_spent += u32::from(failure.is_some_and(|failure| failure.spent_its_key));
         if let Some(this_try) = row.tries.last_mut() {
             this_try.ended_at = Some(ended_at);
             this_try.class = failure.map(|failure| failure.class);

@@ -1,11 +1,15 @@
 //! The practice shop's Admin API: real GraphQL over a small schema, with state, a cost bucket, idempotency
 //! keys and access tokens that run out.
 
+mod cancellations;
 mod cost;
+mod making;
 mod mutations;
 mod records;
 mod resolve;
 mod search;
+mod subscriptions;
+mod ways;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -22,6 +26,7 @@ use uuid::Uuid;
 
 use cost::Bucket;
 pub(crate) use records::{Records, items, text};
+pub use ways::Ways;
 
 static SCHEMA: LazyLock<Valid<Schema>> = LazyLock::new(|| {
     Schema::parse_and_validate(include_str!("schema.graphql"), "schema.graphql").expect("the schema is valid")
@@ -99,7 +104,8 @@ impl Admin {
         self.run(request, false).unwrap_or_else(|refusal| refusal)
     }
 
-    fn run(&mut self, request: &Request, is_metered: bool) -> Result<Value, Value> {
+    fn run(&mut self, request: &Request, is_for_an_app: bool) -> Result<Value, Value> {
+        self.records.carry_out_cancellations();
         let document = ExecutableDocument::parse_and_validate(&SCHEMA, &request.query, "query").map_err(|invalid| {
             let explain =
                 |error| json!({ "message": format!("{error} (the practice shop has only a part of the API)") });
@@ -110,12 +116,16 @@ impl Admin {
         let given = request.variables.clone().unwrap_or_default();
         let variables = request::coerce_variable_values(&SCHEMA, operation, &given).map_err(refuse)?;
 
-        let points = if is_metered { cost::of(&document, operation, &variables) } else { 0.0 };
+        let points = if is_for_an_app { cost::of(&document, operation, &variables) } else { 0.0 };
         let extensions = self.bucket.spend(points).inspect_err(|_| self.tally.throttled += 1)?;
-        let root = resolve::Root { admin: RefCell::new(self), name: operation.object_type(), variables: &variables };
+        let (name, loses_answers) = (operation.object_type(), self.records.ways.loses_answers);
+        let root = resolve::Root { admin: RefCell::new(self), name, variables: &variables, is_for_an_app };
         let execution =
             Execution::new(&SCHEMA, &document).enable_schema_introspection(true).coerced_variable_values(&variables);
         let mut answer = json!(execution.execute_sync(&root).map_err(refuse)?);
+        if loses_answers && answer.get("errors").is_some() {
+            answer["data"] = Value::Null;
+        }
         answer["extensions"] = extensions;
         Ok(answer)
     }

@@ -7,9 +7,9 @@ use super::records::{Records, items, resource_of, text};
 use super::resolve::metafield_name;
 
 /// A payload, or the one entry of its `userErrors`.
-type Outcome<T = Value> = Result<T, Value>;
+pub(super) type Outcome<T = Value> = Result<T, Value>;
 
-fn refuse<T>(field: &str, message: &str, code: Option<&str>) -> Outcome<T> {
+pub(super) fn refuse<T>(field: &str, message: &str, code: Option<&str>) -> Outcome<T> {
     Err(json!({ "field": [field], "message": message, "code": code }))
 }
 
@@ -20,7 +20,12 @@ impl Admin {
         }
         let key = key.map(|key| format!("{name} {key}"));
         let outcome = match key.as_ref().and_then(|key| self.keys.get(key)) {
-            Some((first, payload)) if first == arguments => return Ok(payload.clone()),
+            Some((first, payload)) if first == arguments && items(&payload["userErrors"]).is_empty() => {
+                return Ok(payload.clone());
+            }
+            Some((first, _)) if first == arguments => {
+                refuse("input", "An earlier request with this key failed.", Some("IDEMPOTENCY_PREVIOUS_ATTEMPT_FAILED"))
+            }
             Some(_) => {
                 refuse("input", "This key was used with other values.", Some("IDEMPOTENCY_KEY_PARAMETER_MISMATCH"))
             }
@@ -48,15 +53,8 @@ impl Records {
             "customerUpdate" => self.update("Customer", input),
             "productUpdate" => self.update("Product", &arguments["product"]),
             "orderClose" | "orderOpen" => self.update("Order", &order_with("closed", json!(name == "orderClose"))),
-            "orderMarkAsPaid" if self.find("Order", &input["id"])?["displayFinancialStatus"] != "AUTHORIZED" => {
-                refuse("id", "Order cannot be marked as paid.", None)
-            }
-            "orderMarkAsPaid" => {
-                let mut paid = order_with("displayFinancialStatus", json!("PAID"));
-                paid["transactions"] = json!([{ "kind": "CAPTURE", "status": "SUCCESS", "createdAt": self.now() }]);
-                self.update("Order", &paid)
-            }
-            "orderCancel" => self.cancel(arguments),
+            "orderMarkAsPaid" => self.mark_as_paid(&input["id"]),
+            "orderCancel" => self.accept_cancellation(arguments),
             "metafieldsSet" => self.set_metafields(items(&arguments["metafields"])),
             "metafieldsDelete" => self.delete_metafields(items(&arguments["metafields"])),
             "fulfillmentOrderHold" => self.hold(&arguments["id"], &arguments["fulfillmentHold"]),
@@ -65,16 +63,23 @@ impl Records {
             "inventorySetQuantities" => self.change_stock(input, &input["quantities"]),
             "webhookSubscriptionCreate" => self.subscribe(&arguments["topic"], &arguments["webhookSubscription"]),
             "webhookSubscriptionUpdate" => self.resubscribe(&arguments["id"], &arguments["webhookSubscription"]),
-            "webhookSubscriptionDelete" => {
-                self.find("WebhookSubscription", &arguments["id"])?;
-                self.remove(&arguments["id"]);
+            "webhookSubscriptionDelete" => self.delete("WebhookSubscription", &arguments["id"]),
+            "productSet" => self.make_product(input),
+            "customerCreate" => self.make_customer(input),
+            "orderCreate" => self.make_order(&arguments["order"]),
+            "productDelete" => self.delete("Product", &input["id"]),
+            "customerDelete" => self.delete("Customer", &input["id"]),
+            "orderDelete" => self.delete("Order", &arguments["orderId"]),
+            "metaobjectDefinitionCreate" => {
+                let id = self.new_id("MetaobjectDefinition");
+                self.put(json!({ "id": id, "type": arguments["definition"]["type"] }));
                 Ok(json!({}))
             }
             _ => refuse("input", "The practice shop cannot do this.", None),
         }
     }
 
-    fn find(&mut self, resource: &str, id: &Value) -> Outcome<&mut Value> {
+    pub(super) fn find(&mut self, resource: &str, id: &Value) -> Outcome<&mut Value> {
         let record = self.get_mut(id).filter(|_| resource_of(text(id)) == resource);
         record.map_or_else(|| refuse("id", &format!("{resource} does not exist"), None), Ok)
     }
@@ -83,7 +88,7 @@ impl Records {
         self.find(resource_of(text(id)), id)
     }
 
-    fn update(&mut self, resource: &str, input: &Value) -> Outcome {
+    pub(super) fn update(&mut self, resource: &str, input: &Value) -> Outcome {
         let (now, record) = (self.now(), self.find(resource, &input["id"])?);
         for (field, value) in input.as_object().into_iter().flatten() {
             if !value.is_null() || field == "note" {
@@ -91,23 +96,24 @@ impl Records {
             }
         }
         record["updatedAt"] = now.into();
+        let topic = match resource {
+            "Order" => "orders/updated",
+            "Customer" => "customers/update",
+            _ => "products/update",
+        };
+        self.announce(topic, &input["id"]);
         Ok(json!({ resource.to_lowercase(): input["id"], "node": input["id"] }))
     }
 
-    /// Subscriptions are listed, and nothing is sent to them.
-    fn subscribe(&mut self, topic: &Value, settings: &Value) -> Outcome {
-        if self.all("WebhookSubscription").any(|it| it["topic"] == *topic && it["uri"] == settings["uri"]) {
-            return refuse("uri", "Address for this topic has already been taken", None);
+    fn mark_as_paid(&mut self, id: &Value) -> Outcome {
+        if !matches!(text(&self.find("Order", id)?["displayFinancialStatus"]), "AUTHORIZED" | "PENDING") {
+            return refuse("id", "Order cannot be marked as paid.", None);
         }
-        let id = self.new_id("WebhookSubscription");
-        self.put(json!({ "id": id, "topic": topic, "format": "JSON", "includeFields": [] }));
-        self.resubscribe(&id.into(), settings)
-    }
-
-    fn resubscribe(&mut self, id: &Value, settings: &Value) -> Outcome {
-        let mut changes = settings.clone();
-        changes["id"] = id.clone();
-        self.update("WebhookSubscription", &changes)
+        let capture = json!({ "kind": "CAPTURE", "status": "SUCCESS", "createdAt": self.now() });
+        let payload =
+            self.update("Order", &json!({ "id": id, "displayFinancialStatus": "PAID", "transactions": [capture] }))?;
+        self.announce("orders/paid", id);
+        Ok(payload)
     }
 
     fn change_tags(&mut self, arguments: &Value, adds: bool) -> Outcome {
@@ -122,29 +128,10 @@ impl Records {
             tags.extend(adds.then(|| tag.to_owned()));
         }
         tags.sort();
+        if self.find_any(id)?["tags"] == json!(tags) {
+            return Ok(json!({ "node": id }));
+        }
         self.update(resource_of(text(id)), &json!({ "id": id, "tags": tags }))
-    }
-
-    fn cancel(&mut self, arguments: &Value) -> Outcome {
-        let order = self.find("Order", &arguments["orderId"])?.clone();
-        if !order["cancelledAt"].is_null() {
-            return refuse("orderId", "Cannot cancel an order that has already been canceled", Some("INVALID"));
-        }
-        let payment = match text(&order["displayFinancialStatus"]) {
-            "PAID" if arguments["refundMethod"]["originalPaymentMethodsRefund"] == true => "REFUNDED",
-            "PAID" => "PAID",
-            _ => "VOIDED",
-        };
-        let returned: Vec<_> =
-            self.each(&order["lineItems"]).filter(|_| arguments["restock"] == true).cloned().collect();
-        for line in returned {
-            self.restock(text(&line["sku"]), line["quantity"].as_i64().unwrap_or_default());
-        }
-        let canceled = json!({
-            "id": order["id"], "cancelledAt": self.now(), "cancelReason": arguments["reason"], "displayFinancialStatus": payment,
-        });
-        self.update("Order", &canceled)?;
-        Ok(json!({ "job": { "id": self.new_id("Job"), "done": true } }))
     }
 
     fn set_metafields(&mut self, inputs: &[Value]) -> Outcome {
@@ -200,6 +187,10 @@ impl Records {
     }
 
     fn change_stock(&mut self, input: &Value, changes: &Value) -> Outcome {
+        if self.ways.inventory_outages > 0 && input["changes"].is_array() {
+            self.ways.inventory_outages -= 1;
+            return refuse("input", "The service is temporarily unavailable.", Some("SERVICE_UNAVAILABLE"));
+        }
         let mut checked = Vec::new();
         for change in items(changes) {
             let Some(level) = self.level(&change["inventoryItemId"], &change["locationId"]) else {

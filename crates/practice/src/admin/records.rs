@@ -5,6 +5,8 @@ use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
+use super::subscriptions::Due;
+use super::ways::Ways;
 use crate::catalog::{PRODUCTS, SENCHA};
 use crate::order::money;
 
@@ -13,6 +15,8 @@ const TEA_ROOM: &str = "gid://shopify/Location/71820394502";
 /// Sencha alone is kept in both places.
 const SENCHA_IN_TEA_ROOM: u32 = 12;
 const LINES_PER_PARCEL: usize = 2;
+/// An app without `read_all_orders` sees none that is older.
+const ORDERS_SHOWN_FOR: TimeDelta = TimeDelta::days(60);
 const OPENED_AT: &str = "2026-01-05T09:00:00Z";
 
 #[derive(Default)]
@@ -21,10 +25,16 @@ pub(crate) struct Records {
     ids_made: u64,
     /// How far the shop's clock is ahead of the real one.
     pub(crate) skipped: TimeDelta,
+    pub(crate) ways: Ways,
+    pub(crate) outbox: Vec<Due>,
 }
 
 pub(super) fn gid(resource: &str, number: impl std::fmt::Display) -> String {
     format!("gid://shopify/{resource}/{number}")
+}
+
+fn gid_of(resource: &str, plain: &Value) -> String {
+    gid(resource, plain.as_str().map_or_else(|| plain.to_string(), str::to_owned))
 }
 
 pub(super) fn resource_of(id: &str) -> &str {
@@ -48,6 +58,19 @@ impl Records {
         self.clock().to_rfc3339_opts(SecondsFormat::Secs, true)
     }
 
+    pub(super) fn has_come(&self, time: &Value) -> bool {
+        DateTime::parse_from_rfc3339(text(time)).is_ok_and(|time| time <= self.clock())
+    }
+
+    pub(super) fn is_listed(&self, record: &Value) -> bool {
+        match resource_of(text(&record["id"])) {
+            "FulfillmentOrder" => self.has_come(&record["routedAt"]),
+            "Order" => DateTime::parse_from_rfc3339(text(&record["createdAt"]))
+                .is_ok_and(|at| at + ORDERS_SHOWN_FOR > self.clock()),
+            _ => true,
+        }
+    }
+
     pub(super) fn stocked() -> Self {
         let mut records = Self::default();
         records.put(json!({ "id": WAREHOUSE, "name": "Warehouse" }));
@@ -64,24 +87,68 @@ impl Records {
             }
             let tracked = product.stock.is_some();
             records.put(json!({ "id": item, "sku": product.sku, "tracked": tracked, "inventoryLevels": levels }));
-            records.put(json!({
-                "id": variant, "title": "Default Title", "sku": product.sku, "price": money(product.cents),
-                "product": id, "inventoryItem": item, "position": 1, "taxable": false, "inventoryPolicy": "DENY",
-                "selectedOptions": [{ "value": "Default Title" }], "createdAt": OPENED_AT, "updatedAt": OPENED_AT,
-            }));
-            records.put(json!({
-                "id": id, "title": product.title, "status": if tracked { "ACTIVE" } else { "ARCHIVED" },
-                "tags": [], "variants": [variant], "handle": product.sku.to_lowercase(), "descriptionHtml": "",
-                "vendor": "Practice Tea Shop", "productType": "", "options": [],
-                "createdAt": OPENED_AT, "updatedAt": OPENED_AT,
-            }));
+            let price = money(product.cents);
+            records.put_variant(
+                json!({ "id": variant, "sku": product.sku, "price": price, "product": id, "inventoryItem": item }),
+                OPENED_AT,
+            );
+            let status = if tracked { "ACTIVE" } else { "ARCHIVED" };
+            records.put_product(
+                json!({ "id": id, "title": product.title, "status": status, "variants": [variant] }),
+                OPENED_AT,
+            );
         }
         records
     }
 
+    pub(super) fn put_variant(&mut self, own: Value, made_at: &str) -> String {
+        let usual = json!({
+            "title": "Default Title", "position": 1, "taxable": false, "inventoryPolicy": "DENY",
+            "selectedOptions": [{ "value": "Default Title" }], "createdAt": made_at, "updatedAt": made_at,
+        });
+        self.put_over(usual, own)
+    }
+
+    pub(super) fn put_product(&mut self, own: Value, made_at: &str) -> String {
+        let usual = json!({
+            "tags": [], "handle": text(&own["title"]).to_lowercase().replace(' ', "-"), "descriptionHtml": "",
+            "vendor": "Practice Tea Shop", "productType": "", "options": [], "createdAt": made_at, "updatedAt": made_at,
+        });
+        self.put_over(usual, own)
+    }
+
+    fn put_over(&mut self, usual: Value, own: Value) -> String {
+        self.put(
+            [usual, own]
+                .iter()
+                .filter_map(Value::as_object)
+                .flatten()
+                .map(|(name, value)| (name, value.clone()))
+                .collect(),
+        )
+    }
+
+    pub(super) fn put_customer(&mut self, id: &str, email: &Value) {
+        let now = self.now();
+        self.put(json!({
+            "id": id, "displayName": email, "email": email, "defaultEmailAddress": { "emailAddress": email }, "tags": [],
+            "numberOfOrders": "0", "orders": [], "state": "ENABLED", "verifiedEmail": true, "taxExempt": false,
+            "createdAt": now, "updatedAt": now,
+        }));
+    }
+
+    /// Every sale also counts as a change to the products that were sold.
+    pub(crate) fn announce_sale(&mut self, order: &Value) {
+        let lines = self.get(order).into_iter().flat_map(|order| self.each(&order["lineItems"]));
+        let products: Vec<_> = lines.map(|line| line["product"].clone()).collect();
+        self.announce("orders/create", order);
+        self.announce("orders/updated", order);
+        products.iter().for_each(|product| self.announce("products/update", product));
+    }
+
     /// Brings the shop in line with an order webhook that it is about to send.
     pub(crate) fn note_order(&mut self, order: &Value) {
-        let id = gid("Order", &order["id"]);
+        let id = gid_of("Order", &order["id"]);
         if !self.by_id.contains_key(&id) {
             self.add_order(&id, order);
         }
@@ -89,7 +156,7 @@ impl Records {
         let record = &mut self.by_id[&id];
         record["displayFinancialStatus"] = text(&order["financial_status"]).to_uppercase().into();
         record["cancelledAt"] = order["cancelled_at"].clone();
-        record["updatedAt"] = now.into();
+        (record["updatedAt"], record["webhook"]) = (now.into(), order.clone());
     }
 
     fn add_order(&mut self, id: &str, order: &Value) {
@@ -101,27 +168,29 @@ impl Records {
         let (mut lines, mut parcels) = (Vec::new(), Vec::new());
         for line in items(&order["line_items"]) {
             lines.push(self.put(json!({
-                "id": gid("LineItem", &line["id"]), "name": line["name"], "title": line["title"], "sku": line["sku"],
+                "id": gid_of("LineItem", &line["id"]), "name": line["name"], "title": line["title"], "sku": line["sku"],
                 "quantity": line["quantity"], "originalUnitPriceSet": price(&line["price"]),
-                "product": gid("Product", &line["product_id"]), "variant": gid("ProductVariant", &line["product_id"]),
+                "product": gid_of("Product", &line["product_id"]), "variant": gid_of("ProductVariant", line.get("variant_id").unwrap_or(&line["product_id"])),
                 "currentQuantity": line["quantity"], "requiresShipping": true, "taxable": false, "isGiftCard": false,
                 "totalDiscountSet": nothing, "customAttributes": [],
             })));
         }
         for _ in lines.chunks(LINES_PER_PARCEL) {
-            let parcel = self.new_id("FulfillmentOrder");
-            parcels.push(self.put(json!({ "id": parcel, "order": id, "fulfillmentHolds": [] })));
+            let (parcel, routed_at) = (self.new_id("FulfillmentOrder"), self.clock() + self.ways.routing_time);
+            parcels.push(self.put(json!({ "id": parcel, "order": id, "fulfillmentHolds": [], "routedAt": routed_at })));
         }
         let (email, address, shipping) = (&order["email"], &order["shipping_address"], &order["shipping_lines"][0]);
         let (subtotal, total, postage) =
             (price(&order["subtotal_price"]), price(&order["total_price"]), price(&shipping["price"]));
-        let customer = self.put(json!({
-            "id": gid("Customer", &order["customer"]["id"]), "displayName": email, "email": email,
-            "defaultEmailAddress": { "emailAddress": email }, "tags": [], "numberOfOrders": "1", "orders": [id],
-            "state": "ENABLED", "verifiedEmail": true, "taxExempt": false, "createdAt": now, "updatedAt": now,
-        }));
+        let customer = gid_of("Customer", &order["customer"]["id"]);
+        if !self.by_id.contains_key(&customer) {
+            self.put_customer(&customer, email);
+        }
+        let buyer = &mut self.by_id[&customer];
+        buyer["orders"] = items(&buyer["orders"]).iter().cloned().chain([id.into()]).collect();
+        buyer["numberOfOrders"] = items(&buyer["orders"]).len().to_string().into();
         let shipping_line = self.put(json!({
-            "id": gid("ShippingLine", &order["id"]), "title": shipping["title"],
+            "id": gid_of("ShippingLine", &order["id"]), "title": shipping["title"],
             "originalPriceSet": postage, "discountedPriceSet": postage,
         }));
         let address = json!({
@@ -146,7 +215,9 @@ impl Records {
 
     pub(super) fn new_id(&mut self, resource: &str) -> String {
         self.ids_made += 1;
-        gid(resource, 52_000_000 + self.ids_made)
+        // A later id is not a larger one.
+        let number = 52_000_000 + self.ids_made * 7_919 % 1_000_003;
+        if self.ways.has_ids_as_text { gid(resource, format!("t{number:x}")) } else { gid(resource, number) }
     }
 
     /// Returns the record's id.

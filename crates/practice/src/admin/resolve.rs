@@ -18,6 +18,8 @@ pub(super) struct Root<'r> {
     pub(super) admin: RefCell<&'r mut Admin>,
     pub(super) name: &'r str,
     pub(super) variables: &'r JsonMap,
+    /// Nothing is withheld from the shop's own staff.
+    pub(super) is_for_an_app: bool,
 }
 
 struct Object<'a, 'r> {
@@ -33,15 +35,18 @@ impl ObjectValue for Root<'_> {
 
     fn resolve_field<'a>(&'a self, info: &'a ResolveInfo<'a>) -> Resolved<'a> {
         let (field, arguments, kind) = (info.field_name(), json!(info.arguments()), kind_of(info));
+        self.admit(self.name, field, kind)?;
         let value = if self.name == "Mutation" {
             self.admin.borrow_mut().mutate(field, &arguments, self.idempotency_key(info))
         } else if field == "currentAppInstallation" {
             let scopes = &self.admin.borrow().scopes;
             Ok(json!({ "accessScopes": scopes.iter().map(|scope| json!({ "handle": scope })).collect::<Value>() }))
         } else if field == "shop" {
-            Ok(
-                json!({ "name": "Practice Tea Shop", "myshopifyDomain": SHOP, "currencyCode": "USD", "ianaTimezone": "UTC" }),
-            )
+            let ways = &self.admin.borrow().records.ways;
+            Ok(json!({
+                "name": "Practice Tea Shop", "myshopifyDomain": SHOP, "currencyCode": "USD", "ianaTimezone": ways.time_zone,
+                "plan": { "partnerDevelopment": ways.is_for_development },
+            }))
         } else if let Some(resource) = kind.strip_suffix("Connection") {
             let records = &self.admin.borrow().records;
             page(records, records.all(resource), &arguments)
@@ -61,6 +66,7 @@ impl ObjectValue for Object<'_, '_> {
 
     fn resolve_field<'a>(&'a self, info: &'a ResolveInfo<'a>) -> Resolved<'a> {
         let (field, arguments, kind) = (info.field_name(), json!(info.arguments()), kind_of(info));
+        self.root.admit(&self.name, field, kind)?;
         let value = {
             let records = &self.root.admin.borrow().records;
             if kind.ends_with("Connection") {
@@ -75,6 +81,11 @@ impl ObjectValue for Object<'_, '_> {
 }
 
 impl Root<'_> {
+    fn admit(&self, owner: &str, field: &str, returns: &str) -> Result<(), FieldError> {
+        let denial = self.admin.borrow().records.ways.denial(owner, field, returns).filter(|_| self.is_for_an_app);
+        denial.map_or(Ok(()), |message| Err(FieldError { message }))
+    }
+
     fn complete<'a>(&'a self, kind: &str, value: Value) -> Resolved<'a> {
         let is_leaf = SCHEMA.types.get(kind).is_none_or(|kind| kind.is_leaf());
         Ok(match value {
@@ -149,7 +160,7 @@ fn page<'a>(records: &Records, all: impl Iterator<Item = &'a Value>, arguments: 
     let first = arguments["first"].as_u64().filter(|first| *first <= LONGEST_PAGE);
     let first = first.ok_or(format!("you must provide first, of at most {LONGEST_PAGE}"))? as usize;
     let terms = search::read(text(&arguments["query"]))?;
-    let mut all: Vec<_> = all.collect();
+    let mut all: Vec<_> = all.filter(|record| records.is_listed(record)).collect();
     if arguments["sortKey"] == "UPDATED_AT" {
         all.sort_by_key(|record| text(&record["updatedAt"]));
     }

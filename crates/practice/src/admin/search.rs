@@ -7,6 +7,9 @@ use super::records::{Records, items, text};
 const FILTERS: [&str; 10] =
     ["id", "name", "title", "email", "sku", "tag", "status", "financial_status", "created_at", "updated_at"];
 
+/// A customer's `updated_at` is matched by the whole day.
+const DAY_PLACES: usize = 10;
+
 pub(super) struct Term {
     is_negated: bool,
     /// Empty for a bare word.
@@ -56,21 +59,27 @@ impl Term {
             "tag" => items(&record["tags"]).iter().any(is),
             "sku" => {
                 let mut parts = records.each(&record["variants"]).chain(records.each(&record["lineItems"]));
-                is(&record["sku"]) || parts.any(|part| is(&part["sku"]))
+                // It also finds those that merely begin so.
+                let resembles = |part: &Value| text(&part["sku"]).to_lowercase().starts_with(&self.value);
+                resembles(record) || parts.any(resembles)
             }
             "status" => self.value.split(',').any(|it| it == "any" || it.eq_ignore_ascii_case(text(&status(record)))),
             "financial_status" => is(&record["displayFinancialStatus"]),
-            "created_at" => self.admits_time(&record["createdAt"]),
-            "updated_at" => self.admits_time(&record["updatedAt"]),
+            "created_at" => self.admits_time(&record["createdAt"], usize::MAX),
+            "updated_at" if text(&record["id"]).contains("/Customer/") => {
+                self.admits_time(&record["updatedAt"], DAY_PLACES)
+            }
+            "updated_at" => self.admits_time(&record["updatedAt"], usize::MAX),
             field => is(&record[field]),
         };
         found != self.is_negated
     }
 
     /// Times are in UTC, and so compare as text, to as many places as the term has.
-    fn admits_time(&self, time: &Value) -> bool {
+    fn admits_time(&self, time: &Value, most_places: usize) -> bool {
         let wanted = self.value.trim_start_matches(['<', '>', '=']);
         let sign = &self.value[..self.value.len() - wanted.len()];
+        let wanted = wanted.get(..most_places).unwrap_or(wanted);
         let time: String = text(time).to_lowercase().chars().take(wanted.len()).collect();
         match time.as_str().cmp(wanted) {
             std::cmp::Ordering::Less => sign.contains('<'),

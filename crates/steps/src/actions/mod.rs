@@ -6,7 +6,7 @@ mod catalogue;
 mod form;
 mod visit;
 
-pub use catalogue::catalogue;
-pub(crate) use catalogue::find;
-pub(crate) use form::{check_names, check_value, fill_in};
+pub use catalogue::{catalogue, find};
+pub use form::check_value;
+pub(crate) use form::{check_names, fill_in};
 pub(crate) use visit::{Errand, Mode, Visit};

@@ -10,12 +10,18 @@ export default function ({ action, fields, answers }) {
     for (const answer of answers) step = running.next(answer);
     return step.done ? step.value : { read: step.value };
   } catch (error) {
-    if (error instanceof Refusal) return { refuse: error.message };
+    if (error instanceof Refusal) return { [error.kind]: error.message };
     throw error;
   }
 }
 
-class Refusal extends Error {}
+class Refusal extends Error {
+  kind = "refuse";
+}
+
+class NoRecord extends Refusal {
+  kind = "no_record";
+}
 
 /** `name` is an operation in calls.graphql. */
 const call = (name, variables, says) => ({ call: name, variables, says });
@@ -29,7 +35,7 @@ function named(id) {
 
 function* read(name, variables) {
   const [found] = Object.values(yield call(name, variables, `The ${named(variables.id)}`));
-  if (!found) throw new Refusal(`The shop has no ${named(variables.id)}, or does not let this app see it.`);
+  if (!found) throw new NoRecord(`The shop has no ${named(variables.id)}, or does not let this app see it.`);
   return found;
 }
 

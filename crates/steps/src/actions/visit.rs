@@ -16,6 +16,10 @@ use crate::{Received, World};
 const PLANS: &str = include_str!("plans.js");
 const CALLS: &str = include_str!("calls.graphql");
 const MOST_CALLS_SHOWN: usize = 200;
+/// What Shopify makes in the background is usually there within seconds, so a try looks again after each of these.
+const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(2)];
+/// When it is busy that takes a minute or more, which the usual tries would not outlast.
+const WAIT_FOR_SHOPIFY: Duration = Duration::from_secs(40);
 
 /// What a step knows before its first try.
 pub struct Errand {
@@ -62,6 +66,7 @@ enum Next {
     Read(Planned),
     Plan { writes: Vec<Planned>, output: Map<String, Value> },
     Refuse(String),
+    NoRecord(String),
     NotYet(String),
 }
 
@@ -82,14 +87,21 @@ impl<'a> Visit<'a> {
 
     /// Carries out an action whose fields are filled in, and returns its output.
     pub async fn act(&mut self, action: &ReadyAction, fields: &Map<String, Value>) -> Result<Value, Failure> {
-        let mut answers = Vec::new();
+        let (mut answers, mut pauses) = (Vec::new(), PAUSES.iter());
         loop {
             let input = json!({ "action": action.name, "fields": fields, "answers": answers });
             let next = self.world.sandbox.run(PLANS, input, &mut Vec::new()).await?;
             match serde_json::from_value(next).map_err(|error| broken(&action.name, error))? {
                 Next::Read(read) => answers.push(self.read(shipped(&read.call)?, read.variables, &read.says).await?),
                 Next::Refuse(reason) => return Err(Failure::permanent(reason)),
-                Next::NotYet(reason) => return Err(Failure::not_executed(reason)),
+                Next::NoRecord(reason) => return Err(Failure { found_no_record: true, ..Failure::permanent(reason) }),
+                Next::NotYet(reason) => match pauses.next() {
+                    Some(pause) => {
+                        tokio::time::sleep(*pause).await;
+                        answers.clear();
+                    }
+                    None => return Err(Failure::not_executed(reason).with_named_wait(Some(WAIT_FOR_SHOPIFY))),
+                },
                 Next::Plan { writes, mut output } => {
                     output.insert("changed".to_owned(), (!writes.is_empty()).into());
                     if writes.is_empty() {
@@ -112,7 +124,7 @@ impl<'a> Visit<'a> {
         variables: Map<String, Value>,
         says: &str,
     ) -> Result<Value, Failure> {
-        let request = Request { document, variables, timeout: self.errand.timeout, reads_afresh: false };
+        let request = Request::new(document, variables, self.errand.timeout);
         let outcome = self.send(&request).await;
         self.note(if outcome.is_ok() { "Read" } else { "Could not read" }, says);
         // Whatever became of a read, the write that it prepares has provably not run.
@@ -133,7 +145,8 @@ impl<'a> Visit<'a> {
             let key = Uuid::new_v5(&Uuid::NAMESPACE_OID, identity.as_bytes());
             variables.insert(KEY_VARIABLE.to_owned(), key.to_string().into());
         }
-        let request = Request { document, variables, timeout: self.errand.timeout, reads_afresh: self.changes == 0 };
+        let request =
+            Request { reads_afresh: self.changes == 0, ..Request::new(document, variables, self.errand.timeout) };
         if self.mode == Mode::Rehearse {
             self.changes += 1;
             self.record.headline = format!("{} would be made", self.changes_in_words());

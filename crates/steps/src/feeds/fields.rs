@@ -11,7 +11,7 @@ pub(super) type Field = (&'static str, &'static str, Form);
 #[derive(Clone, Copy)]
 pub(super) enum Form {
     Plain,
-    /// From its digits, which may be the end of a `gid://`.
+    /// From its digits, which may be the end of a `gid://`. An id that is not digits stays text.
     Number,
     Money,
     Time,

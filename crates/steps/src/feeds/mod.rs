@@ -3,22 +3,26 @@
 
 mod documents;
 mod fields;
+mod noticed;
 mod reading;
 mod record;
 mod subscriptions;
 mod topics;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use reprise_model::{EventSource, Failure, ShopifyConnection};
+use parking_lot::Mutex;
+use reprise_model::{EventSource, Failure, PersonalField, ShopifyConnection};
 use serde_json::Value;
 
 use crate::shopify::{Answered, Request, Shop};
 use crate::{FieldError, World, net};
 pub use fields::first_uncovered;
-pub use reading::{Search, ShopClock};
+pub use noticed::Noticed;
+pub use reading::{Search, ShopFacts};
 pub use record::Record;
-pub use subscriptions::Subscription;
+pub use subscriptions::{Subscription, in_graphql, needs_types};
 pub use topics::{POLLED_TOPICS, PolledTopic};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -27,6 +31,9 @@ const WEBHOOK_PATH: &str = "/webhooks/shopify";
 pub struct Admin<'a> {
     world: &'a World,
     shop: Shop,
+    noticed: Mutex<Noticed>,
+    /// The fields that are no longer asked for.
+    left_out: Mutex<BTreeSet<PersonalField>>,
 }
 
 pub struct Page<T> {
@@ -37,14 +44,41 @@ pub struct Page<T> {
 
 impl<'a> Admin<'a> {
     pub fn new(world: &'a World, connection: &ShopifyConnection) -> Result<Self, Failure> {
-        Ok(Self { world, shop: Shop::new(connection)? })
+        Ok(Self { world, shop: Shop::new(connection)?, noticed: Mutex::default(), left_out: Mutex::default() })
+    }
+
+    pub fn noticed(&self) -> Noticed {
+        self.noticed.lock().clone()
     }
 
     async fn ask(&self, operation: &str, variables: Value) -> Result<Answered, Failure> {
-        let variables = variables.as_object().cloned().unwrap_or_default();
         let request =
-            Request { document: documents::named(operation)?, variables, timeout: TIMEOUT, reads_afresh: false };
-        self.shop.exchange(self.world, &request, &mut None).await
+            Request::new(documents::named(operation)?, variables.as_object().cloned().unwrap_or_default(), TIMEOUT);
+        let mut request = Request { takes_withheld_fields: true, ..request };
+        loop {
+            let left_out = self.left_out.lock().clone();
+            request.variables.extend(left_out.iter().map(|field| (<&str>::from(field).to_owned(), false.into())));
+            let answer = self.shop.exchange(self.world, &request, &mut None).await?;
+            self.notice(&answer);
+            // Shopify may lose the whole answer over one field. Then it is asked again without that.
+            let is_whole = answer.data.as_object().is_some_and(|roots| roots.values().any(|root| !root.is_null()));
+            match PersonalField::warning(&answer.withheld).filter(|_| !is_whole) {
+                None => return Ok(answer),
+                Some(warning) if answer.withheld.is_subset(&left_out) => return Err(Failure::permanent(warning)),
+                Some(_) => self.left_out.lock().extend(answer.withheld),
+            }
+        }
+    }
+
+    fn notice(&self, answer: &Answered) {
+        let mut noticed = self.noticed.lock();
+        noticed.version_warning.clone_from(&answer.version_warning);
+        if !answer.withheld.is_empty() || answer.data["page"]["nodes"][0]["updatedAt"].is_string() {
+            noticed.withheld.get_or_insert_default().extend(&answer.withheld);
+        }
+        if let Some(name) = answer.data["shop"]["myshopifyDomain"].as_str() {
+            noticed.permanent_name = Some(name.to_lowercase());
+        }
     }
 }
 

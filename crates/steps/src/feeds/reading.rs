@@ -11,11 +11,11 @@ use super::{Admin, Page, Record};
 /// Shopify's manual gives `active` as the default.
 const EVERY_PRODUCT: &str = "status:active,archived,draft,unlisted";
 
-#[derive(Clone, Copy)]
-pub struct ShopClock {
+pub struct ShopFacts {
     /// By Shopify's own clock, if its answer said.
     pub now: Option<DateTime<Utc>>,
-    zone: Zone,
+    pub zone: Zone,
+    pub(super) currency: String,
 }
 
 pub struct Search {
@@ -56,17 +56,24 @@ fn queries(kind: RecordKind) -> Queries {
 }
 
 impl Admin<'_> {
-    pub async fn clock(&self) -> Result<ShopClock, Failure> {
-        let answer = self.ask("Clock", Value::Null).await?;
+    pub async fn facts(&self) -> Result<ShopFacts, Failure> {
+        let answer = self.ask("Facts", Value::Null).await?;
         let zone = answer.data["shop"]["ianaTimezone"].as_str().and_then(Zone::named);
-        Ok(ShopClock { now: answer.date, zone: zone.unwrap_or(Zone::UTC) })
+        let currency = answer.data["shop"]["currencyCode"].as_str().unwrap_or_default().to_owned();
+        Ok(ShopFacts { now: answer.date, zone: zone.unwrap_or(Zone::UTC), currency })
+    }
+
+    /// Reads one order or customer, to see what Shopify withholds. Returns whether there is any.
+    pub async fn try_reading(&self, kind: RecordKind) -> Result<bool, Failure> {
+        let operation = if kind == Orders { "AnyOrder" } else { "AnyCustomer" };
+        Ok(!self.found(operation, Value::Null).await?.entries.is_empty())
     }
 
     pub async fn records(
         &self,
         search: &Search,
         after: Option<&str>,
-        clock: ShopClock,
+        shop: &ShopFacts,
     ) -> Result<Page<Record>, Failure> {
         let Queries { records, lists, .. } = queries(search.kind);
         let page = self.found(records, json!({ "search": search.query, "sort": search.sort, "after": after })).await?;
@@ -76,7 +83,7 @@ impl Admin<'_> {
                 let first = Page::read(node.get_mut(list))?;
                 node[list]["nodes"] = self.whole(first, operation, &node["id"]).await?.into();
             }
-            entries.push(Record::new(search.kind, node, clock.zone)?);
+            entries.push(Record::new(search.kind, node, shop)?);
         }
         Ok(Page { entries, next: page.next })
     }
@@ -86,7 +93,7 @@ impl Admin<'_> {
         self.found(queries(search.kind).ids, json!({ "search": search.query, "after": after })).await
     }
 
-    async fn found(&self, operation: &str, variables: Value) -> Result<Page<Value>, Failure> {
+    pub(super) async fn found(&self, operation: &str, variables: Value) -> Result<Page<Value>, Failure> {
         Page::read(self.ask(operation, variables).await?.data.get_mut("page"))
     }
 

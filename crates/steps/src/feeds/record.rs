@@ -1,14 +1,14 @@
 //! An order, a customer or a product, turned from GraphQL's shape into the webhook's.
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use reprise_model::{Failure, RecordKind};
+use reprise_model::{Failure, RecordKind, currency};
 use reprise_template::Zone;
 use serde_json::Value;
 
+use super::ShopFacts;
 use super::fields::{self, Field, Form};
 
 pub struct Record {
-    pub id: u64,
     pub updated_at: DateTime<Utc>,
     /// As a webhook would bring it.
     pub event: Value,
@@ -17,12 +17,12 @@ pub struct Record {
 }
 
 impl Record {
-    /// Webhooks give their times in the shop's time zone.
-    pub(super) fn new(kind: RecordKind, node: Value, zone: Zone) -> Result<Self, Failure> {
-        let event = object(fields::of(kind), &node, zone);
-        match (event["id"].as_u64(), time(&node["updatedAt"])) {
-            (Some(id), Some(updated_at)) => Ok(Self { id, updated_at, event, node }),
-            _ => Err(Failure::unknown(format!("Shopify sent one of its {} with no id or time", kind.plural()))),
+    /// Webhooks give their times in the shop's time zone, and amounts with their currency's decimals.
+    pub(super) fn new(kind: RecordKind, node: Value, shop: &ShopFacts) -> Result<Self, Failure> {
+        let event = object(fields::of(kind), &node, shop.zone, &shop.currency);
+        match time(&node["updatedAt"]).filter(|_| !event["id"].is_null()) {
+            Some(updated_at) => Ok(Self { updated_at, event, node }),
+            None => Err(Failure::unknown(format!("Shopify sent one of its {} with no id or time", kind.plural()))),
         }
     }
 }
@@ -35,27 +35,31 @@ pub(super) fn entries(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn object(fields: impl IntoIterator<Item = &'static Field>, node: &Value, zone: Zone) -> Value {
-    let field = |(name, pointer, form): &Field| (*name, node.pointer(pointer).and_then(|it| shaped(*form, it, zone)));
+fn object(fields: impl IntoIterator<Item = &'static Field>, node: &Value, zone: Zone, currency: &str) -> Value {
+    let currency = node["currencyCode"].as_str().unwrap_or(currency);
+    let field =
+        |(name, pointer, form): &Field| (*name, node.pointer(pointer).and_then(|it| shaped(*form, it, zone, currency)));
     fields.into_iter().map(field).collect()
 }
 
-fn shaped(form: Form, value: &Value, zone: Zone) -> Option<Value> {
+fn shaped(form: Form, value: &Value, zone: Zone, currency: &str) -> Option<Value> {
     Some(match form {
         _ if value.is_null() => return None,
         Form::Plain => value.clone(),
-        Form::Number => value.as_str()?.rsplit('/').next()?.parse::<u64>().ok()?.into(),
-        Form::Money => {
-            let amount = value.as_str()?;
-            let (whole, cents) = amount.split_once('.').unwrap_or((amount, ""));
-            format!("{whole}.{cents:0<2}").into()
+        Form::Number => {
+            let text = value.as_str()?.rsplit('/').next()?;
+            text.parse::<u64>()
+                .ok()
+                .filter(|number| number.to_string() == text)
+                .map_or_else(|| text.into(), Value::from)
         }
+        Form::Money => currency::amount(value.as_str()?, currency).into(),
         Form::Time => time(value)?.with_timezone(&zone).to_rfc3339_opts(SecondsFormat::Secs, false).into(),
         Form::Lower => value.as_str()?.to_lowercase().into(),
         Form::Tags => entries(value).iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ").into(),
         Form::Fulfillment => fields::fulfillment_status(value.as_str()?),
-        Form::Object(fields) => object(fields, value, zone),
-        Form::List(fields) => entries(value).iter().map(|entry| object(fields, entry, zone)).collect(),
+        Form::Object(fields) => object(fields, value, zone, currency),
+        Form::List(fields) => entries(value).iter().map(|entry| object(fields, entry, zone, currency)).collect(),
     })
 }
 
@@ -64,6 +68,23 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    fn event_of(order: Value) -> Value {
+        let shop =
+            ShopFacts { now: None, zone: Zone::named("America/New_York").expect("a zone"), currency: "USD".to_owned() };
+        Record::new(RecordKind::Orders, order, &shop).expect("a record").event
+    }
+
+    #[test]
+    fn an_id_need_not_be_digits_and_each_amount_has_its_own_currency() {
+        let money = |amount: &str, code: &str| json!({ "amount": amount, "currencyCode": code });
+        let event = event_of(json!({
+            "id": "gid://shopify/Order/k7Qx2", "updatedAt": "2026-07-01T02:30:00Z", "currencyCode": "JPY",
+            "totalPriceSet": { "shopMoney": money("23600.0", "JPY"), "presentmentMoney": money("150.5", "EUR") },
+        }));
+        let presented = &event["total_price_set"]["presentment_money"]["amount"];
+        assert_eq!([&event["id"], &event["total_price"], presented], ["k7Qx2", "23600", "150.50"]);
+    }
 
     #[test]
     fn values_take_the_forms_of_a_webhook() {
@@ -74,8 +95,7 @@ mod tests {
             "displayFinancialStatus": "PARTIALLY_PAID", "displayFulfillmentStatus": "PARTIALLY_FULFILLED",
             "discountCodes": ["TEA"], "customer": null,
         });
-        let zone = Zone::named("America/New_York").expect("a zone");
-        let event = Record::new(RecordKind::Orders, node, zone).expect("a record").event;
+        let event = event_of(node);
         let expected = json!({
             "id": 9_007_199_254_740_993_u64, "updated_at": "2026-06-30T22:30:00-04:00", "tags": "gift, web",
             "total_price": "10.50", "total_tax": "0.00", "subtotal_price": "1.234",

@@ -1,19 +1,22 @@
 //! The webhook subscriptions of the app that Reprise calls a shop as.
 
+use std::collections::BTreeSet;
+
 use reprise_model::Failure;
 use serde_json::{Value, json};
+use uuid::Uuid;
 
+use super::Admin;
 use super::record::entries;
-use super::{Admin, Page};
 
-const NAME_PREFIX: &str = "reprise-";
+const LONGEST_NAME: usize = 50;
 
 pub struct Subscription {
     id: String,
+    name: String,
     topic: String,
     pub address: String,
-    /// Whether a Reprise made it, though not necessarily this one.
-    pub is_named_by_reprise: bool,
+    pub filter: String,
     /// Whether it sends every event with every field, as JSON.
     pub is_complete: bool,
 }
@@ -23,41 +26,62 @@ impl Subscription {
         self.topic == in_graphql(topic)
     }
 
+    /// Whether a Reprise at one of these addresses made it. The first release named them by their topic alone.
+    pub fn was_made_for(&self, addresses: &BTreeSet<String>) -> bool {
+        addresses.iter().any(|address| self.name == name_for(&self.topic, address))
+            || (self.name == stem_of(&self.topic, LONGEST_NAME) && addresses.contains(&self.address))
+    }
+
     fn read(node: &Value) -> Self {
-        let text = |name: &str| node[name].as_str().unwrap_or_default();
-        Self {
-            id: text("id").to_owned(),
-            topic: text("topic").to_owned(),
-            address: text("uri").to_owned(),
-            is_named_by_reprise: text("name") == name_for(text("topic")),
-            is_complete: text("format") == "JSON"
-                && text("filter").is_empty()
-                && entries(&node["includeFields"]).is_empty(),
-        }
+        let text = |name: &str| node[name].as_str().unwrap_or_default().to_owned();
+        let (topic, filter) = (text("topic"), text("filter"));
+        let is_unfiltered = filter.is_empty() != needs_types(&topic);
+        let is_complete = text("format") == "JSON" && is_unfiltered && entries(&node["includeFields"]).is_empty();
+        Self { id: text("id"), name: text("name"), topic, address: text("uri"), filter, is_complete }
     }
 }
 
 impl Admin<'_> {
     pub async fn subscriptions(&self) -> Result<Vec<Subscription>, Failure> {
-        let (mut subscriptions, mut after) = (Vec::new(), None);
+        Ok(self.all("Subscriptions").await?.iter().map(Subscription::read).collect())
+    }
+
+    /// The filter that lets every event of the topic through.
+    pub async fn filter_for(&self, topic: &str) -> Result<String, Failure> {
+        if !needs_types(topic) {
+            return Ok(String::new());
+        }
+        let definitions = self.all("MetaobjectTypes").await?;
+        let types: BTreeSet<_> =
+            definitions.iter().filter_map(|it| Some(format!("type:{}", it["type"].as_str()?))).collect();
+        if types.is_empty() {
+            return Err(Failure::permanent("The shop has no metaobject definition yet"));
+        }
+        Ok(Vec::from_iter(types).join(" OR "))
+    }
+
+    async fn all(&self, operation: &str) -> Result<Vec<Value>, Failure> {
+        let (mut all, mut after) = (Vec::new(), None);
         loop {
-            let page = Page::read(self.ask("Subscriptions", json!({ "after": after })).await?.data.get_mut("page"))?;
-            subscriptions.extend(page.entries.iter().map(Subscription::read));
+            let page = self.found(operation, json!({ "after": after })).await?;
+            all.extend(page.entries);
             after = page.next;
             if after.is_none() {
-                return Ok(subscriptions);
+                return Ok(all);
             }
         }
     }
 
-    pub async fn subscribe(&self, topic: &str, address: &str) -> Result<(), Failure> {
+    pub async fn subscribe(&self, topic: &str, address: &str, filter: &str) -> Result<(), Failure> {
         let topic = in_graphql(topic);
-        let settings = json!({ "name": name_for(&topic), "uri": address, "format": "JSON" });
+        let filter = Some(filter).filter(|filter| !filter.is_empty());
+        let settings = json!({ "name": name_for(&topic, address), "uri": address, "format": "JSON", "filter": filter });
         self.ask("Subscribe", json!({ "topic": topic, "settings": settings })).await.map(drop)
     }
 
-    pub async fn repair(&self, subscription: &Subscription, address: &str) -> Result<(), Failure> {
-        let settings = json!({ "uri": address, "format": "JSON", "filter": "", "includeFields": [] });
+    pub async fn repair(&self, subscription: &Subscription, address: &str, filter: &str) -> Result<(), Failure> {
+        let name = name_for(&subscription.topic, address);
+        let settings = json!({ "name": name, "uri": address, "format": "JSON", "filter": filter, "includeFields": [] });
         self.ask("RepairSubscription", json!({ "id": subscription.id, "settings": settings })).await.map(drop)
     }
 
@@ -67,11 +91,21 @@ impl Admin<'_> {
 }
 
 /// `orders/create` is `ORDERS_CREATE`.
-fn in_graphql(topic: &str) -> String {
+pub fn in_graphql(topic: &str) -> String {
     topic.replace(['/', '.'], "_").to_uppercase()
 }
 
-/// Kept within 50 characters.
-fn name_for(topic: &str) -> String {
-    NAME_PREFIX.chars().chain(topic.to_lowercase().chars()).take(50).collect()
+/// Shopify sends the topics of metaobjects only for the types that a filter names.
+pub fn needs_types(topic: &str) -> bool {
+    in_graphql(topic).starts_with("METAOBJECTS_")
+}
+
+/// A name is unique in its shop, so it ends in a digest of all that tells two subscriptions apart.
+fn name_for(topic: &str, address: &str) -> String {
+    let digest = Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{topic} {address}").as_bytes()).as_fields().0;
+    format!("{}-{digest:08x}", stem_of(topic, LONGEST_NAME - 9))
+}
+
+fn stem_of(topic: &str, length: usize) -> String {
+    format!("reprise-{}", topic.to_lowercase()).chars().take(length).collect()
 }

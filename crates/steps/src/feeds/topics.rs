@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use reprise_model::RecordKind::{self, Customers, Orders, Products};
+use reprise_template::text_of;
 use serde_json::Value;
 
 use super::Record;
@@ -49,8 +50,9 @@ impl PolledTopic {
     }
 
     /// The record's id and version, which a webhook and a polled event of the same happening share.
-    pub fn identify(&self, event: &Value) -> Option<(u64, i64)> {
-        Some((event["id"].as_u64()?, if self.repeats { time(&event["updated_at"])?.timestamp() } else { 0 }))
+    pub fn identify(&self, event: &Value) -> Option<(String, i64)> {
+        let id = Some(text_of(&event["id"])).filter(|id| !id.is_empty())?;
+        Some((id, if self.repeats { time(&event["updated_at"])?.timestamp() } else { 0 }))
     }
 }
 

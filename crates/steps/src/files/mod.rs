@@ -17,7 +17,7 @@ pub use order::{Order, Verb};
 pub use path::{FilePath, within};
 pub use source::{CHUNK_BYTES, Source};
 pub use store::FileStore;
-pub use task::Site;
+pub use task::{OWN_STORE, Site};
 
 /// Somewhere that holds files: Files, a folder, a bucket, or a server that has been logged in to.
 #[async_trait]

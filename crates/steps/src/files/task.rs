@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 use super::{FilePath, Place, Source};
 use crate::{Call, Received, World};
 
+/// The address of Reprise's own Files.
+pub const OWN_STORE: &str = "Files";
+
 pub enum Task {
     Put { path: FilePath, content: Content },
     Get { path: FilePath, save_as: Option<FilePath> },
@@ -69,6 +72,16 @@ impl Call for Errand {
 
     fn destination(&self) -> Option<String> {
         self.site.host()
+    }
+
+    fn place(&self) -> Option<String> {
+        match &self.task {
+            Task::Get { save_as: Some(name), .. } => Some(format!("{OWN_STORE} {name}")),
+            Task::Put { path, .. } | Task::Get { path, .. } | Task::Delete { path } => {
+                Some(format!("{} {path}", self.site.address()))
+            }
+            Task::List { .. } => None,
+        }
     }
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {

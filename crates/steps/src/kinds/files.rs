@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use crate::files::{Order, Place, Site, Verb};
+use crate::files::{OWN_STORE, Order, Place, Site, Verb};
 use crate::{Call, FieldError, Inputs, Kind, Rules, World};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -93,7 +93,7 @@ struct OwnStore;
 #[async_trait]
 impl Site for OwnStore {
     fn address(&self) -> String {
-        "Files".to_owned()
+        OWN_STORE.to_owned()
     }
 
     fn path_field(&self) -> &'static str {

@@ -93,7 +93,7 @@ impl Kind for ShopifyGraphql {
         let (document, timeout) = (self.document.clone(), self.timeout_seconds.duration());
         Ok(Box::new(GraphqlCall {
             shop: Shop::chosen(self.connection.as_deref(), inputs)?,
-            request: Request { document, variables, timeout, reads_afresh: false },
+            request: Request::new(document, variables, timeout),
         }))
     }
 }

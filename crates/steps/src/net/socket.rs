@@ -88,7 +88,6 @@ pub fn verdict(result: Result<String, Failure>) -> ConnectionTest {
     ConnectionTest {
         ok,
         message: words::sentence(&result.unwrap_or_else(|failure| failure.message)),
-        host_key: None,
-        scopes: None,
+        ..ConnectionTest::default()
     }
 }

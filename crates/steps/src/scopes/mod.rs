@@ -88,5 +88,5 @@ impl Need {
 }
 
 fn kind_of(path: &str) -> &str {
-    path.split_once('/').map_or(path, |(kind, _)| kind)
+    path.split_once(['/', '.']).map_or(path, |(kind, _)| kind)
 }

@@ -11,12 +11,12 @@ const READ_SHIPMENTS: &[&str] = &[
     "read_assigned_fulfillment_orders",
 ];
 
-/// By the part before the slash.
+/// By the part before the slash or the dot.
 pub const TOPICS: Table = &[
     (&["app", "shop", "bulk_operations", "domains"], &[]),
     (&["orders", "order_transactions", "refunds", "carts", "checkouts"], &["read_orders"]),
     (&["draft_orders"], &["read_draft_orders"]),
-    (&["customers"], &["read_customers"]),
+    (&["customers", "customer"], &["read_customers"]),
     (&["products", "collections", "variants"], &["read_products"]),
     (&["inventory_items"], &["read_inventory", "read_products"]),
     (&["inventory_levels"], &["read_inventory"]),
@@ -25,6 +25,7 @@ pub const TOPICS: Table = &[
     (&["fulfillment_orders", "fulfillment_holds"], READ_SHIPMENTS),
     (&["returns"], &["read_returns"]),
     (&["discounts"], &["read_discounts"]),
+    (&["metaobjects"], &["read_metaobjects"]),
 ];
 
 /// Topics that differ from the others of their kind.

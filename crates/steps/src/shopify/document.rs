@@ -11,6 +11,8 @@ use indexmap::IndexMap;
 use reprise_model::{Nature, limits, words};
 use serde::{Deserialize, Serialize};
 
+use super::cancellation::{self, JOB};
+
 /// The variable that is filled in with the step's key.
 pub const KEY_VARIABLE: &str = "idempotencyKey";
 
@@ -57,6 +59,8 @@ pub struct Root {
     /// The argument of its `@idempotent`.
     idempotency_key: Option<ast::Value>,
     pub error_lists: Vec<ErrorList>,
+    /// Whether it is a cancellation that does not ask for the id by which it could be followed.
+    is_unfollowed: bool,
 }
 
 /// What a `userErrors` selection and its parts are called in the answer.
@@ -141,11 +145,19 @@ impl Document {
     /// What is likely to go wrong with it.
     pub fn advice(&self) -> Vec<String> {
         let mut advice = Vec::new();
-        for Root { name, idempotency_key, error_lists, .. } in self.roots().iter().filter(|_| self.is_mutation()) {
+        for Root { name, idempotency_key, error_lists, is_unfollowed, .. } in
+            self.roots().iter().filter(|_| self.is_mutation())
+        {
             if error_lists.is_empty() {
                 advice.push(format!(
                     "{name} selects no userErrors, so a refusal by Shopify would look like success. \
                      Add userErrors {{ field message }} to it."
+                ));
+            }
+            if *is_unfollowed {
+                advice.push(format!(
+                    "Shopify carries {name} out later, and a failure then would look like success. Add {JOB} {{ id }} to \
+                     it, and Reprise follows it to its end."
                 ));
             }
             match idempotency_key {
@@ -255,7 +267,10 @@ impl<'a> Fragments<'a> {
             Some(ast::Value::clone(key)).filter(|key| !key.is_null())
         };
         let mut error_lists = Vec::new();
-        for (key, list) in self.inside(same)? {
+        let inside = self.inside(same)?;
+        let job = inside.get(JOB).map(|job| self.inside(job)).transpose()?;
+        let is_unfollowed = same[0].name == cancellation::MUTATION && job.is_none_or(|job| !job.contains_key("id"));
+        for (key, list) in inside {
             if list[0].name == "userErrors" || list[0].name.ends_with("UserErrors") {
                 let parts = self.inside(&list)?;
                 let called = |name: &str| {
@@ -270,6 +285,7 @@ impl<'a> Fragments<'a> {
             key: key.to_owned(),
             idempotency_key: same.iter().map(key_of).reduce(|one, other| other.and(one)).flatten(),
             error_lists,
+            is_unfollowed,
         })
     }
 }

@@ -15,7 +15,7 @@ pub async fn granted_scopes(world: &World, connection: &ShopifyConnection) -> Re
     tokens.forget(&shop, &tokens.get(&world.http, &shop, TEST_TIMEOUT).await?).await;
 
     let document = Document::parse(QUERY).map_err(Failure::permanent)?;
-    let request = Request { document, variables: Map::new(), timeout: TEST_TIMEOUT, reads_afresh: false };
+    let request = Request::new(document, Map::new(), TEST_TIMEOUT);
     let data = shop.call(world, &request, &mut None).await?;
     let scopes = data["currentAppInstallation"]["accessScopes"].as_array();
     let scopes = scopes.ok_or_else(|| Failure::permanent("The answer lists no scopes."))?;

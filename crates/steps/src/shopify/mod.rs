@@ -1,13 +1,15 @@
 //! Shopify's Admin API: one request per call, with a valid token, at a pace that the shop can take.
 
 mod bucket;
+mod cancellation;
 mod document;
 pub mod granted;
 mod reply;
 mod shop;
 mod token;
+mod withheld;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +17,7 @@ use chrono::{DateTime, Utc};
 use http::StatusCode;
 use http::header::DATE;
 use parking_lot::Mutex;
-use reprise_model::{Class, ConnectionTest, Exhibit, Extent, Failure, ShopifyConnection, limits};
+use reprise_model::{Class, ConnectionTest, Exhibit, Extent, Failure, PersonalField, ShopifyConnection, limits};
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -44,9 +46,15 @@ pub struct Request {
     pub timeout: Duration,
     /// Whether another try would read the object afresh, so that "it has changed" is worth trying again.
     pub reads_afresh: bool,
+    /// Whether an answer will do in which personal fields are null because Shopify withholds them.
+    pub takes_withheld_fields: bool,
 }
 
 impl Request {
+    pub fn new(document: Document, variables: Map<String, Value>, timeout: Duration) -> Self {
+        Self { document, variables, timeout, reads_afresh: false, takes_withheld_fields: false }
+    }
+
     /// The document and its variables, for a person.
     pub fn text(&self) -> String {
         let document = self.document.source().trim();
@@ -62,12 +70,16 @@ pub struct Answered {
     pub data: Value,
     /// By Shopify's clock.
     pub date: Option<DateTime<Utc>>,
+    pub withheld: BTreeSet<PersonalField>,
+    /// Set when Shopify no longer has the API version that was asked for.
+    pub version_warning: Option<String>,
 }
 
 impl Shop {
     /// Sends the request once, and returns the answer's `data`.
     pub async fn call(&self, world: &World, request: &Request, received: &mut Received) -> Result<Value, Failure> {
-        Ok(self.exchange(world, request, received).await?.data)
+        let mut data = self.exchange(world, request, received).await?.data;
+        self.follow_cancellations(world, request, &mut data).await.map(|()| data)
     }
 
     pub async fn exchange(
@@ -100,9 +112,22 @@ impl Shop {
             return Err(failure.with_named_wait(named_wait));
         }
         body.map_err(|failure| failure.after_applying(Extent::Maybe))?;
-        let reply = reply.ok_or_else(|| Failure::unknown("Shopify's answer could not be read: it is not GraphQL"))?;
+        let mut reply =
+            reply.ok_or_else(|| Failure::unknown("Shopify's answer could not be read: it is not GraphQL"))?;
         let date = answer.headers().get(DATE).and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
-        Ok(Answered { date: date.map(Into::into), data: reply.judge(request)? })
+        let withheld = if request.takes_withheld_fields { reply.take_withheld() } else { BTreeSet::new() };
+        let version_warning = self.version_warning(&answer);
+        Ok(Answered { date: date.map(Into::into), withheld, version_warning, data: reply.judge(request)? })
+    }
+
+    fn version_warning(&self, answer: &Answer) -> Option<String> {
+        let (asked, used) = (&self.version, answer.headers().get("x-shopify-api-version")?.to_str().ok()?);
+        (used != asked).then(|| {
+            format!(
+                "Shopify no longer has API version {asked}, and answers as {used}, in which fields may differ. Update \
+                 Reprise, or set a newer API version on the connection, and preview your workflows."
+            )
+        })
     }
 }
 
@@ -117,7 +142,9 @@ fn refusal(answer: &Answer, body: &str, token: &Token) -> Failure {
         }
         401 => permanent("Shopify does not accept this connection's login. It may have been changed or revoked."),
         402 => permanent("The shop is frozen until its bill is paid."),
-        403 => permanent("The app is not allowed to do this. Check its access scopes."),
+        403 => permanent(
+            "The app is not allowed to do this. Check its access scopes, and any list of allowed IP addresses that it has.",
+        ),
         404 => permanent("Check the shop's address and the API version under Connections."),
         423 => permanent("The shop is locked."),
         status @ 300..=399 => {
@@ -148,7 +175,7 @@ fn is_worth_showing(header: &str) -> bool {
 pub async fn test(world: &World, connection: &ShopifyConnection) -> ConnectionTest {
     let outcome = async {
         let document = Document::parse(TEST_QUERY).map_err(Failure::permanent)?;
-        let request = Request { document, variables: Map::new(), timeout: TEST_TIMEOUT, reads_afresh: false };
+        let request = Request::new(document, Map::new(), TEST_TIMEOUT);
         let data = Shop::new(connection)?.call(world, &request, &mut None).await?;
         let name = data["shop"]["name"].as_str().ok_or_else(|| Failure::permanent("The answer names no shop."))?;
         Ok::<_, Failure>(format!("Connected to {name}."))

@@ -1,14 +1,17 @@
 //! Shopify answers 200 to most failures. This reads which one it was, and whether anything was applied.
 
-use reprise_model::{Extent, Failure, words};
+use std::collections::BTreeSet;
+
+use reprise_model::{Extent, Failure, HOW_TO_ALLOW_CUSTOMER_DATA, PersonalField, words};
 use serde_json::Value;
 
-use super::Request;
 use super::bucket::Cost;
 use super::document::Root;
+use super::{Request, withheld};
 
 const MOST_MESSAGES: usize = 5;
 const STALE_CODES: [&str; 3] = ["CHANGE_FROM_QUANTITY_STALE", "COMPARE_QUANTITY_STALE", "STALE_OBJECT"];
+const PASSING_CODES: [&str; 2] = ["SERVICE_UNAVAILABLE", "ADJUST_QUANTITIES_FAILED"];
 
 pub struct Reply {
     data: Value,
@@ -47,6 +50,16 @@ impl Reply {
             maximum: bucket["maximumAvailable"].as_f64()?,
             restore_rate: bucket["restoreRate"].as_f64().filter(|rate| *rate > 0.0)?,
         })
+    }
+
+    /// Takes out the errors that only withhold a field. If the rest was lost with it, the data is left empty.
+    pub fn take_withheld(&mut self) -> BTreeSet<PersonalField> {
+        let fields: BTreeSet<_> = self.errors.iter().filter_map(withheld::field_of).collect();
+        self.errors.retain(|error| withheld::field_of(error).is_none());
+        if !fields.is_empty() && self.errors.is_empty() && self.data.is_null() {
+            self.data = Value::Object(Default::default());
+        }
+        fields
     }
 
     fn search_warnings(&self) -> Vec<String> {
@@ -101,13 +114,21 @@ impl Reply {
             let message = format!("Shopify refused: {said} But {} may have changed something.", words::list(&names));
             return Err(Failure::permanent(message).after_applying(Extent::Maybe));
         }
-        if request.reads_afresh && self.errors.is_empty() && refusals.iter().all(|it| STALE_CODES.contains(&it.code)) {
-            return Err(Failure::not_executed(format!("It changed in the shop just after it was read: {said}")));
-        }
-        let needs_new_key = refusals.iter().any(|refusal| refusal.code == "IDEMPOTENCY_PREVIOUS_ATTEMPT_FAILED");
-        let advice =
-            if needs_new_key { " It remembers an earlier refusal under this step's key for a day." } else { "" };
-        Err(Failure::permanent(format!("Shopify refused: {said}{advice}")))
+        let are_all = |codes: &[&str]| self.errors.is_empty() && refusals.iter().all(|it| codes.contains(&it.code));
+        Err(if request.reads_afresh && are_all(&STALE_CODES) {
+            Failure::not_executed(format!("It changed in the shop just after it was read: {said}"))
+        } else if are_all(&PASSING_CODES) {
+            Failure::not_executed(format!("Shopify could not do it just now: {said}"))
+        } else if request.document.declares_key() && are_all(&["IDEMPOTENCY_PREVIOUS_ATTEMPT_FAILED"]) {
+            let message = "Shopify says that an earlier try under this step's key failed. The next try has a new key";
+            Failure { spent_its_key: true, ..Failure::not_executed(message) }
+        } else if withheld::is_denial(&said) {
+            Failure::permanent(format!(
+                "Shopify withholds customer data from the app. {HOW_TO_ALLOW_CUSTOMER_DATA} It said: {said}"
+            ))
+        } else {
+            Failure::permanent(format!("Shopify refused: {said}"))
+        })
     }
 
     fn refusals<'a>(&'a self, root: &'a Root) -> impl Iterator<Item = Refusal<'a>> {

@@ -16,7 +16,7 @@ pub struct Shop {
     /// `example.myshopify.com`.
     pub domain: String,
     address: Url,
-    version: String,
+    pub(super) version: String,
     pub(super) login: Login,
 }
 
@@ -35,8 +35,12 @@ impl Shop {
                 _ => Err(Failure::permanent(format!("The connection “{name}” is not a Shopify shop."))),
             };
         }
-        let mut shops = inputs.connections.shops().filter(|shop| inputs.shop.is_none_or(|domain| domain == shop.shop));
-        match (shops.next(), shops.next()) {
+        let mut shops: Vec<_> = inputs.connections.shops().collect();
+        shops.retain(|shop| inputs.shop.is_none_or(|domain| domain == shop.shop));
+        // Of several connections to one shop, it is the one that brings its events, or else one that can log in.
+        shops.sort_by_key(|it| (&it.shop, it.events.is_none(), it.access_token.is_none() && it.client_id.is_none()));
+        shops.dedup_by_key(|it| &it.shop);
+        match (shops.first(), shops.get(1)) {
             (Some(only), None) => Self::new(only),
             (Some(_), Some(_)) => Err("several shops are connected, so the step must name one").in_field("connection"),
             (None, _) => Err(Failure::permanent(format!(
@@ -90,7 +94,7 @@ impl Shop {
     }
 
     pub(super) fn token_request(&self, id: &str, secret: &Secret) -> Request {
-        let form = [("grant_type", "client_credentials"), ("client_id", id), ("client_secret", secret.expose())];
+        let form = [("grant_type", "client_credentials"), ("client_id", id), ("client_secret", secret.expose().trim())];
         let form = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(form).finish();
         self.post(&["admin", "oauth", "access_token"], "application/x-www-form-urlencoded", form)
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use http::StatusCode;
 use parking_lot::Mutex;
 use reprise_model::{Class, Failure, Secret, limits, words};
 use serde::Deserialize;
@@ -86,7 +87,8 @@ async fn fetch(http: &Http, shop: &Shop, id: &str, secret: &Secret, timeout: Dur
     let mut answer = http.send(&shop.token_request(id, secret), Reach::SavedConnection, timeout).await?;
     let body = answer.read(limits::MEGABYTE).await;
     if !answer.status().is_success() {
-        return Err(answer.failure(&body.unwrap_or_default()));
+        let body = body.unwrap_or_default();
+        return Err(with_advice(answer.failure(&body), answer.status(), &String::from_utf8_lossy(&body)));
     }
     let granted: Granted =
         serde_json::from_slice(&body?).map_err(|_| Failure::unknown("its answer could not be read"))?;
@@ -99,11 +101,28 @@ async fn fetch(http: &Http, shop: &Shop, id: &str, secret: &Secret, timeout: Dur
     })
 }
 
+/// Shopify gives its reason as JSON or in a web page.
+fn with_advice(refusal: Failure, status: StatusCode, body: &str) -> Failure {
+    let message = if body.contains("shop_not_permitted") {
+        "the app and the store belong to different organisations (shop_not_permitted). Make the app again, in the Dev \
+         Dashboard of the organisation that owns the store"
+    } else if body.contains("app_not_installed") {
+        "the app is not installed in this store (app_not_installed). In the Dev Dashboard, open the app and press \
+         “Install app”. An app that was made in the store's own admin needs its access token here instead"
+    } else if refusal.class == Class::Permanent {
+        let what = if status == StatusCode::NOT_FOUND { "the store's address" } else { "the client id and secret" };
+        &format!("{} Check {what} under Connections", words::sentence(&refusal.message))
+    } else {
+        return refusal;
+    };
+    Failure::permanent(message)
+}
+
 /// However asking for a token went wrong, the call that needed it was never sent.
 fn without_a_token(failure: Failure) -> Failure {
     let message = words::sentence(&format!("Shopify gave no access token: {}", failure.message));
     match failure.class {
-        Class::Permanent => Failure::permanent(format!("{message} Check the client id and secret under Connections.")),
+        Class::Permanent => Failure::permanent(message),
         Class::NotExecuted | Class::Unknown => Failure::not_executed(message).with_named_wait(failure.named_wait),
     }
 }

@@ -1,35 +1,42 @@
 //! Checks a workflow that is being written, and finds all that is wrong with it rather than the first thing.
 
+mod event;
 mod lenient;
 mod names;
 mod polling;
+mod rules;
 mod surroundings;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use reprise_model::{Checkup, Finding, Nature, Remedy, Severity, StepNote};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::lenient::{BLANK, STAND_IN, read_leniently};
 pub use self::surroundings::Surroundings;
 use crate::read::Reader;
 use crate::sketch::{self, FALLBACK, Sketch, alone, steps_in, text};
-use crate::{EffectStep, Once, Step, Trigger, Workflow, outline};
+use crate::{Checked, EffectStep, Once, Step, Trigger, Workflow, outline};
 
 const NEXT_TIMES: usize = 5;
 
 /// A checkup, and the parts that only the journal can say more about.
+#[derive(Default)]
 pub struct Examined {
     pub checkup: Checkup,
     /// Each step's id, and its "Only once" section if that is complete.
     pub steps: Vec<(String, Option<Once>)>,
+    /// What the steps read of the event, each as its names. A path goes through a list as if that were its entries.
+    pub event_paths: BTreeSet<Vec<String>>,
 }
 
 struct Examination<'a> {
     around: &'a Surroundings,
     /// The workflow's own settings, if they can be read.
     workflow: Option<Workflow>,
+    /// An event of its trigger, if their fields are known.
+    example: Option<Value>,
     /// Every step's title by its id.
     titles: HashMap<&'a str, &'a str>,
     passed: HashSet<&'a str>,
@@ -45,6 +52,7 @@ struct Standpoint<'a> {
     /// The title of an earlier step, by its once-only action and key.
     operations: HashMap<(&'a str, &'a str), &'a str>,
     in_loop: bool,
+    has_waited: bool,
     /// The part of the event that `item` is an entry of.
     looped_over: Option<Vec<&'a str>>,
     /// The step whose fallback it stands in.
@@ -56,10 +64,11 @@ impl Sketch {
         let mut examination = Examination {
             around,
             workflow: None,
+            example: None,
             titles: HashMap::new(),
             passed: HashSet::new(),
             step: None,
-            examined: Examined { checkup: Checkup::default(), steps: Vec::new() },
+            examined: Examined::default(),
         };
         examination.learn_titles(&self.0);
         examination.settings(&self.0, now);
@@ -71,6 +80,30 @@ impl Sketch {
     pub fn describe_trigger(&self) -> String {
         Trigger::of(self.0["trigger"].clone())
             .map_or_else(|_| "The trigger is not set up".to_owned(), |it| it.describe())
+    }
+}
+
+impl Checked {
+    /// The findings that hold whatever is connected or published.
+    pub fn findings_anywhere(&self, now: DateTime<Utc>) -> Vec<Finding> {
+        let mut findings = Sketch(json!(self.workflow)).examine(&Surroundings::default(), now).checkup.findings;
+        findings.retain(|it| !it.remedies.contains(&Remedy::AddConnection) && it.field != "workflow");
+        findings
+    }
+
+    /// Adds what the editor would say of it, so that a file gets the same check as a draft.
+    pub fn warn_of(&mut self, findings: Vec<Finding>) {
+        let steps = self.workflow.index();
+        let mut said: HashSet<_> = self.warnings.iter().map(|warning| warning.to_lowercase()).collect();
+        for Finding { step, message, .. } in findings {
+            let warning = match step.and_then(|step| steps.get(step.as_str())) {
+                Some(located) => format!("Step “{}”: {message}", located.step.title()),
+                None => message,
+            };
+            if said.insert(warning.to_lowercase()) {
+                self.warnings.push(warning);
+            }
+        }
     }
 }
 
@@ -114,7 +147,9 @@ impl<'a> Examination<'a> {
             self.workflow = Some(workflow);
         }
         self.examined.checkup.trigger = Sketch(alone(file)).describe_trigger();
-        match Trigger::of(file["trigger"].clone()) {
+        let trigger = Trigger::of(file["trigger"].clone());
+        self.example = trigger.as_ref().ok().and_then(|trigger| event::example_of(trigger, now));
+        match trigger {
             Ok(Trigger::Schedule(schedule)) => {
                 let times = std::iter::successors(schedule.after(now), |time| schedule.after(*time));
                 self.examined.checkup.next_times = times.take(NEXT_TIMES).map(|time| schedule.show(time)).collect();
@@ -149,19 +184,23 @@ impl<'a> Examination<'a> {
 
             // Outputs from inside a loop or a fallback end with it. Those from a condition's branches stay.
             if let inner @ [_, ..] = steps_in(step, "/steps") {
-                let looped_over = polling::looped_over(text(step, "items"), standpoint);
-                self.steps(inner, &mut Standpoint { in_loop: true, looped_over, ..standpoint.clone() });
+                let looped_over = event::looped_over(text(step, "items"), standpoint);
+                let mut inside = Standpoint { in_loop: true, looped_over, ..standpoint.clone() };
+                self.steps(inner, &mut inside);
+                standpoint.has_waited = inside.has_waited;
             }
             if let inner @ [_, ..] = steps_in(step, FALLBACK) {
                 self.steps(inner, &mut Standpoint { fallback_of: Some(step), ..standpoint.clone() });
             }
             standpoint.earlier.insert(id);
+            standpoint.has_waited |= text(step, "kind") == "wait";
             if text(step, "kind") == "condition" {
                 let mut otherwise = standpoint.clone();
                 self.steps(steps_in(step, "/then"), standpoint);
                 self.steps(steps_in(step, "/else"), &mut otherwise);
                 standpoint.earlier.extend(otherwise.earlier);
                 standpoint.operations.extend(otherwise.operations);
+                standpoint.has_waited |= otherwise.has_waited;
             }
         }
     }
@@ -175,6 +214,8 @@ impl<'a> Examination<'a> {
             self.error(&field, message);
         }
         self.check_names(step, standpoint);
+        self.check_subject(step);
+        self.check_rules(step);
         self.check_surroundings(step);
         let Some((read, advice)) = reading.read else { return };
         advice.into_iter().for_each(|(field, message)| self.advise(field, message));

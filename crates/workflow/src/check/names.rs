@@ -14,7 +14,8 @@ impl Examination<'_> {
     pub(super) fn check_names(&mut self, step: &Value, standpoint: &Standpoint<'_>) {
         for (field, value) in leaves(step) {
             let Some(source) = value.as_str().filter(|_| !PLAIN_FIELDS.contains(&field.as_str())) else { continue };
-            self.check_polled_fields(&field, source, standpoint);
+            self.check_event_fields(&field, source, standpoint);
+            self.check_tags_in_liquid(&field, source);
             for (name, member) in paths_read(source) {
                 match name {
                     "steps" => self.check_step_name(&field, member, text(step, "id"), standpoint),

@@ -1,5 +1,7 @@
 //! Whether the connections and workflows that a step names exist.
 
+use std::collections::HashSet;
+
 use reprise_model::{Connection, ConnectionSettings, Remedy, Severity};
 use reprise_template::Script;
 use serde_json::Value;
@@ -21,7 +23,11 @@ impl Surroundings {
     }
 
     fn count_shops(&self) -> usize {
-        self.connections.iter().filter(|it| matches!(it.settings, ConnectionSettings::Shopify(_))).count()
+        let shops = self.connections.iter().filter_map(|connection| match &connection.settings {
+            ConnectionSettings::Shopify(it) => Some(&it.shop),
+            _ => None,
+        });
+        shops.collect::<HashSet<_>>().len()
     }
 
     pub(super) fn has_secret(&self, name: &str) -> bool {

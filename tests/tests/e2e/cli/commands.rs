@@ -14,6 +14,12 @@ async fn workflows_are_checked_published_and_shown() {
     program.write_workflow("flow", &[step]);
 
     program.run("workflows check flow.json").await.expect(0, &["9 became 5", "“Send orders” is a valid workflow."]);
+    program.write_workflow(
+        "broken",
+        &[json!({ "id": "say", "kind": "log", "message": "{{ steps.gone.id }}{{ secrets.crm }}" })],
+    );
+    program.run("workflows check broken.json").await.expect(0, &["no step “gone”", "were not checked"]);
+    program.ask("workflows check broken.json").await.expect(0, &["no step “gone”", "no secret “crm”"]);
     program.ask("workflows publish flow.json --id orders").await.expect(0, &["9 became 5", "orders as version 1"]);
     program.ask("workflows list").await.expect(0, &["orders", "Send orders"]);
     program.ask("workflows show orders").await.expect(0, &["POST", "Tries at 0, 2, 6, 14, 30 and 60 s"]);

@@ -12,6 +12,7 @@ mod feeds;
 mod jobs;
 #[cfg(target_os = "linux")]
 mod outages;
+mod privacy;
 mod program;
 mod run;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 
 use reprise_model::{Finding, Remedy, Severity};
 use reprise_tests::Rig;
+use reprise_workflow::Sample;
 use serde_json::{Value, json};
 
 use crate::editor::file;
@@ -125,4 +126,88 @@ async fn what_could_happen_twice_or_never_is_pointed_out() {
     let expected =
         [("copy once.action", "“first” has the same action"), ("paying if_it_fails.fallback_after", "Choose")];
     assert_found(&findings(json!([first, copy, paying]), Severity::Advice).await, &expected);
+}
+
+fn condition(id: &str, left: &str, op: &str, right: &str) -> Value {
+    json!({ "id": id, "kind": "condition", "when": { "all": [{ "left": left, "op": op, "right": right }] } })
+}
+
+#[tokio::test]
+async fn a_typed_value_that_a_run_could_not_read_is_a_problem_on_its_field() {
+    let steps = json!([
+        condition("clear", "{{ event.total_price }}", ">", "$1,500"),
+        condition("comma", "{{ event.total_price }}", ">", "1,500"),
+        condition("day", "{{ event.created_at }}", "before", "01/02/2026"),
+        condition("word", "{{ event.total_price }}", "<=", "a lot"),
+        { "id": "wait", "kind": "wait", "seconds": "1,500" },
+        { "id": "stock", "kind": "action", "action": "set_inventory", "fields": { "item": "A", "quantity": "1,500" } },
+    ]);
+    let expected = [
+        ("comma when.all.0.right", "“1,500” could be thousands or decimals"),
+        ("day when.all.0.right", "the day or the month first"),
+        ("word when.all.0.right", "neither a number nor a date"),
+        ("wait seconds", "could be thousands"),
+        ("stock fields.quantity", "could be thousands"),
+    ];
+    assert_found(&findings(steps, Severity::Error).await, &expected);
+}
+
+#[tokio::test]
+async fn what_would_mislead_is_pointed_out() {
+    let steps = json!([
+        condition("tags", "{{ event.tags }}", "contains", "vip"),
+        condition("whole", "{{ event.tags }}", "has_any", "vip"),
+        condition("space", "{{ event.financial_status }}", "==", "paid "),
+        { "id": "product", "kind": "action", "action": "set_product_status",
+          "fields": { "id": "{{ event.admin_graphql_api_id }}", "status": "DRAFT" } },
+        { "id": "wait", "kind": "wait", "seconds": 3600 },
+        { "id": "late", "kind": "log", "message": "{{ event.name }} {{ event.financial_status }} {{ event.totalPrice }}" },
+    ]);
+    let advice = findings(steps, Severity::Advice).await;
+    let expected = [
+        ("tags when.all.0.op", "also finds vip in ex-vip"),
+        ("space when.all.0.right", "ends with a space"),
+        ("product fields.id", "wrong kind of id"),
+        ("late message", "“financial_status” is as it was when the run began"),
+        ("late message", "has no “totalPrice”"),
+    ];
+    assert_found(&advice, &expected);
+    assert_eq!(advice[0].remedies, [Remedy::UseHasAny]);
+}
+
+#[tokio::test]
+async fn each_listed_topic_has_a_sample_by_which_its_fields_are_checked() {
+    let rig = Rig::start().await;
+    for topic in reprise_workflow::topics() {
+        assert!(Sample::of(&topic.value).is_some(), "{topic:?}");
+    }
+    let sample = |topic: &str| Sample::of(topic).unwrap().event;
+    assert_eq!(sample("products/delete").as_object().unwrap().keys().collect::<Vec<_>>(), ["id"]);
+    assert!(sample("draft_orders/create").get("financial_status").is_none());
+    assert!(sample("orders/cancelled")["cancelled_at"].is_string() && Sample::of("orders/edited").is_none());
+    let lines = sample("orders/partially_fulfilled")["line_items"].take();
+    assert_eq!([&lines[0]["fulfillment_status"], &lines[1]["fulfillment_status"]], [&json!("fulfilled"), &Value::Null]);
+
+    let steps = json!([{ "id": "say", "kind": "log", "message": "{{ event.admin_graphql_api_id }}" }]);
+    for trigger in [
+        json!({ "kind": "shopify_webhook", "topic": "products/delete" }),
+        json!({ "kind": "schedule", "cron": "0 8 * * *", "time_zone": "UTC" }),
+    ] {
+        let warnings = rig.publish_as("main", steps.clone(), json!({ "trigger": trigger })).await.warnings;
+        assert!(warnings.iter().any(|it| it.contains("has no “admin_graphql_api_id”")), "{warnings:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_file_that_is_published_gets_the_editors_check_and_hears_each_thing_once() {
+    let rig = Rig::start().await;
+    rig.connect_shop().await;
+    let steps = json!([{
+        "id": "tell", "title": "Tell", "kind": "send_email", "connection": "mail", "to": "a@shop.test",
+        "subject": "{{ steps.find.body.id }}", "text": "{{ secrets.crm }}", "once": { "action": "tell", "key": "same" },
+    }]);
+    let warnings = rig.publish(steps).await.warnings;
+    let expected = ["the same for every event", "no step “find”", "no secret “crm”", "needs a mail server"];
+    let is_so = |(warning, words): (&String, &str)| warning.starts_with("Step “Tell”: ") && warning.contains(words);
+    assert!(warnings.len() == expected.len() && warnings.iter().zip(expected).all(is_so), "{warnings:#?}");
 }

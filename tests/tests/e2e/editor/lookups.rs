@@ -11,7 +11,7 @@ fn steps(crm: &Destination, found: &str) -> Value {
     let lookup = json!({ "kind": "http_request", "url": crm.url("/find"), "query": { "sku": "{{ steps.tag.message }}{{ item }}" } });
     json!([
         { "id": "tag", "kind": "log", "message": "shop-" },
-        { "id": "each", "kind": "repeat_for_each", "items": "{{ event.skus }}", "steps": [{
+        { "id": "each", "kind": "repeat_for_each", "items": "{{ event.line_items }}", "steps": [{
             "id": "create", "kind": "http_request", "method": "POST", "url": crm.url("/create"),
             "once": {
                 "action": "create", "key": "{{ item }}", "evidence": "{{ output.body.id }}",
@@ -38,7 +38,7 @@ async fn a_lookup_is_warned_of_until_it_has_found_a_completed_operations_record(
     };
     let (right, typo) = ("{{ output.body.first.id }}", "{{ output.body.frist.id }}");
     assert!(test(right).await.message.contains("nothing to test it on yet"));
-    rig.run(steps(&crm, right), json!({ "skus": ["A", "B"] })).await;
+    rig.run(steps(&crm, right), json!({ "line_items": ["A", "B"] })).await;
 
     assert!(test(typo).await.message.contains("its answer has no place for"));
     assert!(test("{{ output.body.first.sku }}").await.message.contains("the record that was made is “rec-2”"));

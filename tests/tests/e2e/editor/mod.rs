@@ -4,8 +4,9 @@ mod checks;
 mod drafts;
 mod lookups;
 mod manual;
+mod previews;
 mod schedules;
-mod templates;
+pub mod templates;
 mod versions;
 
 use reprise_model::{PublishDraft, PublishedDraft, SaveDraft, SavedDraft, SeenDraft};

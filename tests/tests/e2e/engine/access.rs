@@ -46,7 +46,8 @@ const ROUTES: [(Role, &str); 4] = [
         Role::Admin,
         "PUT alerts/settings, GET audit, PUT connections/{name}, DELETE connections/{name},
          POST connections/{name}/test, POST restore/confirm, GET tokens, PUT tokens/{name}, DELETE tokens/{name},
-         GET privacy-requests/{id}/data, POST privacy-requests/{id}/close, PUT retention",
+         GET privacy-requests/{id}/data, POST privacy-requests/{id}/close, PUT retention,
+         POST privacy-requests/preview, POST privacy-requests/export, POST privacy-requests/erase",
     ),
 ];
 

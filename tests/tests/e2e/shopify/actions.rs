@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use chrono::TimeDelta;
 use reprise_model::Applied::{Done, NotDone, Uncertain};
 use reprise_model::Class::{NotExecuted, Permanent, Unknown};
+use reprise_model::RunStatus;
+use reprise_tests::until;
 use serde_json::{Value, json};
 
 use crate::shopify::scene::{KETTLE, Scene, WAREHOUSE, with};
@@ -128,11 +131,77 @@ async fn stock_that_changed_since_it_was_read_is_read_afresh() {
 }
 
 #[tokio::test]
-async fn a_hold_waits_for_the_orders_shipments_to_exist() {
+async fn a_hold_outlasts_the_minute_that_an_orders_shipments_can_take() {
     let scene = Scene::start().await;
-    let none = json!({ "nodes": [], "pageInfo": { "hasNextPage": false } });
-    scene.shop.will([Fault::Says(json!({ "data": { "order": { "name": "#1", "fulfillmentOrders": none } } }))]);
-    scene.run(on_order("hold_fulfillment", json!({}))).await.assert(&[Some(NotExecuted), None], Some(Done));
+    scene.shop.store.change_ways(|ways| ways.routing_time = TimeDelta::seconds(75));
+    let order = scene.shop.store.place_order(1);
+    scene.rig.publish(json!([with(json!({ "id": "hold" }), on_order("hold_fulfillment", json!({})))])).await;
+    let run = scene.rig.begin(order).await;
+    let held = until("the hold", async || {
+        let row = scene.rig.client.steps(run).await.unwrap().pop()?.row;
+        if let Some(wait) = row.continues_at.map(|next| next - scene.rig.clock.now()) {
+            scene.shop.store.skip(wait.max(TimeDelta::zero()));
+            scene.rig.clock.skip(wait.to_std().unwrap_or_default());
+        }
+        (!row.status.is_open()).then_some(row)
+    });
+    let held = held.await;
+    assert!(held.applied == Some(Done) && held.tries.len() > 1 && scene.shop.changes() == 1, "{held:?}");
+}
+
+#[tokio::test]
+async fn a_cancellation_is_followed_to_its_end() {
+    let scene = Scene::start().await;
+    let document = "mutation ($id: ID!) {
+        orderCancel(orderId: $id, reason: OTHER, restock: false) { jobResult { id } orderCancelUserErrors { message } } }";
+    let typed = json!({ "kind": "shopify_graphql", "document": document, "variables": { "id": scene.order_id() } });
+    let cancel = on_order("cancel_order", json!({}));
+    scene.shop.store.change_ways(|ways| ways.cancellations_fail_with = Some("NO_REFUND_PERMISSION"));
+    for step in [&cancel, &typed] {
+        scene
+            .run(step.clone())
+            .await
+            .assert(&[Some(Permanent)], Some(NotDone))
+            .says("The payment could not be refunded");
+    }
+    scene.shop.store.change_ways(|ways| ways.cancellations_fail_with = Some("INTERNAL_ERROR"));
+    scene.run(cancel.clone()).await.assert(&[Some(Permanent)], Some(Uncertain));
+    assert_eq!(scene.order("cancelReason")["cancelReason"], Value::Null);
+
+    let unfinished = Fault::Says(json!({ "data": { "node": { "status": "STARTED", "errors": [] } } }));
+    scene.shop.will([Fault::None, Fault::None].into_iter().chain(std::iter::repeat_n(unfinished, 20)));
+    let impatient = with(cancel.clone(), json!({ "timeout_seconds": 2 }));
+    scene.run(impatient).await.assert(&[Some(Unknown)], Some(Uncertain)).says("had not said how it ended");
+    assert_eq!(scene.order("cancelReason")["cancelReason"], Value::Null);
+
+    scene.shop.store.change_ways(|ways| ways.cancellations_fail_with = None);
+    scene.shop.will([Fault::None, Fault::None, Fault::Status(502)]);
+    scene.run(cancel).await.assert(&[None], Some(Done));
+    assert_eq!(scene.order("cancelReason")["cancelReason"], "OTHER");
+
+    let unfollowed = with(typed, json!({ "document": document.replace("jobResult", "job") }));
+    assert!(scene.publish(unfollowed).await.unwrap().iter().any(|it| it.contains("Add jobResult { id }")));
+}
+
+#[tokio::test]
+async fn a_key_is_kept_through_an_outage_and_replaced_once_it_is_spent() {
+    let scene = Scene::start().await;
+    let keys =
+        || Vec::from_iter(scene.shop.requests().iter().filter_map(|it| it["variables"].get("idempotencyKey").cloned()));
+    scene.shop.store.change_ways(|ways| ways.inventory_outages = 1);
+    scene.run(add_one_kettle()).await.assert(&[Some(NotExecuted), Some(NotExecuted), None], Some(Done));
+    let sent = keys();
+    assert!(sent[0] == sent[1] && sent[1] != sent[2], "{sent:?}");
+
+    scene.shop.store.change_ways(|ways| ways.inventory_outages = 1);
+    let step = with(add_one_kettle(), json!({ "id": "add", "if_it_fails": { "retry": false } }));
+    let mut run = scene.rig.run(json!([step]), scene.event.clone()).await.run;
+    for _ in 0..2 {
+        assert_eq!((run.status, scene.stock("KETTLE-1L")), (RunStatus::Failed, 15));
+        run =
+            scene.rig.finished(scene.rig.client.resume(run.id, &Default::default(), None).await.unwrap().id).await.run;
+    }
+    assert_eq!((run.status, scene.stock("KETTLE-1L")), (RunStatus::Succeeded, 16));
 }
 
 #[tokio::test]

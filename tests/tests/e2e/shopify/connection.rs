@@ -5,6 +5,7 @@ use std::time::Duration;
 use reprise_model::Applied::{Done, NotDone};
 use reprise_model::Class::{NotExecuted, Permanent};
 use reprise_practice::{Plan, Store};
+use reprise_tests::until;
 use serde_json::{Value, json};
 
 use crate::shopify::scene::{Scene, sandbox, with};
@@ -104,4 +105,39 @@ async fn with_several_shops_a_step_must_say_which() {
     scene.run(tag()).await.says("several shops are connected");
     scene.run(with(tag(), json!({ "connection": "shop" }))).await.assert(&[None], Some(Done));
     assert_eq!(scene.shop.changes(), 1);
+}
+
+#[tokio::test]
+async fn a_refused_login_and_a_version_that_is_gone_say_what_to_do() {
+    let scene = Scene::start().await;
+    let test = async |changes| {
+        let settings = serde_json::from_value(scene.settings(changes)).unwrap();
+        scene.rig.client.test_connection("shop", &settings).await.unwrap()
+    };
+    let old = test(json!({ "api_version": "2024-10" })).await;
+    assert!(old.ok && old.warnings[0].contains("no longer has API version 2024-10, and answers as 2026-01"), "{old:?}");
+    scene.rig.publish(json!([])).await;
+    scene.connect("shop", json!({ "api_version": "2024-10", "events": "polling" })).await;
+    until("the warning", async || {
+        (scene.rig.client.feeds().await.unwrap().items[0].warnings == old.warnings).then_some(())
+    })
+    .await;
+
+    for (code, words) in [("shop_not_permitted", "different organisations"), ("app_not_installed", "Install app")] {
+        scene.shop.store.change_ways(|ways| ways.refuses_logins_with = Some(code));
+        let refused = test(json!({ "access_token": "", "client_id": Store::CLIENT_ID })).await;
+        assert!(
+            !refused.ok && refused.message.contains(words) && !refused.message.contains("Check the"),
+            "{refused:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_second_connection_to_one_shop_breaks_no_step_however_its_address_was_pasted() {
+    let scene = Scene::start().await;
+    scene
+        .connect("again", json!({ "shop": "https://admin.shopify.com/store/Tests/orders?x=1", "access_token": "" }))
+        .await;
+    scene.run(tag()).await.assert(&[None], Some(Done));
 }

@@ -208,6 +208,7 @@ async fn a_document_is_checked_when_it_is_published() {
         let refusal = scene.publish(graphql(document)).await.unwrap_err();
         assert!(refusal.contains(words) && refusal.contains("document"), "{refusal}");
     }
+    let is_of_lost_answers = |warning: &String| warning.contains("no protection against a lost answer");
     for (document, words) in [
         ("mutation { orderClose { order { id } } }", "orderClose selects no userErrors"),
         ("mutation { refundCreate { userErrors { message } } }", "requires a key for refundCreate"),
@@ -220,9 +221,9 @@ async fn a_document_is_checked_when_it_is_published() {
         ),
     ] {
         let warnings = scene.publish(graphql(document)).await.unwrap();
-        assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?}");
+        assert!(warnings[0].contains(words) && warnings[1..].iter().all(is_of_lost_answers), "{warnings:?}");
     }
-    assert_eq!(scene.publish(graphql(TAG)).await, Ok(Vec::new()));
+    assert!(scene.publish(graphql(TAG)).await.unwrap().iter().all(is_of_lost_answers));
 }
 
 #[tokio::test]

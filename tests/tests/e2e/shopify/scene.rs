@@ -1,7 +1,7 @@
 //! An engine, a shop with one order, and workflows of one step.
 
 use reprise_model::{Applied, Class, Exhibit, Step};
-use reprise_practice::{Plan, Store};
+use reprise_practice::{Plan, Store, Ways};
 use reprise_steps::sandbox::Settings;
 use reprise_tests::{Rig, SHOP};
 use serde_json::{Value, json};
@@ -47,6 +47,7 @@ impl Scene {
         let rig = Rig::start_with(move |config| (config.sandbox, config.allowed_hosts) = (sandbox.clone(), Vec::new()));
         let shop = Shop::start(plan);
         let scene = Self { rig: rig.await, event: shop.store.place_order(0), shop };
+        scene.shop.store.skip(Ways::default().routing_time);
         scene.connect("shop", json!({})).await;
         scene
     }

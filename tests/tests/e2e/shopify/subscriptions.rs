@@ -1,6 +1,6 @@
 //! Webhook subscriptions, judged by what the shop lists.
 
-use reprise_tests::until;
+use reprise_tests::{Destination, Rig, until};
 use serde_json::{Value, json};
 
 use crate::shopify::fed::{Fed, created};
@@ -109,4 +109,34 @@ async fn settings_that_cannot_work_are_refused() {
         let refusal = fed.rig.client.save_connection("shop", &settings).await.unwrap_err();
         assert!(refusal.detail.contains(words), "{refusal:?}");
     }
+}
+
+#[tokio::test]
+async fn those_of_another_reprise_and_of_the_first_release_are_in_nobodys_way() {
+    let fed = Fed::with_workflows_on(&["orders/create", "orders/paid"]).await;
+    for (topic, host) in [("ORDERS_CREATE", "other.test"), ("ORDERS_PAID", "reprise.example.com")] {
+        let settings = format!(r#"name: "reprise-{}", uri: "https://{host}/webhooks/shopify""#, topic.to_lowercase());
+        fed.staff(&format!("webhookSubscriptionCreate(topic: {topic}, webhookSubscription: {{ {settings} }})"));
+    }
+    fed.connect(webhooks(ADDRESS)).await;
+    let second = Fed { rig: Rig::start().await, shop: fed.shop.clone(), crm: Destination::start().await };
+    second.publish("orders/create").await;
+    second.connect(webhooks("https://second.example.com")).await;
+    let (other, of_second) = ("ORDERS_CREATE other.test", "ORDERS_CREATE second.example.com");
+    until_listed(&fed, &[other, "ORDERS_PAID reprise.example.com", "ORDERS_CREATE reprise.example.com", of_second])
+        .await;
+    fed.connect(json!({ "events": "polling" })).await;
+    until_listed(&fed, &[other, of_second]).await;
+}
+
+#[tokio::test]
+async fn metaobjects_are_subscribed_to_for_every_type_that_the_shop_has() {
+    let fed = Fed::with_workflows_on(&["metaobjects/create"]).await;
+    let define = |name: &str| fed.staff(&format!(r#"metaobjectDefinitionCreate(definition: {{ type: "{name}" }})"#));
+    define("recipe");
+    fed.connect(webhooks(ADDRESS)).await;
+    assert_eq!(nodes(&fed)[0]["filter"], "type:recipe");
+    define("grower");
+    fed.pass(10).await;
+    assert_eq!((&nodes(&fed)[0]["filter"], fed.alerts().await.len()), (&json!("type:grower OR type:recipe"), 0));
 }

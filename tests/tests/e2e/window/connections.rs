@@ -4,6 +4,7 @@ use std::fs;
 
 use reprise_practice::{Plan, Store};
 use reprise_tests::admin_api;
+use serde_json::json;
 
 use crate::window::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
 
@@ -40,8 +41,10 @@ async fn a_store_is_added_and_tested_and_its_first_order_handled() {
     window.press("Workflows").await;
     window.press("Import a workflow").await;
     window.fill("Workflow file", file.to_str().unwrap()).await;
-    window.press("Publish").await;
+    window.press("Import").await;
     window.sees_heading("Send orders to the CRM").await;
+    assert_eq!(engine.workflows().await.unwrap().items, []);
+    window.publish(1).await;
 
     let ids = order_ids(1);
     shop.deliver(&order(ids[0])).await;
@@ -57,4 +60,42 @@ async fn a_store_is_added_and_tested_and_its_first_order_handled() {
     window.sees_heading("Nothing is connected yet").await;
     window.inspect("connections-empty").await;
     assert!(engine.connections().await.unwrap().items.is_empty());
+}
+
+#[tokio::test]
+async fn a_file_that_is_imported_over_a_working_workflow_is_a_draft_with_its_faults_shown() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    let file = shop.folder.path().join("orders.json");
+    fs::write(&file, "\u{feff}".to_owned() + &shop.workflow().to_string().replace("event.name", "steps.gone.name"))
+        .unwrap();
+    window.press("Workflows").await;
+    window.press("Import").await;
+    window.fill("Workflow file", file.to_str().unwrap()).await;
+    window.sees("goes on as it is until you publish").await;
+    window.inspect("import-over").await;
+    window.press("Import").await;
+    window.sees("1 problem").await;
+    let editing = engine.editing("orders").await.unwrap();
+    assert_eq!((editing.card.version, editing.drafts[0].base_version), (1, 1));
+}
+
+#[tokio::test]
+async fn a_new_address_asks_for_the_stored_password_before_it_is_lost() {
+    let shop = Shop::empty().await;
+    let Shop { window, engine, .. } = &shop;
+    let ftp = json!({ "kind": "ftp", "host": "old.test", "security": "starttls", "username": "shop", "password": "stored-password" });
+    engine.save_connection("warehouse", &serde_json::from_value(ftp).unwrap()).await.unwrap();
+    let saved = async || engine.connections().await.unwrap().items.remove(0);
+    window.press("Connections").await;
+    window.press("Edit or test").await;
+    window.fill("Server", "new.test").await;
+    window.sees("never goes to a new address").await;
+    window.inspect("connection-moved").await;
+    window.press("Save").await;
+    window.fill("Password", "typed-again").await;
+    assert_eq!(saved().await.settings.address(), "ftp://old.test");
+    window.press("Save").await;
+    window.sees("new.test").await;
+    assert_eq!(saved().await.stored_secrets, ["password"]);
 }

@@ -10,6 +10,7 @@ mod driver;
 mod editor;
 mod failed_order;
 mod feeds;
+mod files_of_items;
 mod finding;
 mod first_start;
 mod jobs;

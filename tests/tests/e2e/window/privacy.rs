@@ -3,6 +3,7 @@
 use reprise_tests::Rig;
 use serde_json::{Value, json};
 
+use crate::engine::customers::ANN;
 use crate::window::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
 
 async fn request(shop: &Shop, topic: &str, orders: &str, order: u64) {
@@ -53,4 +54,27 @@ async fn requests_are_noticed_an_erased_run_says_why_and_history_is_shortened() 
     assert_eq!(shop.engine.retention().await.unwrap().days, 30);
     window.click("//h2[. = 'Latest privacy requests']").await;
     window.inspect("settings-privacy").await;
+}
+
+#[tokio::test]
+async fn a_customer_is_found_by_their_address_and_erased() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    shop.deliver(&ANN.order().to_string()).await;
+    window.sees("Succeeded").await;
+    window.press("Settings").await;
+    window.fill("Their email address or customer id", "Ann").await;
+    window.press("Find them").await;
+    window.sees("neither an email address nor").await;
+    window.fill("Their email address or customer id", ANN.email).await;
+    window.press("Find them").await;
+    window.sees("Reprise knows of 1 order").await;
+    window.press("Erase…").await;
+    window.inspect("customer-erase").await;
+    window.press("Close").await;
+    window.inspect("customer-found").await;
+    assert_eq!(engine.privacy_requests(&Default::default(), &Default::default()).await.unwrap().items, []);
+    window.press("Erase…").await;
+    window.press("Erase").await;
+    window.sees("Erased the data of 1 run").await;
 }

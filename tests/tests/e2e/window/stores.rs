@@ -1,6 +1,6 @@
 //! Connecting a store through the guide, and telling several stores apart.
 
-use reprise_model::{ConnectionSettings, Secret, ShopifyConnection};
+use reprise_model::{ConnectionSettings, PersonalField, Secret, ShopifyConnection};
 use reprise_practice::{Plan, Store};
 use reprise_tests::{CLIENT_SECRET, Rig, SHOP, admin_api, until};
 use serde_json::json;
@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::window::shop::{DOMAIN, Shop, order, order_ids};
 
 #[tokio::test]
-async fn the_guide_names_a_wrong_secret_and_a_lacking_scope_and_the_first_order_arrives() {
+async fn the_guide_names_a_wrong_secret_a_lacking_scope_and_withheld_data_and_the_first_order_arrives() {
     let store = Store::new(Plan::default());
     let address = admin_api(&store).await;
     store.grant_scopes(&["read_orders", "read_customers", "read_products"]);
@@ -27,9 +27,11 @@ async fn the_guide_names_a_wrong_secret_and_a_lacking_scope_and_the_first_order_
     engine.publish("orders", workflow.to_string()).await.unwrap();
 
     window.press("Enter the details").await;
-    window.fill("Name", "store").await;
     window.fill("Store address", DOMAIN).await;
     window.fill("Client id", Store::CLIENT_ID).await;
+    window.press("Save").await;
+    window.sees("Client secret: It is needed").await;
+    window.inspect("guide-blank").await;
     window.fill("Client secret", "mistyped").await;
     window.inspect("guide-details").await;
     window.press("More settings").await;
@@ -49,6 +51,13 @@ async fn the_guide_names_a_wrong_secret_and_a_lacking_scope_and_the_first_order_
     window.inspect("guide-lacking").await;
 
     store.grant_scopes(&["write_orders", "read_customers", "read_products"]);
+    store.change_ways(|ways| ways.allows_customer_data = false);
+    window.press("Check again").await;
+    window.text_of("//*[@role='alert'][contains(., 'Switch on “Protected customer data”')]").await;
+    assert!(!window.text_of("//main").await.contains("Your store is connected."));
+    window.inspect("guide-withheld").await;
+
+    store.change_ways(|ways| ways.allows_customer_data = true);
     window.press("Check again").await;
     window.sees("Your store is connected.").await;
     window.inspect("guide-connected").await;
@@ -62,6 +71,43 @@ async fn the_guide_names_a_wrong_secret_and_a_lacking_scope_and_the_first_order_
     window.press("Check now").await;
     window.press("Runs").await;
     window.text_of("//main//li[contains(., 'Order #1038')][contains(., 'Succeeded')]").await;
+
+    store.change_ways(|ways| ways.withheld = vec![PersonalField::Email]);
+    window.press("Connections").await;
+    window.press("Check now").await;
+    window.sees("withholds each customer's email").await;
+    window.inspect("connections-withheld").await;
+}
+
+#[tokio::test]
+async fn the_guide_changes_a_store_that_is_connected_and_refused_webhooks_need_attention() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    let address = admin_api(&Store::new(Plan::default())).await;
+    for _ in 0..3 {
+        let from = [("x-shopify-shop-domain".parse().unwrap(), DOMAIN.parse().unwrap())].into_iter().collect();
+        Rig::delivery(shop.address, Store::CLIENT_SECRET, "refused", "{}").headers(from).send().await.unwrap();
+    }
+    window.press("Needs attention").await;
+    window.sees("Its webhooks were refused 3 times").await;
+    window.inspect("attention-refused").await;
+
+    window.press("Open Connections").await;
+    window.press("Connect a store").await;
+    window.press("Connect another store").await;
+    window.fill("Store address", "Lantern-Goods").await;
+    window.fill("Client id", Store::CLIENT_ID).await;
+    window.fill("Client secret", Store::CLIENT_SECRET).await;
+    window.sees("This store is connected already.").await;
+    window.inspect("guide-twin").await;
+    window.press("Change that one").await;
+    window.press("More settings").await;
+    window.fill("API address", &address).await;
+    window.press("Save").await;
+    window.sees("Your store is connected.").await;
+    assert_eq!(Vec::from_iter(engine.connections().await.unwrap().items.into_iter().map(|it| it.name)), ["store"]);
+    window.press("Needs attention").await;
+    window.sees_heading("Nothing has run yet").await;
 }
 
 #[tokio::test]

@@ -1,13 +1,16 @@
 // Adds or changes a connection, and tests it without saving.
 
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Pin, PlugZap } from "lucide-react";
 import { useState } from "react";
 import { commands, type Connection } from "../../bindings";
 import { Button, entries, Field, Input, type Options, Select } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
-import { Notice, Refusal } from "../../components/feedback";
-import { type FieldSpec, type Kind, KINDS, toSettings, toTyped, type Typed } from "./kinds";
+import { Notice } from "../../components/feedback";
+import { asProblem } from "../../engine/problem";
+import { connectionsQuery } from "../../engine/queries";
+import { faultIn, hasMoved, type Kind, KINDS, toSettings, toTyped, type Typed } from "./kinds";
+import { SettingField } from "./SettingField";
 
 const KIND_NAMES = Object.fromEntries(entries(KINDS).map(([kind, { label }]) => [kind, label])) as Options<Kind>;
 
@@ -15,20 +18,38 @@ interface ConnectionDialogProps {
   saved?: Connection;
   /** The names that a new connection would overwrite. */
   taken: string[];
+  /** It asks for a store, and for no more than the guide has spoken of. */
+  isGuided?: boolean;
+  onSaved?: (name: string) => void;
   onClose: () => void;
 }
 
-export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProps) {
-  const [name, setName] = useState(saved?.name ?? "");
+export function ConnectionDialog({ taken, isGuided, onSaved, onClose, ...opened }: ConnectionDialogProps) {
+  const [saved, setSaved] = useState(opened.saved);
+  const [name, setName] = useState(saved?.name ?? (isGuided ? freeName(taken) : ""));
   const [kind, setKind] = useState(saved?.kind ?? "shopify");
   const [typed, setTyped] = useState(toTyped(kind, saved));
   const save = useMutation({
     mutationFn: () => commands.saveConnection(name, toSettings(kind, typed)),
-    onSuccess: onClose,
+    onSuccess: () => {
+      onSaved?.(name);
+      onClose();
+    },
   });
   const test = useMutation({ mutationFn: (fields: Typed) => commands.testConnection(name, toSettings(kind, fields)) });
-  const clash = !saved && save.isIdle && taken.includes(name);
+  const isNew = !saved && !save.isPending && !save.isSuccess;
+  const clash = isNew && taken.includes(name);
+  const twin = useQuery(connectionsQuery).data?.find((other) => isNew && isSameStore(other, typed.shop));
+  const error = save.error ?? test.error;
+  const fault = error ? faultIn(kind, asProblem(error).detail) : undefined;
+  const isMoved = saved !== undefined && saved.stored_secrets.length > 0 && hasMoved(saved, typed);
 
+  function change(instead: Connection) {
+    const { client_id, client_secret } = typed;
+    setSaved(instead);
+    setName(instead.name);
+    edit({ ...toTyped(kind, instead), ...(client_id && { client_id }), client_secret });
+  }
   function edit(fields: Typed) {
     setTyped(fields);
     test.reset();
@@ -40,7 +61,7 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
     test.mutate(pinned);
   }
 
-  const { fields } = KINDS[kind];
+  const fields = KINDS[kind].fields.map((it) => (isGuided && it.name === "access_token" ? { ...it, rare: true } : it));
   const inputs = (rare: boolean) =>
     fields
       .filter((field) => !!field.rare === rare && (!field.when || typed[field.when[0]] === field.when[1]))
@@ -49,6 +70,8 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
           key={`${kind} ${field.name}`}
           field={field}
           stored={!!saved?.stored_secrets.includes(field.name)}
+          isMoved={isMoved}
+          isAtFault={fault?.field.name === field.name}
           value={typed[field.name]}
           onChange={(value) => edit({ ...typed, [field.name]: value })}
         />
@@ -57,11 +80,11 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
 
   return (
     <Dialog
-      title={saved ? `Change “${saved.name}”` : "Add a connection"}
+      title={isGuided ? "Your store's details" : saved ? `Change “${saved.name}”` : "Add a connection"}
       description="Passwords and keys are stored encrypted, and never shown again."
       action="Save"
-      disabled={clash}
-      progress={save}
+      disabled={clash || (isGuided && twin !== undefined)}
+      progress={{ isPending: save.isPending, error: null }}
       aside={
         <Button
           icon={PlugZap}
@@ -74,10 +97,24 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
       }
       outcome={
         <>
-          <Refusal error={test.error} />
+          {error && (
+            <Notice tone="bad">{fault ? `${fault.field.label}: ${fault.words}` : asProblem(error).detail}</Notice>
+          )}
+          {isMoved && !error && !test.data && (
+            <Notice tone="doubt">
+              A stored password or key never goes to a new address. Type it again, or remove it.
+            </Notice>
+          )}
+          {twin && (
+            <Notice tone="doubt" actions={<Button onClick={() => change(twin)}>Change that one</Button>}>
+              This store is connected already.
+            </Notice>
+          )}
           {test.data && (
             <Notice
-              tone={test.data.ok ? "good" : seenKey ? "doubt" : "bad"}
+              tone={
+                seenKey || (test.data.ok && test.data.warnings.length > 0) ? "doubt" : test.data.ok ? "good" : "bad"
+              }
               actions={
                 seenKey && (
                   <Button icon={Pin} onClick={() => pin(seenKey)}>
@@ -96,7 +133,7 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
       onClose={onClose}
     >
       {saved?.problem && <Notice tone="doubt">{saved.problem}</Notice>}
-      {!saved && (
+      {!saved && !isGuided && (
         <div className="pair">
           <Field label="Kind">
             <Select
@@ -115,7 +152,7 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
       )}
       <div className="pair settings-fields">{inputs(false)}</div>
       {fields.some((field) => field.rare) && (
-        <details>
+        <details open={isMoved || fields.some(({ name, rare }) => rare && name === fault?.field.name) || undefined}>
           <summary className="soft">More settings</summary>
           <div className="pair settings-fields">{inputs(true)}</div>
         </details>
@@ -124,33 +161,13 @@ export function ConnectionDialog({ saved, taken, onClose }: ConnectionDialogProp
   );
 }
 
-interface SettingFieldProps {
-  field: FieldSpec;
-  /** Whether the engine holds a secret for it. */
-  stored: boolean;
-  value: string | undefined;
-  onChange: (value: string | undefined) => void;
+function freeName(taken: string[]): string {
+  let name = "shop";
+  for (let number = 2; taken.includes(name); number++) name = `shop-${number}`;
+  return name;
 }
 
-function SettingField({ field, stored, value, onChange }: SettingFieldProps) {
-  const removed = stored && value === "";
-  const placeholder = removed ? "Removed when you save" : stored ? "Stored. Type to replace it" : field.placeholder;
-  const common = { value: value ?? "", required: field.required, placeholder };
-  const type = (text: string) => onChange(text || undefined);
-  const kind =
-    field.type === "port" ? { type: "number", min: 1, max: 65535 } : { type: field.secret ? "password" : "text" };
-  return (
-    <Field label={field.label} hint={field.hint}>
-      <span className="inline">
-        {field.options ? (
-          <Select value={value ?? ""} options={field.options} onChange={type} />
-        ) : field.multiline ? (
-          <textarea className="input" spellCheck={false} onChange={(event) => type(event.target.value)} {...common} />
-        ) : (
-          <Input onChange={type} {...kind} {...common} />
-        )}
-        {stored && <Button onClick={() => onChange(removed ? undefined : "")}>{removed ? "Keep" : "Remove"}</Button>}
-      </span>
-    </Field>
-  );
+function isSameStore(other: Connection, typed = ""): boolean {
+  const words = typed.trim().toLowerCase().split("/");
+  return other.kind === "shopify" && words.some((word) => [word, `${word}.myshopify.com`].includes(other.shop));
 }

@@ -23,7 +23,7 @@ export function Feeds() {
   );
 }
 
-function Feed({ feed: { shop, events, summary, uncovered, worked_at, problems } }: { feed: ShopFeed }) {
+function Feed({ feed: { shop, events, summary, uncovered, worked_at, problems, warnings } }: { feed: ShopFeed }) {
   const check = useMutation({ mutationFn: () => commands.checkFeed(shop) });
   return (
     <div className="padded stack tight">
@@ -50,8 +50,13 @@ function Feed({ feed: { shop, events, summary, uncovered, worked_at, problems } 
         <Notice key={message} tone="bad">
           <p>{message}</p>
           <p className="soft">
-            Since <Time at={since} inSentence />. Reprise tries again every minute.
+            Since <Time at={since} inSentence />.
           </p>
+        </Notice>
+      ))}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="doubt">
+          {warning}
         </Notice>
       ))}
       {uncovered.length > 0 && (
@@ -73,7 +78,11 @@ export function FailingFeed({ feed: { shop, problems } }: { feed: ShopFeed }) {
   return (
     <Notice tone="bad" actions={toConnections}>
       <strong>Events from {shop} may not be arriving.</strong>
-      <p className="soft">{problems[0]?.message}</p>
+      {[...new Set(problems.map(({ message }) => message))].map((message) => (
+        <p key={message} className="soft">
+          {message}
+        </p>
+      ))}
     </Notice>
   );
 }

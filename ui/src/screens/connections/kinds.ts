@@ -16,6 +16,8 @@ export interface FieldSpec<Name = string> {
   secret?: boolean;
   multiline?: boolean;
   required?: boolean;
+  /** The engine sends no stored secret to a new one. */
+  isAddress?: boolean;
   /** Folded away, as few people need it. */
   rare?: boolean;
   initial?: string;
@@ -29,7 +31,7 @@ interface KindSpec<Name = string> {
   fields: FieldSpec<Name>[];
 }
 
-const host = { name: "host", label: "Server", required: true, placeholder: "example.com" } as const;
+const host = { name: "host", label: "Server", required: true, isAddress: true, placeholder: "example.com" } as const;
 const port = { name: "port", label: "Port", type: "port" } as const;
 const SECURITY: Record<Security, string> = { starttls: "STARTTLS", tls: "TLS from the start", none: "None" };
 const security = { name: "security", label: "Encryption", options: SECURITY, initial: "starttls" } as const;
@@ -54,9 +56,9 @@ const CHECKED_KINDS: { [K in Kind]: KindSpec<keyof Extract<ConnectionSettings, {
     label: "Shopify store",
     icon: ShoppingBag,
     fields: [
-      { name: "shop", label: "Store address", required: true, placeholder: "example.myshopify.com" },
-      { name: "client_secret", label: "Client secret", secret: true, hint: "Proves that a webhook is from Shopify." },
-      { name: "client_id", label: "Client id", hint: "With it, Reprise gets its own access tokens." },
+      { name: "shop", label: "Store address", required: true, isAddress: true, placeholder: "example.myshopify.com" },
+      { name: "client_id", label: "Client id", hint: "From the app's Settings." },
+      { name: "client_secret", label: "Client secret", secret: true, hint: "From the same page." },
       {
         name: "access_token",
         label: "Access token",
@@ -78,6 +80,13 @@ const CHECKED_KINDS: { [K in Kind]: KindSpec<keyof Extract<ConnectionSettings, {
         placeholder: "https://reprise.example.com",
       },
       {
+        name: "webhook_key",
+        label: "The store's webhook key",
+        secret: true,
+        rare: true,
+        hint: "For webhooks made in the store's admin, under Settings, Notifications.",
+      },
+      {
         name: "previous_client_secret",
         label: "Previous client secret",
         secret: true,
@@ -85,7 +94,7 @@ const CHECKED_KINDS: { [K in Kind]: KindSpec<keyof Extract<ConnectionSettings, {
         hint: "Also accepted while you change secrets.",
       },
       { name: "api_version", label: "API version", rare: true },
-      { name: "api_url", label: "API address", rare: true, hint: "Stands in for the store's own." },
+      { name: "api_url", label: "API address", rare: true, isAddress: true, hint: "Stands in for the store's own." },
     ],
   },
   smtp: {
@@ -132,11 +141,11 @@ const CHECKED_KINDS: { [K in Kind]: KindSpec<keyof Extract<ConnectionSettings, {
     label: "S3 bucket",
     icon: Database,
     fields: [
-      { name: "bucket", label: "Bucket", required: true },
+      { name: "bucket", label: "Bucket", required: true, isAddress: true },
       { name: "region", label: "Region", placeholder: "us-east-1" },
       { name: "access_key_id", label: "Access key id", required: true },
       { name: "secret_access_key", label: "Secret access key", secret: true },
-      { name: "endpoint", label: "Address", hint: "Only for a store other than Amazon's." },
+      { name: "endpoint", label: "Address", isAddress: true, hint: "Only for a store other than Amazon's." },
     ],
   },
   folder: { label: "Folder on this computer", icon: Folder, fields: [{ name: "path", label: "Path", required: true }] },
@@ -169,6 +178,21 @@ export function toSettings(kind: Kind, typed: Typed): ConnectionSettings {
     return [name, text && type === "port" ? Number(text) : text];
   });
   return { kind, ...Object.fromEntries(fields) } as ConnectionSettings;
+}
+
+/** Whether what is typed leads elsewhere than the saved connection does. */
+export function hasMoved(saved: Connection, typed: Typed): boolean {
+  const before = toTyped(saved.kind, saved);
+  return KINDS[saved.kind].fields.some(
+    ({ name, isAddress }) => isAddress && (typed[name]?.trim() ?? "") !== (before[name] ?? ""),
+  );
+}
+
+/** The field that the engine's refusal is about, with the rest of its words. */
+export function faultIn(kind: Kind, detail: string): { field: FieldSpec; words: string } | undefined {
+  const [, name, first = "", rest = ""] = /^At (\w+): (.)(.*)$/s.exec(detail) ?? [];
+  const field = KINDS[kind].fields.find((field) => field.name === name);
+  return field && { field, words: first.toUpperCase() + rest };
 }
 
 /** What tells a saved connection from others of its kind. */

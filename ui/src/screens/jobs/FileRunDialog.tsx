@@ -1,17 +1,17 @@
 // Runs a workflow once for each item of a file, after a look at the first ones.
 
-import { useQuery } from "@tanstack/react-query";
+import { RotateCw } from "lucide-react";
 import { useState } from "react";
 import { commands } from "../../bindings";
+import { Button } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loading, Refusal } from "../../components/feedback";
 import { FileField, fileName } from "../../components/FileField";
-import { askedOnce } from "../../engine/live";
-import { useStart } from "../../engine/start";
 import { count } from "../../lib/format";
 import { useSettled } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
 import { FirstItems } from "./FirstItems";
+import { useLook } from "./look";
 import { ShopChoice } from "./ShopChoice";
 
 export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose: () => void }) {
@@ -21,23 +21,24 @@ export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose
   const [batchSize, setBatchSize] = useState<number | null>(null);
 
   const upload = { workflow, name: fileName(file), shop: shop || null, batch_size: null };
-  const look = useQuery({
-    queryKey: ["items", file, upload],
-    queryFn: () => commands.lookAtItems(file, upload),
+  const { look, verdict, start } = useLook({
+    key: ["items", file, upload],
     enabled: file !== "",
-    ...askedOnce,
+    look: () => commands.lookAtItems(file, upload),
+    start: (key) => commands.startJobFromFile(file, { ...upload, batch_size: batchSize }, key),
   });
-  const start = useStart("/jobs/$id", (key) =>
-    commands.startJobFromFile(file, { ...upload, batch_size: batchSize }, key),
-  );
+  function readAgain() {
+    start.reset();
+    void look.refetch();
+  }
 
   return (
     <Dialog
       title="Run over a file"
       description="One run for each item of a CSV, JSON or JSON Lines file, such as Shopify's order export."
-      action={look.data ? `Start ${count(look.data.total, "run")}` : "Start"}
-      disabled={!look.data || file !== typed}
-      progress={start}
+      action={verdict ? `Start ${count(verdict.total, "run")}` : "Start"}
+      disabled={!verdict || file !== typed}
+      progress={{ isPending: start.isPending, error: look.isError ? null : start.error }}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
       onSubmit={start.mutate}
       onClose={onClose}
@@ -46,12 +47,19 @@ export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose
         label="File of items"
         endings={["csv", "tsv", "json", "jsonl", "ndjson"]}
         value={typed}
-        onChange={setTyped}
+        onChange={(path) => (path === file && path === typed ? readAgain() : setTyped(path))}
       />
+      {file !== "" && (
+        <div>
+          <Button icon={RotateCw} busy={look.isFetching} onClick={readAgain}>
+            Read it again
+          </Button>
+        </div>
+      )}
       <ShopChoice value={shop} onChange={setShop} />
       {look.isLoading && <Loading>Checking every row…</Loading>}
       <Refusal error={look.error} />
-      {look.data && <FirstItems look={look.data} />}
+      {verdict && <FirstItems look={verdict} />}
     </Dialog>
   );
 }

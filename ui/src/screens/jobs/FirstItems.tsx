@@ -9,6 +9,11 @@ export function FirstItems({ look }: { look: ItemsLook }) {
   return (
     <>
       <Notice tone="good">{look.reading}</Notice>
+      {look.warnings.map((warning) => (
+        <Notice key={warning} tone="doubt">
+          {warning}
+        </Notice>
+      ))}
       <section className="stack tight">
         <h3 className="caption">The first items</h3>
         <div className="card first-items small" tabIndex={0}>

@@ -1,17 +1,15 @@
 // Runs a workflow once for each record that a Shopify search finds, after a look at the first ones.
 
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type RecordKind } from "../../bindings";
 import { entries, Field, Input, type Options, Select } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loading, Refusal } from "../../components/feedback";
-import { askedOnce } from "../../engine/live";
-import { useStart } from "../../engine/start";
 import { count } from "../../lib/format";
 import { useSettled } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
 import { FirstItems } from "./FirstItems";
+import { useLook } from "./look";
 import { ShopChoice } from "./ShopChoice";
 
 const RECORDS: Options<RecordKind> = { orders: "Orders", customers: "Customers", products: "Products" };
@@ -32,21 +30,20 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
   const [batchSize, setBatchSize] = useState<number | null>(null);
 
   const search = { workflow, records, query, shop: shop || null, batch_size: null };
-  const look = useQuery({
-    queryKey: ["search items", search],
-    queryFn: () => commands.lookAtSearch(search),
+  const { look, verdict, start } = useLook({
+    key: ["search items", search],
     enabled: query.trim() !== "",
-    ...askedOnce,
+    look: () => commands.lookAtSearch(search),
+    start: (key) => commands.startJobFromSearch({ ...search, batch_size: batchSize }, key),
   });
-  const start = useStart("/jobs/$id", (key) => commands.startJobFromSearch({ ...search, batch_size: batchSize }, key));
 
   return (
     <Dialog
       title="Run over a search"
       description="One run for each that Shopify finds, also for those that this workflow has handled before. Only its “Only once” steps are not repeated."
-      action={look.data?.total ? `Start ${count(look.data.total, "run")}` : "Start"}
-      disabled={!look.data?.total || query !== typed}
-      progress={start}
+      action={verdict?.total ? `Start ${count(verdict.total, "run")}` : "Start"}
+      disabled={!verdict?.total || query !== typed}
+      progress={{ isPending: start.isPending, error: look.isError ? null : start.error }}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
       onSubmit={start.mutate}
       onClose={onClose}
@@ -62,7 +59,7 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
       </Field>
       {look.isLoading && <Loading>Asking Shopify…</Loading>}
       <Refusal error={look.error} />
-      {look.data && <FirstItems look={look.data} />}
+      {verdict && <FirstItems look={verdict} />}
     </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-// The privacy requests that Shopify has sent: how each stands, and what is left for a person to do.
+// The privacy requests: how each stands, and what is left for a person to do.
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";

@@ -14,6 +14,7 @@ import { askedOnce } from "../../engine/live";
 import { connectionsQuery, useSession } from "../../engine/queries";
 import { May, ROLES } from "../../engine/roles";
 import type { Kind } from "../connections/kinds";
+import { CustomerData } from "../privacy/CustomerData";
 import { History } from "../privacy/History";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
 import { BackgroundCard } from "./BackgroundCard";
@@ -48,6 +49,9 @@ export function SettingsScreen() {
         </section>
         <LatestAlerts />
         <History />
+        <May as="admin">
+          <CustomerData />
+        </May>
         <PrivacyRequests needingAttention={false} />
         {!practice_only && <BackgroundCard />}
         <section className="card padded stack tight">

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { type Connection, SUGGESTED_SCOPES } from "../../bindings";
+import { Button } from "../../components/controls";
 import { DialogButton } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { Screen, Sheet } from "../../components/Screen";
@@ -39,6 +40,13 @@ export function ConnectScreen() {
               <b>Release</b>. It covers every ready-made action. You may leave out what you will not use.
             </p>
             <ToCopy label="Copy the scopes" text={SUGGESTED_SCOPES.join(", ")} />
+          </Step>
+          <Step title="Let it see orders and customers">
+            <p className="soft">
+              Shopify hides them from a new app. In the app's <b>Settings</b>, open <b>Access requests</b> and switch on{" "}
+              <b>Protected customer data</b>. Then switch on its fields <b>Name</b>, <b>Email</b>, <b>Phone</b> and{" "}
+              <b>Address</b>, as far as your workflows use them.
+            </p>
           </Step>
           <Step title="Install it in your store">
             <p className="soft">
@@ -77,14 +85,34 @@ function Step({ title, children }: { title: string; children: ReactNode }) {
 }
 
 function Details({ connections }: { connections: Connection[] }) {
-  const [earlier] = useState(connections.map(({ name }) => name));
-  const store = connections.find(({ kind, name }) => kind === "shopify" && !earlier.includes(name));
+  const [chosen, setChosen] = useState<string>();
+  const stores = connections.filter((connection) => connection.kind === "shopify");
+  const store = stores.find(({ name }) => name === chosen);
   if (store) return <StoreCheck store={store} />;
+  const taken = connections.map(({ name }) => name);
+  const dialog = (saved?: Connection) => (close: () => void) => (
+    <ConnectionDialog isGuided saved={saved} taken={taken} onSaved={setChosen} onClose={close} />
+  );
   return (
-    <div>
-      <DialogButton look="primary" dialog={(close) => <ConnectionDialog taken={earlier} onClose={close} />}>
-        Enter the details
-      </DialogButton>
-    </div>
+    <>
+      {stores.map((saved) => (
+        <Notice
+          key={saved.name}
+          actions={
+            <>
+              <Button onClick={() => setChosen(saved.name)}>Test it</Button>
+              <DialogButton dialog={dialog(saved)}>Change its details</DialogButton>
+            </>
+          }
+        >
+          {saved.shop} is connected.
+        </Notice>
+      ))}
+      <div>
+        <DialogButton look={stores.length === 0 ? "primary" : undefined} dialog={dialog()}>
+          {stores.length === 0 ? "Enter the details" : "Connect another store"}
+        </DialogButton>
+      </div>
+    </>
   );
 }

@@ -1,4 +1,4 @@
-// Tests a saved store, and names the scopes that its workflows lack.
+// Tests a saved store, and names what Shopify withholds and the scopes that its workflows lack.
 
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
@@ -20,20 +20,21 @@ export function StoreCheck({ store }: { store: Connection }) {
     ...askedOnce,
   });
   if (test.isPending) return <Loading>Asking Shopify…</Loading>;
-  const { ok, message, scopes } = test.data ?? {};
+  const { ok, message, scopes, problems = [], warnings = [] } = test.data ?? {};
   return (
     <>
       <Refusal error={test.error} />
-      {scopes ? (
-        <Scopes {...scopes} />
-      ) : (
-        message && (
-          <Notice tone={ok ? "doubt" : "bad"}>
-            <p>{message}</p>
-            {!ok && <p className="soft">Shopify also refuses an app that is not installed in this store.</p>}
-          </Notice>
-        )
-      )}
+      {problems.map((problem) => (
+        <Notice key={problem} tone="bad">
+          {problem}
+        </Notice>
+      ))}
+      {scopes ? <Scopes isOk={ok} {...scopes} /> : message && <Notice tone={ok ? "doubt" : "bad"}>{message}</Notice>}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="doubt">
+          {warning}
+        </Notice>
+      ))}
       <div className="inline" ref={bringIntoView}>
         {ok && (
           <Link to="/workflows" className="button primary">
@@ -43,7 +44,7 @@ export function StoreCheck({ store }: { store: Connection }) {
         <Button icon={RotateCw} busy={test.isFetching} onClick={() => void test.refetch()}>
           Check again
         </Button>
-        <DialogButton dialog={(close) => <ConnectionDialog saved={store} taken={[]} onClose={close} />}>
+        <DialogButton dialog={(close) => <ConnectionDialog isGuided saved={store} taken={[]} onClose={close} />}>
           Change the details
         </DialogButton>
       </div>
@@ -56,17 +57,18 @@ function bringIntoView(element: HTMLElement | null) {
   element?.scrollIntoView({ block: "nearest" });
 }
 
-function Scopes({ granted, lacking, unchecked }: ScopeReport) {
+function Scopes({ isOk, granted, lacking, unchecked }: ScopeReport & { isOk?: boolean }) {
   return (
     <>
-      {lacking.length === 0 ? (
+      {isOk && (
         <Notice tone="good">
           <strong>Your store is connected.</strong>
           <p className="soft">
             It grants {granted.join(", ") || "no scope at all"}. No published workflow is known to need more.
           </p>
         </Notice>
-      ) : (
+      )}
+      {lacking.length > 0 && (
         <Notice tone="bad">
           <strong>Shopify lets Reprise in, but the app lacks {count(lacking.length, "scope")}.</strong>
           <ul className="scope-list">

@@ -1,6 +1,7 @@
 // A condition's rules, in groups of which all or any must hold.
 
 import { CaseSensitive, Plus, Trash2 } from "lucide-react";
+import type { Remedy } from "../../../bindings";
 import { Button, Select } from "../../../components/controls";
 import { ActionMenu } from "../../../components/ActionMenu";
 import { isContainer, isObject, type Json, type JsonObject, type Path, textOf, withValue } from "../file/json";
@@ -30,6 +31,7 @@ const OPERATORS: Record<string, string> = {
   before: "is before",
   after: "is after",
 };
+const BETTER_OPERATORS: Partial<Record<Remedy, string>> = { use_has_any: "has_any", use_has_none: "has_none" };
 const NEW_RULE = { op: "==" };
 
 const hasNoRight = (op: string) => op.endsWith("_blank");
@@ -79,6 +81,8 @@ function Rule({ path, onRemove }: { path: Path; onRemove: () => void }) {
   const [value, set] = useValue(path);
   const rule = isObject(value) ? value : {};
   const op = textOf(rule.op);
+  const findings = findingsAt(useForm().findings, [...path, "op"]);
+  const better = findings.flatMap(({ remedies }) => remedies).map((remedy) => BETTER_OPERATORS[remedy])[0];
   const toggleCase = () => set(withValue(rule, ["ignore_case"], rule.ignore_case ? undefined : true));
   return (
     <div className="rule field">
@@ -101,6 +105,12 @@ function Rule({ path, onRemove }: { path: Path; onRemove: () => void }) {
           ]}
         />
       </div>
+      <Remarks findings={findings} />
+      {better && (
+        <div>
+          <Button onClick={() => set({ ...rule, op: better })}>Use “{OPERATORS[better]}”</Button>
+        </div>
+      )}
       {!hasNoRight(op) && (
         <Side
           path={[...path, "right"]}

@@ -55,9 +55,7 @@ export function PreviewPanel({ bench, onShow, onClose }: PreviewPanelProps) {
             <Notice tone={result.run.failure ? "bad" : "good"}>
               {result.run.failure
                 ? `This run would fail. ${result.run.failure.message}`
-                : writes.length > 0
-                  ? `${count(writes.length, "step")} would send or change something.`
-                  : "Nothing would be sent or changed."}
+                : outcome(writes.length, result.rows.some(isUntold))}
             </Notice>
             <div className="divided card preview-rows">
               {result.rows.map((it) => (
@@ -70,6 +68,17 @@ export function PreviewPanel({ bench, onShow, onClose }: PreviewPanelProps) {
       </div>
     </Panel>
   );
+}
+
+/** A step that goes by a result which only a real run has. */
+function isUntold({ row, sent }: PreviewRow): boolean {
+  return row.reason === "preview" && !sent && row.kind !== "wait";
+}
+
+function outcome(writes: number, isPartial: boolean): string {
+  if (writes === 0 && !isPartial) return "Nothing would be sent or changed.";
+  const rest = isPartial ? " Some steps go by a result that only a real run has." : "";
+  return `${count(writes, "step")} would send or change something.${rest}`;
 }
 
 function Row({ row, sent, isOpen }: PreviewRow & { isOpen: boolean }) {

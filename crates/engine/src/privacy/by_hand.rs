@@ -1,0 +1,116 @@
+//! Privacy requests that a person makes, as a shop that is polled gets none from Shopify.
+
+use reprise_journal::{NewEvent, PackedEvent, Reach};
+use reprise_model::{KnownCustomer, PrivacyKind, PrivacyRequest, WhichCustomer, words};
+use reprise_template::text_of;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::person::{FEWEST_ID_DIGITS, Person};
+use crate::background::blocking;
+use crate::intake::Source;
+use crate::team::About;
+use crate::{Engine, Error, Result, event_json};
+
+const LONGEST_NAME: usize = 320;
+
+impl Engine {
+    /// Shopify's own request names a customer's id, address, phone and orders. Here they are gathered from the history.
+    pub async fn known_customer(&self, which: WhichCustomer) -> Result<KnownCustomer> {
+        let mut known = KnownCustomer { shop: self.shop_meant(which.shop)?, ..named(&which.customer)? };
+        let reach = Reach { shop: known.shop.clone(), before: self.clock.now() };
+        let mut after = Uuid::nil();
+        loop {
+            let page = self.journal.events_within(&reach, after).await?;
+            let Some(last) = page.last() else { break };
+            after = last.id;
+            known = blocking(move || learn_from(&page, known)).await?;
+        }
+        known.orders.sort();
+        known.orders.dedup();
+        Ok(KnownCustomer { summary: summary(&known), ..known })
+    }
+
+    /// From here on it is like one that Shopify sent.
+    pub async fn open_privacy_request(&self, kind: PrivacyKind, which: WhichCustomer) -> Result<PrivacyRequest> {
+        let known = self.known_customer(which).await?;
+        let (topic, what) = match kind {
+            PrivacyKind::DataRequest => ("customers/data_request", "a copy"),
+            _ => ("customers/redact", "the erasure"),
+        };
+        let body = request_for(kind, &known);
+        let source =
+            Source { shop: Some(known.shop.clone()), topic: Some(topic.to_owned()), received_at: self.clock.now() };
+        let event = NewEvent::new(source.event(&body, body.to_string().into())?)?;
+        let id = event.id;
+        self.journal.deliver(event, format!("by-hand-{id}"), None).await?;
+        self.audit(format!("Asked for {what} of the data of a customer of {}", known.shop), About::Nothing).await;
+        self.privacy_request(id).await
+    }
+
+    fn shop_meant(&self, shop: Option<String>) -> Result<String> {
+        match (shop.map(|shop| shop.trim().to_lowercase()), &self.shops()[..]) {
+            (Some(shop), shops) if shops.contains(&shop) => Ok(shop),
+            (Some(shop), _) => Err(Error::Invalid(format!("The shop “{shop}” is not connected."))),
+            (None, _) => self.only_shop(),
+        }
+    }
+}
+
+fn named(typed: &str) -> Result<KnownCustomer> {
+    let typed = typed.trim();
+    let is_one_word =
+        typed.len() <= LONGEST_NAME && !typed.contains(|it: char| it.is_whitespace() || ",;<>".contains(it));
+    // It may be the end of a full id, or of the address of their page in Shopify's admin.
+    let id = typed.rsplit('/').next().unwrap_or_default();
+    let is_id = id.len() >= FEWEST_ID_DIGITS
+        && id.contains(|it: char| it.is_ascii_digit())
+        && id.chars().all(char::is_alphanumeric);
+    match typed.split_once('@') {
+        Some((name, host)) if is_one_word && !name.is_empty() && host.contains('.') => {
+            Ok(KnownCustomer { email: Some(typed.to_lowercase()), ..KnownCustomer::default() })
+        }
+        None if is_one_word && is_id => Ok(KnownCustomer { id: Some(id.to_owned()), ..KnownCustomer::default() }),
+        _ => Err(Error::Invalid(format!(
+            "“{}” is neither an email address nor a customer's id. The id ends the address of their page in Shopify.",
+            words::shorten(typed, 80)
+        ))),
+    }
+}
+
+fn request_for(kind: PrivacyKind, known: &KnownCustomer) -> Value {
+    let orders = if kind == PrivacyKind::DataRequest { "orders_requested" } else { "orders_to_redact" };
+    let customer = json!({ "id": known.id, "email": known.email, "phone": known.phone });
+    json!({ "shop_domain": known.shop, "customer": customer, orders: known.orders })
+}
+
+fn learn_from(page: &[PackedEvent], mut known: KnownCustomer) -> Result<KnownCustomer> {
+    let kind = PrivacyKind::DataRequest;
+    let person = Person::of(kind, &request_for(kind, &known))?;
+    let bodies = page.iter().filter_map(|event| event.body().ok()).filter(|body| person.in_bytes(body));
+    for event in bodies.filter_map(|body| event_json::parse(&body).ok()) {
+        let text = |value: &Value| Some(text_of(value).trim().to_owned()).filter(|text| !text.is_empty());
+        let is_order = event.get("customer").or(event.get("line_items")).is_some() && event["order_id"].is_null();
+        let customer =
+            if text_of(&event["admin_graphql_api_id"]).contains("/Customer/") { &event } else { &event["customer"] };
+        let id = text(&customer["id"]);
+        let email =
+            text(&customer["email"]).or_else(|| text(&event["email"]).filter(|_| is_order)).map(|it| it.to_lowercase());
+        // An event may merely name them, as a gift to them does.
+        if (id.is_some() && id == known.id) || (email.is_some() && email == known.email) {
+            (known.id, known.email) = (known.id.or(id), known.email.or(email));
+            known.phone = text(&customer["phone"]).or(known.phone);
+            known.orders.extend(text(&event["id"]).filter(|_| is_order));
+        }
+    }
+    Ok(known)
+}
+
+fn summary(known: &KnownCustomer) -> String {
+    let id = known.id.as_ref().map(|id| format!("customer {id}"));
+    let names = [known.email.clone(), id, known.phone.clone()].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    match known.orders.len() {
+        0 => format!("Reprise knows of no order of {names}."),
+        orders => format!("Reprise knows of {} of {names}.", words::count(orders, "order", "orders")),
+    }
+}

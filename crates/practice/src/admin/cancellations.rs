@@ -1,0 +1,54 @@
+//! A cancellation is accepted at once, and carried out a moment later, when it can still fail.
+
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use super::mutations::{Outcome, refuse};
+use super::records::{Records, text};
+
+const TAKES: TimeDelta = TimeDelta::milliseconds(100);
+
+impl Records {
+    pub(super) fn accept_cancellation(&mut self, arguments: &Value) -> Outcome {
+        if !self.find("Order", &arguments["orderId"])?["cancelledAt"].is_null() {
+            return refuse("orderId", "Cannot cancel an order that has already been canceled", Some("INVALID"));
+        }
+        let (id, due_at) = (self.new_id("OrderCancelJobResult"), self.clock() + TAKES);
+        self.put(json!({ "id": id, "status": "STARTED", "errors": [], "dueAt": due_at, "arguments": arguments }));
+        Ok(json!({ "job": { "id": self.new_id("Job"), "done": false }, "jobResult": id }))
+    }
+
+    pub(super) fn carry_out_cancellations(&mut self) {
+        let due =
+            self.all("OrderCancelJobResult").filter(|job| job["status"] == "STARTED" && self.has_come(&job["dueAt"]));
+        for mut job in due.cloned().collect::<Vec<_>>() {
+            let outcome = match self.ways.cancellations_fail_with {
+                Some(code) => refuse("orderId", "The payment could not be refunded.", Some(code)),
+                None => self.cancel(&job["arguments"]),
+            };
+            job["status"] = if outcome.is_ok() { "SUCCEEDED" } else { "FAILED" }.into();
+            job["errors"] = outcome.err().into_iter().collect();
+            self.put(job);
+        }
+    }
+
+    fn cancel(&mut self, arguments: &Value) -> Outcome {
+        let order = self.find("Order", &arguments["orderId"])?.clone();
+        let payment = match text(&order["displayFinancialStatus"]) {
+            "PAID" if arguments["refundMethod"]["originalPaymentMethodsRefund"] == true => "REFUNDED",
+            "PAID" => "PAID",
+            _ => "VOIDED",
+        };
+        let returned: Vec<_> =
+            self.each(&order["lineItems"]).filter(|_| arguments["restock"] == true).cloned().collect();
+        for line in returned {
+            self.restock(text(&line["sku"]), line["quantity"].as_i64().unwrap_or_default());
+        }
+        let canceled = json!({
+            "id": order["id"], "cancelledAt": self.now(), "cancelReason": arguments["reason"], "displayFinancialStatus": payment,
+        });
+        self.update("Order", &canceled)?;
+        self.announce("orders/cancelled", &order["id"]);
+        Ok(json!({}))
+    }
+}

@@ -1,0 +1,61 @@
+//! The rules of a condition that can be read, and would fail or mislead.
+
+use reprise_model::{Remedy, Severity};
+use serde_json::Value;
+
+use super::Examination;
+use super::event::only_path;
+use crate::comparison::check_ordered;
+use crate::sketch::{leaves, pointer, text};
+
+impl Examination<'_> {
+    pub(super) fn check_rules(&mut self, step: &Value) {
+        for (field, _) in leaves(step) {
+            let Some(at) = field.strip_suffix(".op").filter(|at| at.starts_with("when")) else { continue };
+            let Some(rule) = step.pointer(&pointer(at)) else { continue };
+            self.check_tags(&field, rule);
+            for side in ["left", "right"] {
+                let typed = text(rule, side);
+                if !typed.contains('{') && !typed.trim().is_empty() {
+                    self.check_typed_side(&format!("{at}.{side}"), text(rule, "op"), typed);
+                }
+            }
+        }
+    }
+
+    fn check_typed_side(&mut self, field: &str, op: &str, typed: &str) {
+        if matches!(op, ">" | ">=" | "<" | "<=" | "before" | "after") {
+            check_ordered(typed).unwrap_or_else(|why| self.error(field, why));
+        } else if matches!(op, "==" | "!=") && typed.trim() != typed {
+            self.advise(field, "This begins or ends with a space, which counts in the comparison.");
+        }
+    }
+
+    fn check_tags(&mut self, field: &str, rule: &Value) {
+        let is_tags = |path: Vec<&str>| matches!(path[..], ["event" | "item", .., "tags"]);
+        if !only_path(text(rule, "left")).is_some_and(is_tags) || self.has_tags_as_a_list() {
+            return;
+        }
+        let (trap, op, remedy) = match text(rule, "op") {
+            "contains" => ("“contains” also finds vip in ex-vip", "has any of", Remedy::UseHasAny),
+            "not_contains" => ("“does not contain” also finds vip in ex-vip", "has none of", Remedy::UseHasNone),
+            "==" => ("“is” holds only if there is no other tag", "has any of", Remedy::UseHasAny),
+            "!=" => ("“is not” holds as soon as there is another tag", "has none of", Remedy::UseHasNone),
+            _ => return,
+        };
+        let message = format!("Tags come as one text, so {trap}. “{op}” compares whole tags.");
+        self.find(Severity::Advice, field, message, &[remedy]);
+    }
+
+    pub(super) fn check_tags_in_liquid(&mut self, field: &str, source: &str) {
+        if source.contains("event.tags contains") && !self.has_tags_as_a_list() {
+            let message = "Tags come as one text, so “contains” also finds vip in ex-vip. For whole tags, first assign \
+                           event.tags | split: \", \" to a variable.";
+            self.advise(field, message);
+        }
+    }
+
+    fn has_tags_as_a_list(&self) -> bool {
+        self.example.as_ref().is_some_and(|event| event["tags"].is_array())
+    }
+}

@@ -1,0 +1,33 @@
+// A look at a job's items, which must still hold when the job is started.
+
+import { useQuery } from "@tanstack/react-query";
+import type { ItemsLook, Job } from "../../bindings";
+import { askedOnce } from "../../engine/live";
+import { useStart } from "../../engine/start";
+
+interface Items {
+  key: unknown[];
+  enabled: boolean;
+  look: () => Promise<ItemsLook>;
+  start: (key: string) => Promise<Job>;
+}
+
+/** It looks again when the window is returned to, as the file may have been corrected meanwhile. */
+export function useLook(items: Items) {
+  const look = useQuery({
+    queryKey: items.key,
+    queryFn: items.look,
+    enabled: items.enabled,
+    refetchOnWindowFocus: true,
+    ...askedOnce,
+  });
+  const start = useStart("/jobs/$id", async (key) => {
+    const seen = JSON.stringify(look.data);
+    const { data } = await look.refetch({ throwOnError: true });
+    if (JSON.stringify(data) === seen) return items.start(key);
+    throw Object.assign(new Error(), {
+      detail: "The items have changed, so nothing was started. Look at them as they are now, and press Start again.",
+    });
+  });
+  return { look, verdict: look.isError ? undefined : look.data, start };
+}

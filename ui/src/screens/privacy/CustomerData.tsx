@@ -1,0 +1,83 @@
+// Saves or erases what Reprise holds about one customer, without a request from Shopify.
+
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { commands } from "../../bindings";
+import { Button, Field, Input } from "../../components/controls";
+import { Dialog } from "../../components/Dialog";
+import { Notice, Refusal } from "../../components/feedback";
+import { ShopChoice } from "../jobs/ShopChoice";
+
+export function CustomerData() {
+  const [customer, setCustomer] = useState("");
+  const [shop, setShop] = useState("");
+  const [asking, setAsking] = useState(false);
+  const which = { customer, shop: shop || null };
+  const find = useMutation({ mutationFn: () => commands.knownCustomer(which) });
+  const request = useMutation({ mutationFn: () => commands.requestCustomerData(which) });
+  const save = useMutation({
+    mutationFn: async () => commands.saveCustomerData((request.data ?? (await request.mutateAsync())).id),
+  });
+  const erase = useMutation({
+    mutationFn: () => commands.eraseCustomer(which),
+    onSuccess: () => {
+      setAsking(false);
+      edit(setCustomer)("");
+    },
+  });
+  const edit = (set: (text: string) => void) => (text: string) => {
+    for (const asked of [find, request, save]) asked.reset();
+    set(text);
+  };
+  const actions = (
+    <>
+      <Button busy={save.isPending} onClick={() => save.mutate()}>
+        Save their data…
+      </Button>
+      <Button onClick={() => setAsking(true)}>Erase…</Button>
+    </>
+  );
+  return (
+    <section className="card padded stack">
+      <div>
+        <h2>A customer's data</h2>
+        <p className="soft">When a customer asks you for their data, or to be forgotten, find them here.</p>
+      </div>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          find.mutate();
+        }}
+      >
+        <div className="pair">
+          <Field label="Their email address or customer id">
+            <Input required value={customer} onChange={edit(setCustomer)} />
+          </Field>
+          <ShopChoice value={shop} onChange={edit(setShop)} />
+        </div>
+        <div className="inline">
+          <Button type="submit" busy={find.isPending}>
+            Find them
+          </Button>
+          <span className="soft" role="status">
+            {save.data && "Saved."}
+          </span>
+        </div>
+      </form>
+      {find.data && <Notice actions={actions}>{find.data.summary}</Notice>}
+      <Refusal error={find.error ?? save.error} />
+      {asking && find.data && (
+        <Dialog
+          title="Erase this customer for good?"
+          description={`${find.data.summary} Their data leaves every run, file and stored value here, and their unfinished runs end. Shopify and other systems keep theirs.`}
+          action="Erase"
+          danger
+          progress={erase}
+          onSubmit={erase.mutate}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </section>
+  );
+}
