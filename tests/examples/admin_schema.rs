@@ -11,13 +11,16 @@ use std::process::ExitCode;
 use apollo_compiler::schema::ExtendedType;
 use apollo_compiler::{ExecutableDocument, Schema};
 use flate2::read::GzDecoder;
+use reprise_steps::feeds::in_graphql;
 use reprise_steps::scopes::{Need, table};
 use reprise_template::Script;
-use serde_json::Value;
+use reprise_workflow::Trigger;
+use serde_json::{Value, json};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const PRACTICE_SCHEMA: &str = "crates/practice/src/admin/schema.graphql";
+const LIVE_SUITE: &str = "tests/tests/e2e/live/records.graphql";
 /// Tests hold wrong documents on purpose.
 const NOT_SHIPPED: [&str; 4] = ["target", "node_modules", "tests", "dist"];
 
@@ -31,7 +34,9 @@ fn main() -> Result<ExitCode> {
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
     let practice_schema = project.join(PRACTICE_SCHEMA);
     let (mut operations, mut problems) = (0, Vec::new());
-    for file in files_in(&project)?.into_iter().filter(|file| *file != practice_schema) {
+    for file in
+        files_in(&project)?.into_iter().filter(|file| *file != practice_schema).chain([project.join(LIVE_SUITE)])
+    {
         for document in documents_in(&file)? {
             match ExecutableDocument::parse_and_validate(&real, document, &file) {
                 Ok(valid) => operations += valid.operations.len(),
@@ -58,7 +63,8 @@ fn main() -> Result<ExitCode> {
     Ok(if problems.is_empty() && operations > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Every scope that Reprise names for a field or a topic must be one that Shopify's notes on it name.
+/// Every scope that Reprise names for a field or a topic must be one that Shopify's notes on it name, and every
+/// topic must be one that a workflow can have.
 fn check_scopes(schema: &Value, problems: &mut Vec<String>) -> usize {
     let named = |list: &'_ Value, wanted: &str| {
         list.as_array().into_iter().flatten().find(|item| name(item) == wanted).cloned().unwrap_or_default()
@@ -80,10 +86,14 @@ fn check_scopes(schema: &Value, problems: &mut Vec<String>) -> usize {
             claims.push((field.to_string(), *scopes, note.unwrap_or_default().replace("`orders`", "`write_orders`")));
         }
     }
-    for topic in named(&schema["types"], "WebhookSubscriptionTopic")["enumValues"].as_array().into_iter().flatten() {
+    for value in named(&schema["types"], "WebhookSubscriptionTopic")["enumValues"].as_array().into_iter().flatten() {
         // The description begins: The webhook topic for `orders/create` events.
-        let note = topic["description"].as_str().unwrap_or_default();
+        let note = value["description"].as_str().unwrap_or_default();
         let topic = note.split('`').nth(1).unwrap_or_default();
+        let trigger = Trigger::of(json!({ "kind": "shopify_webhook", "topic": topic }));
+        if !trigger.is_ok_and(|it| it.topic() == Some(topic) && in_graphql(topic) == name(value)) {
+            problems.push(format!("A workflow cannot be started by {topic}."));
+        }
         if let Need::AnyOf(scopes) = Need::of_topic(topic) {
             claims.push((topic.to_owned(), scopes, note.to_owned()));
         }

@@ -4,6 +4,7 @@
 mod cli;
 mod editor;
 mod engine;
+mod live;
 mod shopify;
 mod simulation;
 #[cfg(unix)]
