@@ -21,7 +21,9 @@ async fn a_store_is_added_and_tested_and_its_first_order_handled() {
     window.fill("Client secret", WEBHOOK_SECRET).await;
     window.fill("Access token", "a-mistyped-token").await;
     window.press("More settings").await;
-    window.fill("API address", &admin_api(&Store::new(Plan::default())).await).await;
+    let store = Store::new(Plan::default());
+    store.place_order(0);
+    window.fill("API address", &admin_api(&store).await).await;
     window.press("Test connection").await;
     window.text_of("//*[@role='dialog']//*[@role='alert']").await;
     window.inspect("connection-refused").await;
