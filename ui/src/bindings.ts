@@ -98,9 +98,11 @@ export const commands = {
 	connections: () => __TAURI_INVOKE<Page<Connection>>("connections"),
 	saveConnection: (name: string, settings: ConnectionSettings) => __TAURI_INVOKE<Connection>("save_connection", { name, settings }),
 	testConnection: (name: string, settings: ConnectionSettings) => __TAURI_INVOKE<ConnectionTest>("test_connection", { name, settings }),
+	connectionUses: (name: string) => __TAURI_INVOKE<ConnectionUses>("connection_uses", { name }),
 	deleteConnection: (name: string) => __TAURI_INVOKE<null>("delete_connection", { name }),
 	alerts: (paging: Paging) => __TAURI_INVOKE<Page<Alert>>("alerts", { paging }),
 	alertSettings: () => __TAURI_INVOKE<AlertSettings>("alert_settings"),
+	testAlert: (settings: AlertSettings) => __TAURI_INVOKE<AlertTest>("test_alert", { settings }),
 	saveAlertSettings: (settings: AlertSettings) => __TAURI_INVOKE<AlertSettings>("save_alert_settings", { settings }),
 	attention: () => __TAURI_INVOKE<Attention>("attention"),
 	dismiss: (dismiss: Dismiss) => __TAURI_INVOKE<Dismissed>("dismiss", { dismiss }),
@@ -160,11 +162,21 @@ export type Alert = {
 	undelivered: string | null,
 };
 
+export type AlertOutcome = {
+	ok: boolean,
+	message: string,
+};
+
 /**  Where failure alerts go. Each workflow switches its own on or off. */
 export type AlertSettings = {
 	email: EmailAlerts | null,
 	/**  The name of a secret that holds the address of a Slack-compatible webhook. */
 	webhook_secret: string | null,
+};
+
+/**  What came of a test alert, for each way that it was sent. */
+export type AlertTest = {
+	outcomes: AlertOutcome[],
 };
 
 export type Answer = {
@@ -357,6 +369,14 @@ export type ConnectionTest = {
 	host_key: string | null,
 	/**  For a shop that has told which access scopes it grants. */
 	scopes: ScopeReport | null,
+};
+
+/**  What needs a connection. */
+export type ConnectionUses = {
+	/**  By their latest published versions. Archived ones are left out. */
+	workflows: UsingWorkflow[],
+	/**  Whether failure alerts are sent through it. */
+	alerts: boolean,
 };
 
 /**  A run's rows by status. */
@@ -1434,6 +1454,11 @@ export type UncheckedPart = {
 export type Unfinished = "start" | 
 /**  Its runs and event retries are canceled, its jobs are paused, and its schedules skip the times since. */
 "cancel";
+
+export type UsingWorkflow = {
+	id: string,
+	name: string,
+};
 
 /**  Values are JSON text, and null where an event has none. */
 export type ValuePair = {

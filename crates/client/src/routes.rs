@@ -162,6 +162,10 @@ impl Client {
         self.post(&["connections", name, "test"]).json(settings).send().await
     }
 
+    pub async fn connection_uses(&self, name: &str) -> Result<ConnectionUses> {
+        self.get(&["connections", name, "uses"]).send().await
+    }
+
     pub async fn delete_connection(&self, name: &str) -> Result<()> {
         self.call(Method::DELETE, &["connections", name]).bytes().await.map(drop)
     }
@@ -234,6 +238,11 @@ impl Client {
 
     pub async fn save_alert_settings(&self, settings: &AlertSettings) -> Result<AlertSettings> {
         self.put(&["alerts", "settings"]).json(settings).send().await
+    }
+
+    /// Sends a test alert with these settings, without saving them.
+    pub async fn test_alert(&self, settings: &AlertSettings) -> Result<AlertTest> {
+        self.post(&["alerts", "test"]).json(settings).send().await
     }
 
     /// Publishes a new version of a workflow with its failure alert on or off.

@@ -132,6 +132,7 @@ impl Engine {
         self.journal.save_connection(stored).await?;
         self.vault.reload(&self.journal).await?;
         self.audit(format!("Saved the connection “{name}”"), About::Nothing).await;
+        self.resend_alerts_through(name).await?;
         self.connections()
             .into_iter()
             .find(|saved| saved.name == name)

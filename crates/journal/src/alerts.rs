@@ -99,7 +99,7 @@ impl Journal {
         };
         let query = sql::query(
             "SELECT a.*, o.channel, o.tries, o.due_at, o.error AS undelivered FROM alert_outbox o JOIN alerts a ON a.id = o.alert
-             WHERE o.due_at IS NOT NULL ORDER BY o.due_at LIMIT 20",
+             WHERE o.due_at IS NOT NULL ORDER BY o.due_at, o.alert LIMIT 20",
         );
         query.fetch_all(&self.readers).await?.iter().map(read).collect()
     }
@@ -118,18 +118,30 @@ impl Journal {
         self.execute(query.bind(alert).bind(word(channel))).await.map(drop)
     }
 
-    /// With no `next_try`, the alert is given up on that channel.
+    /// With no `next_try`, the alert is given up on that channel. `put_off_to` is what the try began with: an alert
+    /// that has been hastened since stays due.
     pub async fn mark_undelivered(
         &self,
-        alert: Uuid,
-        channel: Channel,
+        tried: &Outgoing,
+        put_off_to: DateTime<Utc>,
         error: String,
         next_try: Option<DateTime<Utc>>,
     ) -> Result<()> {
         let query = sql::query(
-            "UPDATE alert_outbox SET tries = tries + 1, error = $3, due_at = $4 WHERE alert = $1 AND channel = $2",
+            "UPDATE alert_outbox SET tries = tries + 1, error = $3, due_at = CASE WHEN due_at = $5 THEN $4 ELSE due_at END
+             WHERE alert = $1 AND channel = $2",
         );
-        self.execute(query.bind(alert).bind(word(channel)).bind(error).bind(next_try.map(micros))).await.map(drop)
+        let query = query.bind(tried.alert.id).bind(word(tried.channel)).bind(error).bind(next_try.map(micros));
+        self.execute(query.bind(micros(put_off_to))).await.map(drop)
+    }
+
+    /// Makes a channel's undelivered alerts due, with all their tries before them, even if they were given up.
+    pub async fn hasten_alerts(&self, channel: Channel, raised_after: DateTime<Utc>, now: DateTime<Utc>) -> Result<()> {
+        let query = sql::query(
+            "UPDATE alert_outbox SET tries = 0, due_at = $3
+             WHERE channel = $1 AND EXISTS (SELECT 1 FROM alerts WHERE id = alert_outbox.alert AND created_at > $2)",
+        );
+        self.execute(query.bind(word(channel)).bind(micros(raised_after)).bind(micros(now))).await.map(drop)
     }
 
     pub async fn alerts(&self, window: Window<Uuid>) -> Result<Page<Alert>> {

@@ -15,6 +15,13 @@ pub struct AlertSettings {
     pub webhook_secret: Option<String>,
 }
 
+impl AlertSettings {
+    pub fn go_through(&self, connection: &str) -> bool {
+        self.email.as_ref().is_some_and(|email| email.connection == connection)
+            || self.webhook_secret.as_deref() == Some(connection)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EmailAlerts {
@@ -34,4 +41,16 @@ pub struct Alert {
     pub run: Option<Uuid>,
     /// Why it has not reached an email address or webhook.
     pub undelivered: Option<String>,
+}
+
+/// What came of a test alert, for each way that it was sent.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct AlertTest {
+    pub outcomes: Vec<AlertOutcome>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct AlertOutcome {
+    pub ok: bool,
+    pub message: String,
 }

@@ -194,6 +194,21 @@ pub struct Connection {
     pub updated_at: DateTime<Utc>,
 }
 
+/// What needs a connection.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct ConnectionUses {
+    /// By their latest published versions. Archived ones are left out.
+    pub workflows: Vec<UsingWorkflow>,
+    /// Whether failure alerts are sent through it.
+    pub alerts: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct UsingWorkflow {
+    pub id: String,
+    pub name: String,
+}
+
 /// The result of "Test connection".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct ConnectionTest {

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod condition;
+mod connections;
 mod credentials;
 mod fields;
 mod file;

@@ -24,6 +24,12 @@ pub async fn test_connection(engine: Engine, name: String, settings: ConnectionS
 
 #[tauri::command]
 #[specta::specta]
+pub async fn connection_uses(engine: Engine, name: String) -> Result<ConnectionUses> {
+    engine.connection_uses(&name).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn delete_connection(engine: Engine, name: String) -> Result<()> {
     engine.delete_connection(&name).await
 }
@@ -38,6 +44,12 @@ pub async fn alerts(engine: Engine, paging: Paging) -> Result<Page<Alert>> {
 #[specta::specta]
 pub async fn alert_settings(engine: Engine) -> Result<AlertSettings> {
     engine.alert_settings().await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn test_alert(engine: Engine, settings: AlertSettings) -> Result<AlertTest> {
+    engine.test_alert(&settings).await
 }
 
 #[tauri::command]

@@ -14,7 +14,9 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(connections))
         .routes(routes!(save_connection, delete_connection))
         .routes(routes!(test_connection))
+        .routes(routes!(connection_uses))
         .routes(routes!(alerts))
+        .routes(routes!(test_alert))
         .routes(routes!(alert_settings, save_alert_settings))
 }
 
@@ -61,6 +63,16 @@ async fn test_connection(
     Ok(Json(engine.test_connection(&name, settings).await?))
 }
 
+/// The workflows and alerts that need a connection.
+#[utoipa::path(
+    get, path = "/connections/{name}/uses",
+    params(("name" = String, Path)),
+    responses((status = OK, body = ConnectionUses))
+)]
+async fn connection_uses(engine: State, Path(name): Path<String>) -> Answer<ConnectionUses> {
+    Ok(Json(engine.connection_uses(&name).await?))
+}
+
 /// Alerts, newest first.
 #[utoipa::path(get, path = "/alerts", params(Paging), responses((status = OK, body = Page<Alert>)))]
 async fn alerts(engine: State, Query(paging): Query<Paging>) -> Answer<Page<Alert>> {
@@ -81,4 +93,10 @@ async fn alert_settings(engine: State) -> Answer<AlertSettings> {
 )]
 async fn save_alert_settings(engine: State, Given(settings): Given<AlertSettings>) -> Answer<AlertSettings> {
     Ok(Json(engine.save_alert_settings(settings).await?))
+}
+
+/// Sends a test alert with these settings, without saving them.
+#[utoipa::path(post, path = "/alerts/test", request_body = AlertSettings, responses((status = OK, body = AlertTest)))]
+async fn test_alert(engine: State, Given(settings): Given<AlertSettings>) -> Answer<AlertTest> {
+    Ok(Json(engine.test_alert(settings).await?))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use reprise_model::{Connection, ConnectionSettings, ConnectionTest};
+use reprise_model::{Connection, ConnectionSettings, ConnectionTest, ConnectionUses, words};
 use serde_json::json;
 
 use crate::error::{Error, Result, exit_code};
@@ -23,7 +23,9 @@ pub enum Command {
     },
     /// Try a saved connection
     Test { name: String },
-    /// Delete a connection and its secrets
+    /// Name the workflows and alerts that need a connection
+    Uses { name: String },
+    /// Delete a connection and its secrets, and name what needed it
     Delete { name: String },
 }
 
@@ -44,9 +46,18 @@ impl Command {
                 output.show(&test, tested)?;
                 Ok(exit_code(test.ok))
             }
+            Self::Uses { name } => output.show(&client.connection_uses(&name).await?, |uses| match users(uses) {
+                Some(users) => Text::of(format_args!("{name} is used by {users}.")),
+                None => Text::of(format_args!("No published workflow and no alert uses {name}.")),
+            }),
             Self::Delete { name } => {
+                // An older engine cannot tell.
+                let uses = client.connection_uses(&name).await.ok();
                 client.delete_connection(&name).await?;
-                output.show(&json!({ "deleted": name }), |_| Text::of(format_args!("Deleted {name}.")))
+                output.show(&json!({ "deleted": name, "used_by": uses }), |_| match uses.as_ref().and_then(users) {
+                    Some(users) => Text::of(format_args!("Deleted {name}. It was used by {users}.")),
+                    None => Text::of(format_args!("Deleted {name}.")),
+                })
             }
         }
     }
@@ -63,6 +74,12 @@ fn list(connections: &[Connection]) -> Text {
         rows,
         "No connections. Save one with “reprise connections set”.",
     )
+}
+
+fn users(uses: &ConnectionUses) -> Option<String> {
+    let workflows = uses.workflows.iter().map(|workflow| format!("the workflow “{}” ({})", workflow.name, workflow.id));
+    let users: Vec<_> = workflows.chain(uses.alerts.then(|| "failure alerts".to_owned())).collect();
+    (!users.is_empty()).then(|| words::list(&users))
 }
 
 fn tested(test: &ConnectionTest) -> Text {

@@ -11,6 +11,7 @@ use crate::background::NextLook;
 use crate::history::window;
 use crate::team::About;
 use crate::{Engine, Error, Result};
+use delivery::Message;
 
 /// A workflow raises at most one alert in this time.
 const QUIET_TIME: TimeDelta = TimeDelta::minutes(15);
@@ -34,10 +35,12 @@ impl Engine {
             return Err(Error::Invalid(format!("There is no mail connection named “{}”.", email.connection)));
         }
         for channel in channels(&settings) {
-            self.alert_call(&settings, channel, "", "").map_err(|failure| Error::Invalid(failure.message))?;
+            let call = self.alert_call(&settings, channel, &Message::default());
+            call.map_err(|failure| Error::Invalid(failure.message))?;
         }
         self.journal.save_alert_settings(&settings).await?;
         self.audit("Changed where alerts go", About::Nothing).await;
+        self.resend_alerts(&settings).await?;
         Ok(settings)
     }
 

@@ -169,3 +169,14 @@ async fn help_has_examples_and_a_shell_can_complete_commands() {
         std::process::Command::new("bash").args(["-c", typed]).current_dir(program.path("")).output().unwrap();
     assert_eq!(offered.stdout, b"watch\n");
 }
+
+#[tokio::test]
+async fn deleting_a_connection_names_what_used_it() {
+    let program = Program::with_engine().await;
+    program.write("key.json", json!({ "kind": "secret", "value": "made-up-key" }));
+    program.ask("connections set key key.json").await.expect(0, &["Saved key."]);
+    program.ask("connections uses key").await.expect(0, &["No published workflow and no alert uses key."]);
+    program.publish("orders", &[json!({ "id": "note", "kind": "log", "message": "{{ secrets.key | size }}" })]).await;
+    program.ask("connections uses key").await.expect(0, &["key is used by the workflow “Send orders” (orders)."]);
+    program.ask("connections delete key").await.expect(0, &["Deleted key. It was used by the workflow “Send orders”"]);
+}

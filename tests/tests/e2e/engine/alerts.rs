@@ -1,20 +1,20 @@
 //! Failure alerts.
 
-use reprise_model::{Alert, Paging, RunStatus};
+use reprise_model::{Alert, AlertSettings, Paging, RunStatus, WorkflowState};
 use reprise_tests::until;
 use serde_json::{Value, json};
 
 use crate::engine::scene::*;
 
+fn to_webhook(secret: &str) -> AlertSettings {
+    AlertSettings { email: None, webhook_secret: Some(secret.to_owned()) }
+}
+
 async fn with_alerts(replies: &[u16]) -> Scene {
     let scene = Scene::start().await;
     let address = scene.crm.script("/slack", replies.iter().copied());
     scene.connect("slack", json!({ "kind": "secret", "value": address })).await;
-    scene
-        .client
-        .save_alert_settings(&serde_json::from_value(json!({ "webhook_secret": "slack" })).unwrap())
-        .await
-        .unwrap();
+    scene.client.save_alert_settings(&to_webhook("slack")).await.unwrap();
     scene
 }
 
@@ -78,4 +78,75 @@ async fn canceling_the_event_retry_that_an_alert_waited_for_raises_it() {
     scene.publish_as("main", json!([scene.post_once_off("crm", [503])]), settings).await;
     scene.client.cancel_event_retry(scene.run_order().await.run.id).await.unwrap();
     assert_says(&message(&scene, 0).await, "canceled: 503");
+}
+
+async fn undelivered(scene: &Scene, cause: &str) {
+    until(cause, async || alerts(scene).await.pop()?.undelivered.filter(|why| why.contains(cause))).await;
+}
+
+#[tokio::test]
+async fn a_refused_alert_is_tried_again() {
+    let scene = with_alerts(&[403, 200]).await;
+    scene.publish_as("main", json!([scene.post("crm", [422])]), json!({ "alert": true })).await;
+    scene.run_order().await;
+    undelivered(&scene, "403").await;
+    scene.skip(30);
+    assert_says(&message(&scene, 0).await, "422");
+}
+
+#[tokio::test]
+async fn an_alert_that_was_given_up_is_sent_once_its_connection_or_the_settings_are_mended() {
+    for name in ["slack", "another"] {
+        let scene = with_alerts(&[200]).await;
+        scene.client.delete_connection("slack").await.unwrap();
+        scene.publish_as("main", json!([scene.post("crm", [422])]), json!({ "alert": true })).await;
+        scene.run_order().await;
+        undelivered(&scene, "no secret named “slack”").await;
+        scene.tamper("UPDATE alert_outbox SET tries = 12, due_at = NULL").await;
+
+        scene.connect(name, json!({ "kind": "secret", "value": scene.crm.url("/slack") })).await;
+        if name == "another" {
+            scene.client.save_alert_settings(&to_webhook(name)).await.unwrap();
+        }
+        assert_says(&message(&scene, 0).await, "422");
+        until("the mark to go", async || alerts(&scene).await[0].undelivered.is_none().then_some(())).await;
+        assert_eq!(scene.crm.hits("/slack"), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_test_alert_tells_what_came_of_it_and_is_not_kept() {
+    let scene = with_alerts(&[404, 200]).await;
+    let test = async || scene.client.test_alert(&to_webhook("slack")).await.unwrap().outcomes.remove(0);
+    let (refused, sent) = (test().await, test().await);
+    assert_eq!((refused.ok, &*refused.message), (false, "The test alert to the webhook failed: 404 Not Found."));
+    assert_eq!((sent.ok, &*sent.message), (true, "A test alert was sent to the webhook."));
+    assert_says(&message(&scene, 0).await, "Test alert from Reprise");
+    assert_eq!((alerts(&scene).await.len(), scene.crm.hits("/slack")), (0, 2));
+    assert_refused(scene.client.test_alert(&AlertSettings::default()).await, 422, "Choose an email address");
+}
+
+#[tokio::test]
+async fn what_uses_a_connection_is_named() {
+    let scene = with_alerts(&[200]).await;
+    scene.connect_shop().await;
+    scene.connect("key", json!({ "kind": "secret", "value": "made-up-key" })).await;
+    scene.connect("drive", json!({ "kind": "folder", "path": scene.data().parent() })).await;
+    let list = json!({ "id": "list", "kind": "storage", "connection": "drive", "operation": "list" });
+    let keyed = with(scene.post("crm", [200]), json!({ "headers": { "X-Key": "{{ secrets.key }}" } }));
+    let query = json!({ "id": "ask", "kind": "shopify_graphql", "document": "{ shop { name } }" });
+    let falling_back = failing(scene.post("crm", [200]), json!({ "fallback": [list] }));
+    scene.publish_as("archived", json!([list]), json!({})).await;
+    scene.client.set_workflow_state("archived", WorkflowState::Archived).await.unwrap();
+    scene.publish_as("keyed", json!([keyed]), json!({})).await;
+    scene.publish_as("nested", json!([each_line(json!([falling_back]))]), by_hand()).await;
+    scene.publish_as("query", json!([query]), by_hand()).await;
+    for (name, workflows, alerts) in
+        [("slack", "", true), ("key", "keyed", false), ("drive", "nested", false), ("shop", "keyed query", false)]
+    {
+        let uses = scene.client.connection_uses(name).await.unwrap();
+        let ids: Vec<_> = uses.workflows.into_iter().map(|workflow| workflow.id).collect();
+        assert_eq!((&*ids.join(" "), uses.alerts), (workflows, alerts), "{name}");
+    }
+    assert_refused(scene.client.connection_uses("missing").await, 404, "missing");
 }

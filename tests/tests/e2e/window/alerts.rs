@@ -36,3 +36,33 @@ async fn a_failure_is_announced_on_the_desktop_and_to_a_webhook() {
     window.press("“Send orders to the CRM” failed").await;
     window.sees_heading("Failed after 4 tries").await;
 }
+
+#[tokio::test]
+async fn a_test_alert_is_sent_and_deleting_its_connection_names_what_uses_it() {
+    let shop = Shop::open(200).await;
+    let Shop { window, crm, engine, .. } = &shop;
+    let chat = json!({ "kind": "secret", "value": crm.script("/chat", [404, 200]) });
+    engine.save_connection("chat", &serde_json::from_value(chat).unwrap()).await.unwrap();
+    let mut workflow = shop.workflow();
+    workflow["steps"] =
+        json!([{ "id": "tell", "kind": "http_request", "method": "POST", "url": "{{ secrets.chat }}" }]);
+    engine.publish("orders", workflow.to_string()).await.unwrap();
+
+    window.press("Settings").await;
+    window.choose("Also to Slack, or another webhook", "chat").await;
+    window.press("Send a test alert").await;
+    window.sees("The test alert to the webhook failed: 404").await;
+    window.inspect("alert-test-failed").await;
+    window.press("Send a test alert").await;
+    window.sees("A test alert was sent to the webhook.").await;
+    assert!(crm.records()[0]["text"].as_str().unwrap().starts_with("Test alert from Reprise"));
+    window.press("Save").await;
+    window.sees("Saved.").await;
+    window.inspect("alert-test-sent").await;
+
+    window.press("Connections").await;
+    window.press("Delete chat").await;
+    let uses = window.text_of("//*[@role='dialog']//ul").await;
+    assert!(uses.contains("Send orders to the CRM") && uses.contains("Failure alerts"), "{uses}");
+    window.inspect("connection-in-use").await;
+}

@@ -3,11 +3,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Plug, Plus, Trash2 } from "lucide-react";
-import { commands, type Connection } from "../../bindings";
+import { commands, type Connection, type ConnectionUses } from "../../bindings";
 import { Dialog, DialogButton } from "../../components/Dialog";
-import { Empty, Loaded } from "../../components/feedback";
+import { Empty, Loaded, Notice } from "../../components/feedback";
 import { Screen, Sheet } from "../../components/Screen";
 import { Tag } from "../../components/status";
+import { askedOnce } from "../../engine/live";
 import { connectionsQuery } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { ConnectionDialog } from "./ConnectionDialog";
@@ -93,15 +94,45 @@ function ConnectionLine({ saved }: { saved: Connection }) {
 
 function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }) {
   const remove = useMutation({ mutationFn: () => commands.deleteConnection(name), onSuccess: onClose });
+  const uses = useQuery({
+    queryKey: ["connection uses", name],
+    queryFn: () => commands.connectionUses(name),
+    ...askedOnce,
+  });
   return (
     <Dialog
       title={`Delete “${name}”?`}
-      description="Its passwords and keys are erased, and steps that use it will fail."
+      description="Its passwords and keys are erased."
       action="Delete"
       danger
       progress={remove}
       onSubmit={remove.mutate}
       onClose={onClose}
-    />
+    >
+      <Loaded query={uses}>{(uses) => <Uses {...uses} />}</Loaded>
+    </Dialog>
+  );
+}
+
+function Uses({ workflows, alerts }: ConnectionUses) {
+  if (workflows.length === 0 && !alerts) return <p className="soft">No published workflow and no alert uses it.</p>;
+  return (
+    <>
+      <Notice tone="doubt">It is in use. What needs it will stop working.</Notice>
+      <ul className="card divided rows" aria-label="What uses it">
+        {workflows.map(({ id, name }) => (
+          <li key={id} className="line">
+            <strong className="grow clip">{name}</strong>
+            <span className="small faint">Workflow</span>
+          </li>
+        ))}
+        {alerts && (
+          <li className="line">
+            <strong className="grow">Failure alerts</strong>
+            <span className="small faint">Settings</span>
+          </li>
+        )}
+      </ul>
+    </>
   );
 }

@@ -75,12 +75,12 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
   };
   const [typed, setTyped] = useState(initial);
   const { connection, to, secret } = typed;
-  const save = useMutation({
-    mutationFn: () =>
-      commands.saveAlertSettings({ email: connection ? { connection, to } : null, webhook_secret: secret || null }),
-  });
+  const settings = { email: connection ? { connection, to } : null, webhook_secret: secret || null };
+  const save = useMutation({ mutationFn: () => commands.saveAlertSettings(settings) });
+  const test = useMutation({ mutationFn: () => commands.testAlert(settings) });
   function edit(change: Partial<typeof typed>) {
     save.reset();
+    test.reset();
     setTyped({ ...typed, ...change });
   }
 
@@ -123,10 +123,18 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
           />
         </Field>
       </div>
-      <Refusal error={save.error} />
+      <Refusal error={save.error ?? test.error} />
+      {test.data?.outcomes.map(({ ok, message }) => (
+        <Notice key={message} tone={ok ? "good" : "bad"}>
+          {message}
+        </Notice>
+      ))}
       <div className="inline">
         <Button type="submit" look="primary" busy={save.isPending}>
           Save
+        </Button>
+        <Button busy={test.isPending} onClick={(event) => event.currentTarget.form?.reportValidity() && test.mutate()}>
+          Send a test alert
         </Button>
         <span className="soft" role="status">
           {save.isSuccess && "Saved."}
