@@ -59,8 +59,11 @@ impl Remote {
             .retry(reqwest::retry::never())
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(LONGEST_CONNECT)
-            .pool_idle_timeout(LONGEST_IDLE)
-            .no_proxy();
+            .pool_idle_timeout(LONGEST_IDLE);
+        // Over plain HTTP, a proxy would see the token.
+        if url.scheme() == "http" || is_on_this_machine(&url) {
+            builder = builder.no_proxy();
+        }
         if let Some(pem) = &trust.certificate {
             let certificates = reqwest::Certificate::from_pem_bundle(pem.as_bytes()).ok().filter(|all| !all.is_empty());
             let unreadable =

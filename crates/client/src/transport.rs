@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use axum::Router;
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, HttpBody, to_bytes};
 use axum::http::{Method, Request, Response, header};
 use bytes::Bytes;
 use futures::TryStreamExt;
@@ -124,11 +124,16 @@ impl Call<'_> {
         if let Some(problem) = self.problem {
             return Err(problem);
         }
+        // A proxy in front of the engine may refuse a write that does not state its length.
+        let length = self.body.size_hint().exact().filter(|_| !self.method.is_safe());
         let mut request = Request::builder()
             .method(self.method)
             .uri(format!("/api/v1/{}?{}", self.path, self.query.join("&")))
             .header(header::AUTHORIZATION, format!("Bearer {}", self.client.token))
             .header(header::CONTENT_TYPE, "application/json");
+        if let Some(length) = length {
+            request = request.header(header::CONTENT_LENGTH, length);
+        }
         if let Some(key) = self.idempotency_key {
             request = request.header("idempotency-key", key);
         }

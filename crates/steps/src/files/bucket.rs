@@ -1,29 +1,24 @@
-//! An S3-compatible bucket. The library signs and parses; requests leave through Reprise's own client, once each.
+//! An S3-compatible bucket. The library signs its requests and parses their answers.
 
-use std::error::Error;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::stream::{self, StreamExt};
 use object_store::aws::{AmazonS3, AmazonS3Builder};
-use object_store::client::{
-    HttpClient, HttpConnector, HttpError, HttpErrorKind, HttpRequest, HttpResponse, HttpService,
-};
 use object_store::list::{PaginatedListOptions, PaginatedListResult, PaginatedListStore};
 use object_store::path::Path;
-use object_store::{
-    Attribute, Attributes, ClientOptions, MultipartUpload, ObjectStore, ObjectStoreExt, PutPayload, RetryConfig,
-};
-use reprise_model::{Class, ConnectionTest, Failure, S3Connection, Secret, limits};
+use object_store::{Attribute, Attributes, MultipartUpload, ObjectStore, ObjectStoreExt, PutPayload, RetryConfig};
+use reprise_model::{ConnectionTest, Failure, S3Connection, Secret, limits};
+use url::Url;
 
+use super::bucket_line::{Line, is_missing_object};
 use super::{Entry, FilePath, Listing, Place, Source};
 use crate::net::socket::{self, TEST_TIMEOUT};
 use crate::{FieldError, InField, World, net};
 
 /// The smallest part that S3 takes. Some stores want all but the last to be of one size.
 const PART_BYTES: usize = 5 * limits::MEGABYTE;
-const LONGEST_REFUSAL: usize = 16 * 1024;
 
 pub fn check(s3: &mut S3Connection) -> Result<(), FieldError> {
     socket::tidy(&mut s3.region);
@@ -57,16 +52,17 @@ pub fn check(s3: &mut S3Connection) -> Result<(), FieldError> {
 
 pub async fn test(world: &World, s3: &S3Connection) -> ConnectionTest {
     let one_name = PaginatedListOptions { max_keys: Some(1), ..PaginatedListOptions::default() };
-    let listed = async { Bucket::new(world, s3, TEST_TIMEOUT)?.page(None, one_name).await }.await;
+    let listed = async { Bucket::new(world, s3, TEST_TIMEOUT).await?.page(None, one_name).await }.await;
     socket::verdict(listed.map(|_| format!("Listed the bucket {}. Nothing was written", s3.bucket)))
 }
 
 /// The host that a connection's requests go to.
 pub fn host(s3: &S3Connection) -> String {
-    match s3.endpoint.as_deref().map(net::web_address) {
-        Some(Ok(url)) => net::destination(&url),
-        _ => format!("s3.{}.amazonaws.com", region(s3)),
-    }
+    address(s3).map(|url| net::destination(&url)).unwrap_or_default()
+}
+
+fn address(s3: &S3Connection) -> Result<Url, String> {
+    net::web_address(&s3.endpoint.clone().unwrap_or_else(|| format!("https://s3.{}.amazonaws.com", region(s3))))
 }
 
 fn region(s3: &S3Connection) -> &str {
@@ -79,8 +75,8 @@ pub struct Bucket {
 }
 
 impl Bucket {
-    pub fn new(world: &World, s3: &S3Connection, timeout: Duration) -> Result<Self, Failure> {
-        let line = Line { client: world.http.lend(timeout)?, host: host(s3), timeout };
+    pub async fn new(world: &World, s3: &S3Connection, timeout: Duration) -> Result<Self, Failure> {
+        let line = Line::new(world.http.lend(&address(s3).in_field("connection")?, timeout).await?, timeout);
         let mut builder = AmazonS3Builder::new()
             .with_bucket_name(&s3.bucket)
             .with_region(region(s3))
@@ -178,8 +174,7 @@ impl Place for Bucket {
         let key = key(path)?;
         let delete = async {
             match self.store.delete(&key).await {
-                // Amazon reports success for a missing object. Some other stores do not.
-                Err(error) if cause::<Refusal>(&error).is_some_and(|refusal| refusal.code == "NoSuchKey") => Ok(()),
+                Err(error) if is_missing_object(&error) => Ok(()),
                 other => other,
             }
         };
@@ -211,115 +206,4 @@ impl Parts {
         }
         Ok(chunks.into_iter().collect())
     }
-}
-
-/// The way to the store. It reads refusals itself, as the library's errors hide their status and headers.
-#[derive(Debug, Clone)]
-struct Line {
-    client: reqwest::Client,
-    host: String,
-    timeout: Duration,
-}
-
-impl Line {
-    async fn ask<T>(&self, request: impl Future<Output = object_store::Result<T>>) -> Result<T, Failure> {
-        let Self { host, timeout, .. } = self;
-        let answer = tokio::time::timeout(*timeout, request).await.map_err(|_| net::silence(host, *timeout))?;
-        answer.map_err(|error| match (cause::<Refusal>(&error), cause::<reqwest::Error>(&error)) {
-            (Some(refusal), _) => {
-                Failure::new(refusal.class(), format!("{host} answered {refusal}")).with_named_wait(refusal.named_wait)
-            }
-            (_, Some(error)) => net::transport_failure(error, host, *timeout),
-            _ => Failure::unknown(format!("The answer of {host} is unclear: {}", net::root_cause(&error))),
-        })
-    }
-}
-
-impl HttpConnector for Line {
-    fn connect(&self, _: &ClientOptions) -> object_store::Result<HttpClient> {
-        Ok(HttpClient::new(self.clone()))
-    }
-}
-
-#[async_trait]
-impl HttpService for Line {
-    async fn call(&self, request: HttpRequest) -> Result<HttpResponse, HttpError> {
-        let is_listing = request.uri().query().is_some_and(|query| query.contains("list-type="));
-        let answer = HttpService::call(&self.client, request).await?;
-        if !answer.status().is_success() {
-            return Err(HttpError::new(HttpErrorKind::Unknown, Refusal::read(answer).await));
-        }
-        if is_listing { checked_listing(answer).await } else { Ok(answer) }
-    }
-}
-
-/// The library takes any XML for an empty list, and a page that names no next one for the last.
-async fn checked_listing(answer: HttpResponse) -> Result<HttpResponse, HttpError> {
-    let unclear = |why: &str| HttpError::new(HttpErrorKind::Unknown, std::io::Error::other(why));
-    let (head, body) = answer.into_parts();
-    let (mut chunks, mut body) = (body.bytes_stream(), Vec::new());
-    while let Some(chunk) = chunks.next().await {
-        body.extend_from_slice(&chunk?);
-        if body.len() > limits::RESPONSE_BYTES {
-            return Err(unclear("a page of its list is larger than the limit of 10 MB"));
-        }
-    }
-    let text = String::from_utf8_lossy(&body);
-    let names_next = element(&text, "NextContinuationToken").is_some_and(|token| !token.is_empty());
-    if !text.contains("<ListBucket") {
-        return Err(unclear("it is not a list of objects"));
-    }
-    if element(&text, "IsTruncated") == Some("true") && !names_next {
-        return Err(unclear("its list stops short, with no way to the rest"));
-    }
-    Ok(HttpResponse::from_parts(head, body.into()))
-}
-
-fn element<'a>(xml: &'a str, name: &str) -> Option<&'a str> {
-    Some(xml.split_once(&format!("<{name}>"))?.1.split_once('<')?.0)
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}", format!("{} {code}: {message}", status.as_u16()).trim_end_matches([':', ' ']))]
-struct Refusal {
-    status: http::StatusCode,
-    /// `NoSuchKey`, `SlowDown`.
-    code: String,
-    message: String,
-    named_wait: Option<Duration>,
-}
-
-impl Refusal {
-    async fn read(answer: HttpResponse) -> Self {
-        let (head, body) = answer.into_parts();
-        let (mut chunks, mut body) = (body.bytes_stream(), Vec::new());
-        while let Some(Ok(chunk)) = chunks.next().await.filter(|_| body.len() < LONGEST_REFUSAL) {
-            body.extend_from_slice(&chunk);
-        }
-        let body = String::from_utf8_lossy(&body);
-        let element = |name| element(&body, name);
-        let region = head.headers.get("x-amz-bucket-region").filter(|_| head.status.is_redirection());
-        Self {
-            status: head.status,
-            code: element("Code").or(head.status.canonical_reason()).unwrap_or_default().to_owned(),
-            message: match region {
-                Some(region) => format!("the bucket's region is {}", net::header_text(region)),
-                None => element("Message").unwrap_or_default().to_owned(),
-            },
-            named_wait: net::retry_after(&head.headers),
-        }
-    }
-
-    fn class(&self) -> Class {
-        match (self.status.as_u16(), &*self.code) {
-            (429 | 503, _) | (409, "OperationAborted") => Class::NotExecuted,
-            (501 | 507, _) => Class::Permanent,
-            (408 | 500..=599, _) | (400, "RequestTimeout") => Class::Unknown,
-            _ => Class::Permanent,
-        }
-    }
-}
-
-fn cause<'a, T: Error + 'static>(error: &'a (dyn Error + 'static)) -> Option<&'a T> {
-    error.downcast_ref().or_else(|| cause(error.source()?))
 }

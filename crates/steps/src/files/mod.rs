@@ -1,6 +1,7 @@
 //! What the steps that move files share. A file is never held whole, and appears under its name only when complete.
 
 pub mod bucket;
+mod bucket_line;
 pub mod folder;
 mod listing;
 mod order;

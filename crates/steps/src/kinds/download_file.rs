@@ -121,7 +121,7 @@ impl Download {
     async fn open(&self, world: &World, received: &mut Received) -> Result<Source, Failure> {
         let timeout = self.timeout;
         let mut answer = world.http.download(self.request.clone(), timeout).await?;
-        *received = Some(answer.exhibit(b""));
+        *received = Some(answer.exhibit(""));
         if !answer.status().is_success() {
             let body = tokio::time::timeout(timeout, answer.read(LONGEST_REFUSAL)).await;
             let body = body.ok().and_then(Result::ok).unwrap_or_default();

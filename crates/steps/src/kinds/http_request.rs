@@ -124,7 +124,10 @@ impl Kind for HttpRequest {
                 format!("“{name}” is the idempotency header, which Reprise fills in"),
             ));
         }
-        Ok(Vec::new())
+        let has_unsent_body = !self.nature().writes() && (self.json.is_some() || self.body.is_some());
+        let method = <&str>::from(self.method);
+        let advice = || format!("A {method} sends no body, so this step's is left out. Choose POST to send it.");
+        Ok(Vec::from_iter(has_unsent_body.then(advice)))
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
@@ -138,7 +141,7 @@ impl Kind for HttpRequest {
             let name = HeaderName::try_from(name).in_field("idempotency_header")?;
             headers.insert(name, HeaderValue::try_from(inputs.key).in_field("idempotency_header")?);
         }
-        let body = self.render_body(scope, &mut headers)?;
+        let body = if self.nature().writes() { self.render_body(scope, &mut headers)? } else { None };
         let method = <&str>::from(self.method).parse().in_field("method")?;
         Ok(Box::new(HttpCall {
             request: Request { method, url, headers, body },
@@ -221,7 +224,7 @@ impl Call for HttpCall {
         let result = match answer.location() {
             None => output(answer, received).await,
             Some(address) if is_see_other => {
-                *received = Some(answer.exhibit(b""));
+                *received = Some(answer.exhibit(""));
                 let fetch = self.request.redirected_to(address);
                 async { output(world.http.follow(fetch, self.timeout).await?, received).await }.await.map_err(
                     |failure| {
@@ -230,7 +233,7 @@ impl Call for HttpCall {
                 )
             }
             Some(address) => {
-                *received = Some(answer.exhibit(b""));
+                *received = Some(answer.exhibit(""));
                 Err(Failure::permanent(format!(
                     "{status}: the address is now {address}. A write is never sent a second time; put the new address \
                      in the step."
@@ -246,7 +249,7 @@ impl Call for HttpCall {
 }
 
 async fn output(mut answer: net::Answer, received: &mut Received) -> Result<Value, Failure> {
-    *received = Some(answer.exhibit(b""));
+    *received = Some(answer.exhibit(""));
     let body = answer.read(limits::RESPONSE_BYTES).await;
     if let Ok(body) = &body {
         *received = Some(answer.exhibit(body));
@@ -261,9 +264,9 @@ async fn output(mut answer: net::Answer, received: &mut Received) -> Result<Valu
         headers.insert(name.to_string(), values.join(", ").into());
     }
     let says_json = answer.headers().get(CONTENT_TYPE).is_some_and(|value| net::header_text(value).contains("json"));
-    let is_json = says_json || matches!(body.trim_ascii_start().first(), Some(b'{' | b'['));
-    let parsed = is_json.then(|| serde_json::from_slice::<Value>(&body).ok()).flatten();
+    let is_json = says_json || body.trim_ascii_start().starts_with(['{', '[']);
+    let parsed = is_json.then(|| serde_json::from_str::<Value>(&body).ok()).flatten();
     let mut output = json!({ "status": answer.status().as_u16(), "headers": headers });
-    output["body"] = parsed.unwrap_or_else(|| String::from_utf8_lossy(&body).into());
+    output["body"] = parsed.unwrap_or(Value::String(body));
     Ok(output)
 }

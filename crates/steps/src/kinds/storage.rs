@@ -129,7 +129,7 @@ impl Site for Store {
 
     async fn reach(&self, world: &World) -> Result<Box<dyn Place>, Failure> {
         Ok(match self {
-            Self::Bucket(s3, timeout) => Box::new(Bucket::new(world, s3, *timeout)?),
+            Self::Bucket(s3, timeout) => Box::new(Bucket::new(world, s3, *timeout).await?),
             Self::Folder(folder) => Box::new(Folder::connected(folder)),
         })
     }

@@ -2,8 +2,8 @@
 //! message can have been sent.
 
 use std::error::Error as _;
+use std::net::Ipv4Addr;
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -15,12 +15,12 @@ use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 use lettre::transport::smtp::response::{Response, Severity};
 use reprise_model::{Exhibit, Failure, Security, SmtpConnection};
-use tokio::sync::watch;
 
 use super::reply;
-use crate::net::socket::{Peer, before_the_work};
+use crate::net::progress::Progress;
+use crate::net::socket::{Peer, before_the_work, in_ascii};
 use crate::net::trust::{self, Pinned};
-use crate::net::{plainly, root_cause};
+use crate::net::{plainly, root_cause, silence};
 use crate::{InField, Received};
 
 const PART_BYTES: usize = 64 * 1024;
@@ -37,7 +37,7 @@ impl Conversation {
     /// Connects, encrypts and logs in.
     pub async fn open(smtp: &SmtpConnection, timeout: Duration, received: &mut Received) -> Result<Self, Failure> {
         let peer = Peer { host: smtp.host.clone(), port: smtp.port, timeout };
-        let name = ClientId::default();
+        let name = presentable(ClientId::default());
         let mut connection = if smtp.security == Security::Tls {
             let address = (smtp.host.as_str(), smtp.port);
             let connect = AsyncSmtpConnection::connect_tokio1(address, None, &name, Some(encryption(smtp)?), None);
@@ -99,27 +99,20 @@ impl Conversation {
 
     async fn hand_over(&mut self, message: &[u8], received: &mut Received) -> Result<Response, Failure> {
         // The library writes the closing dot once the parts run out. A server delivers nothing before that.
-        let (progress, mut at_the_end) = watch::channel(false);
+        let (progress, mut is_at_the_end) = (Progress::default(), false);
         let mut parts = message.chunks(PART_BYTES);
         let parts = std::iter::from_fn(|| {
             let part = parts.next();
-            progress.send_replace(part.is_none());
+            is_at_the_end = part.is_none();
+            progress.add(part.map_or(0, <[u8]>::len));
             part
         });
-        let mut sending = pin!(self.connection.message_iter(parts));
-        let failure = loop {
-            tokio::select! {
-                biased;
-                answer = &mut sending => match answer {
-                    Ok(answer) => return Ok(answer),
-                    Err(error) => break failure(&self.peer, "the message", &error, received),
-                },
-                moved = self.peer.wait(at_the_end.changed()) => if let Err(silent) = moved {
-                    break silent;
-                },
-            }
+        let failure = match progress.watch(self.peer.timeout, self.connection.message_iter(parts)).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(error)) => failure(&self.peer, "the message", &error, received),
+            Err(waited) => silence(&self.peer.to_string(), waited),
         };
-        Err(match (failure.may_have_applied(), *at_the_end.borrow()) {
+        Err(match (failure.may_have_applied(), is_at_the_end) {
             (true, true) => Failure::unknown(format!(
                 "{} after the whole message was handed over, so the email may have been sent",
                 failure.message
@@ -132,6 +125,17 @@ impl Conversation {
     pub fn leave(mut self) {
         tokio::spawn(async move { self.peer.wait(self.connection.quit()).await.ok() });
     }
+}
+
+/// People call their computers what they like, and servers refuse a greeting whose name is not a domain's.
+fn presentable(own_name: ClientId) -> ClientId {
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && label.trim_matches('-') == label
+            && label.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'-')
+    };
+    let is_domain = |name: &String| name.split('.').all(is_label) && name.contains(char::is_alphabetic);
+    in_ascii(&own_name.to_string()).filter(is_domain).map_or(ClientId::Ipv4(Ipv4Addr::LOCALHOST), ClientId::Domain)
 }
 
 fn encryption(smtp: &SmtpConnection) -> Result<TlsParameters, Failure> {
@@ -179,4 +183,18 @@ fn failure(peer: &Peer, subject: &str, error: &Error, received: &mut Received) -
 
 fn line(response: &Response) -> String {
     format!("{} {}", response.code(), response.message().collect::<Vec<_>>().join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_is_greeted_with_a_name_that_it_takes() {
+        let greeting = |name: &str| presentable(ClientId::Domain(name.to_owned())).to_string();
+        assert_eq!(["till.example.com", "MÜLLER-PC"].map(greeting), ["till.example.com", "xn--mller-pc-65a"]);
+        for name in ["Ada's laptop", "BÜRO PC", "back_office", "till-", "a..b", "1234", ""] {
+            assert_eq!(greeting(name), "[127.0.0.1]", "{name}");
+        }
+    }
 }

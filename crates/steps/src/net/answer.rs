@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use bytes::Bytes;
 use http::header::{LOCATION, RETRY_AFTER};
 use http::{HeaderMap, HeaderValue, StatusCode};
-use reprise_model::{Class, Exhibit, Failure, limits};
+use reprise_model::{Class, Exhibit, Failure, words};
 use serde_json::Value;
 use url::Url;
 
@@ -40,33 +40,35 @@ impl Answer {
 
     /// The next part of the body.
     pub async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
-        let chunk = self.response.chunk().await;
-        chunk.map_err(|error| transport_failure(&error, &destination(self.response.url()), self.timeout))
+        self.response.chunk().await.map_err(|error| self.broken(&error))
     }
 
-    /// The whole body, if it is within the limit.
-    pub async fn read(&mut self, limit: usize) -> Result<Vec<u8>, Failure> {
+    /// The whole body as text, if it is within the limit both unpacked and decoded.
+    pub async fn read(&mut self, limit: usize) -> Result<String, Failure> {
         let too_large =
-            || Failure::permanent(format!("The answer is larger than the limit of {} MB", limit / limits::MEGABYTE));
+            || Failure::permanent(format!("The answer is larger than the limit of {}", words::size(limit as u64)));
         if self.response.content_length().is_some_and(|length| length > limit as u64) {
             return Err(too_large());
         }
-        let mut body = Vec::new();
+        // The library's own reading has no limit, so it is given the body once that is known to fit.
+        let mut whole = http::Response::new(Vec::new());
         while let Some(chunk) = self.chunk().await? {
-            if body.len() + chunk.len() > limit {
+            if whole.body().len() + chunk.len() > limit {
                 return Err(too_large());
             }
-            body.extend_from_slice(&chunk);
+            whole.body_mut().extend_from_slice(&chunk);
         }
-        Ok(body)
+        whole.headers_mut().clone_from(self.headers());
+        let text = reqwest::Response::from(whole).text().await.map_err(|error| self.broken(&error))?;
+        if text.len() > limit { Err(too_large()) } else { Ok(text) }
     }
 
-    pub fn exhibit(&self, body: &[u8]) -> Exhibit {
+    pub fn exhibit(&self, body: &str) -> Exhibit {
         exhibit(self.status_line(), self.headers(), body)
     }
 
     /// The failure that a status outside 2xx stands for.
-    pub fn failure(&self, body: &[u8]) -> Failure {
+    pub fn failure(&self, body: &str) -> Failure {
         let class = match self.status().as_u16() {
             425 | 429 | 503 => Class::NotExecuted,
             408 | 500..=599 => Class::Unknown,
@@ -77,6 +79,10 @@ impl Answer {
             None => self.status_line(),
         };
         Failure::new(class, message).with_named_wait(retry_after(self.headers()))
+    }
+
+    fn broken(&self, error: &reqwest::Error) -> Failure {
+        transport_failure(error, &destination(self.response.url()), self.timeout)
     }
 
     fn status_line(&self) -> String {
@@ -100,8 +106,8 @@ pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
 }
 
 /// The server's own words, where a JSON error has them in one of the usual places.
-fn stated_reason(body: &[u8]) -> Option<String> {
-    let json: Value = serde_json::from_slice(body).ok()?;
+fn stated_reason(body: &str) -> Option<String> {
+    let json: Value = serde_json::from_str(body).ok()?;
     ["/detail", "/message", "/error/message", "/error", "/errors/0/message", "/errors/0", "/errors"]
         .iter()
         .find_map(|place| json.pointer(place)?.as_str())
@@ -113,9 +119,9 @@ pub fn header_text(value: &HeaderValue) -> String {
     String::from_utf8_lossy(value.as_bytes()).into_owned()
 }
 
-pub(super) fn exhibit(headline: String, headers: &HeaderMap, body: &[u8]) -> Exhibit {
+pub(super) fn exhibit(headline: String, headers: &HeaderMap, body: &str) -> Exhibit {
     headers
         .iter()
         .fold(Exhibit::new(headline), |exhibit, (name, value)| exhibit.fact(name.as_str(), header_text(value)))
-        .body(String::from_utf8_lossy(body))
+        .body(body)
 }

@@ -3,6 +3,8 @@
 
 mod answer;
 mod guard;
+pub mod progress;
+mod proxy;
 mod request;
 pub mod socket;
 pub mod trust;
@@ -13,9 +15,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use hyper_util::client::proxy::matcher::Matcher;
 use parking_lot::Mutex;
 use reprise_model::{Extent, Failure, words};
 use reqwest::ResponseBuilderExt;
+use url::Url;
 
 use crate::InField;
 pub use answer::{Answer, header_text, retry_after};
@@ -37,19 +41,28 @@ pub enum Reach {
     SavedConnection,
 }
 
-/// When a connection that was kept may be used again.
-#[derive(PartialEq, Eq, Hash)]
-enum Reuse {
-    Always,
-    WhileFresh,
-    Never,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Purpose {
+    Reading,
+    Writing,
+    /// Objects in a bucket, which come and go as they are stored.
+    Storing,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct ClientKey {
     reach: Reach,
-    reuse: Reuse,
+    purpose: Purpose,
+    is_proxied: bool,
     connect_timeout: Duration,
+}
+
+/// How one host is reached.
+#[derive(Debug, Clone)]
+pub struct Way {
+    pub client: reqwest::Client,
+    /// The host and its proxy, for messages.
+    pub destination: String,
 }
 
 /// Takes the place of the network, for a simulation.
@@ -61,12 +74,14 @@ pub trait Transport: Send + Sync {
 pub struct Http {
     transport: Option<Arc<dyn Transport>>,
     guard: Arc<Guard>,
+    proxies: Matcher,
     clients: Mutex<HashMap<ClientKey, reqwest::Client>>,
 }
 
 impl Http {
     pub fn new(allowed_hosts: &[String], transport: Option<Arc<dyn Transport>>) -> Self {
-        Self { transport, guard: Arc::new(Guard::new(allowed_hosts)), clients: Mutex::default() }
+        let guard = Arc::new(Guard::new(allowed_hosts));
+        Self { transport, guard, proxies: Matcher::from_env(), clients: Mutex::default() }
     }
 
     /// Sends a request once, and returns whatever is answered. The timeout covers the answer's body too.
@@ -87,10 +102,9 @@ impl Http {
             .map_err(|_| silent)?
     }
 
-    /// For a library that sends its own requests to a saved connection.
-    pub fn lend(&self, timeout: Duration) -> Result<reqwest::Client, Failure> {
-        let connect_timeout = connect_timeout(timeout);
-        self.client(ClientKey { reach: Reach::SavedConnection, reuse: Reuse::Never, connect_timeout })
+    /// For a library that sends its own requests to a saved bucket.
+    pub async fn lend(&self, url: &Url, timeout: Duration) -> Result<Way, Failure> {
+        self.way(url, Reach::SavedConnection, Purpose::Storing, timeout).await
     }
 
     async fn follow_within(&self, mut request: Request, timeout: Duration, whole: Duration) -> Result<Answer, Failure> {
@@ -121,22 +135,27 @@ impl Http {
         if let Some(transport) = &self.transport {
             return Ok(Answer::new(answered_from(&request.url, transport.send(request).await?), timeout));
         }
-        let client = self.client(ClientKey {
-            reach,
-            reuse: if request.method.is_safe() { Reuse::Always } else { Reuse::WhileFresh },
-            connect_timeout: connect_timeout(timeout),
-        })?;
-        let mut builder =
+        let purpose = if request.method.is_safe() { Purpose::Reading } else { Purpose::Writing };
+        let Way { client, destination } = self.way(&request.url, reach, purpose, timeout).await?;
+        let builder =
             client.request(request.method.clone(), request.url.clone()).headers(request.headers.clone()).timeout(left);
-        match &request.body {
-            Some(body) => builder = builder.body(body.clone()),
-            None if !request.method.is_idempotent() => builder = builder.header(http::header::CONTENT_LENGTH, 0),
-            None => {}
-        }
+        let builder = match request.body.clone().filter(|body| !body.is_empty()) {
+            Some(body) => builder.body(body),
+            // The library states no length for nothing, and many servers refuse a write without one.
+            None if purpose == Purpose::Writing => builder.header(http::header::CONTENT_LENGTH, 0),
+            None => builder,
+        };
         match builder.send().await {
             Ok(response) => Ok(Answer::new(response, timeout)),
-            Err(error) => Err(transport_failure(&error, &destination(&request.url), timeout)),
+            Err(error) => Err(transport_failure(&error, &destination, timeout)),
         }
+    }
+
+    async fn way(&self, url: &Url, reach: Reach, purpose: Purpose, timeout: Duration) -> Result<Way, Failure> {
+        let proxy = proxy::for_address(&self.proxies, url).await;
+        let key = ClientKey { reach, purpose, is_proxied: proxy.is_some(), connect_timeout: connect_timeout(timeout) };
+        let through = proxy.map(|proxy| format!(" (through the proxy {proxy})")).unwrap_or_default();
+        Ok(Way { client: self.client(key)?, destination: destination(url) + &through })
     }
 
     fn client(&self, key: ClientKey) -> Result<reqwest::Client, Failure> {
@@ -144,20 +163,22 @@ impl Http {
         if let Some(client) = clients.get(&key) {
             return Ok(client.clone());
         }
-        let mut builder = reqwest::Client::builder()
+        let builder = reqwest::Client::builder()
             .user_agent(concat!("Reprise/", env!("CARGO_PKG_VERSION")))
             .retry(reqwest::retry::never())
             .redirect(reqwest::redirect::Policy::none())
-            .no_proxy()
             .connect_timeout(key.connect_timeout);
-        if key.reach == Reach::Public {
-            builder = builder.dns_resolver(self.guard.clone());
-        }
-        let builder = match key.reuse {
-            Reuse::Always => builder,
+        let builder = match key.reach {
+            // The library reads the same variables.
+            _ if key.is_proxied => builder,
+            Reach::Public => builder.no_proxy().dns_resolver(self.guard.clone()),
+            Reach::SavedConnection => builder.no_proxy(),
+        };
+        let builder = match key.purpose {
+            Purpose::Reading => builder,
             // HTTP/2 turns requests away when it retires a connection, and those would end as unknown too.
-            Reuse::WhileFresh => builder.pool_idle_timeout(FRESH_FOR).http1_only(),
-            Reuse::Never => builder.pool_max_idle_per_host(0),
+            Purpose::Writing => builder.pool_idle_timeout(FRESH_FOR).http1_only(),
+            Purpose::Storing => builder.pool_max_idle_per_host(0).no_gzip().no_deflate().no_brotli().no_zstd(),
         };
         let client = builder
             .build()
@@ -166,7 +187,7 @@ impl Http {
     }
 }
 
-fn answered_from(url: &url::Url, mut response: http::Response<String>) -> reqwest::Response {
+fn answered_from(url: &Url, mut response: http::Response<String>) -> reqwest::Response {
     let with_url = http::Response::builder().url(url.clone());
     response.extensions_mut().extend(with_url.extensions_ref().cloned().unwrap_or_default());
     response.into()
@@ -193,9 +214,15 @@ pub fn transport_failure(error: &reqwest::Error, destination: &str, timeout: Dur
             .after_applying(Extent::Maybe)
     } else if error.is_timeout() {
         silence(destination, timeout)
+    } else if error.is_decode() && find_cause::<hyper::Error>(error).is_none() {
+        Failure::unknown(format!("The compressed answer of {destination} could not be unpacked: {cause}"))
     } else {
         Failure::unknown(format!("The connection to {destination} broke before the answer was complete"))
     }
+}
+
+pub fn find_cause<'a, T: Error + 'static>(error: &'a (dyn Error + 'static)) -> Option<&'a T> {
+    error.downcast_ref().or_else(|| find_cause(error.source()?))
 }
 
 pub fn root_cause<'a>(mut error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {

@@ -23,7 +23,8 @@ pub struct Request {
 
 impl Request {
     pub fn exhibit(&self) -> Exhibit {
-        exhibit(format!("{} {}", self.method, self.url), &self.headers, self.body.as_deref().unwrap_or_default())
+        let body = String::from_utf8_lossy(self.body.as_deref().unwrap_or_default());
+        exhibit(format!("{} {}", self.method, self.url), &self.headers, &body)
     }
 
     /// The read that follows a redirect. Any header may be a credential, so another host gets only harmless ones.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use reprise_model::{ConnectionTest, Failure, words};
 use tokio::net::TcpStream;
 
-use super::{plainly, silence};
+use super::{plainly, progress, silence};
 use crate::FieldError;
 
 /// How long "Test connection" waits for each answer.
@@ -35,6 +35,11 @@ impl Peer {
     /// Waits for one answer.
     pub async fn wait<T>(&self, answer: impl Future<Output = T>) -> Result<T, Failure> {
         tokio::time::timeout(self.timeout, answer).await.map_err(|_| self.silent())
+    }
+
+    /// The same server, given the time that these bytes may still be on their way.
+    pub fn after_sending(&self, bytes: u64) -> Self {
+        Self { timeout: progress::patience(self.timeout, bytes), ..self.clone() }
     }
 
     pub fn silent(&self) -> Failure {
@@ -74,8 +79,13 @@ pub fn check_address(host: &mut String, port: Option<u16>) -> Result<(), FieldEr
     if port == Some(0) {
         return Err(FieldError::new("port", "it must be from 1 to 65535"));
     }
-    *host = bare.to_owned();
+    *host = in_ascii(bare).unwrap_or_else(|| bare.to_owned());
     Ok(())
+}
+
+/// A name as the network spells it: `bücher.example` is `xn--bcher-kva.example`.
+pub fn in_ascii(name: &str) -> Option<String> {
+    if name.is_ascii() { Some(name.to_owned()) } else { url::Host::parse(name).ok().map(|host| host.to_string()) }
 }
 
 /// Trims an optional setting. A form sends a blank one for none.

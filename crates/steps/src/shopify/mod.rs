@@ -108,7 +108,7 @@ impl Shop {
 
 /// The failure that a status outside 2xx stands for.
 fn refusal(answer: &Answer, body: &str, token: &Token) -> Failure {
-    let failure = answer.failure(body.as_bytes());
+    let failure = answer.failure(body);
     let stated = failure.message.trim_end_matches('.');
     let permanent = |advice: &str| Failure::permanent(format!("{stated}. {advice}"));
     match answer.status().as_u16() {
@@ -132,7 +132,7 @@ fn refusal(answer: &Answer, body: &str, token: &Token) -> Failure {
 }
 
 fn exhibit(answer: &Answer, body: &str, cost: Option<bucket::Cost>) -> Exhibit {
-    let mut exhibit = answer.exhibit(body.as_bytes());
+    let mut exhibit = answer.exhibit(body);
     exhibit.facts.retain(|fact| fact.label.starts_with("x-shopify-api-") || is_worth_showing(&fact.label));
     match cost {
         Some(cost) => exhibit.fact("Cost", cost.to_string()),

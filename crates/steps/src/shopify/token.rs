@@ -23,9 +23,8 @@ pub struct Token {
 
 impl Token {
     /// A granted token is no saved secret, so nothing later would know to mask it.
-    pub fn hide_in(&self, body: &[u8]) -> String {
-        let body = String::from_utf8_lossy(body);
-        if self.text.len() < 8 { body.into_owned() } else { body.replace(&self.text, crate::mask::MASK) }
+    pub fn hide_in(&self, body: &str) -> String {
+        if self.text.len() < 8 { body.to_owned() } else { body.replace(&self.text, crate::mask::MASK) }
     }
 }
 
@@ -89,7 +88,7 @@ async fn fetch(http: &Http, shop: &Shop, id: &str, secret: &Secret, timeout: Dur
         return Err(answer.failure(&body.unwrap_or_default()));
     }
     let granted: Granted =
-        serde_json::from_slice(&body?).map_err(|_| Failure::unknown("its answer could not be read"))?;
+        serde_json::from_str(&body?).map_err(|_| Failure::unknown("its answer could not be read"))?;
     let life = granted.expires_in.map_or(USUAL_LIFE, |seconds| Duration::from_secs(seconds.into()));
     Ok(Grant {
         text: granted.access_token,

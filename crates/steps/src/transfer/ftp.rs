@@ -8,7 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::BytesMut;
 use futures::stream;
-use reprise_model::{Class, ConnectionTest, Failure, FtpConnection, Secret, Security, limits};
+use reprise_model::{Class, ConnectionTest, Failure, FtpConnection, Secret, Security, limits, words};
 use rustls::pki_types::ServerName;
 use suppaftp::tokio::{AsyncRustlsFtpStream, AsyncRustlsStream, AsyncTlsConnector, TransferStream};
 use suppaftp::types::{FileType, Response};
@@ -27,6 +27,7 @@ use crate::net::trust;
 type Transfer = TransferStream<AsyncRustlsStream>;
 
 const TRANSFER_BEGINS: [Status; 2] = [Status::AboutToSend, Status::AlreadyOpen];
+const TRANSFER_ENDS: [Status; 2] = [Status::ClosingDataConnection, Status::RequestedFileActionOk];
 
 pub fn check(ftp: &mut FtpConnection) -> Result<(), FieldError> {
     socket::check_address(&mut ftp.host, ftp.port)?;
@@ -109,21 +110,29 @@ impl Ftp {
         })
     }
 
-    async fn fetch(&self, command: String, size: Option<u64>) -> Result<Source, Failure> {
+    async fn fetch(&self, command: &str) -> Result<Transfer, Failure> {
         let mut control = self.control.lock().await;
-        let request = async { Ok(control.custom_data_command(&command, &TRANSFER_BEGINS).await?.1) };
-        let transfer = self.begin(&command, request).await?;
-        let state = (transfer, self.line.clone(), command, BytesMut::new());
-        let chunks = stream::try_unfold(state, |(mut transfer, line, command, mut buffer)| async {
-            buffer.reserve(CHUNK_BYTES / 4);
-            match line.peer.wait(transfer.read_buf(&mut buffer)).await? {
-                Ok(1..) => Ok(Some((buffer.split().freeze(), (transfer, line, command, buffer)))),
-                // Many servers end encryption without saying so. Their reply and the size tell whether all came.
-                Err(error) if error.kind() != ErrorKind::UnexpectedEof => Err(line.peer.broke()),
-                _ => line.ask(&command, transfer.finish()).await.map(|()| None),
+        self.begin(command, async { Ok(control.custom_data_command(command, &TRANSFER_BEGINS).await?.1) }).await
+    }
+
+    /// This is the login's last command: the library would drop the words of the reply, so it is read behind its back.
+    async fn read_list(&self, command: &str, mut transfer: Transfer) -> Result<BytesMut, Failure> {
+        let (line, mut lines) = (&self.line, BytesMut::new());
+        while line.read_more(&mut transfer, &mut lines).await? {
+            if lines.len() > limits::RESPONSE_BYTES {
+                let limit = words::size(limits::RESPONSE_BYTES as u64);
+                return Err(Failure::permanent(format!("The list is larger than the limit of {limit}")));
             }
-        });
-        Source::new(size, chunks)
+        }
+        line.peer.wait(transfer.shutdown()).await?.ok();
+        let reply = text_of(&line.ask(command, self.control.lock().await.read_response_in(&TRANSFER_ENDS)).await?);
+        if reply.to_lowercase().contains("truncated") {
+            return Err(Failure::permanent(format!(
+                "{} lists only a part of this folder ({reply}). Move files out of it, or have the server's limit raised.",
+                line.peer
+            )));
+        }
+        Ok(lines)
     }
 
     /// None if there is no such file, or the server does not tell.
@@ -154,16 +163,35 @@ impl Line {
         self.peer.wait(exchange).await?.map_err(|error| self.failure(subject, &error))
     }
 
+    /// False at the end.
+    async fn read_more(&self, transfer: &mut Transfer, buffer: &mut BytesMut) -> Result<bool, Failure> {
+        buffer.reserve(CHUNK_BYTES / 4);
+        match self.peer.wait(transfer.read_buf(buffer)).await? {
+            Ok(count) => Ok(count > 0),
+            // Many servers end encryption without saying so. Their reply and the size tell whether all came.
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(false),
+            Err(_) => Err(self.peer.broke()),
+        }
+    }
+
+    fn after_sending(&self, bytes: u64) -> Self {
+        Self { peer: self.peer.after_sending(bytes), ..self.clone() }
+    }
+
     fn failure(&self, subject: &str, error: &FtpError) -> Failure {
         match (error, self.refused_encryption.get()) {
-            (FtpError::UnexpectedResponse(Response { body, .. }), _) => {
-                let reply = String::from_utf8_lossy(body).split_whitespace().collect::<Vec<_>>().join(" ");
+            (FtpError::UnexpectedResponse(response), _) => {
+                let reply = text_of(response);
                 Failure::new(class(&reply), format!("{} refused {subject}: {reply}", self.peer))
             }
             (_, Some(refusal)) => trust::failure(&self.peer, refusal),
             _ => self.peer.broke(),
         }
     }
+}
+
+fn text_of(response: &Response) -> String {
+    String::from_utf8_lossy(&response.body).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn class(reply: &str) -> Class {
@@ -205,20 +233,28 @@ impl AsyncTlsConnector for Encryption {
 #[async_trait]
 impl Server for Ftp {
     async fn open(&self, path: &FilePath) -> Result<Source, Failure> {
-        self.fetch(format!("RETR {}", path.anchored()), self.size(path).await?).await
+        let (command, size) = (format!("RETR {}", path.anchored()), self.size(path).await?);
+        let state = (self.fetch(&command).await?, self.line.clone(), command, BytesMut::new());
+        let chunks = stream::try_unfold(state, |(mut transfer, line, command, mut buffer)| async {
+            match line.read_more(&mut transfer, &mut buffer).await? {
+                true => Ok(Some((buffer.split().freeze(), (transfer, line, command, buffer)))),
+                false => line.ask(&command, transfer.finish()).await.map(|()| None),
+            }
+        });
+        Source::new(size, chunks)
     }
 
     async fn write(&self, path: &FilePath, source: &mut Source) -> Result<(), Failure> {
         let (line, command) = (&self.line, format!("STOR {path}"));
         let mut transfer = self.begin(&command, self.control.lock().await.put_with_stream(path.anchored())).await?;
         while let Some(chunk) = source.chunk().await? {
-            if line.peer.wait(transfer.write_all(&chunk)).await?.is_err() {
+            if line.peer.after_sending(source.taken()).wait(transfer.write_all(&chunk)).await?.is_err() {
                 // The server may have hung up for a reason, such as a full disk.
                 let reply = line.ask(&command, self.control.lock().await.abort(transfer)).await;
                 return Err(reply.err().unwrap_or_else(|| line.peer.broke()));
             }
         }
-        line.ask(&command, transfer.finish()).await?;
+        line.after_sending(source.taken()).ask(&command, transfer.finish()).await?;
         // To the server, a data connection that breaks can look like the file's end.
         match self.size(path).await? {
             Some(size) if size < source.taken() => {
@@ -233,11 +269,11 @@ impl Server for Ftp {
         if let Some(folder) = folder {
             self.line.ask(&format!("CWD {folder}"), self.control.lock().await.cwd(folder.anchored())).await?;
         }
-        let (source, is_standard) = match self.fetch("MLSD".to_owned(), None).await {
-            Err(failure) if failure.class == Class::Permanent => (self.fetch("LIST".to_owned(), None).await?, false),
-            source => (source?, true),
+        let (command, transfer) = match self.fetch("MLSD").await {
+            Err(failure) if failure.class == Class::Permanent => ("LIST", self.fetch("LIST").await?),
+            transfer => ("MLSD", transfer?),
         };
-        let lines = source.whole(limits::RESPONSE_BYTES as u64).await?;
+        let (lines, is_standard) = (self.read_list(command, transfer).await?, command == "MLSD");
         // Something between the two can close the data connection early, while the server reports success.
         if is_standard && lines.last().is_some_and(|last| *last != b'\n') {
             return Err(Failure::unknown(format!("The list from {} broke off in the middle", self.line.peer)));

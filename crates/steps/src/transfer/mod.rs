@@ -3,6 +3,7 @@
 pub mod ftp;
 mod ftp_listing;
 pub mod sftp;
+mod sftp_status;
 mod ssh;
 
 use std::time::Duration;

@@ -15,7 +15,7 @@ use russh_sftp::client::error::Error;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 
 use super::ssh::{self, Ssh};
-use super::{Server, unless_refused};
+use super::{Server, sftp_status, unless_refused};
 use crate::FieldError;
 use crate::files::{Entry, FilePath, Listing, Source, within};
 use crate::net::socket::{self, Peer, TEST_TIMEOUT};
@@ -79,7 +79,8 @@ impl Sftp {
         let peer = peer(sftp, timeout);
         let mut ssh = Ssh::connect(&peer, sftp.host_key.as_deref(), unpinned).await?;
         ssh.log_in(sftp).await?;
-        let line = Line { session: Arc::new(RawSftpSession::new(ssh.start_sftp().await?)), peer };
+        let stream = sftp_status::made_readable(ssh.start_sftp().await?);
+        let line = Line { session: Arc::new(RawSftpSession::new(stream)), peer };
         // The library would count a block's time in the queue. Here only silence counts.
         line.session.set_timeout(86_400);
         let version = line.ask("start SFTP", line.session.init()).await?;
