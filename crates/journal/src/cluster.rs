@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use chrono::Utc;
+use futures::FutureExt;
 use futures::future::BoxFuture;
 use graphile_worker::sql::add_job::single::add_job;
 use graphile_worker::sql::worker_heartbeat::active::list_active_workers;
@@ -17,10 +18,13 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::sql::Pool;
-use crate::{Error, Journal, JournalSettings, Result, Tx};
+use crate::{Error, Journal, JournalSettings, Result, Tx, postgres};
 
 /// A job only claims runs, so it is soon done. Every one of these asks the database whenever a job is added.
 const JOBS_AT_ONCE: usize = 2;
+/// One more is for listening. With no others, jobs that hang leave none to answer, and that is noticed.
+const WORKER_CONNECTIONS: u32 = JOBS_AT_ONCE as u32 + 1;
+const LONGEST_STOP: Duration = Duration::from_secs(10);
 
 impl JournalSettings {
     /// How often an engine says that it is alive.
@@ -104,24 +108,34 @@ impl Journal {
 
     /// Takes jobs until `stop`, or until the database fails.
     pub async fn work_on_queue(&self, starter: Starter, stop: CancellationToken) -> Result<()> {
-        let Pool::Postgres(pool) = &self.readers else { return Ok(()) };
-        let worker =
-            worker(pool, self.settings).add_extension(starter).shutdown_signal(stop.cancelled_owned()).init().await;
-        worker.map_err(Error::queue)?.run().await.map_err(Error::queue)
+        let Pool::Postgres(readers) = &self.readers else { return Ok(()) };
+        // The worker waits for the database without a limit, so it is replaced along with its connections.
+        let (pool, stop) = (postgres::pool(WORKER_CONNECTIONS, &readers.connect_options()), stop.child_token());
+        let _ends_its_tasks = stop.clone().drop_guard();
+        let work = async {
+            let options = worker(&pool, self.settings).add_extension(starter);
+            let worker = options.shutdown_signal(stop.clone().cancelled_owned()).init();
+            in_time(worker).await?.run().await.map_err(Error::queue)
+        };
+        tokio::select! {
+            ended = work => ended,
+            error = postgres::until_silent(&pool) => Err(Error::queue(error)),
+            () = stop.cancelled().then(|()| tokio::time::sleep(LONGEST_STOP)) => Ok(()),
+        }
     }
 
     /// An engine beats under its own id, because its worker is replaced after any error while its runs go on.
     pub async fn heartbeat(&self, engine: Uuid) -> Result<()> {
         let Pool::Postgres(pool) = &self.readers else { return Ok(()) };
         let sent_at = (Instant::now(), SystemTime::now());
-        worker_heartbeat(pool, Schema::default(), &engine.to_string(), None).await.map_err(Error::queue)?;
+        in_time(worker_heartbeat(pool, Schema::default(), &engine.to_string(), None)).await?;
         self.pulse.lock().beat(sent_at, Instant::now());
         Ok(())
     }
 
     pub async fn sign_off(&self, engine: Uuid) -> Result<()> {
         let Pool::Postgres(pool) = &self.readers else { return Ok(()) };
-        worker_deregister(pool, Schema::default(), &engine.to_string()).await.map_err(Error::queue)
+        in_time(worker_deregister(pool, Schema::default(), &engine.to_string())).await
     }
 
     /// Those of these other engines that are not alive. A file is held by one engine at a time.
@@ -129,9 +143,7 @@ impl Journal {
         if let Pool::Postgres(pool) = &self.readers
             && !others.is_empty()
         {
-            let unswept = list_active_workers(pool, Schema::default(), self.settings.longest_silence)
-                .await
-                .map_err(Error::queue)?;
+            let unswept = in_time(list_active_workers(pool, Schema::default(), self.settings.longest_silence)).await?;
             let may_judge = self.pulse.lock().is_steady(Instant::now());
             others.retain(|engine| may_judge && !unswept.iter().any(|worker| worker.worker_id == engine.to_string()));
         }
@@ -145,6 +157,10 @@ pub(crate) async fn is_alive(tx: &mut Tx, engine: Uuid, longest_silence: Duratio
     let workers =
         list_active_workers(&mut **connection, Schema::default(), longest_silence).await.map_err(Error::queue)?;
     Ok(workers.iter().any(|worker| worker.worker_id == engine.to_string()))
+}
+
+async fn in_time<T>(work: impl Future<Output = std::result::Result<T, impl ToString>>) -> Result<T> {
+    postgres::in_time(true, work.map(Ok)).await?.map_err(Error::queue)
 }
 
 fn worker(pool: &PgPool, settings: JournalSettings) -> WorkerOptions {

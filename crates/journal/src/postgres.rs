@@ -3,6 +3,8 @@
 use std::io;
 use std::time::Duration;
 
+use futures::stream::{self, BoxStream};
+use futures::{StreamExt, TryStreamExt};
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, Row};
 use tokio::sync::watch;
@@ -10,10 +12,11 @@ use tokio::sync::watch;
 use crate::sql::Pool;
 use crate::{Database, Error, Result, cluster, migrations};
 
-const CONNECTIONS: u32 = 12;
+const READERS: u32 = 8;
 /// Shopify waits five seconds for an answer.
 const PATIENCE_TO_CONNECT: Duration = Duration::from_secs(4);
-const PATIENCE_WITH_A_COMMIT: Duration = Duration::from_secs(30);
+const PATIENCE_WITH_WORK: Duration = Duration::from_secs(30);
+const PAUSE_BETWEEN_PINGS: Duration = Duration::from_secs(5);
 const PAUSE_BEFORE_LISTENING_AGAIN: Duration = Duration::from_secs(1);
 
 /// An engine that stands still in the middle of its turn is cut off, and a commit waits at least for the server's disk.
@@ -37,17 +40,21 @@ pub(crate) async fn open(url: &str) -> Result<Database> {
     // A pool would go on trying, and then tell only that its time is up.
     let first = in_time(true, options.connect()).await.map_err(|error| Error::unreadable(&place, error))?;
     first.close().await.ok();
-    let readers = pool(CONNECTIONS, &options);
+    let readers = pool(READERS, &options);
     migrations::run(&Pool::Postgres(readers.clone()), &place).await?;
     cluster::install(&readers).await?;
     Ok(Database { readers: Pool::Postgres(readers), writers: Pool::Postgres(pool(1, &options)), place })
 }
 
-fn pool(size: u32, options: &PgConnectOptions) -> PgPool {
+pub(crate) fn pool(size: u32, options: &PgConnectOptions) -> PgPool {
     PgPoolOptions::new()
         .max_connections(size)
         .acquire_timeout(PATIENCE_TO_CONNECT)
         .after_connect(|connection, _| Box::pin(async { sqlx::raw_sql(SESSION).execute(connection).await.map(drop) }))
+        // The pool waits for the end of a query that was given up, and would so lose a silent connection's place for good.
+        .after_release(|connection, _| {
+            Box::pin(async { within(PATIENCE_TO_CONNECT, connection.ping()).await.map(|()| true) })
+        })
         .connect_lazy_with(options.clone())
 }
 
@@ -60,32 +67,59 @@ pub(crate) async fn begin(connection: &mut PgConnection) -> sqlx::Result<u32> {
 
 /// A network can lose a connection without a word, which a file cannot.
 pub(crate) async fn in_time<T>(on_postgres: bool, work: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    if !on_postgres {
-        return work.await;
-    }
+    if on_postgres { within(PATIENCE_WITH_WORK, work).await } else { work.await }
+}
+
+/// The same for each row. The time that the reader takes between them does not count.
+pub(crate) fn rows_in_time<'a, T: Send + 'a>(rows: BoxStream<'a, sqlx::Result<T>>) -> BoxStream<'a, sqlx::Result<T>> {
+    let next = |mut rows: BoxStream<'a, _>| async { Ok(in_time(true, rows.try_next()).await?.map(|row| (row, rows))) };
+    stream::try_unfold(rows, next).boxed()
+}
+
+async fn within<T>(patience: Duration, work: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
     let timed_out = |_| sqlx::Error::Io(io::Error::new(io::ErrorKind::TimedOut, "the server does not answer"));
-    tokio::time::timeout(PATIENCE_WITH_A_COMMIT, work).await.map_err(timed_out)?
+    tokio::time::timeout(patience, work).await.map_err(timed_out)?
+}
+
+/// Ends when the pool has no connection left that answers.
+pub(crate) async fn until_silent(pool: &PgPool) -> sqlx::Error {
+    loop {
+        tokio::time::sleep(PAUSE_BETWEEN_PINGS).await;
+        // A pool pings each connection before it hands that out.
+        if let Err(error) = pool.acquire().await {
+            return error;
+        }
+    }
 }
 
 /// Passes on the commits of every engine, until the pool is closed.
-pub(crate) async fn hear_commits(pool: PgPool, commits: watch::Sender<u32>) {
-    while !pool.is_closed() {
-        if let Err(error) = listen(&pool, &commits).await {
-            tracing::debug!(%error, "other engines' commits cannot be heard");
+pub(crate) async fn hear_commits(readers: PgPool, commits: watch::Sender<u32>) {
+    let hearing = async {
+        loop {
+            // A listener that is dropped keeps its place in a pool until the server answers, so each has its own.
+            if let Err(error) = listen(&pool(1, &readers.connect_options()), &commits).await {
+                tracing::debug!(%error, "other engines' commits cannot be heard");
+            }
+            tokio::time::sleep(PAUSE_BEFORE_LISTENING_AGAIN).await;
         }
-        pool.close_event().do_until(tokio::time::sleep(PAUSE_BEFORE_LISTENING_AGAIN)).await.ok();
-    }
+    };
+    readers.close_event().do_until(hearing).await.ok();
 }
 
+/// Ends when the connection does.
 async fn listen(pool: &PgPool, commits: &watch::Sender<u32>) -> sqlx::Result<()> {
     let mut listener = PgListener::connect_with(pool).await?;
-    listener.listen("reprise").await?;
+    listener.eager_reconnect(false);
+    within(PATIENCE_TO_CONNECT, listener.listen("reprise")).await?;
+    // Some may have been missed before this.
+    commits.send_modify(|_| ());
     loop {
-        // Some may have been missed before this.
-        commits.send_modify(|_| ());
-        while let Some(heard) = listener.try_recv().await? {
-            let number = heard.payload().parse().unwrap_or_default();
-            commits.send_if_modified(|latest| std::mem::replace(latest, number) != number);
-        }
+        let Ok(heard) = tokio::time::timeout(PAUSE_BETWEEN_PINGS, listener.try_recv()).await else {
+            within(PATIENCE_TO_CONNECT, sqlx::raw_sql("SELECT 1").execute(&mut listener)).await?;
+            continue;
+        };
+        let Some(heard) = heard? else { return Ok(()) };
+        let number = heard.payload().parse().unwrap_or_default();
+        commits.send_if_modified(|latest| std::mem::replace(latest, number) != number);
     }
 }

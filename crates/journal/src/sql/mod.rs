@@ -18,6 +18,7 @@ pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
 pub(crate) use row::Row;
 pub(crate) use value::{Cell, Value};
 
+use crate::postgres;
 use crate::sqlite::WRITING;
 
 #[derive(Clone)]
@@ -69,7 +70,10 @@ impl Pool {
     pub async fn snapshot(&self) -> sqlx::Result<Snapshot> {
         Ok(match self {
             Self::Sqlite(pool) => Snapshot::Sqlite(pool.begin().await?),
-            Self::Postgres(pool) => Snapshot::Postgres(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ").await?),
+            Self::Postgres(pool) => {
+                let begin = pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ");
+                Snapshot::Postgres(postgres::in_time(true, begin).await?)
+            }
             Self::OneThread(_, reader) => Snapshot::OneThread(reader.clone()),
         })
     }

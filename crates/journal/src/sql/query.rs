@@ -11,6 +11,7 @@ use uuid::Uuid;
 use super::row::FromRow;
 use super::value::{Bind, FromCell};
 use super::{Connection, On, Pool, Row, Value};
+use crate::postgres;
 
 pub(crate) struct Query<T = Row> {
     sql: SqlStr,
@@ -74,16 +75,18 @@ impl<T> Query<T> {
 
 impl<T: Send + 'static> Query<T> {
     pub fn fetch<'a>(self, on: impl Into<On<'a>>) -> BoxStream<'a, sqlx::Result<T>> {
-        let read = self.read;
-        on_either!(
+        let (read, on) = (self.read, on.into());
+        let on_postgres = matches!(on, On::Postgres(_) | On::Pool(Pool::Postgres(_)));
+        let rows = on_either!(
             self,
-            on.into(),
+            on,
             |query, executor, wrap| query.fetch(executor).map(move |row| read(wrap(row?))).boxed(),
             |direct| match direct.fetch(self.sql.as_str(), &self.values) {
                 Ok(rows) => stream::iter(rows).map(move |row| read(Row::Direct(row))).boxed(),
                 Err(error) => stream::iter([Err(error)]).boxed(),
             }
-        )
+        );
+        if on_postgres { postgres::rows_in_time(rows) } else { rows }
     }
 
     pub fn fetch_all<'a>(self, on: impl Into<On<'a>>) -> BoxFuture<'a, sqlx::Result<Vec<T>>> {
