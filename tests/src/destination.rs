@@ -21,7 +21,7 @@ use tokio_util::task::AbortOnDropHandle;
 pub struct Reply {
     status: u16,
     headers: Vec<(&'static str, String)>,
-    body: Option<String>,
+    body: Option<Vec<u8>>,
     /// The default is to make a record of a write that is answered 2xx.
     applies: Option<bool>,
     hangs_up: bool,
@@ -70,7 +70,11 @@ impl Reply {
     }
 
     pub fn body(self, body: impl ToString) -> Self {
-        Self { body: Some(body.to_string()), ..self }
+        self.bytes(body.to_string().into())
+    }
+
+    pub fn bytes(self, body: Vec<u8>) -> Self {
+        Self { body: Some(body), ..self }
     }
 }
 
@@ -165,7 +169,10 @@ async fn answer(state: Arc<Mutex<State>>, hang_up: CancellationToken, request: R
         hang_up.cancel();
         std::future::pending::<()>().await;
     }
-    let mut response = Response::builder().status(reply.status).header("content-type", "application/json");
+    let mut response = Response::builder().status(reply.status);
+    if reply.headers.iter().all(|(name, _)| *name != "content-type") {
+        response = response.header("content-type", "application/json");
+    }
     for (name, value) in reply.headers {
         response = response.header(name, value);
     }
@@ -180,7 +187,7 @@ async fn answer(state: Arc<Mutex<State>>, hang_up: CancellationToken, request: R
 }
 
 impl State {
-    fn take(&mut self, request: Request) -> (Reply, String) {
+    fn take(&mut self, request: Request) -> (Reply, Vec<u8>) {
         let reply = match self.scripts.get_mut(request.uri.path()) {
             Some(script) if script.len() > 1 => script.pop_front().unwrap(),
             Some(script) => script[0].clone(),
@@ -201,7 +208,7 @@ impl State {
             json!({})
         };
         self.requests.push(request);
-        let body = reply.body.clone().unwrap_or_else(|| body.to_string());
+        let body = reply.body.clone().unwrap_or_else(|| body.to_string().into());
         (reply, body)
     }
 

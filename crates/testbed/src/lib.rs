@@ -6,6 +6,7 @@ mod port;
 mod postgres;
 
 use std::env;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub use port::ReservedPort;
@@ -36,4 +37,11 @@ pub fn program_path(name: &str) -> String {
     let own = env::current_exe().unwrap();
     let path = own.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
     path.unwrap_or_else(|| panic!("{name} is missing. Run `cargo build --workspace` first.")).display().to_string()
+}
+
+/// A file of the Debian packages that `cargo xtask test` unpacks and does not install.
+pub fn unpacked(file: &str) -> PathBuf {
+    let path = env::home_dir().unwrap().join(".cache/reprise-test-servers").join(file);
+    assert!(path.exists(), "{} is missing. Run `cargo xtask test` first.", path.display());
+    path
 }

@@ -63,6 +63,10 @@ impl Postgres {
         format!("postgres://{role}@localhost/postgres?host={}", self.folder.path().display())
     }
 
+    pub fn socket(&self) -> PathBuf {
+        self.folder.path().join(".s.PGSQL.5432")
+    }
+
     pub fn start_again(&self) {
         let options = format!("-k {} -c listen_addresses= {}", self.folder.path().display(), self.settings);
         self.run("pg_ctl", &["start", "--wait", "--log=log", "-o", &options]);

@@ -4,6 +4,7 @@
 //! built twice.
 
 mod package;
+mod servers;
 mod setup;
 mod shell;
 

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::servers;
 use crate::shell::{Result, answer, cargo, npm, run, ui_folder, works};
 
 const OLDEST_NODE: u32 = 20;
@@ -19,9 +20,17 @@ impl Need {
         match self {
             Self::Compiler => &["build-essential", "pkg-config", "ca-certificates"],
             Self::Window => &["libwebkit2gtk-4.1-dev", "libayatana-appindicator3-dev", "librsvg2-dev", "libxdo-dev"],
-            Self::Tests => {
-                &["webkit2gtk-driver", "xvfb", "xauth", "dbus-x11", "fonts-dejavu-core", "openssh-server", "postgresql"]
-            }
+            Self::Tests => &[
+                "webkit2gtk-driver",
+                "xvfb",
+                "xauth",
+                "dbus-x11",
+                "fonts-dejavu-core",
+                "openssh-server",
+                "postgresql",
+                "fakeroot",
+                "libsasl2-modules",
+            ],
             Self::Pictures => &["imagemagick"],
         }
     }
@@ -35,7 +44,8 @@ impl Need {
             Self::Window if cfg!(windows) => "the WebView2 runtime",
             Self::Window => "the development files of WebKitGTK 4.1, Ayatana AppIndicator 3, librsvg and libxdo",
             Self::Tests => {
-                "PostgreSQL, OpenSSH's sshd and, to drive the window, WebKitWebDriver, xvfb-run and dbus-launch"
+                "PostgreSQL, OpenSSH's sshd and, to drive the window, WebKitWebDriver, xvfb-run and dbus-launch. The \
+                 tests against Postfix and Pure-FTPd need Debian's packages"
             }
             Self::Pictures => "ImageMagick",
         }
@@ -44,7 +54,10 @@ impl Need {
 
 pub fn provide(needs: &[Need]) -> Result {
     if works(Command::new("apt-get").arg("--version")) {
-        install_packages(needs)?;
+        install(needs.iter().flat_map(|need| need.debian_packages()).copied())?;
+        if needs.contains(&Need::Tests) {
+            servers::unpack()?;
+        }
     } else {
         eprintln!("Packages are installed for you only on Debian and Ubuntu. On this system you need:");
         needs.iter().for_each(|need| eprintln!("  - {}", need.elsewhere()));
@@ -62,8 +75,7 @@ pub fn provide(needs: &[Need]) -> Result {
     Ok(())
 }
 
-fn install_packages(needs: &[Need]) -> Result {
-    let packages = needs.iter().flat_map(|need| need.debian_packages()).copied();
+pub fn install<'a>(packages: impl Iterator<Item = &'a str>) -> Result {
     let missing: Vec<_> = packages.filter(|package| !is_installed(package)).collect();
     if missing.is_empty() {
         return Ok(());
@@ -77,12 +89,16 @@ fn install_packages(needs: &[Need]) -> Result {
     if missing.contains(&"postgresql") {
         eprintln!("Installing postgresql may switch its service on. The tests start servers of their own.");
     }
-    // One unreachable source fails the update, though the others may have all that is needed.
+    update_package_lists();
+    run(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(&missing))
+        .map_err(|error| format!("{error}\nInstall these as root, then try again: {}", missing.join(" ")))
+}
+
+/// One unreachable source fails the update, though the others may have all that is needed.
+pub fn update_package_lists() {
     if let Err(error) = run(apt_get().arg("update")) {
         eprintln!("{error} Trying the packages all the same.");
     }
-    run(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(&missing))
-        .map_err(|error| format!("{error}\nInstall these as root, then try again: {}", missing.join(" ")))
 }
 
 fn is_installed(package: &str) -> bool {

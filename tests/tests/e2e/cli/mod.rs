@@ -13,9 +13,13 @@ mod jobs;
 #[cfg(target_os = "linux")]
 mod outages;
 mod program;
+#[cfg(unix)]
+mod proxy;
 mod run;
 #[cfg(unix)]
 mod served;
+#[cfg(unix)]
+mod silent_database;
 #[cfg(unix)]
 mod stopping;
 mod team;

@@ -15,6 +15,7 @@ mod filters;
 mod flow;
 mod generated;
 mod http;
+mod http_bodies;
 mod intake;
 mod jobs;
 mod keys;

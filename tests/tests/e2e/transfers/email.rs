@@ -15,7 +15,7 @@ async fn start(security: &'static str) -> (Rig, MailServer) {
     (rig, server)
 }
 
-fn email(fields: Value) -> Value {
+pub fn email(fields: Value) -> Value {
     let plain = json!({ "kind": "send_email", "connection": "mail", "to": "buyer@example.com", "subject": "Hello", "text": "Hi" });
     with(&plain, fields)
 }

@@ -32,13 +32,16 @@ macro_rules! on {
         }
     };
     ($scenario:ident) => {
-        on!($scenario: sftp = FileServer::sftp(""), ftp = FileServer::ftp("none"));
+        on!($scenario: sftp = FileServer::sftp(""), ftp = FileServer::ftp("none"), pure_ftpd = FileServer::pure_ftpd("none", &[]));
     };
 }
 
 on!(does_every_operation:
     sftp = FileServer::sftp(""),
     sftp_whose_rename_cannot_replace = FileServer::sftp("-P posix-rename"),
+    sftp_with_later_codes = FileServer::sftp_with_later_codes(),
+    pure_ftpd = FileServer::pure_ftpd("none", &[]),
+    pure_ftpd_with_starttls = FileServer::pure_ftpd("starttls", &[]),
     ftp = FileServer::ftp("none"),
     ftp_with_starttls = FileServer::ftp("starttls"),
     ftp_with_tls = FileServer::ftp("tls")
@@ -255,6 +258,16 @@ async fn an_old_ftp_server_is_listed_with_the_older_command() {
             .went("permanent")
             .saying(&format!("{}: 500 Unknown command", refused[1]));
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_list_that_the_ftp_server_cuts_short_fails() {
+    let server = FileServer::pure_ftpd("none", &["--limitrecursion=10:1"]).await;
+    let rig = rig_for(&server).await;
+    (0..20).for_each(|number| server.write(&format!("order-{number}.csv"), ""));
+    run(&rig, step("list", json!({}))).await.went("permanent").saying("226 Output truncated to 10 matches");
+    server.proxy.plan(Before("MLSD"), Answer("500 Unknown command\r\n"));
+    run(&rig, step("list", json!({}))).await.went("permanent").saying("lists only a part of this folder");
 }
 
 #[tokio::test(flavor = "multi_thread")]

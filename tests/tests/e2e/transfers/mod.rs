@@ -8,7 +8,8 @@ mod file_transfer;
 mod files;
 mod key_value;
 mod memory;
-mod servers;
+mod postfix;
+pub mod servers;
 mod storage;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use crate::transfers::servers::FileServer;
 use crate::transfers::servers::Moment::{After, AnswerTo, Before};
-use crate::transfers::servers::Trouble::{Answer, Cut, Stall};
+use crate::transfers::servers::Trouble::{self, Answer, Cut, Stall};
 use crate::transfers::*;
 
 async fn start() -> (Rig, FileServer) {
@@ -87,6 +87,40 @@ async fn a_large_file_goes_in_parts_and_survives_breaks() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_upload_may_take_longer_than_the_timeout_while_it_moves() {
+    let (rig, server) = start().await;
+    let bytes = noise(6 * MEGABYTE);
+    write(&files_of(&rig).join("large.bin"), &bytes);
+    server.proxy.slow_down_to(MEGABYTE);
+    let upload = json!({ "path": "a.bin", "file": "large.bin", "timeout_seconds": PATIENCE_SECONDS });
+    run(&rig, step("put", upload)).await.went("ok: done");
+    assert!(server.read("a.bin") == bytes);
+}
+
+fn answering(headers: &str, body: &str) -> Trouble {
+    Answer(format!("HTTP/1.1 200 OK\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len()).leak())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_key_that_is_no_path_is_named_and_gets_one_try() {
+    let (rig, server) = start().await;
+    for key in ["in//", "in/../"] {
+        let list =
+            format!("<ListBucketResult><CommonPrefixes><Prefix>{key}</Prefix></CommonPrefixes></ListBucketResult>");
+        server.proxy.plan(Before("GET"), answering("", &list));
+        run(&rig, step("list", json!({ "folder": "in" }))).await.went("permanent").saying(&format!("“{key}”"));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_object_is_read_as_it_is_stored_whatever_encoding_it_names() {
+    let (rig, server) = start().await;
+    let headers = "Content-Encoding: gzip\r\nETag: \"1\"\r\nLast-Modified: Fri, 02 Jan 2026 03:04:05 GMT\r\n";
+    server.proxy.plan(Before("GET"), answering(headers, "content"));
+    assert_eq!(run(&rig, step("get", json!({ "path": "a" }))).await.went("ok").output["text"], "content");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_busy_or_silent_store_is_tried_again_with_one_request_a_try() {
     const BUSY: &str =
         "HTTP/1.1 503 Slow Down\r\nRetry-After: 0.2\r\nContent-Length: 36\r\n\r\n<Error><Code>SlowDown</Code></Error>";
@@ -125,8 +159,7 @@ async fn a_busy_or_silent_store_is_tried_again_with_one_request_a_try() {
 async fn an_answer_that_is_not_the_whole_list_is_never_taken_for_it() {
     let (rig, server) = start().await;
     for body in ["<html></html>", "<ListBucketResult><IsTruncated>true</IsTruncated></ListBucketResult>"] {
-        let answer = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-        server.proxy.plan(Before("GET"), Answer(answer.leak()));
+        server.proxy.plan(Before("GET"), answering("", body));
         run(&rig, step("list", json!({}))).await.went("unknown ok");
     }
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io;
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -50,6 +50,7 @@ pub struct Proxy {
 struct Plan {
     troubles: Mutex<VecDeque<(Moment, Trouble)>>,
     connections: AtomicUsize,
+    bytes_a_second: OnceLock<usize>,
 }
 
 impl Proxy {
@@ -66,6 +67,10 @@ impl Proxy {
     /// Makes this trouble once, after any that is already planned.
     pub fn plan(&self, moment: Moment, trouble: Trouble) {
         self.plan.troubles.lock().push_back((moment, trouble));
+    }
+
+    pub fn slow_down_to(&self, bytes_a_second: usize) {
+        self.plan.bytes_a_second.set(bytes_a_second).unwrap();
     }
 
     /// The number of connections since the last call. It shows a retry that has no row.
@@ -97,6 +102,7 @@ fn relay(mut client: TcpStream, port: u16, plan: Arc<Plan>) -> BoxFuture<'static
         // What Reprise has said since the last answer.
         let mut said = String::new();
         let (mut passed, mut client_is_done) = (0, false);
+        let began = tokio::time::Instant::now();
         loop {
             let (is_answer, mut bytes) = tokio::select! {
                 read = client.read(&mut up), if !client_is_done => (false, up[..read?].to_vec()),
@@ -113,6 +119,9 @@ fn relay(mut client: TcpStream, port: u16, plan: Arc<Plan>) -> BoxFuture<'static
                 _ => {}
             }
             passed += bytes.len();
+            if let Some(pace) = plan.bytes_a_second.get() {
+                tokio::time::sleep_until(began + Duration::from_secs_f64(passed as f64 / *pace as f64)).await;
+            }
             let limit = plan.byte_limit();
             let trouble = plan.due(|moment| match moment {
                 Moment::Start => passed == bytes.len(),

@@ -1,7 +1,6 @@
 //! OpenSSH's sshd, started for each connection, and a small server for logins by password.
 
 use std::borrow::Cow;
-use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -13,7 +12,7 @@ use russh_sftp::protocol::StatusCode;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{FileServer, PASSWORD, Proxy, USER, serve};
+use super::{FileServer, PASSWORD, Proxy, USER, output, serve, started_on};
 
 const SSHD: &str = "/usr/sbin/sshd";
 
@@ -35,23 +34,35 @@ pub fn new_key(algorithm: &str, passphrase: &str) -> Key {
     }
 }
 
-fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim().to_owned()
-}
-
 impl FileServer {
     /// `options` are those of OpenSSH's sftp-server.
     pub async fn sftp(options: &str) -> Self {
+        Self::sshd(&format!("internal-sftp {options}")).await
+    }
+
+    /// It refuses with the code of a later version of the protocol, as Apache MINA does, and here without any words.
+    pub async fn sftp_with_later_codes() -> Self {
+        let server = Self::sshd("/usr/lib/openssh/sftp-server | perl HOME/filter").await;
+        let filter = r#"$| = 1;
+            while (read(STDIN, $length, 4) && read(STDIN, $packet, unpack("N", $length))) {
+                $packet =~ s/^(e....\0\0\0)\x04.*/$1\x0b/s;
+                print pack("N/a*", $packet);
+            }"#;
+        std::fs::write(server.home.path().join("filter"), filter).unwrap();
+        server
+    }
+
+    /// In `subsystem`, `HOME` stands for the server's own folder.
+    async fn sshd(subsystem: &str) -> Self {
         assert!(Path::new(SSHD).exists(), "These tests need OpenSSH's sshd, which `cargo xtask test` installs.");
         // As root, sshd needs this folder, which only its service creates.
         std::fs::create_dir_all("/run/sshd").ok();
         let (home, host, user) = (Self::new_home(), new_key("ed25519", ""), new_key("ed25519", ""));
-        let at = home.path().display();
+        let at = home.path().display().to_string();
+        let subsystem = subsystem.replace("HOME", &at);
         let settings = format!(
             "HostKey {at}/host\nAuthorizedKeysFile {at}/authorized\nStrictModes no\nUsePAM no\n\
-             AuthenticationMethods publickey\nDisableForwarding yes\nSubsystem sftp internal-sftp {options}\n"
+             AuthenticationMethods publickey\nDisableForwarding yes\nSubsystem sftp {subsystem}\n"
         );
         for (name, content) in [("settings", &settings), ("host", &host.private), ("authorized", &user.public)] {
             std::fs::write(home.path().join(name), content).unwrap();
@@ -59,12 +70,9 @@ impl FileServer {
         output(Command::new("chmod").arg("600").arg(home.path().join("host")));
         let settings = home.path().join("settings");
         let port = serve(move |socket| {
-            let socket = socket.into_std().unwrap();
-            socket.set_nonblocking(false).unwrap();
-            let socket = OwnedFd::from(socket);
             let mut sshd = tokio::process::Command::new(SSHD);
-            sshd.args(["-i", "-E", "/dev/null", "-f"]).arg(&settings).stdin(socket.try_clone().unwrap()).stdout(socket);
-            let mut sshd = sshd.kill_on_drop(true).spawn().unwrap();
+            let mut sshd =
+                started_on(socket, sshd.args(["-i", "-E", "/dev/null", "-f"]).arg(&settings).kill_on_drop(true));
             async move { sshd.wait().await }
         });
         let proxy = Proxy::before(port.await).await;
