@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod comparison;
 mod condition;
+mod connections;
 mod credentials;
 mod fields;
 mod file;

@@ -14,9 +14,13 @@ mod jobs;
 mod outages;
 mod privacy;
 mod program;
+#[cfg(unix)]
+mod proxy;
 mod run;
 #[cfg(unix)]
 mod served;
+#[cfg(unix)]
+mod silent_database;
 #[cfg(unix)]
 mod stopping;
 mod team;
