@@ -28,7 +28,7 @@ pub(crate) fn role_for(method: &Method, route: &str) -> Role {
     match (method.is_safe(), route.as_slice()) {
         (_, ["tokens" | "audit", ..] | ["privacy-requests", _, "data"]) => Role::Admin,
         (true, ["editor", "shop-schema"]) => Role::Editor,
-        (true, _) | (_, ["runs", "export"] | ["jobs", "plan"] | ["editor", "compare"]) => Role::Viewer,
+        (true, _) | (_, ["runs", "export"] | ["jobs", "plan"] | ["editor", "compare" | "export"]) => Role::Viewer,
         (_, ["workflows", _, "drafts", "check"]) => Role::Viewer,
         (_, ["runs" | "reviews" | "jobs" | "attention" | "feeds", ..] | ["workflows", _, "runs"]) => Role::Support,
         (_, ["workflows" | "editor", ..]) => Role::Editor,

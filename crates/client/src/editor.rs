@@ -81,6 +81,15 @@ impl Client {
         self.get(&["workflows", id, "export"]).bytes().await
     }
 
+    /// The same for any workflow file, such as a draft.
+    pub async fn export_file(&self, file: String) -> Result<Bytes> {
+        self.post(&["editor", "export"]).json(&FileToCheck { file }).bytes().await
+    }
+
+    pub async fn version_in_words(&self, id: &str, version: u32) -> Result<Page<Section>> {
+        self.get(&["workflows", id, "versions", &version.to_string(), "words"]).send().await
+    }
+
     /// A shop's answer to GraphQL's introspection query, as JSON.
     pub async fn shop_schema(&self, connection: Option<&str>) -> Result<Bytes> {
         self.get(&["editor", "shop-schema"]).query(&[("connection", connection)]).bytes().await

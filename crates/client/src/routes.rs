@@ -220,6 +220,10 @@ impl Client {
     }
 
     /// "Retry failed batches": a new job that resumes just the failed items.
+    pub async fn retry_failed_plan(&self, id: Uuid) -> Result<RetryPlan> {
+        self.get(&["jobs", &id.to_string(), "retry-failed"]).send().await
+    }
+
     pub async fn retry_failed(&self, id: Uuid, retry: RetryFailed, key: Option<&str>) -> Result<Job> {
         self.post(&["jobs", &id.to_string(), "retry-failed"]).json(&retry).once(key).send().await
     }

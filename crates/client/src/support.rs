@@ -1,17 +1,24 @@
 //! The routes for a team: identity, tokens and the audit trail; Needs attention, notes and reports.
 
 use std::path::Path;
+use std::time::Duration;
 
 use axum::http::Method;
 use reprise_model::*;
 use uuid::Uuid;
 
-use crate::transport::{Client, Result};
+use crate::transport::{Client, Result, local_problem};
+
+/// Longer than a connection is waited for, so that one that cannot be made is reported as that.
+const LONGEST_GREETING: Duration = Duration::from_secs(12);
 
 impl Client {
     /// Who the caller is. Fails if the engine is too old for this client; a newer one keeps every route.
     pub async fn identity(&self) -> Result<Identity> {
-        let identity: Identity = self.get(&["me"]).send().await?;
+        let silent =
+            |_| local_problem("The engine took the connection, but did not answer. It may be stuck or overloaded.");
+        let answer = tokio::time::timeout(LONGEST_GREETING, self.get(&["me"]).send());
+        let identity: Identity = answer.await.map_err(silent)??;
         if identity.api_level < API_LEVEL {
             return Err(Problem {
                 title: "Incompatible engine".to_owned(),
@@ -60,6 +67,14 @@ impl Client {
 
     pub async fn chart(&self, filter: &RunFilter) -> Result<Chart> {
         self.get(&["runs", "chart"]).query(filter).send().await
+    }
+
+    pub async fn run_ids(&self, filter: &RunFilter) -> Result<RunIds> {
+        self.get(&["runs", "ids"]).query(filter).send().await
+    }
+
+    pub async fn missing_orders(&self, search: &OrderSearch) -> Result<Page<MissingOrder>> {
+        self.get(&["deliveries", "missing"]).query(search).send().await
     }
 
     pub async fn compare_runs(&self, left: Uuid, right: Uuid) -> Result<Comparison> {

@@ -13,6 +13,7 @@ use uuid::Uuid;
 use crate::{Engine, Error, Result};
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
+const MOST_IDS: u32 = 100_000;
 
 /// A [`reprise_model::Step`], whose output is passed on without being parsed.
 #[derive(Serialize)]
@@ -46,6 +47,16 @@ impl Engine {
         Ok(self.journal.runs(filter, window(paging)?).await?)
     }
 
+    /// Newest first. It lets a person choose all that match but a few.
+    pub async fn run_ids(&self, filter: &RunFilter) -> Result<Vec<Uuid>> {
+        self.prepare_search(filter).await?;
+        let ids = self.journal.run_ids(filter, MOST_IDS + 1).await?;
+        if ids.len() > MOST_IDS as usize {
+            return Err(Error::TooLarge("At most 100,000 runs can be chosen one by one. Narrow the list.".to_owned()));
+        }
+        Ok(ids)
+    }
+
     pub async fn run(&self, id: Uuid) -> Result<Run> {
         self.journal.run(id).await?.ok_or_else(|| Error::no_such("run", id))
     }
@@ -77,8 +88,11 @@ impl Engine {
         let needs_attention = self.journal.needs_attention(id).await?;
         let is_undone = matches!(newest.status, RunStatus::Failed | RunStatus::Canceled)
             || (newest.status == RunStatus::Succeeded && needs_attention);
+        let verdict = if is_undone && !run.redacted { Some(self.verdict(newest).await?) } else { None };
+        let (explanation, next_move) = self.explain(run, newest, verdict, failed_row.as_ref()).await?;
         Ok(RunOverview {
-            explanation: self.explain(run, newest, is_undone, failed_row.as_ref()).await?,
+            explanation,
+            next_move,
             recovered: failed_row.as_ref().and_then(|row| self.destinations.recovered_after(row)),
             deliveries: self.journal.count_deliveries(id).await?,
             parent,
@@ -146,10 +160,12 @@ impl Engine {
     }
 
     pub async fn deliveries(&self, filter: &DeliveryFilter, paging: &Paging) -> Result<Page<Delivery>> {
+        self.prepare_list_search(filter.q.as_deref()).await?;
         Ok(self.journal.deliveries(filter, window(paging)?).await?)
     }
 
     pub async fn operations(&self, filter: &OperationFilter, paging: &Paging) -> Result<Page<Operation>> {
+        self.prepare_list_search(filter.q.as_deref()).await?;
         Ok(self.journal.operations(filter, window(paging)?).await?)
     }
 }

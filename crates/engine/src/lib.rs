@@ -26,6 +26,7 @@ mod jobs;
 mod key_values;
 mod keys;
 mod metrics;
+mod missing;
 mod privacy;
 mod reports;
 mod requests;

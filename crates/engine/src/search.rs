@@ -9,6 +9,8 @@ use crate::background::{NextLook, blocking};
 use crate::{Engine, Error, Result, event_json};
 
 const LONGEST_SEARCH: usize = 200;
+/// An operation's key can be long.
+const LONGEST_LIST_SEARCH: usize = 2_000;
 const MOST_VALUES: usize = 2_000;
 const LONGEST_VALUE: usize = 200;
 
@@ -47,6 +49,15 @@ impl Engine {
                 "Search for an order number, an id, an email address, a SKU or words of an error: up to \
                  {LONGEST_SEARCH} characters, with at least one letter or digit."
             )));
+        }
+        self.clone().index_runs().await.map(drop)
+    }
+
+    /// The same for a list that takes any text, because it also looks for it in its own columns.
+    pub(crate) async fn prepare_list_search(&self, text: Option<&str>) -> Result<()> {
+        let Some(text) = text else { return Ok(()) };
+        if text.chars().count() > LONGEST_LIST_SEARCH {
+            return Err(Error::Invalid("A search can be at most 2,000 characters long.".to_owned()));
         }
         self.clone().index_runs().await.map(drop)
     }

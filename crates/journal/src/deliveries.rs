@@ -1,12 +1,13 @@
 //! Every webhook that came: first deliveries, duplicates and refusals.
 
 use futures::FutureExt;
-use reprise_model::{Delivery, DeliveryFilter, DeliveryOutcome, OriginKind, Page, PrivacyKind};
+use reprise_model::{Delivery, DeliveryFilter, DeliveryOutcome, OriginKind, Page, PrivacyKind, address};
 use uuid::Uuid;
 
-use crate::columns::{Columns, Window, containing, micros, word};
+use crate::columns::{Columns, Window, containing, like, micros, word};
 use crate::events::webhook_digest;
 use crate::queue::{self, NewRun};
+use crate::search::{self, Sought};
 use crate::sql::{self, QueryBuilder};
 use crate::{Journal, Mark, NewEvent, Result, Tx, privacy};
 
@@ -53,13 +54,13 @@ impl Journal {
     }
 
     pub async fn deliveries(&self, filter: &DeliveryFilter, window: Window<Uuid>) -> Result<Page<Delivery>> {
-        let mut query = QueryBuilder::new("");
+        let (mut query, sought) = (QueryBuilder::new(""), self.sought_if_words(filter.q.as_deref()).await?);
         // Each is cut to a page by itself. Joined first, both would be read to their end.
         if filter.outcome != Some(DeliveryOutcome::Refused) {
-            push_page(&mut query, ACCEPTED, filter, &window);
+            push_page(&mut query, ACCEPTED, filter, sought.as_ref(), &window);
             query.push(" UNION ALL ");
         }
-        push_page(&mut query, REFUSED, filter, &window);
+        push_page(&mut query, REFUSED, filter, None, &window);
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
         let mut deliveries = Vec::new();
         for row in query.build().fetch_all(&self.readers).await? {
@@ -84,15 +85,29 @@ impl Journal {
     }
 }
 
-fn push_page(query: &mut QueryBuilder, source: &str, filter: &DeliveryFilter, window: &Window<Uuid>) {
+fn push_page(
+    query: &mut QueryBuilder,
+    source: &str,
+    filter: &DeliveryFilter,
+    sought: Option<&Sought>,
+    window: &Window<Uuid>,
+) {
     query.push(format_args!("SELECT * FROM (SELECT * FROM ({source}) AS received WHERE id < "));
     query.push_bind(window.below());
     if let Some(outcome) = filter.outcome {
         query.push(" AND outcome = ").push_bind(word(outcome));
     }
-    if let Some(text) = &filter.q {
-        query.push(" AND LOWER(subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
-        query.push_bind(containing(text)).push(r") ESCAPE '\'");
+    if let Some(text) = filter.q.as_deref().map(str::trim) {
+        let pattern = if address::is_whole(text) { format!("% {} %", like(text)) } else { containing(text) };
+        query.push(" AND (LOWER(' ' || subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
+        query.push_bind(pattern).push(r") ESCAPE '\'");
+        if let Some(sought) = sought {
+            sought.push_newest_runs(query.push(" OR event IN (SELECT r.event FROM "));
+            query.push(" CROSS JOIN runs r WHERE r.number = found.number UNION ALL SELECT i.event FROM ");
+            sought.push_newest_idle_events(query);
+            query.push(" CROSS JOIN idle_events i WHERE i.number = found.number)");
+        }
+        query.push(")");
     }
     query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch()).push(") AS page");
 }
@@ -114,12 +129,17 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String) -> R
     .execute(&mut *tx)
     .await?;
     if first {
-        if let Some(kind) = event.topic.as_deref().and_then(PrivacyKind::of_topic) {
+        let privacy_kind = event.topic.as_deref().and_then(PrivacyKind::of_topic);
+        if let Some(kind) = privacy_kind {
             privacy::open(tx, new.id, event, kind).await?;
         }
         let listeners = sql::query_scalar("SELECT id FROM workflows WHERE topic = $1 AND state = 'on' ORDER BY id")
             .bind(&event.topic);
-        for workflow in listeners.fetch_all(&mut *tx).await? {
+        let listeners = listeners.fetch_all(&mut *tx).await?;
+        if listeners.is_empty() && privacy_kind.is_none() {
+            search::add_idle_event(tx, new.id).await?;
+        }
+        for workflow in listeners {
             queue::insert(tx, &NewRun::new(workflow, OriginKind::Webhook, event.received_at), new.id, None).await?;
         }
     }

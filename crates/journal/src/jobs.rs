@@ -47,6 +47,25 @@ pub struct DueItem {
     pub target: Uuid,
 }
 
+/// Selects the run that has finished the work of the failed item `i`.
+macro_rules! putting_right {
+    () => {
+        "SELECT n.id FROM runs r CROSS JOIN runs n WHERE i.state = 'failed' AND r.id = i.run AND n.chain = r.chain
+           AND n.next_run IS NULL AND n.status = 'succeeded' AND NOT EXISTS (SELECT 1 FROM attention WHERE chain = r.chain)"
+    };
+}
+
+macro_rules! select_jobs {
+    ($rest:literal) => {
+        concat!(
+            "SELECT j.*, (SELECT COUNT(*) FROM job_items i WHERE i.job = j.id AND i.state = 'failed' AND EXISTS (",
+            putting_right!(),
+            ")) AS put_right FROM jobs j ",
+            $rest
+        )
+    };
+}
+
 impl Journal {
     /// Begins a job that stays out of sight, and starts nothing, until it is opened.
     pub async fn draft_job(&self, job: NewJobRecord) -> Result<()> {
@@ -74,12 +93,12 @@ impl Journal {
     }
 
     pub async fn job(&self, id: Uuid) -> Result<Option<Job>> {
-        let query = sql::query("SELECT * FROM jobs WHERE id = $1 AND status IS NOT NULL").bind(id);
+        let query = sql::query(select_jobs!("WHERE id = $1 AND status IS NOT NULL")).bind(id);
         query.fetch_optional(&self.readers).await?.as_ref().map(job).transpose()
     }
 
     pub async fn jobs(&self, window: Window<Uuid>) -> Result<Page<Job>> {
-        let query = sql::query("SELECT * FROM jobs WHERE id < $1 AND status IS NOT NULL ORDER BY id DESC LIMIT $2");
+        let query = sql::query(select_jobs!("WHERE id < $1 AND status IS NOT NULL ORDER BY id DESC LIMIT $2"));
         let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.readers).await?;
         Ok(window.page(rows.iter().map(job).collect::<Result<_>>()?, |job| job.id))
     }
@@ -93,21 +112,25 @@ impl Journal {
                 state: row.word("state")?,
                 run: row.try_get("run")?,
                 note: row.try_get("note")?,
+                put_right_by: row.try_get("put_right_by")?,
             })
         };
-        let query = sql::query(
-            "SELECT i.*, (i.number - 1) / j.batch_size + 1 AS batch FROM job_items i JOIN jobs j ON j.id = i.job
+        let query = sql::query(concat!(
+            "SELECT i.*, (i.number - 1) / j.batch_size + 1 AS batch, (",
+            putting_right!(),
+            ") AS put_right_by FROM job_items i JOIN jobs j ON j.id = i.job
              WHERE i.job = $1 AND i.number > $2 AND ($3 IS NULL OR i.state = $3) ORDER BY i.number LIMIT $4",
-        );
+        ));
         let query = query.bind(job).bind(window.after.unwrap_or(0)).bind(filter.state.map(word)).bind(window.fetch());
         let items = query.fetch_all(&self.readers).await?.iter().map(read).collect::<Result<_>>()?;
         Ok(window.page(items, |item| item.number))
     }
 
-    /// The running jobs whose batch is through. A run that is in a Wait does not hold up the next batch.
+    /// The running jobs whose batch is through. A run that is in a Wait does not hold up the next batch. What has
+    /// been put right is not counted.
     pub async fn jobs_between_batches(&self) -> Result<Vec<(Job, JobTask)>> {
         let query = sql::query(
-            "SELECT * FROM jobs j WHERE status = 'running' AND NOT EXISTS (
+            "SELECT *, CAST(0 AS BIGINT) AS put_right FROM jobs j WHERE status = 'running' AND NOT EXISTS (
                SELECT 1 FROM job_items i CROSS JOIN runs r
                WHERE i.job = j.id AND i.state = 'running' AND r.id = i.run AND r.status <> 'waiting')",
         );
@@ -254,6 +277,7 @@ fn job(row: &DbRow) -> Result<Job> {
             failed: row.try_get("failed")?,
             skipped: row.try_get("skipped")?,
         },
+        put_right: row.try_get("put_right")?,
         batch_size,
         batch: row.try_get("batch")?,
         batches: total.div_ceil(batch_size.max(1)),

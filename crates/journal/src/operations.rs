@@ -69,17 +69,22 @@ impl Journal {
 
     pub async fn operations(&self, filter: &OperationFilter, window: Window<Uuid>) -> Result<Page<Operation>> {
         let mut query = QueryBuilder::new(
-            "SELECT id, key, revision, state, evidence, run, recovery, updated_at FROM operations WHERE id < ",
+            "SELECT id, key, revision, state, evidence, run, recovery, updated_at,
+               (SELECT subject FROM runs WHERE id = operations.run) AS subject
+             FROM operations WHERE id < ",
         );
         query.push_bind(window.below());
         if let Some(key) = &filter.key {
             query.push(" AND key = ").push_bind(key);
         }
         if let Some(text) = &filter.q {
-            query
-                .push(" AND LOWER(key || ' ' || COALESCE(evidence, '')) LIKE LOWER(")
-                .push_bind(containing(text))
-                .push(r") ESCAPE '\'");
+            query.push(" AND (LOWER(key || ' ' || COALESCE(evidence, '')) LIKE LOWER(");
+            query.push_bind(containing(text)).push(r") ESCAPE '\'");
+            if let Some(sought) = self.sought_if_words(Some(text)).await? {
+                sought.push_newest_runs(query.push(" OR key IN (SELECT s.operation FROM "));
+                query.push(" CROSS JOIN runs r CROSS JOIN steps s WHERE r.number = found.number AND s.run = r.id)");
+            }
+            query.push(")");
         }
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
         let mut found = Vec::new();
@@ -91,6 +96,7 @@ impl Journal {
                 state: row.word("state")?,
                 evidence: row.try_get("evidence")?,
                 run: row.try_get("run")?,
+                subject: row.try_get("subject")?,
                 recovery: row.maybe_word("recovery")?,
                 updated_at: row.time("updated_at")?,
                 history: self.operation_history(id).await?,

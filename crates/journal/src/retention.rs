@@ -8,7 +8,7 @@ use uuid::{Builder, Uuid};
 use crate::chains::{drop_from_search, execute_all, of_chain, unsettled};
 use crate::columns::micros;
 use crate::events::webhook_digest;
-use crate::{Journal, Result, Tx, chart, settings, sql};
+use crate::{Journal, Result, Tx, chart, search, settings, sql};
 
 const BATCH: u32 = 25;
 const ROWS_IN_A_BATCH: u32 = 1_000;
@@ -160,6 +160,7 @@ async fn remove_events(tx: &mut Tx, before: DateTime<Utc>, events: Vec<Uuid>) ->
             let spend = sql::query("INSERT INTO spent_webhooks (digest) VALUES ($1) ON CONFLICT DO NOTHING");
             spend.bind(webhook_digest(shop.as_deref(), &webhook_id)).execute(&mut *tx).await?;
         }
+        search::drop_idle_event(tx, event).await?;
         execute_all(tx, &EVENT, event).await?;
     }
     Ok(())

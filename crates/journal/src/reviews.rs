@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{Answer, OperationState, Page, Review, ReviewFilter, ReviewOutcome};
+use reprise_model::{Answer, Note, OperationState, Page, Review, ReviewFilter, ReviewOutcome};
 use uuid::Uuid;
 
 use crate::columns::{Columns, Window, micros, word};
@@ -44,11 +44,14 @@ macro_rules! select_reviews {
         concat!(
             "SELECT w.*, s.step, s.item, s.sent, r.subject, r.chain, v.name AS workflow_name,
                w.answered_by IS NOT NULL AND NOT EXISTS (SELECT 1 FROM reviews WHERE write_id = w.write_id AND round > w.round)
-                 AS can_correct
+                 AS can_correct,
+               n.author AS dismissed_by, n.at AS dismissed_at, n.text AS dismissal
              FROM reviews w
              LEFT JOIN steps s ON s.run = w.run AND s.position = w.position
              LEFT JOIN runs r ON r.id = w.run
              LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
+             LEFT JOIN notes n ON n.chain = r.chain AND NOT EXISTS (SELECT 1 FROM attention WHERE chain = r.chain)
+               AND n.id = (SELECT id FROM notes WHERE chain = r.chain AND dismissal ORDER BY id DESC LIMIT 1)
              WHERE r.id IS NOT NULL AND ",
             $rest
         )
@@ -197,7 +200,13 @@ fn review(row: &DbRow) -> Result<Review> {
         in_fallback: row.try_get("in_fallback")?,
         answer: answer(row)?,
         can_correct: row.try_get("can_correct")?,
+        dismissal: dismissal(row)?,
     })
+}
+
+fn dismissal(row: &DbRow) -> Result<Option<Note>> {
+    let Some(at) = row.maybe_time("dismissed_at")? else { return Ok(None) };
+    Ok(Some(Note { by: row.try_get("dismissed_by")?, at, text: row.try_get("dismissal")?, dismissal: true }))
 }
 
 fn answer(row: &DbRow) -> Result<Option<Answer>> {

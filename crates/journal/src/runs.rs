@@ -84,6 +84,13 @@ impl Journal {
         Ok(Page { items: items.into_iter().map(|(_, run)| run).collect(), next })
     }
 
+    pub async fn run_ids(&self, filter: &RunFilter, most: u32) -> Result<Vec<Uuid>> {
+        let (mut query, filter) = (QueryBuilder::new("SELECT r.id"), self.filter(filter).await?);
+        filter.push_source(&mut query);
+        query.push(filter.newest_first()).push(" LIMIT ").push_bind(most);
+        Ok(query.build_query_scalar().fetch_all(&self.readers).await?)
+    }
+
     /// The first run and the subject of each chain with a run that matches, oldest first.
     pub async fn chains_matching(&self, filter: &RunFilter, most: u32) -> Result<Vec<(Uuid, String)>> {
         let mut query = QueryBuilder::new("SELECT DISTINCT r.chain, r.subject");

@@ -42,6 +42,26 @@ pub enum DeliveryOutcome {
 #[into_params(parameter_in = Query)]
 pub struct DeliveryFilter {
     pub outcome: Option<DeliveryOutcome>,
-    /// Part of the subject, the topic or the webhook's id.
+    /// Whatever finds a run, or part of the subject, the topic or the webhook's id.
     pub q: Option<String>,
+}
+
+/// An order that Shopify has, and of which no event has reached Reprise.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct MissingOrder {
+    pub shop: String,
+    pub subject: String,
+    pub placed_at: DateTime<Utc>,
+    pub reason: String,
+    /// Its newest run, if it has one that no event from Shopify started.
+    pub run: Option<Uuid>,
+    /// No event is still to come, and nothing has run for it.
+    pub needs_catching_up: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct OrderSearch {
+    /// An order's number or id, or its customer's email address.
+    pub q: String,
 }

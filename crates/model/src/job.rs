@@ -17,6 +17,9 @@ pub struct Job {
     pub title: String,
     pub status: JobStatus,
     pub counts: JobCounts,
+    /// Of its failed items, those whose work a later run has finished.
+    #[serde(default)]
+    pub put_right: u32,
     pub batch_size: u32,
     /// The batch in progress, from 1; 0 before the first.
     pub batch: u32,
@@ -65,6 +68,8 @@ pub struct JobItem {
     pub run: Option<Uuid>,
     /// Why it was skipped, or failed.
     pub note: Option<String>,
+    /// For a failed item, the later run that has finished its work.
+    pub put_right_by: Option<Uuid>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
@@ -129,12 +134,18 @@ pub struct RetryPlan {
     pub total: u32,
     /// Nothing that happened in them, or may have, would happen again.
     pub safe: u32,
+    /// Of the safe ones, those that were refused for good, and fail the same way until their cause is put right.
+    #[serde(default)]
+    pub permanent: u32,
     /// Something would. A job that resumes skips these, and one that runs again does not.
     pub would_repeat: u32,
     pub already_done: u32,
     pub needs_review: u32,
     /// Dismissed, still going, or not possible with this version or these steps.
     pub other: u32,
+    /// Of the others, those that are safe on the version that they ran on.
+    #[serde(default)]
+    pub safe_on_original: u32,
     /// The failed steps to choose from, with the number of runs in which each failed.
     pub failed_steps: Vec<StepCount>,
 }

@@ -2,6 +2,7 @@
 //! crosses the engine API. The OpenAPI document and the window's bindings are generated from these.
 
 mod action;
+pub mod address;
 mod alert;
 mod attention;
 mod connection;

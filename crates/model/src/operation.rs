@@ -7,7 +7,7 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{Exhibit, Run};
+use crate::{Exhibit, Note, Run};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct Operation {
@@ -19,6 +19,8 @@ pub struct Operation {
     pub evidence: Option<String>,
     /// The run that completed it, or that last worked on it.
     pub run: Uuid,
+    /// What that run is about, for as long as it is kept.
+    pub subject: Option<String>,
     /// How a doubt about it was settled.
     pub recovery: Option<Recovery>,
     pub updated_at: DateTime<Utc>,
@@ -57,7 +59,7 @@ pub struct OperationEntry {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct OperationFilter {
-    /// Part of the key or of the evidence.
+    /// Part of the key or of the evidence, or whatever finds a run that met it.
     pub q: Option<String>,
     /// The whole key.
     pub key: Option<String>,
@@ -84,6 +86,8 @@ pub struct Review {
     /// Its answer is a person's, and the latest about this write.
     #[serde(default)]
     pub can_correct: bool,
+    /// Set when someone has taken its event off Needs attention, perhaps because they did the work by hand.
+    pub dismissal: Option<Note>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -65,6 +65,11 @@ pub struct SupportSummary {
     pub text: String,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct RunIds {
+    pub runs: Vec<Uuid>,
+}
+
 /// Chosen runs or, without those, all that a filter matches.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 #[serde(deny_unknown_fields)]

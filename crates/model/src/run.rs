@@ -172,6 +172,8 @@ pub struct RunOverview {
     pub run: Run,
     /// What broke, whether anything was applied, and what to press.
     pub explanation: Option<String>,
+    /// The button that gets on with it. Null when nothing is left to do, or no way is without risk.
+    pub next_move: Option<NextMove>,
     /// Set when the destination that failed has answered normally since.
     pub recovered: Option<Recovered>,
     /// How many times Shopify delivered this event.
@@ -193,6 +195,15 @@ pub struct RunOverview {
     pub can_cancel: bool,
     pub can_run_again: bool,
     pub can_resume: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NextMove {
+    Resume,
+    Review,
+    RunAgain,
+    Dismiss,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

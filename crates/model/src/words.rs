@@ -26,6 +26,27 @@ pub fn duration(duration: Duration) -> String {
     }
 }
 
+/// With nothing rounded away: "2 hours", "1 hour and 30 minutes".
+pub fn exact_duration(duration: Duration) -> String {
+    let whole = duration.as_secs();
+    let large = [
+        (whole / 86_400, "day", "days"),
+        (whole / 3_600 % 24, "hour", "hours"),
+        (whole / 60 % 60, "minute", "minutes"),
+    ];
+    let mut parts: Vec<_> =
+        large.iter().filter(|(number, ..)| *number > 0).map(|(number, one, many)| count(*number, one, many)).collect();
+    let rest = Duration::new(whole % 60, duration.subsec_nanos());
+    if !rest.is_zero() || parts.is_empty() {
+        parts.push(format!(
+            "{} {}",
+            rest.as_secs_f64(),
+            if rest == Duration::from_secs(1) { "second" } else { "seconds" }
+        ));
+    }
+    list(&parts)
+}
+
 /// "1 byte", "2.5 kB", "10 MB", in steps of 1,024.
 pub fn size(bytes: u64) -> String {
     match [(30, "GB"), (20, "MB"), (10, "kB")].into_iter().find(|(bits, _)| bytes >> bits > 0) {

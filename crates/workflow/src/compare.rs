@@ -2,43 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use reprise_model::{Difference, words};
-use reprise_template::text_of;
+use reprise_model::Difference;
 use serde_json::Value;
 
-use crate::sketch::{BRANCHES, Sketch, alone, leaves, steps_in, text, title};
-use crate::{Rule, read};
-
-const LONGEST_VALUE: usize = 120;
-
-/// What a field, or the group that a field is in, is called in the editor. Others are called by their names.
-const LABELS: &[(&str, &str)] = &[
-    ("if_it_fails.retry", "Retry automatically"),
-    ("if_it_fails.extra_tries", "Extra tries"),
-    ("if_it_fails.first_wait_seconds", "First wait (seconds)"),
-    ("if_it_fails.then", "Once it has failed for good"),
-    ("once.lookup.step", "Lookup:"),
-    ("once.lookup.found", "Lookup: id that it finds"),
-    ("once.lookup.settle_seconds", "Lookup: time to settle (seconds)"),
-    ("once.action", "Only once: name of the action"),
-    ("once.key", "Only once: for each"),
-    ("once.evidence", "Only once: id of the record"),
-    ("once.revision", "Only once: revision"),
-    ("event_retries.times", "Event retries: times"),
-    ("event_retries.interval_seconds", "Event retries: seconds apart"),
-    ("time_limit_seconds", "Time limit (seconds)"),
-    ("timeout_seconds", "Timeout (seconds)"),
-    ("on_item_failure", "If an item fails"),
-    ("alert", "Alert when it fails"),
-    ("when", "Rules"),
-    ("url", "Address"),
-    ("headers", "Header"),
-    ("query", "Parameter"),
-    ("json", "Data"),
-    ("html", "HTML"),
-    ("document", "GraphQL"),
-    ("variables", "Variable"),
-];
+use crate::read;
+use crate::sketch::{BRANCHES, Sketch, leaves, steps_in, text, title};
+use crate::text_changes::{Change, changes};
+use crate::wording::{label, own_fields, settings, shown};
 
 struct Placed<'a> {
     step: &'a Value,
@@ -54,8 +24,9 @@ impl Sketch {
             _ => (self.0.clone(), after.0.clone()),
         };
         let mut differences = Vec::new();
-        let mut say = |subject: &str, lines: Vec<String>| {
-            differences.extend(lines.into_iter().map(|words| Difference { subject: subject.to_owned(), words }));
+        let mut say = |subject: &str, changes: Vec<Change>| {
+            let about = |Change { words, marked }| Difference { subject: subject.to_owned(), words, marked };
+            differences.extend(changes.into_iter().map(about));
         };
         say("Workflow", changed_fields(&settings(&before), &settings(&after)));
         let (old, new) = (placed(&before), placed(&after));
@@ -65,14 +36,14 @@ impl Sketch {
         for Placed { step, .. } in &new {
             let id = text(step, "id");
             let Some(was) = old_by_id.get(id) else {
-                say(title(step), vec!["Added".to_owned()]);
+                say(title(step), vec![Change::plain("Added")]);
                 continue;
             };
-            say(title(step), (!unmoved.contains(id)).then(|| "Moved".to_owned()).into_iter().collect());
+            say(title(step), (!unmoved.contains(id)).then(|| Change::plain("Moved")).into_iter().collect());
             say(title(step), changed_fields(&own_fields(was.step), &own_fields(step)));
         }
         for gone in old.iter().filter(|it| !new_ids.contains(text(it.step, "id"))) {
-            say(title(gone.step), vec!["Removed".to_owned()]);
+            say(title(gone.step), vec![Change::plain("Removed")]);
         }
         differences
     }
@@ -80,26 +51,6 @@ impl Sketch {
 
 fn filled_in(sketch: &Sketch) -> Option<Value> {
     serde_json::to_value(read(sketch.0.to_string().as_bytes()).ok()?.workflow).ok()
-}
-
-fn settings(file: &Value) -> Value {
-    let mut settings = alone(file);
-    settings["trigger"] = Sketch(alone(file)).describe_trigger().into();
-    settings
-}
-
-fn own_fields(step: &Value) -> Value {
-    let mut fields = alone(step);
-    if let Some(rule) = Rule::of(&step["when"]) {
-        let ignores_case =
-            leaves(&step["when"]).iter().filter(|(field, on)| field.ends_with("ignore_case") && **on == true).count();
-        let aside = match ignores_case {
-            0 => String::new(),
-            count => format!(" ({} ignoring capitals)", words::count(count, "rule", "rules")),
-        };
-        fields["when"] = format!("{}{aside}", rule.describe()).into();
-    }
-    fields
 }
 
 /// Every step, in reading order.
@@ -136,61 +87,19 @@ fn longest_rising<'a>(steps: &[(usize, &'a str)]) -> Vec<&'a str> {
     std::iter::successors(last, |index| best[*index].1).map(|index| steps[index].1).collect()
 }
 
-fn changed_fields(before: &Value, after: &Value) -> Vec<String> {
+fn changed_fields(before: &Value, after: &Value) -> Vec<Change> {
     let (old, new) = (leaves(before), leaves(after));
     let (was, is): (HashMap<_, _>, HashMap<_, _>) = (old.iter().cloned().collect(), new.iter().cloned().collect());
     let fields = new.iter().chain(old.iter().filter(|(field, _)| !is.contains_key(field)));
-    fields.filter_map(|(field, _)| change(field, was.get(field).copied(), is.get(field).copied())).collect()
+    fields.flat_map(|(field, _)| changed_field(field, was.get(field).copied(), is.get(field).copied())).collect()
 }
 
-fn change(field: &str, before: Option<&Value>, after: Option<&Value>) -> Option<String> {
+fn changed_field(field: &str, before: Option<&Value>, after: Option<&Value>) -> Vec<Change> {
     let (old, new) = (shown(field, before), shown(field, after));
-    if old == new {
-        let retyped = before.map(Value::is_string) != after.map(Value::is_string) && before.and(after).is_some();
-        let kind = if after.is_some_and(Value::is_string) { "now" } else { "no longer" };
-        return retyped.then(|| format!("{}: {new} is {kind} text", label(field)));
+    if old != new {
+        return changes(&label(field), &old, &new);
     }
-    let short = |text: &str| words::shorten(text.trim(), LONGEST_VALUE);
-    if !old.contains('\n') && !new.contains('\n') {
-        return Some(format!("{}: {} → {}", label(field), short(from_near(&old, &new)), short(from_near(&new, &old))));
-    }
-    let line = old.split('\n').zip(new.split('\n')).take_while(|(old, new)| old == new).count();
-    let at = |text: &str| text.split('\n').nth(line).map_or_else(|| "nothing".to_owned(), short);
-    Some(format!("{}, from line {}: {} → {}", label(field), line + 1, at(&old), at(&new)))
-}
-
-/// A long text from shortly before the place where it parts from the other.
-fn from_near<'a>(text: &'a str, other: &str) -> &'a str {
-    let alike = text.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-    let start = if alike < LONGEST_VALUE - 20 { 0 } else { alike - 40 };
-    &text[text.floor_char_boundary(start)..]
-}
-
-fn shown(field: &str, value: Option<&Value>) -> String {
-    match value {
-        None => "not set".to_owned(),
-        Some(Value::Bool(yes)) => if *yes { "yes" } else { "no" }.to_owned(),
-        Some(then) if matches!(field, "if_it_fails.then" | "on_item_failure") => {
-            if then == "stop" { "stop" } else { "carry on" }.to_owned()
-        }
-        Some(Value::Number(number)) => number.to_string().trim_end_matches(".0").to_owned(),
-        Some(value) => Some(text_of(value)).filter(|text| !text.is_empty()).unwrap_or_else(|| "blank".to_owned()),
-    }
-}
-
-fn label(field: &str) -> String {
-    let field = field.strip_prefix("fields.").unwrap_or(field);
-    for (known, words) in LABELS {
-        match field.strip_prefix(known).map(|rest| (rest.is_empty(), rest.strip_prefix('.'))) {
-            Some((true, _)) => return (*words).to_owned(),
-            Some((_, Some(inner))) if words.ends_with(':') => return format!("{words} {}", label(inner)),
-            Some((_, Some(inner))) => return format!("{words} “{inner}”"),
-            _ => {}
-        }
-    }
-    let mut plain = field.replace(['_', '.'], " ");
-    if let Some(first) = plain.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    plain
+    let retyped = before.map(Value::is_string) != after.map(Value::is_string) && before.and(after).is_some();
+    let kind = if after.is_some_and(Value::is_string) { "now" } else { "no longer" };
+    retyped.then(|| Change::plain(format!("{}: {new} is {kind} text", label(field)))).into_iter().collect()
 }

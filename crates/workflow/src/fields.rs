@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -96,6 +97,21 @@ impl Fields {
             )),
             number => Ok(number.map(|number| number as u32)),
         }
+    }
+
+    /// A length of time. The editor takes it in any unit, so an error does not speak in seconds.
+    pub fn whole_seconds(&mut self, name: &'static str, longest: u32) -> Result<Option<u32>> {
+        let Some(seconds) = self.number(name)? else { return Ok(None) };
+        let message = if seconds < 1.0 {
+            "it must be at least 1 second".to_owned()
+        } else if seconds > f64::from(longest) {
+            format!("it can be at most {}", reprise_model::words::exact_duration(Duration::from_secs(longest.into())))
+        } else if seconds.fract() != 0.0 {
+            "it must come to a whole number of seconds".to_owned()
+        } else {
+            return Ok(Some(seconds as u32));
+        };
+        Err(self.error(name, message))
     }
 
     /// Text that is not blank.

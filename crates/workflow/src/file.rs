@@ -238,6 +238,7 @@ pub fn wait_length(seconds: &Value) -> Result<Duration, String> {
     let text = text_of(seconds);
     match text.trim().parse::<f64>() {
         Ok(seconds) if (0.0..=LONGEST_WAIT_DAYS * 86_400.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        Ok(seconds) if seconds > 0.0 => Err(format!("a wait can be at most {LONGEST_WAIT_DAYS} days")),
         _ => Err(format!("a wait is a number of seconds, from 0 up to {LONGEST_WAIT_DAYS} days, not “{text}”")),
     }
 }

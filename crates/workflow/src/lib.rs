@@ -11,8 +11,10 @@ mod outline;
 mod read;
 mod schedule;
 mod sketch;
+mod text_changes;
 mod tree;
 mod trigger;
+mod wording;
 
 pub use check::{Examined, Surroundings};
 pub use condition::{Rule, Verdict};

@@ -72,8 +72,9 @@ pub(crate) fn time_warning(settings: RetrySettings, time_limit_seconds: u32) -> 
     let waits: Duration = settings.waits().sum();
     (waits.as_secs_f64() >= f64::from(time_limit_seconds)).then(|| {
         format!(
-            "The waits add up to {}, but a run may take only {time_limit_seconds} s, so not every try can be made.",
-            words::duration(waits)
+            "The waits add up to {}, but a run may take only {}, so not every try can be made.",
+            words::duration(waits),
+            words::duration(Duration::from_secs(time_limit_seconds.into()))
         )
     })
 }

@@ -74,7 +74,7 @@ impl Reader {
         if format != f64::from(FORMAT) {
             return Err(fields.error("format", format!("this version of Reprise reads format {FORMAT}, not {format}")));
         }
-        self.time_limit_seconds = fields.whole_number("time_limit_seconds", 1..=3600)?.unwrap_or(DEFAULT_TIME_LIMIT);
+        self.time_limit_seconds = fields.whole_seconds("time_limit_seconds", 3600)?.unwrap_or(DEFAULT_TIME_LIMIT);
         let trigger = fields.object("trigger")?.ok_or_else(|| fields.missing("trigger"))?;
         let workflow = Workflow {
             format: FORMAT,
@@ -268,7 +268,7 @@ impl Reader {
 
 fn event_retries(mut fields: Fields) -> Result<EventRetries> {
     let interval_seconds =
-        fields.whole_number("interval_seconds", 1..=86_399)?.ok_or_else(|| fields.missing("interval_seconds"))?;
+        fields.whole_seconds("interval_seconds", 86_399)?.ok_or_else(|| fields.missing("interval_seconds"))?;
     let times = fields.whole_number("times", 1..=5)?.ok_or_else(|| fields.missing("times"))?;
     fields.finish()?;
     Ok(EventRetries { interval_seconds, times })

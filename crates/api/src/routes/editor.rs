@@ -32,6 +32,8 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(workflow_versions))
         .routes(routes!(step_health))
         .routes(routes!(export_workflow))
+        .routes(routes!(export_file))
+        .routes(routes!(version_in_words))
         .routes(routes!(run_path))
         .routes(routes!(run_outputs))
 }
@@ -223,6 +225,22 @@ async fn step_health(engine: State, Path(id): Path<String>) -> Answer<Page<StepH
 )]
 async fn export_workflow(engine: State, Path(id): Path<String>) -> Result<impl IntoResponse, Refusal> {
     Ok(([(header::CONTENT_TYPE, "application/json")], engine.export_workflow(&id).await?))
+}
+
+/// A draft, or any other workflow file, as it is exported.
+#[utoipa::path(post, path = "/editor/export", request_body = FileToCheck, responses((status = OK, body = Object)))]
+async fn export_file(engine: State, Given(given): Given<FileToCheck>) -> Result<impl IntoResponse, Refusal> {
+    Ok(([(header::CONTENT_TYPE, "application/json")], engine.export_file(&given.file)?))
+}
+
+/// A version's settings and steps, field by field.
+#[utoipa::path(
+    get, path = "/workflows/{id}/versions/{version}/words",
+    params(("id" = String, Path), ("version" = u32, Path)),
+    responses((status = OK, body = Page<Section>))
+)]
+async fn version_in_words(engine: State, Path((id, version)): Path<(String, u32)>) -> Answer<Page<Section>> {
+    Ok(Json(Page::whole(engine.version_in_words(&id, version).await?)))
 }
 
 /// The way that a run took through its workflow.

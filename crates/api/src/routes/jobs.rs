@@ -20,7 +20,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(pause_job))
         .routes(routes!(continue_job))
         .routes(routes!(cancel_job))
-        .routes(routes!(retry_failed))
+        .routes(routes!(retry_failed_plan, retry_failed))
 }
 
 /// Jobs, newest first.
@@ -100,6 +100,16 @@ async fn continue_job(engine: State, Path(id): Path<Uuid>) -> Answer<Job> {
 #[utoipa::path(post, path = "/jobs/{id}/cancel", params(("id" = Uuid, Path)), responses((status = OK, body = Job)))]
 async fn cancel_job(engine: State, Path(id): Path<Uuid>) -> Answer<Job> {
     Ok(Json(engine.cancel_job(id).await?))
+}
+
+/// What retrying the failed items would do. Nothing starts.
+#[utoipa::path(
+    get, path = "/jobs/{id}/retry-failed",
+    params(("id" = Uuid, Path)),
+    responses((status = OK, body = RetryPlan))
+)]
+async fn retry_failed_plan(engine: State, Path(id): Path<Uuid>) -> Answer<RetryPlan> {
+    Ok(Json(engine.retry_failed_plan(id).await?))
 }
 
 /// Starts a new job that resumes just the failed items.

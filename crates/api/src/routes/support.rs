@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use uuid::Uuid;
 
 use super::{Routes, State};
-use crate::extract::{Filter, Given, Path};
+use crate::extract::{Filter, Given, Path, Query};
 use crate::problem::{Answer, Refusal};
 
 pub(super) fn routes() -> Routes {
@@ -18,6 +18,8 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(dismiss))
         .routes(routes!(add_note))
         .routes(routes!(chart))
+        .routes(routes!(run_ids))
+        .routes(routes!(missing_orders))
         .routes(routes!(compare_runs))
         .routes(routes!(support_summary))
         .routes(routes!(export))
@@ -50,6 +52,22 @@ async fn add_note(engine: State, Path(id): Path<Uuid>, Given(note): Given<NewNot
 #[utoipa::path(get, path = "/runs/chart", params(RunFilter), responses((status = OK, body = Chart)))]
 async fn chart(engine: State, Filter(filter): Filter<RunFilter>) -> Answer<Chart> {
     Ok(Json(engine.chart(&filter).await?))
+}
+
+/// The ids of all runs that match, newest first, if they are at most 100,000.
+#[utoipa::path(get, path = "/runs/ids", params(RunFilter), responses((status = OK, body = RunIds)))]
+async fn run_ids(engine: State, Filter(filter): Filter<RunFilter>) -> Answer<RunIds> {
+    Ok(Json(RunIds { runs: engine.run_ids(&filter).await? }))
+}
+
+/// Asks Shopify for an order of which no event has come, and says why none has.
+#[utoipa::path(
+    get, path = "/deliveries/missing",
+    params(OrderSearch),
+    responses((status = OK, body = Page<MissingOrder>))
+)]
+async fn missing_orders(engine: State, Query(search): Query<OrderSearch>) -> Answer<Page<MissingOrder>> {
+    Ok(Json(Page::whole(engine.missing_orders(&search.q).await?)))
 }
 
 /// Two runs side by side: their events, versions, steps and tries.

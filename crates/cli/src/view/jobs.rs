@@ -1,7 +1,7 @@
 //! Jobs, and what one would do before it starts.
 
 use reprise_model::words::{count, shorten};
-use reprise_model::{ItemsLook, Job, JobItem, RetryPlan};
+use reprise_model::{ItemsLook, Job, JobCounts, JobItem, RetryPlan};
 
 use super::{label, time};
 use crate::output::Text;
@@ -14,7 +14,9 @@ pub fn list(jobs: &[Job]) -> Text {
 }
 
 pub fn progress(job: &Job) -> String {
-    format!("{} succeeded, {} failed, {} skipped", job.counts.succeeded, job.counts.failed, job.counts.skipped)
+    let JobCounts { succeeded, failed, skipped, .. } = job.counts;
+    let put_right = if job.put_right > 0 { format!(" ({} put right since)", job.put_right) } else { String::new() };
+    format!("{succeeded} succeeded, {failed} failed{put_right}, {skipped} skipped")
 }
 
 pub fn heading(job: &Job) -> Text {
@@ -36,7 +38,7 @@ pub fn page(job: &Job, items: &[JobItem]) -> Text {
             label(item.state),
             shorten(&item.subject, 30),
             item.run.map(|run| run.to_string()).unwrap_or_default(),
-            item.note.clone().unwrap_or_default(),
+            item.put_right_by.map(|run| format!("Put right by {run}")).or(item.note.clone()).unwrap_or_default(),
         ]
     });
     let mut table = Text::table(["ITEM", "STATE", "SUBJECT", "RUN", "WHY"], rows, "");
@@ -55,6 +57,9 @@ pub fn plan(plan: &RetryPlan) -> Text {
         (plan.other, "still going, or not possible with this version or these steps"),
     ];
     text.lines(parts.iter().filter(|(runs, _)| *runs > 0).map(|(runs, what)| format!("  {runs} {what}")));
+    text.lines(
+        (plan.permanent > 0).then(|| format!("  {} will fail again until the cause is put right", plan.permanent)),
+    );
     let steps = plan.failed_steps.iter();
     text.lines(steps.map(|it| format!("  {} ({}) failed in {}", it.title, it.step, count(it.count, "run", "runs"))));
     text

@@ -7,7 +7,7 @@ mod lookup;
 mod path;
 
 use reprise_model::{
-    Choices, Difference, Draft, Editing, FilePair, Role, StepHealth, VersionEntry, WorkflowCard, WorkflowState,
+    Choices, Difference, Draft, Editing, FilePair, Role, Section, StepHealth, VersionEntry, WorkflowCard, WorkflowState,
 };
 use reprise_workflow::{InvalidWorkflow, Sketch, library, time_zones, topics};
 
@@ -100,10 +100,19 @@ impl Engine {
     pub async fn export_workflow(&self, id: &str) -> Result<String> {
         let Editing { published, drafts, .. } = self.editing(id).await?;
         let file = published.or_else(|| drafts.into_iter().next().map(|draft| draft.file)).unwrap_or_default();
-        let mut sketch = Sketch::read(&file)?;
+        self.export_file(&file)
+    }
+
+    /// The same for any file, such as a draft.
+    pub fn export_file(&self, file: &str) -> Result<String> {
+        let mut sketch = Sketch::read(file)?;
         sketch.replace_credentials("{{ secrets.left_out_of_the_export }}");
         let file = self.vault.unlocked().mask.value(sketch.into_json());
         Ok(format!("{file:#}\n"))
+    }
+
+    pub async fn version_in_words(&self, id: &str, version: u32) -> Result<Vec<Section>> {
+        Ok(Sketch::read(&self.workflow(id, Some(version)).await?.workflow.to_string())?.sections())
     }
 
     pub fn compare(&self, files: &FilePair) -> Result<Vec<Difference>> {

@@ -22,29 +22,45 @@ type Judged = std::result::Result<Option<Selection>, Hindrance>;
 
 impl Engine {
     pub async fn retry_plan(&self, job: &RetryJob) -> Result<RetryPlan> {
+        self.plan(self.chains_of(job).await?, job).await
+    }
+
+    /// What [`Self::retry_failed`] would do.
+    pub async fn retry_failed_plan(&self, failed_job: Uuid) -> Result<RetryPlan> {
+        self.job(failed_job).await?;
+        self.plan(self.failed_items(failed_job).await?, &RetryJob::default()).await
+    }
+
+    async fn plan(&self, chains: Vec<(Uuid, String)>, job: &RetryJob) -> Result<RetryPlan> {
         let mode = job.mode.unwrap_or_default();
         let mut plan = RetryPlan::default();
         let mut failed_steps: IndexMap<String, StepCount> = IndexMap::new();
-        let (runs, now): (Vec<_>, _) =
-            (self.chains_of(job).await?.into_iter().map(|(run, _)| run).collect(), self.clock.now());
+        let (runs, now): (Vec<_>, _) = (chains.into_iter().map(|(run, _)| run).collect(), self.clock.now());
         let count = |_, standing: Result<Standing>| {
             plan.total += 1;
             let Ok(standing) = standing else { return plan.other += 1 };
-            *match judge(&standing, mode, &job.steps, now) {
-                Ok(_) if mode == RetryMode::Again && !standing.forecast(standing.newest.event).repeats.is_empty() => {
-                    &mut plan.would_repeat
-                }
-                Ok(_) => &mut plan.safe,
-                Err(Hindrance::WouldRepeat(_) | Hindrance::BrokenOff) => &mut plan.would_repeat,
-                Err(Hindrance::Succeeded) => &mut plan.already_done,
-                Err(Hindrance::NeedsReview) => &mut plan.needs_review,
-                Err(_) => &mut plan.other,
-            } += 1;
             let failures = if standing.is_over().is_none() { standing.failures(now) } else { Vec::new() };
             let titles: IndexMap<_, _> = failures.into_iter().map(|work| (work.place.step, work.title)).collect();
             for (step, title) in titles {
                 failed_steps.entry(step.clone()).or_insert(StepCount { step, title, count: 0 }).count += 1;
             }
+            *match judge(&standing, mode, &job.steps, now) {
+                Ok(_) if mode == RetryMode::Again && !standing.forecast(standing.newest.event).repeats.is_empty() => {
+                    &mut plan.would_repeat
+                }
+                Ok(selection) => {
+                    plan.permanent += u32::from(standing.was_refused_for_good(selection.as_ref()));
+                    &mut plan.safe
+                }
+                Err(Hindrance::WouldRepeat(_) | Hindrance::BrokenOff) => &mut plan.would_repeat,
+                Err(Hindrance::Succeeded) => &mut plan.already_done,
+                Err(Hindrance::NeedsReview) => &mut plan.needs_review,
+                Err(Hindrance::Changed { .. }) => {
+                    plan.safe_on_original += u32::from(judge(&standing.on_original(), mode, &job.steps, now).is_ok());
+                    &mut plan.other
+                }
+                Err(_) => &mut plan.other,
+            } += 1;
         };
         self.each_standing(&runs, job.version.unwrap_or_default(), count).await?;
         Ok(RetryPlan { failed_steps: failed_steps.into_values().collect(), ..plan })
@@ -69,17 +85,22 @@ impl Engine {
         }
         let task = JobTask::Retry { mode: RetryMode::Resume, version: VersionChoice::Latest, steps: None };
         let id = self.draft_job(task, retry.batch_size.or(Some(old.batch_size)), Some(failed_job)).await?;
+        let items = self.failed_items(failed_job).await?;
+        let title = format!("Retry {}", words::count(items.len(), "failed item", "failed items"));
+        self.add_items(id, items.into_iter().map(|(run, subject)| NewItem::Run { run, subject }).collect()).await?;
+        self.open_job(id, title).await
+    }
+
+    /// The run and the subject of each.
+    async fn failed_items(&self, job: Uuid) -> Result<Vec<(Uuid, String)>> {
         let failed = JobItemFilter { state: Some(JobItemState::Failed) };
-        let (mut window, mut total) = (Window { after: None, limit: 5_000 }, 0);
+        let (mut window, mut found) = (Window { after: None, limit: 5_000 }, Vec::new());
         loop {
-            let items = self.journal.job_items(failed_job, &failed, window).await?.items;
-            let Some(last) = items.last() else { break };
-            (window.after, total) = (Some(last.number), total + items.len());
-            let items =
-                items.into_iter().filter_map(|item| Some(NewItem::Run { run: item.run?, subject: item.subject }));
-            self.add_items(id, items.collect()).await?;
+            let items = self.journal.job_items(job, &failed, window).await?.items;
+            let Some(last) = items.last() else { return Ok(found) };
+            window.after = Some(last.number);
+            found.extend(items.into_iter().filter_map(|item| Some((item.run?, item.subject))));
         }
-        self.open_job(id, format!("Retry {}", words::count(total, "failed item", "failed items"))).await
     }
 
     pub(super) async fn retry_item(

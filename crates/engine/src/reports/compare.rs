@@ -10,6 +10,7 @@ use crate::{Engine, Result, event_json};
 
 const MOST_VALUES: usize = 200;
 const LONGEST_VALUE: usize = 300;
+const LEAD_IN: usize = 40;
 const ROWS_READ: u32 = 5_000;
 const ROWS_SHOWN: usize = 500;
 
@@ -48,10 +49,19 @@ fn differences(path: &str, left: Option<&Value>, right: Option<&Value>, found: &
         }
         _ if left == right => {}
         _ => {
-            let text = |value: &Value| words::shorten(&value.to_string(), LONGEST_VALUE);
-            found.push(ValuePair { path: path.to_owned(), left: left.map(text), right: right.map(text) });
+            let [left, right] = where_they_part([left, right].map(|value| value.map(Value::to_string)));
+            found.push(ValuePair { path: path.to_owned(), left, right });
         }
     }
+}
+
+/// Long values are cut around their first difference, or they could read the same.
+fn where_they_part(values: [Option<String>; 2]) -> [Option<String>; 2] {
+    let [left, right] = values.each_ref().map(|value| value.as_deref().unwrap_or_default());
+    let alike = left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).count();
+    let start = if alike < LONGEST_VALUE - LEAD_IN { 0 } else { left.floor_char_boundary(alike - LEAD_IN) };
+    let cut = if start > 0 { "…" } else { "" };
+    values.map(|value| value.map(|text| format!("{cut}{}", words::shorten(&text[start..], LONGEST_VALUE))))
 }
 
 /// In the order of the left run, and then the rows that only the right one has.

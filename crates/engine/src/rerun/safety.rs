@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use chrono::{DateTime, Utc};
 use reprise_journal::{PastRow, Selection};
 use reprise_model::write::{Means, Next, Write};
-use reprise_model::{FailedWork, Place, RunStatus, StepStatus};
+use reprise_model::{Class, FailedWork, Place, RunStatus, StepStatus};
 use reprise_workflow::{Action, Flow, Located, Step};
 
 use super::Standing;
@@ -150,6 +150,12 @@ impl Standing {
             needs_review: self.next(past, step, now) == Next::Review,
         };
         self.failed_rows().map(work).collect()
+    }
+
+    /// Whether any of the chosen work failed in a way that only putting its cause right will change.
+    pub fn was_refused_for_good(&self, selection: Option<&Selection>) -> bool {
+        let mut chosen = self.failed_rows().filter(|(past, _)| is_chosen(selection, &past.row.place));
+        chosen.any(|(past, _)| past.row.class == Some(Class::Permanent) && past.row.doubt.is_none())
     }
 
     /// What a resume would do first about the write of this failed row.

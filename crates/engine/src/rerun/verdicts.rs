@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
-use reprise_model::VersionChoice;
+use reprise_model::{Run, VersionChoice};
 use uuid::Uuid;
 
 use super::{Hindrance, Standing};
@@ -35,6 +35,11 @@ struct Remembered {
 }
 
 impl Engine {
+    pub(crate) async fn verdict(&self, newest: &Run) -> Result<Verdict> {
+        let latest_version = self.journal.latest_version(&newest.workflow).await?.unwrap_or(newest.version);
+        Ok(self.verdicts(&[(newest.id, latest_version)], false).await?.pop().unwrap_or(Verdict::Going))
+    }
+
     /// For the newest run of each chain, given with the latest version of its workflow. With `is_all`, every other
     /// chain is forgotten.
     pub(crate) async fn verdicts(&self, chains: &[(Uuid, u32)], is_all: bool) -> Result<Vec<Verdict>> {

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::leftovers;
 use crate::chains::{drop_from_search, execute_all, of_chain, unsettled};
 use crate::columns::{Columns, word};
-use crate::{DbRow, Error, Journal, Result, Tx, sql};
+use crate::{DbRow, Error, Journal, Result, Tx, search, sql};
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
@@ -189,6 +189,7 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
 
 /// The row stays, so that its webhook id goes on marking a duplicate.
 pub(super) async fn event(tx: &mut Tx, id: Uuid) -> Result<()> {
+    search::drop_idle_event(tx, id).await?;
     let empty = zstd::bulk::compress(b"{}", 1).map_err(Error::damaged)?;
     let query = sql::query("UPDATE events SET erased = TRUE, subject = 'Erased', body = $2 WHERE id = $1");
     query.bind(id).bind(empty).execute_then("UPDATE job_items SET subject = 'Erased' WHERE event = $1", tx).await?;

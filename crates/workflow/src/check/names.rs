@@ -12,6 +12,14 @@ const PLAIN_FIELDS: [&str; 5] = ["id", "title", "code", "document", "once.lookup
 
 impl Examination<'_> {
     pub(super) fn check_names(&mut self, step: &Value, standpoint: &Standpoint<'_>) {
+        let id = text(step, "id");
+        if id.starts_with(|letter: char| letter.is_ascii_digit()) {
+            let message = format!(
+                "Its short name starts with a digit, so later steps have to write steps[\"{id}\"] for its result. A \
+                 name that starts with a letter is easier to use."
+            );
+            self.advise("id", message);
+        }
         for (field, value) in leaves(step) {
             let Some(source) = value.as_str().filter(|_| !PLAIN_FIELDS.contains(&field.as_str())) else { continue };
             self.check_polled_fields(&field, source, standpoint);

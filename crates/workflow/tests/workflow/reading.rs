@@ -63,8 +63,12 @@ fn a_fault_is_named_with_its_place() {
     let cases = [
         (of_file("format", json!(2)), "format", "format 1"),
         (of_file("colour", json!("red")), "colour", "no field"),
-        (of_file("time_limit_seconds", json!(3601)), "time_limit_seconds", "1 to 3600"),
-        (of_file("event_retries", json!({ "interval_seconds": 86_400, "times": 1 })), "interval_seconds", "86399"),
+        (of_file("time_limit_seconds", json!(3601)), "time_limit_seconds", "at most 1 hour"),
+        (
+            of_file("event_retries", json!({ "interval_seconds": 86_400, "times": 1 })),
+            "interval_seconds",
+            "at most 23 hours, 59 minutes and 59 seconds",
+        ),
         (of_file("event_retries", json!({ "interval_seconds": 60, "times": 6 })), "event_retries.times", "1 to 5"),
         (of_step("kind", json!("fax")), "steps[0].kind", "http_request"),
         (of_step("method", json!("SEND")), "steps[0].method", "SEND"),

@@ -1,6 +1,6 @@
 //! Versions, their differences, and exports.
 
-use reprise_model::{FilePair, RunStatus, StepStatus};
+use reprise_model::{FilePair, Piece, RunStatus, StepStatus};
 use reprise_tests::Rig;
 use serde_json::{Value, json};
 
@@ -74,6 +74,9 @@ async fn an_export_holds_no_secret_and_can_be_imported() {
     assert!(!text.contains("the-saved-token") && !text.contains("the-typed-token"), "{text}");
     assert!(text.contains("{{ secrets.crm }}") && text.contains("text/csv"), "{text}");
     rig.client.publish("copy", exported.clone()).await.unwrap();
+
+    let draft = rig.client.editing("main").await.unwrap().published.unwrap().replace("text/csv", "text/plain");
+    assert_eq!(rig.client.export_file(draft).await.unwrap(), text.replace("text/csv", "text/plain"));
 }
 
 #[tokio::test]
@@ -96,4 +99,50 @@ async fn runs_show_in_the_list_on_the_steps_and_as_a_path() {
     assert_eq!((mark.status, mark.summary.as_str()), (StepStatus::Failed, "Failed for 1 of 3 items"));
     let outputs = rig.client.run_outputs(failed).await.unwrap().items;
     assert!(outputs.iter().any(|output| output.label == "each" && output.value == r#"{"count":3}"#), "{outputs:?}");
+}
+
+async fn message_changes(rig: &Rig, before: &str, after: &str) -> Vec<String> {
+    let [before, after] = [before, after].map(|text| file(json!([{ "id": "say", "kind": "log", "message": text }])));
+    let mark = |piece: Piece| match piece {
+        Piece::Same(text) => text,
+        Piece::Removed(text) => format!("[-{text}-]"),
+        Piece::Added(text) => format!("[+{text}+]"),
+    };
+    let differences = rig.client.compare(&FilePair { before, after }).await.unwrap().items;
+    let marked = differences.into_iter().map(|difference| difference.marked.unwrap());
+    marked.map(|text| format!("{}: {}", text.label, text.pieces.into_iter().map(mark).collect::<String>())).collect()
+}
+
+#[tokio::test]
+async fn every_change_in_a_text_is_shown_word_by_word() {
+    let rig = Rig::start().await;
+    let before = "Dear customer,\n\nyour order ships in 3 days.\n\nKind regards\nThe shop";
+    let after = "Dear Zoë,\n\nyour order ships in 5 days.\n\nBest wishes\nThe shop";
+    let expected = [
+        "Message, from line 1: Dear [-customer-][+Zoë+],",
+        "Message, from line 3: your order ships in [-3-][+5+] days.",
+        "Message, from line 5: [-Kind regards-][+Best wishes+]",
+    ];
+    assert_eq!(message_changes(&rig, before, after).await, expected);
+
+    let long = |first: &str, last: &str| format!("{first} {}{last}\nBye", "größer ".repeat(60));
+    let [change] = message_changes(&rig, &long("Pay", "10"), &long("Refund", "100")).await.try_into().unwrap();
+    assert!(change.contains("[-Pay-][+Refund+] größer") && change.ends_with("größer [-10-][+100+]"), "{change}");
+    assert!(change.contains('…') && change.chars().count() < 200, "{change}");
+    assert_eq!(message_changes(&rig, "Hello", "Hello ").await, ["Message: Hello[+ +]"]);
+}
+
+#[tokio::test]
+async fn an_old_version_is_read_field_by_field() {
+    let rig = Rig::start().await;
+    let nap = json!({ "id": "nap", "title": "Give it time", "kind": "wait", "seconds": 5_400 });
+    let big = json!({ "id": "big", "kind": "condition", "when": { "left": "{{ event.total }}", "op": ">", "right": 100 },
+                      "then": [nap] });
+    rig.publish(json!([big])).await;
+    rig.publish(json!([])).await;
+    let [_, _, nap] = rig.client.version_in_words("main", 1).await.unwrap().items.try_into().unwrap();
+    let facts: Vec<_> = nap.facts.iter().map(|fact| format!("{}: {}", fact.label, fact.value)).collect();
+    assert_eq!((nap.title.as_str(), nap.within.as_deref()), ("Give it time", Some("If yes, under “big”")));
+    assert_eq!(facts, ["Kind: Wait", "Wait for: 1 hour and 30 minutes"]);
+    assert_eq!(rig.client.version_in_words("main", 3).await.unwrap_err().status, 404);
 }

@@ -1,6 +1,6 @@
 //! Needs attention.
 
-use reprise_model::{Attention, CauseCounts, Dismiss, NewNote, RunStatus};
+use reprise_model::{Attention, CauseCounts, Dismiss, NewNote, NextMove, RetryPlan, RunStatus};
 use reprise_tests::Reply;
 use serde_json::json;
 
@@ -151,4 +151,42 @@ async fn a_fallback_is_owed_after_the_time_limit_or_a_resume_that_leaves_its_ste
     scene.finished(cut_off).await;
     let owed: Vec<_> = attention(&scene).await.causes.iter().map(|cause| cause.counts.fallback_owed).collect();
     assert_eq!((owed, scene.crm.hits("/tell")), (vec![1, 1], 0));
+}
+
+/// The only cause's counts, and the plan of a job for it.
+async fn counted_twice(scene: &Scene) -> (CauseCounts, RetryPlan) {
+    let [cause] = attention(scene).await.causes.try_into().unwrap();
+    let job = serde_json::from_value(json!({ "filter": { "cause": cause.id } })).unwrap();
+    (cause.counts, scene.client.retry_plan(&job).await.unwrap())
+}
+
+#[tokio::test]
+async fn writes_that_may_be_sent_again_are_safe_on_every_screen() {
+    let scene = Scene::start().await;
+    scene.publish(json!([with(scene.post_once_off("crm", [502]), json!({ "method": "PUT" }))])).await;
+    for _ in 0..5 {
+        let run = scene.run_order().await.run.id;
+        assert_eq!(scene.client.run_overview(run).await.unwrap().next_move, Some(NextMove::Resume));
+    }
+    let (counts, plan) = counted_twice(&scene).await;
+    assert_eq!((counts.safe, counts.needs_review), (5, 0));
+    assert_eq!((plan.safe, plan.needs_review, plan.permanent), (5, 0, 0));
+}
+
+#[tokio::test]
+async fn a_plan_says_what_needs_its_cause_put_right_and_what_needs_its_original_version() {
+    let scene = Scene::start().await;
+    scene.publish(json!([scene.post("stock", [200]), scene.post("crm", [422])])).await;
+    for _ in 0..3 {
+        scene.run_order().await;
+    }
+    let (counts, plan) = counted_twice(&scene).await;
+    assert_eq!((counts.safe, plan.safe, plan.permanent), (3, 3, 3));
+
+    scene.publish(json!([scene.post("renamed", [200]), scene.post("crm", [200])])).await;
+    let (counts, plan) = counted_twice(&scene).await;
+    assert_eq!((counts.safe, counts.safe_on_original, plan.safe, plan.safe_on_original), (0, 3, 0, 3));
+    let job =
+        scene.start_job(json!({ "kind": "retry", "filter": { "status": "failed" }, "version": "original" })).await;
+    assert_eq!((scene.finished_job(&job).await.succeeded, scene.crm.hits("/stock")), (3, 3));
 }

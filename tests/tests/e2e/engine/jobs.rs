@@ -1,6 +1,6 @@
 //! Retry jobs and manual executions.
 
-use reprise_model::{JobCounts, JobStatus, RetryFailed, RetryJob};
+use reprise_model::{JobCounts, JobStatus, RetryFailed, RetryJob, RunStatus};
 use reprise_tests::Reply;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
@@ -65,4 +65,27 @@ async fn a_paused_job_starts_no_batch_and_goes_on_after_a_restart() {
     scene.client.continue_job(job.id).await.unwrap();
     assert_eq!(scene.finished_job(&job).await.succeeded, 5);
     assert_each_order_once(&scene, 5);
+}
+
+#[tokio::test]
+async fn a_job_shows_which_of_its_failed_items_were_put_right_later() {
+    let scene = Scene::start().await;
+    scene.publish(json!([scene.post_once_off("crm", [503, 503, 503, 200, 503, 200])])).await;
+    let job = scene.start_job(over_orders(3, 1)).await;
+    scene.finished_job(&job).await;
+    let retry = async || {
+        let retry = scene.client.retry_failed(job.id, RetryFailed::default(), None).await.unwrap();
+        scene.finished_job(&retry).await;
+        scene.client.job(job.id).await.unwrap()
+    };
+    let after = retry().await;
+    let plan = scene.client.retry_failed_plan(job.id).await.unwrap();
+    assert_eq!((after.counts.failed, after.put_right, plan.safe, plan.already_done), (3, 2, 1, 2));
+
+    assert_eq!(retry().await.put_right, 3);
+    for item in scene.client.job_items(job.id, &Default::default(), &Default::default()).await.unwrap().items {
+        let later = scene.client.run(item.put_right_by.unwrap()).await.unwrap();
+        assert_eq!((later.status, later.subject), (RunStatus::Succeeded, item.subject));
+    }
+    assert_each_order_once(&scene, 3);
 }

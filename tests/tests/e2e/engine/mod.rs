@@ -1,6 +1,7 @@
 //! A real engine behind its API, judged by what reaches the destination.
 
 mod access;
+mod advice;
 mod alerts;
 mod answers;
 mod api;

@@ -93,3 +93,14 @@ async fn the_summary_for_support_has_each_try_and_nothing_private() {
     }
     assert!(!text.contains("zoe") && !text.contains("Street"), "{text}");
 }
+
+#[tokio::test]
+async fn long_values_are_compared_where_they_differ() {
+    let scene = Scene::start().await;
+    let with_note =
+        async |ending: &str| scene.run(json!([]), json!({ "note": "é ".repeat(300) + ending })).await.run.id;
+    let comparison = scene.client.compare_runs(with_note("front door").await, with_note("back door").await).await;
+    let [pair] = comparison.unwrap().event.try_into().unwrap();
+    assert_says(&pair.left, "é front door");
+    assert_says(&pair.right, "é back door");
+}

@@ -1,8 +1,8 @@
-//! Finding runs.
+//! Finding runs, deliveries and operations.
 
-use reprise_model::{Paging, Problem, RunFilter};
-use reprise_tests::Reply;
-use serde_json::json;
+use reprise_model::{DeliveryFilter, DeliveryOutcome, OperationFilter, Paging, Problem, Retention, RunFilter};
+use reprise_tests::{CLIENT_SECRET, Reply, Rig, SHOP, until};
+use serde_json::{Value, json};
 
 use crate::engine::scene::*;
 
@@ -82,5 +82,102 @@ async fn a_search_under_a_filter_finds_runs_that_were_indexed_before_and_after_t
         assert_eq!(runs.iter().map(|run| &run.subject).collect::<Vec<_>>(), subjects);
         let bars = scene.client.chart(&filter).await.unwrap().bars;
         assert_eq!(bars.iter().map(|bar| bar.succeeded + bar.failed).sum::<u32>() as usize, subjects.len());
+    }
+}
+
+#[tokio::test]
+async fn an_email_address_finds_no_other_that_holds_it() {
+    let scene = Scene::start().await;
+    let refusal = Reply::from(422).body(json!({ "error": "No account for <ann@example.com>." }));
+    scene.publish(json!([scene.post("crm", [refusal, 200.into()])])).await;
+    let addresses = ["jon@example.com", "mary.jon@example.com", "jon@example.com.au", "jon@example.community"];
+    for (address, number) in addresses.into_iter().zip(1..) {
+        scene.finished(scene.begin(json!({ "name": format!("#{number}"), "email": address })).await).await;
+    }
+    for (text, found) in [
+        ("JON@example.com", "#1"),
+        ("<jon@example.com>, order", "#1"),
+        ("ann@example.com", "#1"),
+        ("mary.jon@example.com", "#2"),
+        ("jon@example.com.au", "#3"),
+        ("jon@exam", "#4 #3 #1"),
+        ("jon@", "#4 #3 #1"),
+        ("mary", "#2"),
+    ] {
+        assert_eq!(search(&scene, text).await.unwrap(), found, "{text}");
+    }
+}
+
+async fn deliveries(scene: &Scene, text: &str) -> Vec<(String, DeliveryOutcome)> {
+    let filter = DeliveryFilter { q: Some(text.to_owned()), outcome: None };
+    let found = scene.client.deliveries(&filter, &Paging::default()).await.unwrap().items;
+    found.into_iter().map(|delivery| (delivery.subject, delivery.outcome)).collect()
+}
+
+fn order_of(number: u64, email: &str) -> Value {
+    let lines = json!([{ "sku": format!("LAMP-{number}") }]);
+    json!({ "id": ORDER + number, "name": format!("#{number}"), "email": email, "line_items": lines })
+}
+
+#[tokio::test]
+async fn a_delivery_is_found_by_whatever_finds_a_run_even_if_it_started_none() {
+    let mut scene = Scene::start().await;
+    scene.connect_shop().await;
+    scene.deliver("early", order_of(1, "jon@example.com")).await;
+    scene.publish(json!([])).await;
+    scene.deliver("later", order_of(2, "mary.jon@example.com")).await;
+    let unheeded = [("Order #1".to_owned(), DeliveryOutcome::NoWorkflow)];
+    for text in ["jon@example.com", &(ORDER + 1).to_string(), "lamp-1", "earl"] {
+        assert_eq!(deliveries(&scene, text).await, unheeded, "{text}");
+        assert_eq!(search(&scene, text).await.unwrap(), "", "{text}");
+    }
+    for text in ["mary.jon@example.com", &(ORDER + 2).to_string(), "lamp-2"] {
+        assert_eq!(deliveries(&scene, text).await, [("Order #2".to_owned(), DeliveryOutcome::Started)], "{text}");
+    }
+    assert_eq!([deliveries(&scene, "#").await.len(), deliveries(&scene, "%").await.len()], [2, 0]);
+
+    // As the version before this index left it.
+    scene.stop().await;
+    scene
+        .tamper("DROP TABLE idle_events; DELETE FROM run_words; DELETE FROM _sqlx_migrations WHERE version = 11")
+        .await;
+    scene.start_again().await;
+    assert_eq!(deliveries(&scene, "jon@example.com").await, unheeded);
+    assert_eq!(search(&scene, "mary.jon@example.com").await.unwrap(), "#2");
+}
+
+#[tokio::test]
+async fn an_event_that_started_no_run_leaves_the_index_when_it_is_erased_or_old() {
+    let scene = Scene::start().await;
+    scene.connect_shop().await;
+    scene.deliver("first", order_of(1, "quentin@example.com")).await;
+    scene.deliver("second", order_of(2, "ursula@example.com")).await;
+    assert_eq!(deliveries(&scene, "quentin").await.len(), 1);
+
+    let request = json!({ "shop_domain": SHOP, "customer": { "id": 7_001, "email": "quentin@example.com" },
+                          "orders_to_redact": [ORDER + 1] });
+    let mut erasure = Rig::delivery(scene.address, CLIENT_SECRET, "erasure", request).build().unwrap();
+    erasure.headers_mut().insert("X-Shopify-Topic", "customers/redact".parse().unwrap());
+    Rig::http().execute(erasure).await.unwrap().error_for_status().unwrap();
+    until("the erasure", async || deliveries(&scene, "quentin").await.is_empty().then_some(())).await;
+
+    scene.skip(100 * 86_400);
+    scene.client.save_retention(Retention { days: 1 }).await.unwrap();
+    until("the removal", async || deliveries(&scene, "ursula").await.is_empty().then_some(())).await;
+    scene.deliver("third", order_of(3, "wanda@example.com")).await;
+    assert_eq!([deliveries(&scene, "ursula").await.len(), deliveries(&scene, "wanda").await.len()], [0, 1]);
+}
+
+#[tokio::test]
+async fn an_operation_is_found_by_its_orders_number() {
+    let scene = Scene::start().await;
+    scene.publish(json!([once(scene.post("crm", [200]), json!({}))])).await;
+    for order in [order_of(5_555, "jon@example.com"), order_of(6_666, "ann@example.com")] {
+        scene.finished(scene.begin(order).await).await;
+    }
+    for text in ["#5555", "5555", "jon@example.com", &format!("{}:cre", ORDER + 5_555)] {
+        let filter = OperationFilter { q: Some(text.to_owned()), key: None };
+        let found = scene.client.operations(&filter, &Paging::default()).await.unwrap().items;
+        assert_eq!(found.iter().map(|it| it.subject.as_deref()).collect::<Vec<_>>(), [Some("Order #5555")], "{text}");
     }
 }

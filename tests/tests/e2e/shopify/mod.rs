@@ -5,6 +5,7 @@ mod connection;
 mod fed;
 mod function;
 mod graphql;
+mod missing;
 mod polling;
 mod scene;
 mod scopes;

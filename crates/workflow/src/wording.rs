@@ -1,0 +1,135 @@
+//! A workflow file's fields, and their values, as a person reads them.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use reprise_model::{Fact, Section, words};
+use reprise_template::text_of;
+use serde_json::Value;
+
+use crate::sketch::{BRANCHES, Sketch, alone, leaves, steps_in, text, title};
+use crate::{Located, Rule, Workflow, read};
+
+/// What a field, or the group that a field is in, is called in the editor. Others are called by their names.
+const LABELS: &[(&str, &str)] = &[
+    ("if_it_fails.retry", "Retry automatically"),
+    ("if_it_fails.extra_tries", "Extra tries"),
+    ("if_it_fails.first_wait_seconds", "First wait (seconds)"),
+    ("if_it_fails.then", "Once it has failed for good"),
+    ("once.lookup.step", "Lookup:"),
+    ("once.lookup.found", "Lookup: id that it finds"),
+    ("once.lookup.settle_seconds", "Lookup: time to settle (seconds)"),
+    ("once.action", "Only once: name of the action"),
+    ("once.key", "Only once: for each"),
+    ("once.evidence", "Only once: id of the record"),
+    ("once.revision", "Only once: revision"),
+    ("event_retries.times", "Event retries: times"),
+    ("event_retries.interval_seconds", "Event retries: time between"),
+    ("time_limit_seconds", "Time limit"),
+    ("seconds", "Wait for"),
+    ("expires_in_seconds", "Forget it after"),
+    ("timeout_seconds", "Timeout (seconds)"),
+    ("on_item_failure", "If an item fails"),
+    ("alert", "Alert when it fails"),
+    ("when", "Rules"),
+    ("url", "Address"),
+    ("headers", "Header"),
+    ("query", "Parameter"),
+    ("json", "Data"),
+    ("text", "Message"),
+    ("html", "HTML"),
+    ("document", "GraphQL"),
+    ("variables", "Variable"),
+];
+
+/// The editor takes these in a unit of the person's choice.
+const DURATIONS: [&str; 4] = ["time_limit_seconds", "event_retries.interval_seconds", "seconds", "expires_in_seconds"];
+const UNSAID: [&str; 3] = ["format", "id", "title"];
+
+impl Sketch {
+    /// The settings, and then every step in reading order.
+    pub fn sections(&self) -> Vec<Section> {
+        let mut all = vec![Section { title: "Workflow".to_owned(), within: None, facts: facts(&settings(&self.0)) }];
+        let workflow = read(self.0.to_string().as_bytes()).ok().map(|checked| checked.workflow);
+        add_steps(&self.0, &workflow.as_ref().map(Workflow::index).unwrap_or_default(), &mut all);
+        all
+    }
+}
+
+fn add_steps(owner: &Value, index: &HashMap<&str, Located<'_>>, all: &mut Vec<Section>) {
+    for branch in BRANCHES {
+        let place = match branch {
+            "/then" => "If yes",
+            "/else" => "If no",
+            "/steps" => "For each item",
+            _ => "Fallback",
+        };
+        let within = owner["kind"].is_string().then(|| format!("{place}, under “{}”", title(owner)));
+        for step in steps_in(owner, branch) {
+            let mut fields = own_fields(step);
+            if let Some(located) = index.get(text(step, "id")) {
+                fields["kind"] = located.step.kind_label().into();
+            }
+            all.push(Section { title: title(step).to_owned(), within: within.clone(), facts: facts(&fields) });
+            add_steps(step, index, all);
+        }
+    }
+}
+
+fn facts(fields: &Value) -> Vec<Fact> {
+    let said = leaves(fields).into_iter().filter(|(field, _)| !UNSAID.contains(&field.as_str()));
+    said.map(|(field, value)| Fact { label: label(&field), value: shown(&field, Some(value)) }).collect()
+}
+
+pub(crate) fn settings(file: &Value) -> Value {
+    let mut settings = alone(file);
+    settings["trigger"] = Sketch(alone(file)).describe_trigger().into();
+    settings
+}
+
+pub(crate) fn own_fields(step: &Value) -> Value {
+    let mut fields = alone(step);
+    if let Some(rule) = Rule::of(&step["when"]) {
+        let ignores_case =
+            leaves(&step["when"]).iter().filter(|(field, on)| field.ends_with("ignore_case") && **on == true).count();
+        let aside = match ignores_case {
+            0 => String::new(),
+            count => format!(" ({} ignoring capitals)", words::count(count, "rule", "rules")),
+        };
+        fields["when"] = format!("{}{aside}", rule.describe()).into();
+    }
+    fields
+}
+
+pub(crate) fn shown(field: &str, value: Option<&Value>) -> String {
+    let seconds = value.and_then(Value::as_f64).filter(|_| DURATIONS.contains(&field));
+    if let Some(duration) = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+        return words::exact_duration(duration);
+    }
+    match value {
+        None => "not set".to_owned(),
+        Some(Value::Bool(yes)) => if *yes { "yes" } else { "no" }.to_owned(),
+        Some(then) if matches!(field, "if_it_fails.then" | "on_item_failure") => {
+            if then == "stop" { "stop" } else { "carry on" }.to_owned()
+        }
+        Some(Value::Number(number)) => number.to_string().trim_end_matches(".0").to_owned(),
+        Some(value) => Some(text_of(value)).filter(|text| !text.is_empty()).unwrap_or_else(|| "blank".to_owned()),
+    }
+}
+
+pub(crate) fn label(field: &str) -> String {
+    let field = field.strip_prefix("fields.").unwrap_or(field);
+    for (known, words) in LABELS {
+        match field.strip_prefix(known).map(|rest| (rest.is_empty(), rest.strip_prefix('.'))) {
+            Some((true, _)) => return (*words).to_owned(),
+            Some((_, Some(inner))) if words.ends_with(':') => return format!("{words} {}", label(inner)),
+            Some((_, Some(inner))) => return format!("{words} “{inner}”"),
+            _ => {}
+        }
+    }
+    let mut plain = field.replace(['_', '.'], " ");
+    if let Some(first) = plain.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    plain
+}
