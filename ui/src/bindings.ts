@@ -58,6 +58,7 @@ export const commands = {
 	shopSchema: (connection: string | null) => __TAURI_INVOKE<string>("shop_schema", { connection }),
 	workflowVersions: (id: string) => __TAURI_INVOKE<Page<VersionEntry>>("workflow_versions", { id }),
 	versionFile: (id: string, version: number) => __TAURI_INVOKE<string>("version_file", { id, version }),
+	versionInWords: (id: string, version: number) => __TAURI_INVOKE<Page<Section>>("version_in_words", { id, version }),
 	compare: (files: FilePair) => __TAURI_INVOKE<Page<Difference>>("compare", { files }),
 	stepHealth: (id: string) => __TAURI_INVOKE<Page<StepHealth>>("step_health", { id }),
 	runPath: (id: string) => __TAURI_INVOKE<RunPath>("run_path", { id }),
@@ -67,7 +68,7 @@ export const commands = {
 	/**  Runs a run's workflow with a corrected event, in its chain. The event is JSON as text. */
 	runEdited: (id: string, event: string, key: string) => __TAURI_INVOKE<Run>("run_edited", { id, event, key }),
 	/**  Saves a workflow's file where the person chooses in the system's dialog. */
-	exportWorkflow: (id: string) => __TAURI_INVOKE<null>("export_workflow", { id }),
+	exportWorkflow: (id: string, draft: string | null) => __TAURI_INVOKE<null>("export_workflow", { id, draft }),
 	operations: (filter: OperationFilter, paging: Paging) => __TAURI_INVOKE<Page<Operation>>("operations", { filter, paging }),
 	reviews: (filter: ReviewFilter, paging: Paging) => __TAURI_INVOKE<Page<Review>>("reviews", { filter, paging }),
 	answerReview: (id: string, answer: AnswerReview) => __TAURI_INVOKE<Reviewed>("answer_review", { id, answer }),
@@ -83,6 +84,7 @@ export const commands = {
 	continueJob: (id: string) => __TAURI_INVOKE<Job>("continue_job", { id }),
 	cancelJob: (id: string) => __TAURI_INVOKE<Job>("cancel_job", { id }),
 	retryFailed: (id: string, retry: RetryFailed, key: string) => __TAURI_INVOKE<Job>("retry_failed", { id, retry, key }),
+	retryFailedPlan: (id: string) => __TAURI_INVOKE<RetryPlan>("retry_failed_plan", { id }),
 	feeds: () => __TAURI_INVOKE<Page<ShopFeed>>("feeds"),
 	checkFeed: (shop: string) => __TAURI_INVOKE<ShopFeed>("check_feed", { shop }),
 	lookAtSearch: (search: ItemsSearch) => __TAURI_INVOKE<ItemsLook>("look_at_search", { search }),
@@ -106,6 +108,8 @@ export const commands = {
 	dismiss: (dismiss: Dismiss) => __TAURI_INVOKE<Dismissed>("dismiss", { dismiss }),
 	addNote: (run: string, text: string) => __TAURI_INVOKE<Note>("add_note", { run, text }),
 	chart: (filter: RunFilter) => __TAURI_INVOKE<Chart>("chart", { filter }),
+	runIds: (filter: RunFilter) => __TAURI_INVOKE<RunIds>("run_ids", { filter }),
+	missingOrders: (q: string) => __TAURI_INVOKE<Page<MissingOrder>>("missing_orders", { q }),
 	compareRuns: (left: string, right: string) => __TAURI_INVOKE<Comparison>("compare_runs", { left, right }),
 	supportSummary: (run: string) => __TAURI_INVOKE<SupportSummary>("support_summary", { run }),
 	/**  Saves runs where the person chooses in the system's dialog. Returns false if they chose nowhere. */
@@ -392,7 +396,7 @@ export type Delivery = {
 
 export type DeliveryFilter = {
 	outcome: DeliveryOutcome | null,
-	/**  Part of the subject, the topic or the webhook's id. */
+	/**  Whatever finds a run, or part of the subject, the topic or the webhook's id. */
 	q: string | null,
 };
 
@@ -408,6 +412,8 @@ export type Difference = {
 	subject: string,
 	/**  "Extra tries: 3 → 5". */
 	words: string,
+	/**  The same word by word, for a text that is too long to take in at a glance. */
+	marked: MarkedText | null,
 };
 
 /**  Takes one cause, or chosen runs, off Needs attention. Their event retries are canceled, and their reviews stay open. */
@@ -624,6 +630,8 @@ export type Job = {
 	title: string,
 	status: JobStatus,
 	counts: JobCounts,
+	/**  Of its failed items, those whose work a later run has finished. */
+	put_right?: number,
 	batch_size: number,
 	/**  The batch in progress, from 1; 0 before the first. */
 	batch: number,
@@ -652,6 +660,8 @@ export type JobItem = {
 	run: string | null,
 	/**  Why it was skipped, or failed. */
 	note: string | null,
+	/**  For a failed item, the later run that has finished its work. */
+	put_right_by: string | null,
 };
 
 export type JobItemFilter = {
@@ -699,6 +709,25 @@ export type Mail = {
 	received_at: string,
 };
 
+/**  A changed text: both sides in one, in reading order. */
+export type MarkedText = {
+	/**  "Message, from line 2". */
+	label: string,
+	pieces: Piece[],
+};
+
+/**  An order that Shopify has, and of which no event has reached Reprise. */
+export type MissingOrder = {
+	shop: string,
+	subject: string,
+	placed_at: string,
+	reason: string,
+	/**  Its newest run, if it has one that no event from Shopify started. */
+	run: string | null,
+	/**  No event is still to come, and nothing has run for it. */
+	needs_catching_up: boolean,
+};
+
 export type Mood = "normal" | 
 /**  Answers 503 and does nothing. */
 "down" | 
@@ -723,6 +752,8 @@ export type NewWorkflow = {
 	author: string | null,
 };
 
+export type NextMove = "resume" | "review" | "run_again" | "dismiss";
+
 /**  What a person wrote about a run. It shows on every linked run. */
 export type Note = {
 	by: string,
@@ -746,6 +777,8 @@ export type Operation = {
 	evidence: string | null,
 	/**  The run that completed it, or that last worked on it. */
 	run: string,
+	/**  What that run is about, for as long as it is kept. */
+	subject: string | null,
 	/**  How a doubt about it was settled. */
 	recovery: Recovery | null,
 	updated_at: string,
@@ -761,7 +794,7 @@ export type OperationEntry = {
 };
 
 export type OperationFilter = {
-	/**  Part of the key or of the evidence. */
+	/**  Part of the key or of the evidence, or whatever finds a run that met it. */
 	q: string | null,
 	/**  The whole key. */
 	key: string | null,
@@ -797,6 +830,10 @@ export type PastEffect = {
 	may_have_happened: number,
 	sentence: string,
 };
+
+export type Piece = 
+/**  A long one has "…" for its middle. */
+{ kind: "same"; text: string } | { kind: "removed"; text: string } | { kind: "added"; text: string };
 
 /**  The address of a row in a run. */
 export type Place = {
@@ -991,12 +1028,16 @@ export type RetryPlan = {
 	total: number,
 	/**  Nothing that happened in them, or may have, would happen again. */
 	safe: number,
+	/**  Of the safe ones, those that were refused for good, and fail the same way until their cause is put right. */
+	permanent?: number,
 	/**  Something would. A job that resumes skips these, and one that runs again does not. */
 	would_repeat: number,
 	already_done: number,
 	needs_review: number,
 	/**  Dismissed, still going, or not possible with this version or these steps. */
 	other: number,
+	/**  Of the others, those that are safe on the version that they ran on. */
+	safe_on_original?: number,
 	/**  The failed steps to choose from, with the number of runs in which each failed. */
 	failed_steps: StepCount[],
 };
@@ -1026,6 +1067,8 @@ export type Review = {
 	answer: Answer | null,
 	/**  Its answer is a person's, and the latest about this write. */
 	can_correct?: boolean,
+	/**  Set when someone has taken its event off Needs attention, perhaps because they did the work by hand. */
+	dismissal: Note | null,
 };
 
 export type ReviewFilter = {
@@ -1125,11 +1168,17 @@ export type RunFilter = {
 	q: string | null,
 };
 
+export type RunIds = {
+	runs: string[],
+};
+
 /**  What a run's page shows above its steps. */
 export type RunOverview = {
 	run: Run,
 	/**  What broke, whether anything was applied, and what to press. */
 	explanation: string | null,
+	/**  The button that gets on with it. Null when nothing is left to do, or no way is without risk. */
+	next_move: NextMove | null,
 	/**  Set when the destination that failed has answered normally since. */
 	recovered: Recovered | null,
 	/**  How many times Shopify delivered this event. */
@@ -1197,6 +1246,14 @@ export type ScopeReport = {
 
 /**  Text that is encrypted at rest and never returned or logged. */
 export type Secret = string;
+
+/**  A workflow's own settings or one step's, to be read. */
+export type Section = {
+	title: string,
+	/**  Set for a step inside another: "If yes, under “Big order?”". */
+	within: string | null,
+	facts: Fact[],
+};
 
 export type Security = "none" | 
 /**  Starts plain and upgrades before the login. */

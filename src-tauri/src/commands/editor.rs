@@ -107,6 +107,12 @@ pub async fn version_file(engine: Engine, id: String, version: u32) -> Result<St
 
 #[tauri::command]
 #[specta::specta]
+pub async fn version_in_words(engine: Engine, id: String, version: u32) -> Result<Page<Section>> {
+    engine.version_in_words(&id, version).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn compare(engine: Engine, files: FilePair) -> Result<Page<Difference>> {
     engine.compare(&files).await
 }
@@ -151,8 +157,11 @@ fn event_from(text: &str) -> Result<Box<serde_json::value::RawValue>> {
 /// Saves a workflow's file where the person chooses in the system's dialog.
 #[tauri::command]
 #[specta::specta]
-pub async fn export_workflow(engine: Engine, window: Window, id: String) -> Result<()> {
-    let file = engine.export_workflow(&id).await?;
+pub async fn export_workflow(engine: Engine, window: Window, id: String, draft: Option<String>) -> Result<()> {
+    let file = match draft {
+        Some(draft) => engine.export_file(draft).await?,
+        None => engine.export_workflow(&id).await?,
+    };
     let Some(path) = choose_place(&window, &format!("{id}.json")).await else { return Ok(()) };
     let written = tokio::fs::write(&path, file).await;
     written

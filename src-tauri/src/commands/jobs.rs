@@ -72,3 +72,9 @@ pub async fn cancel_job(engine: Engine, id: Uuid) -> Result<Job> {
 pub async fn retry_failed(engine: Engine, id: Uuid, retry: RetryFailed, key: String) -> Result<Job> {
     engine.retry_failed(id, retry, Some(&key)).await
 }
+
+#[tauri::command]
+#[specta::specta]
+pub async fn retry_failed_plan(engine: Engine, id: Uuid) -> Result<RetryPlan> {
+    engine.retry_failed_plan(id).await
+}

@@ -33,6 +33,18 @@ pub async fn chart(engine: Engine, filter: RunFilter) -> Result<Chart> {
 
 #[tauri::command]
 #[specta::specta]
+pub async fn run_ids(engine: Engine, filter: RunFilter) -> Result<RunIds> {
+    engine.run_ids(&filter).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn missing_orders(engine: Engine, q: String) -> Result<Page<MissingOrder>> {
+    engine.missing_orders(&OrderSearch { q }).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn compare_runs(engine: Engine, left: Uuid, right: Uuid) -> Result<Comparison> {
     engine.compare_runs(left, right).await
 }

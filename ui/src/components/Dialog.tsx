@@ -1,6 +1,7 @@
 // A question that is answered before anything else: a form with one main action.
 
 import * as Radix from "@radix-ui/react-dialog";
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button } from "./controls";
 import { Refusal } from "./feedback";
@@ -9,8 +10,8 @@ import "./overlay.css";
 interface DialogProps {
   title: string;
   description: string;
-  /** The words on the main button. */
-  action: string;
+  /** The words on the main button. One that is only to be read has none. */
+  action?: string;
   danger?: boolean;
   disabled?: boolean;
   progress?: { isPending: boolean; error: unknown };
@@ -18,7 +19,7 @@ interface DialogProps {
   aside?: ReactNode;
   /** What came of pressing one of them. */
   outcome?: ReactNode;
-  onSubmit: () => void;
+  onSubmit?: () => void;
   onClose: () => void;
   children?: ReactNode;
 }
@@ -44,7 +45,7 @@ export function Dialog(props: DialogProps) {
             onSubmit={(event) => {
               event.preventDefault();
               event.stopPropagation();
-              onSubmit();
+              onSubmit?.();
             }}
           >
             <header>
@@ -57,17 +58,19 @@ export function Dialog(props: DialogProps) {
               <Refusal error={progress?.error} />
               <div className="inline">
                 <div className="inline grow">{aside}</div>
-                <Button look="quiet" onClick={onClose}>
+                <Button look={action ? "quiet" : undefined} onClick={onClose}>
                   Close
                 </Button>
-                <Button
-                  type="submit"
-                  look={danger ? "danger" : "primary"}
-                  disabled={disabled}
-                  busy={progress?.isPending}
-                >
-                  {action}
-                </Button>
+                {action && (
+                  <Button
+                    type="submit"
+                    look={danger ? "danger" : "primary"}
+                    disabled={disabled}
+                    busy={progress?.isPending}
+                  >
+                    {action}
+                  </Button>
+                )}
               </div>
             </footer>
           </form>
@@ -88,4 +91,14 @@ export function DialogButton({ dialog, ...button }: OpenerProps) {
       {open && dialog(() => setOpen(false))}
     </>
   );
+}
+
+type ConfirmProps = Pick<DialogProps, "title" | "description" | "action" | "onClose" | "children"> & {
+  onConfirm: () => unknown;
+};
+
+/** Asks before something is lost, and closes once that is done. */
+export function Confirm({ onConfirm, ...dialog }: ConfirmProps) {
+  const confirm = useMutation({ mutationFn: async () => await onConfirm(), onSuccess: dialog.onClose });
+  return <Dialog danger progress={confirm} onSubmit={confirm.mutate} {...dialog} />;
 }

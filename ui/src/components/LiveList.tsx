@@ -19,6 +19,7 @@ interface LiveListProps<T> {
   className: string;
   head: ReactNode;
   empty: ReactNode;
+  isSearch?: boolean;
   keyOf: (row: T) => string;
   /** A row's cells. The one marked `data-row` opens the row, wherever on it the click lands. */
   children: (row: T) => ReactNode;
@@ -26,7 +27,9 @@ interface LiveListProps<T> {
 
 export function LiveList<T>(props: LiveListProps<T>) {
   return (
-    <Loaded query={props.pages}>{(fresh) => (fresh.length ? <Rows {...props} fresh={fresh} /> : props.empty)}</Loaded>
+    <Loaded query={props.pages} isSearch={props.isSearch}>
+      {(fresh) => (fresh.length ? <Rows {...props} fresh={fresh} /> : props.empty)}
+    </Loaded>
   );
 }
 
@@ -36,7 +39,7 @@ function Rows<T>({ pages, fresh, className, head, keyOf, children }: LiveListPro
   const [scrolled, setScrolled] = useState(false);
   const [shown, setShown] = useState({ from: fresh, rows: fresh, held: 0 });
   if (pointing || scrolled) {
-    if (shown.from !== fresh) setShown({ from: fresh, ...steady(shown.rows, fresh, keyOf) });
+    if (shown.from !== fresh) setShown({ from: fresh, ...steady(shown.rows, fresh, keyOf, pages.hasNextPage) });
   } else if (shown.rows !== fresh) {
     setShown({ from: fresh, rows: fresh, held: 0 });
   }

@@ -1,6 +1,6 @@
 // What the window says when there is something to know, nothing to show, or nothing yet.
 
-import { CircleAlert, CircleCheck, CircleHelp, Clock, Info, LoaderCircle, type LucideIcon } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleHelp, Clock, Info, LoaderCircle, type LucideIcon, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { asProblem } from "../engine/problem";
 import { Button } from "./controls";
@@ -72,17 +72,32 @@ interface Asked<T> {
   refetch: () => unknown;
 }
 
+interface LoadedProps<T> {
+  query: Asked<T>;
+  /** A search that the engine cannot use yet is no failure: it is still being typed. */
+  isSearch?: boolean;
+  children: (data: T) => ReactNode;
+}
+
 /** Shows a query's answer once there is one, and until then that it is loading or why it failed. */
-export function Loaded<T>({ query, children }: { query: Asked<T>; children: (data: T) => ReactNode }) {
+export function Loaded<T>({ query, isSearch, children }: LoadedProps<T>) {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
+  const { status, detail } = asProblem(query.error);
+  if (isSearch && status === 422) {
+    return (
+      <Empty icon={Search} title="What are you looking for?">
+        <p>{detail}</p>
+      </Empty>
+    );
+  }
   return (
     <Empty
       icon={CircleAlert}
       title="This could not be shown"
       actions={<Button onClick={() => query.refetch()}>Try again</Button>}
     >
-      <p>{asProblem(query.error).detail}</p>
+      <p>{detail}</p>
     </Empty>
   );
 }

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, Outlet, useCanGoBack, useLocation, useRouter } from "@tanstack/react-router";
 import { ArrowLeft, ArrowRight, ChevronsUpDown, FlaskConical, Laptop, Search, Server } from "lucide-react";
-import { useCallback, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import icon from "../../../icons/icon.svg";
 import { Button } from "../components/controls";
 import { DialogButton } from "../components/Dialog";
@@ -13,6 +13,7 @@ import { useLiveUpdates } from "../engine/live";
 import { asProblem } from "../engine/problem";
 import { attentionQuery, useFailingFeeds, useSession } from "../engine/queries";
 import { ROLES } from "../engine/roles";
+import { reopen } from "../screens/engines/ConnectDialog";
 import { EnginesDialog } from "../screens/engines/EnginesDialog";
 import { PracticePanel } from "../screens/practice/PracticePanel";
 import { PALETTE_KEYS, useKeys } from "./keys";
@@ -28,6 +29,8 @@ export function Shell() {
   const disconnected = useLiveUpdates();
   const { pathname } = useLocation();
   const welcoming = useSession().first_start && ["/", "/welcome"].includes(pathname);
+  // Once the token is refused, what it read must not stay on screen. The page that loads instead says why.
+  useEffect(() => void (asProblem(disconnected).status === 401 && reopen()), [disconnected]);
   useKeys(openPalette);
   useLinks();
   return (
@@ -71,7 +74,7 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
         {places.map(({ to, label, icon: Icon }) => (
           <Link key={to} to={to} className="place">
             <Icon />
-            <span className="grow">{label}</span>
+            <span className="grow clip">{label}</span>
             {to === "/attention" && (
               <Count
                 number={attention && attention.total + attention.privacy_requests + failingFeeds.length}
@@ -94,7 +97,7 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
           <span className="clip">{remote ?? (practice ? "Practice engine" : "This computer")}</span>
           {remote !== null && (
             <span className="clip small faint">
-              {identity.name} · {ROLES[identity.role].label}
+              {ROLES[identity.role].label} · {identity.name}
             </span>
           )}
         </span>

@@ -1,7 +1,7 @@
 // Holds the screens back until the engine runs, and says why if it cannot.
 
 import { useQuery } from "@tanstack/react-query";
-import { PowerOff } from "lucide-react";
+import { Lock, PowerOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../components/controls";
 import { DialogButton } from "../components/Dialog";
@@ -25,7 +25,7 @@ export function Startup({ children }: { children: ReactNode }) {
   return (
     <main className="startup">
       {problem ? (
-        <Empty icon={PowerOff} title={problem.title} actions={actions}>
+        <Empty icon={problem.status === 401 ? Lock : PowerOff} title={problem.title} actions={actions}>
           {problem.detail.split("\n").map((paragraph) => (
             <p key={paragraph}>{paragraph}</p>
           ))}

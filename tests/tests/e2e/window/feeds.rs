@@ -36,6 +36,16 @@ async fn a_polled_store_says_how_it_stands_and_a_search_catches_up() {
     until("the order", async || crm.records().pop()).await;
     assert_eq!(shop.orders_in_crm(), [new]);
 
+    window.press("Deliveries").await;
+    window.search("customer1041@example.com").await;
+    window.text_of("//main//li[contains(., 'Order #1041')]").await;
+    window.search("1038").await;
+    window.sees("It was placed before Reprise began to ask for orders/create").await;
+    window.inspect("deliveries-missing").await;
+    window.search("9999").await;
+    window.sees_heading("No such event has arrived").await;
+    window.inspect("deliveries-none").await;
+
     window.press("Workflows").await;
     window.open_row(&["Send orders to the CRM"]).await;
     window.press("More").await;

@@ -80,8 +80,9 @@ async fn the_chart_narrows_the_range_and_deliveries_say_why_nothing_ran() {
     window.sees_heading("No run matches").await;
     window.sees("Timefrom").await;
     window.press("Show all runs").await;
-    window.search("%").await;
-    window.sees("at least one letter or digit").await;
+    window.search("#").await;
+    window.sees_heading("What are you looking for?").await;
+    window.inspect("search-hint").await;
 
     Rig::delivery(shop.address, "another-secret", "refused", order(ids[1])).send().await.unwrap();
     window.search("1002").await;

@@ -4,6 +4,7 @@ use std::fs;
 
 use reprise_model::{Paging, RunFilter};
 use reprise_tests::{Reply, until};
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use crate::window::shop::{Shop, order, order_ids};
@@ -62,8 +63,13 @@ async fn the_failed_batches_of_a_file_are_retried() {
     window.sees_heading("Finished: 5 succeeded").await;
     window.sees("Batch 5 of 5").await;
     window.press("Jobs").await;
-    window.sees("7 succeeded · 5 failed").await;
+    window.sees("7 succeeded · 5 put right").await;
     window.inspect("jobs").await;
+    window.open_row(&["5 put right"]).await;
+    window.sees("Put right by a later run").await;
+    window.inspect("job-put-right").await;
+    window.press("a later run").await;
+    window.sees_heading("Succeeded").await;
     assert_eq!(shop.orders_in_crm(), ids);
 }
 
@@ -79,10 +85,14 @@ async fn a_job_is_paused_continued_and_canceled() {
     shop.crm_answers([&first, &second].map(|released| Reply::from(201).held_until(released)));
     let crm_holds = async |count| until("a record", async || (crm.records().len() == count).then_some(())).await;
 
+    // The rows move until the newest is there.
+    window.sees("Order #1004").await;
     for name in ["#1001", "#1002", "#1003"] {
         window.tick(&format!("Choose Order {name}")).await;
     }
     window.press("Retry failed events").await;
+    window.sees("Put the cause right first").await;
+    window.inspect("retry-permanent").await;
     window.fill("Batch size", "1").await;
     window.press("Retry 3 events").await;
     crm_holds(1).await;
@@ -101,6 +111,40 @@ async fn a_job_is_paused_continued_and_canceled() {
     second.cancel();
     window.sees_heading("Canceled: 2 succeeded · 1 skipped").await;
     assert_eq!(crm.records().len(), 2);
+}
+
+#[tokio::test]
+async fn all_runs_but_one_are_retried_and_no_tick_outlives_its_filter() {
+    let shop = Shop::open(422).await;
+    let Shop { window, engine, .. } = &shop;
+    let ids = order_ids(250);
+    let events: Vec<Value> = ids.iter().map(|id| serde_json::from_str(&order(*id)).unwrap()).collect();
+    let job = json!({ "kind": "manual_execution", "workflow": "orders", "events": events[..249], "batch_size": 250 });
+    engine.start_job(&serde_json::from_value(job).unwrap(), None).await.unwrap();
+    window.sees("249 failed").await;
+    shop.deliver(&order(ids[249])).await;
+    window.sees("250 failed").await;
+    shop.crm_answers([201]);
+
+    window.tick("Choose Order #1250").await;
+    window.sees("1 run chosen").await;
+    window.search("1001").await;
+    window.text_of("//figcaption/strong[. = '1 run']").await;
+    window.press("Clear").await;
+    window.sees("250 failed").await;
+    assert!(!window.text_of("//main").await.contains("chosen"));
+
+    window.tick("Choose all that match").await;
+    window.tick("Choose Order #1250").await;
+    window.sees("249 runs chosen").await;
+    window.is_readable_when_small("runs-all-but-one").await;
+    window.press("Export").await;
+    window.sees_heading("Export 249 runs").await;
+    window.press("Close").await;
+    window.press("Retry failed events").await;
+    window.press("Retry 249 events").await;
+    window.sees_heading("Finished: 249 succeeded").await;
+    assert_eq!(shop.orders_in_crm(), ids[..249]);
 }
 
 async fn all_runs_end(Shop { engine, .. }: &Shop) {

@@ -22,6 +22,7 @@ mod recovery;
 mod restore;
 mod served;
 mod shop;
+mod small;
 mod startup;
 mod step_kinds;
 mod stores;

@@ -165,3 +165,51 @@ async fn what_is_not_safe_is_not_offered_as_safe() {
     window.inspect("resume-repeats").await;
     assert_eq!(shop.orders_in_crm(), ids);
 }
+
+#[tokio::test]
+async fn an_answered_review_leaves_the_list_and_a_dismissed_one_shows_its_note() {
+    let shop = Shop::open(Reply::lost_answer()).await;
+    let Shop { window, engine, .. } = &shop;
+    let ids = order_ids(2);
+    for id in &ids {
+        shop.deliver(&order(*id)).await;
+    }
+    window.sees("Order #1002").await;
+    window.open_row(&["Order #1001"]).await;
+    window.text_of("//button[contains(@class, 'primary')][. = 'Review']").await;
+    window.text_of("//button[not(contains(@class, 'primary'))][. = 'Resume']").await;
+    window.press("More").await;
+    window.press("Dismiss").await;
+    window.fill("Note", "Entered by hand").await;
+    window.press("Dismiss").await;
+
+    window.press("Needs review").await;
+    window.sees("DismissedEntered by hand").await;
+    window.inspect("reviews-dismissed").await;
+    window.open_row(&["Order #1001"]).await;
+    window.sees("dismissed this: Entered by hand").await;
+    window.press("It did not happen").await;
+    window.inspect("review-dismissed").await;
+    window.press("Save the answer").await;
+    // The dialog's button was over the list, so the pointer is on that now.
+    window.text_of("//main//ul[count(li) = 1][contains(., 'Order #1002')]").await;
+    assert_eq!(engine.runs(&RunFilter::default(), &Paging::default()).await.unwrap().items.len(), 2);
+}
+
+#[tokio::test]
+async fn a_run_that_was_failed_on_purpose_after_a_write_is_not_offered_again() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    let mut workflow = shop.workflow();
+    workflow["steps"][2] = json!({ "id": "stop", "title": "Stop", "kind": "fail_run", "message": "Sold out" });
+    engine.publish("orders", workflow.to_string()).await.unwrap();
+    shop.deliver(&order(order_ids(1)[0])).await;
+    window.open_row(&["Failed"]).await;
+    window.sees("Run again would repeat “Create CRM order”").await;
+    window.inspect("run-failed-on-purpose").await;
+    window.click("//button[contains(@class, 'primary')][. = 'Dismiss']").await;
+    window.sees_heading("Dismiss 1 failed event?").await;
+    window.press("Dismiss").await;
+    window.sees("dismissed this").await;
+    assert_eq!((engine.attention().await.unwrap().total, shop.crm.requests().len()), (0, 1));
+}

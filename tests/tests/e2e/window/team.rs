@@ -1,5 +1,7 @@
 //! The window on a team's engine, and the tokens that let people in.
 
+use std::fs;
+use std::net::TcpListener;
 use std::ops::Range;
 
 use reprise_client::Client;
@@ -10,6 +12,7 @@ use serde_json::{Value, json};
 use crate::window::driver::Window;
 use crate::window::served::Served;
 use crate::window::shop::Shop;
+use crate::window::small::LONG_NAME;
 
 /// Orders of each of these kinds go to a service of their own. Other orders need none.
 const SERVICES: [(&str, &str); 3] =
@@ -111,7 +114,7 @@ async fn support_finds_an_order_among_thousands_clears_an_outage_and_cannot_publ
 async fn trouble_with_a_teams_engine_is_named_and_the_window_recovers_by_itself() {
     let (mut served, services) = (Served::start().await, Destination::start().await);
     served.admin.publish("orders", workflow(&services)).await.unwrap();
-    let token = served.admin.issue_token("Accounts", Role::Viewer).await.unwrap().secret;
+    let token = served.admin.issue_token(LONG_NAME, Role::Viewer).await.unwrap().secret;
     let shop = Shop::open(201).await;
     let window = &shop.window;
     fill_in_connection(window, &served, "mistyped").await;
@@ -122,7 +125,8 @@ async fn trouble_with_a_teams_engine_is_named_and_the_window_recovers_by_itself(
     window.inspect("engine-connect").await;
     window.fill("Token", &token).await;
     window.press("Connect").await;
-    window.sees("Accounts · Viewer").await;
+    window.sees(&format!("Viewer · {LONG_NAME}")).await;
+    window.is_readable_when_small("engine-long-name").await;
 
     served.kill().await;
     window.sees("did not answer").await;
@@ -135,15 +139,43 @@ async fn trouble_with_a_teams_engine_is_named_and_the_window_recovers_by_itself(
     let screen = window.text_of("//body").await;
     assert!(["did not answer", "Run again", "Edit retry"].iter().all(|words| !screen.contains(words)), "{screen}");
 
-    served.admin.revoke_token("Accounts").await.unwrap();
-    window.sees("This token has been revoked").await;
-    window.press("Lantern Goods").await;
+    served.admin.revoke_token(LONG_NAME).await.unwrap();
+    window.sees_heading("“Lantern Goods” cannot be shown").await;
+    let screen = window.text_of("//body").await;
+    assert!(screen.contains("This token has been revoked") && !screen.contains("#1042"), "{screen}");
+    window.inspect("engine-locked").await;
+    window.press("Choose an engine").await;
     window.sees("Chosen").await;
     window.inspect("engines").await;
     window.press("Show this computer").await;
     window.sees_heading("Nothing has run yet").await;
     window.press("Workflows").await;
     window.sees("Send orders to the CRM").await;
+
+    let saved = || fs::read_to_string(shop.folder.path().join("data/engines.json")).unwrap();
+    window.press("This computer").await;
+    window.press("Forget Lantern Goods").await;
+    window.sees_heading("Forget “Lantern Goods”?").await;
+    window.inspect("engine-forget").await;
+    assert!(saved().contains("Lantern Goods"));
+    window.press("Forget it").await;
+    window.sees_heading("Engines").await;
+    assert!(!saved().contains("Lantern Goods"));
+}
+
+#[tokio::test]
+async fn an_engine_that_takes_the_connection_and_never_answers_is_given_up() {
+    let (silent, data) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+    let engine = json!({ "name": "Lantern Goods", "address": format!("http://{}", silent.local_addr().unwrap()),
+                         "certificate": null, "allow_http": false, "token": { "here": "a-token" } });
+    let engines = json!({ "chosen": "Lantern Goods", "saved": [engine] });
+    fs::write(data.path().join("engines.json"), engines.to_string()).unwrap();
+    let window = Window::open(&["--data", data.path().to_str().unwrap(), "--listen", "127.0.0.1:0"]).await;
+    window.sees("took the connection, but did not answer").await;
+    window.inspect("engine-silent").await;
+    window.press("Choose an engine").await;
+    window.press("Show this computer").await;
+    window.sees_heading("Welcome to Reprise").await;
 }
 
 #[tokio::test]

@@ -10,6 +10,7 @@ import { Screen, Sheet } from "../../components/Screen";
 import { originOf, StateIcon, STATES, Tag } from "../../components/status";
 import { Time } from "../../components/time";
 import { itemName } from "../../lib/format";
+import { Change } from "../workflow/Differences";
 import { RunPicker } from "./RunPicker";
 import "./compare.css";
 
@@ -62,10 +63,12 @@ function Table({ left, right, event, version, steps, shortened }: Comparison) {
             ))}
           </Part>
           <Part title="Workflow" same={version.length === 0 && "Nothing differs in the workflow."}>
-            {version.map(({ subject, words }, index) => (
+            {version.map((difference, index) => (
               <tr key={index}>
-                <th scope="row">{subject}</th>
-                <td colSpan={2}>{words}</td>
+                <th scope="row">{difference.subject}</th>
+                <td colSpan={2}>
+                  <Change {...difference} />
+                </td>
               </tr>
             ))}
           </Part>
@@ -89,8 +92,8 @@ function Heading({ run }: { run: Run }) {
       <span className="inline">
         <StateIcon state={run.status} />
         <RunLink id={run.id}>{run.subject}</RunLink>
-        <span className="clip">{run.summary}</span>
       </span>
+      <p>{run.summary}</p>
       <span className="small faint">
         {run.workflow_name} v{run.version} · {originOf(run)} · <Time at={run.created_at} />
       </span>

@@ -32,7 +32,7 @@ export function RunPicker({ except, onPick }: { except: string; onPick: (run: st
         onChange={setTyped}
         data-key="/"
       />
-      <Loaded query={query}>
+      <Loaded query={query} isSearch>
         {(runs) =>
           runs.length === 0 ? (
             <p className="soft">No other run matches.</p>

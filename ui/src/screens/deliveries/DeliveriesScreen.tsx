@@ -1,4 +1,4 @@
-// The webhooks that Shopify delivered, each with what became of its event.
+// The events that came from Shopify, by webhook or by polling, each with what became of it.
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
@@ -12,7 +12,8 @@ import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { StateIcon, Tag } from "../../components/status";
 import { Time } from "../../components/time";
-import { usePages, useSession } from "../../engine/queries";
+import { usePages } from "../../engine/queries";
+import { NotDelivered, Sources } from "./NotDelivered";
 import "./deliveries.css";
 
 const OUTCOMES: Options<DeliveryOutcome> = {
@@ -21,6 +22,7 @@ const OUTCOMES: Options<DeliveryOutcome> = {
   no_workflow: "No workflow",
   refused: "Refused",
 };
+const RUNS_SHOWN = 2;
 export const DELIVERY_OUTCOMES = entries(OUTCOMES).map(([outcome]) => outcome);
 
 export function DeliveriesScreen() {
@@ -28,8 +30,6 @@ export function DeliveriesScreen() {
   const navigate = useNavigate({ from: "/deliveries" });
   const filter = { q: search.q?.trim() || null, outcome: search.outcome ?? null };
   const deliveries = usePages(["deliveries", filter], (paging) => commands.deliveries(filter, paging));
-  const { webhooks } = useSession();
-  const isFiltered = filter.q !== null || filter.outcome !== null;
   return (
     <Screen
       title="Deliveries"
@@ -42,7 +42,7 @@ export function DeliveriesScreen() {
             onChange={(outcome) => void navigate({ search: { ...search, outcome } })}
           />
           <ListSearch
-            placeholder="Order, topic or webhook id"
+            placeholder="Order, id, email, SKU or topic"
             value={search.q}
             onSearch={(q) => void navigate({ search: { ...search, q }, replace: search.q !== undefined })}
           />
@@ -52,24 +52,30 @@ export function DeliveriesScreen() {
       <LiveList
         key={JSON.stringify(filter)}
         pages={deliveries}
+        isSearch
         className="deliveries"
         keyOf={(delivery) => delivery.id}
         head={
           <>
             <span>About</span>
-            <span>Topic</span>
+            <span className="when-wide">Topic</span>
             <span className="when-wide">Store</span>
             <span>What came of it</span>
             <span className="end">Received</span>
           </>
         }
         empty={
-          <Empty icon={Inbox} title={isFiltered ? "No such webhook has arrived" : "No webhook has arrived yet"}>
-            <p>
-              Shopify sends only the topics that your store subscribes to. Each subscription needs a public HTTPS
-              address that leads to <code>{webhooks}</code>.
-            </p>
-          </Empty>
+          filter.outcome ? (
+            <Empty icon={Inbox} title="No event with this outcome matches">
+              <p>Choose another outcome above, or none.</p>
+            </Empty>
+          ) : filter.q ? (
+            <NotDelivered search={filter.q} />
+          ) : (
+            <Empty icon={Inbox} title="No event has arrived yet">
+              <Sources />
+            </Empty>
+          )
         }
       >
         {(delivery) => <DeliveryCells delivery={delivery} />}
@@ -80,10 +86,15 @@ export function DeliveriesScreen() {
 
 function DeliveryCells({ delivery }: { delivery: Delivery }) {
   const { subject, duplicate, refusal, runs, topic, shop } = delivery;
-  const opens = runs.find((run) => run.status === "failed") ?? runs[0];
+  // Linked runs show as their newest, and a failure is never among those that there is no room for.
+  const newest = runs.filter(({ next_run }) => !runs.some(({ id }) => id === next_run));
+  const shown = newest
+    .toSorted((a, b) => Number(b.status === "failed") - Number(a.status === "failed"))
+    .slice(0, RUNS_SHOWN);
+  const [opens] = shown;
   return (
     <>
-      <span className="inline">
+      <span className="two-lines">
         {opens ? (
           <RunLink id={opens.id} className="clip" data-row>
             {subject}
@@ -91,18 +102,19 @@ function DeliveryCells({ delivery }: { delivery: Delivery }) {
         ) : (
           <strong className="clip">{subject}</strong>
         )}
-        {duplicate && <Tag>Duplicate</Tag>}
-        {refusal && <Tag tone="bad">Refused</Tag>}
+        <span className="clip small faint when-narrow">{topic}</span>
       </span>
-      <code className="clip soft">{topic}</code>
+      <code className="clip soft when-wide">{topic}</code>
       <span className="clip soft when-wide">{shop}</span>
       <span className="inline delivery-runs">
+        {duplicate && <Tag>Duplicate</Tag>}
+        {refusal && <Tag tone="bad">Refused</Tag>}
         {runs.length === 0 && (
           <span className="delivery-reason soft" title={refusal ?? undefined}>
             {refusal ?? "Nothing ran: no workflow was on for this topic"}
           </span>
         )}
-        {runs.map((run) => (
+        {shown.map((run) => (
           <RunLink key={run.id} id={run.id} className="link inline">
             <StateIcon state={run.status} />
             <span className="clip" title={`${run.workflow_name}: ${run.summary}`}>
@@ -110,6 +122,7 @@ function DeliveryCells({ delivery }: { delivery: Delivery }) {
             </span>
           </RunLink>
         ))}
+        {newest.length > shown.length && <span className="small faint figures">+{newest.length - shown.length}</span>}
       </span>
       <span className="end soft">
         <Time at={delivery.received_at} />

@@ -5,7 +5,7 @@ import { FlaskConical, Laptop, Server, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { commands } from "../../bindings";
 import { Button } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
+import { Confirm, Dialog } from "../../components/Dialog";
 import { Loaded } from "../../components/feedback";
 import { Tag } from "../../components/status";
 import { askedOnce } from "../../engine/live";
@@ -16,11 +16,22 @@ export function EnginesDialog({ onClose }: { onClose: () => void }) {
   const known = useQuery({ queryKey: ["engines"], queryFn: commands.knownEngines, ...askedOnce });
   const [connecting, setConnecting] = useState(false);
   const choose = useMutation({ mutationFn: commands.chooseEngine, onSuccess: reopen });
-  const forget = useMutation({ mutationFn: commands.forgetEngine, onSuccess: () => known.refetch() });
+  const [forgetting, setForgetting] = useState<string>();
   const practise = useMutation({ mutationFn: () => commands.choosePractice(true), onSuccess: reopen });
   // There is none while an engine cannot start.
   const session = useQueryClient().getQueryData(sessionQuery.queryKey);
   if (connecting) return <ConnectDialog onClose={onClose} />;
+  if (forgetting !== undefined) {
+    return (
+      <Confirm
+        title={`Forget “${forgetting}”?`}
+        description="Its token is removed from this computer, and cannot be shown again. To come back, you need a new one from its admin. The engine itself goes on running."
+        action="Forget it"
+        onConfirm={() => commands.forgetEngine(forgetting).then(() => known.refetch())}
+        onClose={() => setForgetting(undefined)}
+      />
+    );
+  }
 
   const state = (name: string | null, chosen: boolean) =>
     chosen ? (
@@ -35,7 +46,7 @@ export function EnginesDialog({ onClose }: { onClose: () => void }) {
       title="Engines"
       description="An engine runs workflows and keeps their history. This computer's goes on running while you look at another."
       action="Connect to a team's engine"
-      progress={{ isPending: choose.isPending, error: choose.error ?? forget.error }}
+      progress={{ isPending: choose.isPending, error: choose.error }}
       onSubmit={() => setConnecting(true)}
       onClose={onClose}
     >
@@ -54,7 +65,7 @@ export function EnginesDialog({ onClose }: { onClose: () => void }) {
                     look="quiet"
                     icon={Trash2}
                     aria-label={`Forget ${name}`}
-                    onClick={() => forget.mutate(name)}
+                    onClick={() => setForgetting(name)}
                   />
                 )}
                 {state(name, chosen && !session?.practice)}

@@ -14,12 +14,14 @@ import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { StateIcon, stateOptions, STATES } from "../../components/status";
 import { Time } from "../../components/time";
+import { askedOnce } from "../../engine/live";
 import { usePages } from "../../engine/queries";
 import { useStart } from "../../engine/start";
 import { May } from "../../engine/roles";
 import { count, took } from "../../lib/format";
 import { BatchSize } from "./BatchSize";
-import { jobState, Progress, tally } from "./Progress";
+import { jobState, Progress, stillFailed, tally } from "./Progress";
+import { Split } from "./Split";
 
 export const ITEM_STATES: JobItemState[] = ["failed", "succeeded", "skipped", "running", "pending"];
 
@@ -49,7 +51,7 @@ export function JobScreen() {
               Cancel job
             </DialogButton>
           )}
-          {job?.ended_at && job.counts.failed > 0 && (
+          {job?.ended_at && stillFailed(job) > 0 && (
             <DialogButton
               look="primary"
               icon={RotateCw}
@@ -67,7 +69,7 @@ export function JobScreen() {
           <>
             <div className="job-summary stack">
               <Heading job={loaded} />
-              <Progress counts={loaded.counts} />
+              <Progress job={loaded} />
               <Refusal error={steer.error} />
             </div>
             <Items job={loaded} />
@@ -85,7 +87,7 @@ function Heading({ job }: { job: Job }) {
       <div className="inline headline">
         <StateIcon state={jobState(job)} />
         <h2>
-          {STATES[job.status].label}: {tally(job.counts)}
+          {STATES[job.status].label}: {tally(job)}
         </h2>
       </div>
       <div className="byline">
@@ -148,7 +150,7 @@ function Items({ job: { id } }: { job: Job }) {
       >
         {(item) => (
           <>
-            <StateIcon state={item.state} />
+            <StateIcon state={item.put_right_by ? "succeeded" : item.state} />
             {item.run ? (
               <RunLink id={item.run} className="clip" data-row>
                 {item.subject}
@@ -157,8 +159,20 @@ function Items({ job: { id } }: { job: Job }) {
               <span className="clip">{item.subject}</span>
             )}
             <span className="clip">
-              {STATES[item.state].label}
-              {item.note && <span className="faint"> · {item.note}</span>}
+              {item.put_right_by ? (
+                <>
+                  Put right by <RunLink id={item.put_right_by}>a later run</RunLink>
+                </>
+              ) : (
+                STATES[item.state].label
+              )}
+              {item.note && (
+                <span className="faint">
+                  {" "}
+                  · {item.put_right_by && "at first: "}
+                  {item.note}
+                </span>
+              )}
             </span>
             <span className="end faint figures">{item.number}</span>
             <span className="end faint figures">{item.batch}</span>
@@ -187,15 +201,24 @@ function CancelDialog({ id, onClose }: { id: string; onClose: () => void }) {
 function RetryFailedDialog({ job, onClose }: { job: Job; onClose: () => void }) {
   const [batchSize, setBatchSize] = useState<number | null>(job.batch_size);
   const start = useStart("/jobs/$id", (key) => commands.retryFailed(job.id, { batch_size: batchSize }, key));
+  const plan = useQuery({
+    queryKey: ["retry failed plan", job.id],
+    queryFn: () => commands.retryFailedPlan(job.id),
+    ...askedOnce,
+  });
+  const safe = plan.data?.safe ?? 0;
   return (
     <Dialog
       title="Retry failed batches"
       description="A new job resumes just the items that failed. Smaller batches are gentler on a service that could not keep up."
-      action={`Retry ${count(job.counts.failed, "item")}`}
+      action={safe ? `Retry ${count(safe, "item")}` : "Retry"}
+      disabled={safe === 0}
       progress={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
       onSubmit={start.mutate}
       onClose={onClose}
-    />
+    >
+      <Loaded query={plan}>{(split) => <Split plan={split} mode="resume" />}</Loaded>
+    </Dialog>
   );
 }

@@ -52,9 +52,9 @@ export function JobsScreen() {
               {job.title}
             </Link>
             <div className="when-wide">
-              <Progress counts={job.counts} />
+              <Progress job={job} />
             </div>
-            <span className="clip soft">{tally(job.counts)}</span>
+            <span className="clip soft">{tally(job)}</span>
             <span className="end soft">
               <Time at={job.created_at} />
             </span>

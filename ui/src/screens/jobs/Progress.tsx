@@ -1,9 +1,15 @@
 // How far a job has come.
 
-import type { Job, JobCounts } from "../../bindings";
+import type { Job } from "../../bindings";
 import type { State } from "../../components/status";
 
-export function Progress({ counts: { total, succeeded, failed, skipped } }: { counts: JobCounts }) {
+/** Its failed items that no later run has put right. */
+export function stillFailed({ counts, put_right = 0 }: Job): number {
+  return counts.failed - put_right;
+}
+
+export function Progress({ job }: { job: Job }) {
+  const { total, succeeded, failed, skipped } = job.counts;
   const part = (tone: string, number: number) => (
     <span data-tone={tone} style={{ width: `${(number / (total || 1)) * 100}%` }} />
   );
@@ -15,17 +21,18 @@ export function Progress({ counts: { total, succeeded, failed, skipped } }: { co
       aria-valuemax={total}
       aria-valuenow={succeeded + failed + skipped}
     >
-      {part("good", succeeded)}
-      {part("bad", failed)}
+      {part("good", succeeded + (job.put_right ?? 0))}
+      {part("bad", stillFailed(job))}
       {part("plain", skipped)}
     </div>
   );
 }
 
-/** "48 succeeded · 2 failed". */
-export function tally(counts: JobCounts): string {
-  const left = counts.total - counts.succeeded - counts.failed - counts.skipped;
-  const parts = { succeeded: counts.succeeded, failed: counts.failed, skipped: counts.skipped, left };
+/** "47 succeeded · 1 put right · 2 failed". */
+export function tally(job: Job): string {
+  const { total, succeeded, failed, skipped } = job.counts;
+  const left = total - succeeded - failed - skipped;
+  const parts = { succeeded, "put right": job.put_right ?? 0, failed: stillFailed(job), skipped, left };
   return Object.entries(parts)
     .filter(([, number]) => number > 0)
     .map(([word, number]) => `${number.toLocaleString()} ${word}`)
@@ -33,7 +40,7 @@ export function tally(counts: JobCounts): string {
 }
 
 /** A job that has finished looks like its items' outcome. */
-export function jobState({ status, counts }: Job): State {
-  if (status !== "finished") return status;
-  return counts.failed ? "failed" : counts.succeeded === counts.total ? "succeeded" : "finished";
+export function jobState(job: Job): State {
+  if (job.status !== "finished") return job.status;
+  return stillFailed(job) > 0 ? "failed" : job.counts.skipped === 0 ? "succeeded" : "finished";
 }

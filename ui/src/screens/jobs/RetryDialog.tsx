@@ -2,23 +2,16 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import {
-  commands,
-  type RetryJob,
-  type RetryMode,
-  type RetryPlan,
-  type RunFilter,
-  type VersionChoice,
-} from "../../bindings";
+import { commands, type RetryJob, type RetryMode, type RunFilter, type VersionChoice } from "../../bindings";
 import { Checkbox, Field, Select } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
-import { type State, StateIcon } from "../../components/status";
 import { askedOnce } from "../../engine/live";
 import { useStart } from "../../engine/start";
 import { count } from "../../lib/format";
 import { useToggles } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
+import { Split } from "./Split";
 
 const MODES: Record<RetryMode, string> = { resume: "Resume: only what failed", again: "Run again: every step" };
 const VERSIONS: Record<VersionChoice, string> = {
@@ -41,11 +34,13 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
   const [openedAt] = useState(() => new Date().toISOString());
   const toggled = useToggles<string>();
 
+  // A cause also holds runs that were canceled after a failure, and Needs attention counts those.
+  const status = filter.status ?? (filter.cause ? null : "failed");
   const whole: RetryJob = {
     mode,
     version,
     runs: runs.length ? runs : null,
-    filter: runs.length ? null : { ...filter, status: filter.status ?? "failed", until: filter.until ?? openedAt },
+    filter: runs.length ? null : { ...filter, status, until: filter.until ?? openedAt },
     steps: null,
     batch_size: null,
   };
@@ -112,46 +107,4 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
 
 function usePlan(job: RetryJob) {
   return useQuery({ queryKey: ["retry plan", job], queryFn: () => commands.retryPlan(job), ...askedOnce });
-}
-
-function Split({ plan, mode }: { plan: RetryPlan; mode: RetryMode }) {
-  if (plan.total === 0) return <Notice>No failed run matches, so there is nothing to retry.</Notice>;
-  const parts: [State, number, string][] = [
-    ["succeeded", plan.safe, "safe to retry"],
-    ["carried_over", plan.already_done, "already done"],
-    ["uncertain", plan.needs_review, plan.needs_review === 1 ? "needs review" : "need review"],
-  ];
-  return (
-    <div className="stack tight">
-      <ul className="split card">
-        {parts.map(([state, number, words]) => (
-          <li key={state}>
-            <span className="headline figures">{number.toLocaleString()}</span>{" "}
-            <span className="inline soft">
-              <span aria-hidden className="inline">
-                <StateIcon state={state} />
-              </span>
-              {words}
-            </span>
-          </li>
-        ))}
-      </ul>
-      {plan.would_repeat > 0 && (
-        <Notice tone="doubt">
-          In {count(plan.would_repeat, "run")}, something that already happened would happen a second time.{" "}
-          {mode === "again"
-            ? "The job runs those again too."
-            : "The job leaves those alone: open each one, and Resume says what."}
-        </Notice>
-      )}
-      {plan.safe + plan.would_repeat < plan.total && (
-        <p className="small faint">
-          The job skips what is done or needs review
-          {plan.other > 0 &&
-            `, and ${count(plan.other, "event")} dismissed, still going, waiting for a value or not possible with these choices`}
-          .
-        </p>
-      )}
-    </div>
-  );
 }

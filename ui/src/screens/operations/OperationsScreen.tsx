@@ -25,7 +25,7 @@ export function OperationsScreen() {
       title="Operations"
       actions={
         <ListSearch
-          placeholder="Search by key or record id"
+          placeholder="Order, email, key or record id"
           value={q}
           onSearch={(q) => void navigate({ search: { q }, replace: true })}
         />
@@ -34,11 +34,13 @@ export function OperationsScreen() {
       <LiveList
         key={q}
         pages={operations}
+        isSearch
         className="operations"
         keyOf={({ key, revision }) => `${revision} ${key}`}
         head={
           <>
             <span>State</span>
+            <span>About</span>
             <span>Key</span>
             <span>Record</span>
             <span className="when-wide" />
@@ -54,9 +56,10 @@ export function OperationsScreen() {
           </Empty>
         }
       >
-        {({ key, revision, state, evidence, recovery, run, updated_at }) => (
+        {({ key, revision, state, evidence, recovery, run, subject, updated_at }) => (
           <>
             <Badge state={state} />
+            <strong className="clip">{subject}</strong>
             <RunLink id={run} className="clip operation-key" data-row>
               <bdi dir="ltr">
                 <code>{key}</code>

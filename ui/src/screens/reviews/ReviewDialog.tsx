@@ -11,13 +11,15 @@ import { ExhibitView } from "../../components/payload/ExhibitView";
 import { RunLink } from "../../components/RunLink";
 import { Time } from "../../components/time";
 import { May, useMay } from "../../engine/roles";
+import { Notes } from "../run/Notes";
 import { answerWords, OUTCOMES, stepName } from "./words";
 
 export function ReviewDialog({ review, onClose }: { review: Review; onClose: () => void }) {
   const navigate = useNavigate();
   const [outcome, setOutcome] = useState(review.answer?.outcome);
   const [evidence, setEvidence] = useState(review.answer?.evidence ?? "");
-  const [resume, setResume] = useState(true);
+  // Whoever dismissed it may have done the work by hand.
+  const [resume, setResume] = useState(!review.dismissal);
   const isUnchanged =
     outcome === review.answer?.outcome &&
     (outcome === "did_not_happen" || evidence.trim() === (review.answer?.evidence ?? ""));
@@ -73,6 +75,7 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
       onSubmit={() => (outcome && mayAnswer ? answer.mutate(outcome) : openRun(review.run))}
       onClose={onClose}
     >
+      {review.dismissal && <Notes notes={[review.dismissal]} />}
       <p className="soft">
         Sent <Time at={review.sent_at} inSentence /> by{" "}
         <RunLink id={review.run}>a run of {review.workflow_name}</RunLink>.

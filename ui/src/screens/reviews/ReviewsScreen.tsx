@@ -9,7 +9,7 @@ import { Empty } from "../../components/feedback";
 import { LiveList } from "../../components/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
-import { StateIcon } from "../../components/status";
+import { StateIcon, Tag } from "../../components/status";
 import { Time } from "../../components/time";
 import { usePages } from "../../engine/queries";
 import { ReviewDialog } from "./ReviewDialog";
@@ -35,7 +35,7 @@ export function ReviewsScreen() {
     >
       {!answered && !!reviews.data?.length && (
         <p className="toolbar soft">
-          These steps may or may not have gone through. Reprise will not send one again until you say which.
+          These steps may or may not have gone through. Reprise sends none again while that could do it twice.
         </p>
       )}
       <LiveList
@@ -82,7 +82,10 @@ export function ReviewsScreen() {
               )}
               <span className="clip">{stepName(review)}</span>
               <span className="clip soft when-wide">{review.workflow_name}</span>
-              <span className="clip soft">{words}</span>
+              <span className="inline">
+                {review.dismissal && !answer && <Tag>Dismissed</Tag>}
+                <span className="clip soft">{(!answer && review.dismissal?.text) || words}</span>
+              </span>
               <span className="end soft">
                 <Time at={answer?.at ?? review.sent_at} />
               </span>

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { commands, type Review } from "../../bindings";
+import { commands, type NextMove, type Review } from "../../bindings";
 import { Button } from "../../components/controls";
 import { Notice } from "../../components/feedback";
 import { Time } from "../../components/time";
@@ -12,17 +12,31 @@ import { ReviewDialog } from "./ReviewDialog";
 
 const SHOWN = 3;
 
-export function RunReviews({ run }: { run: string }) {
+export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove | null }) {
   const [reviewing, setReviewing] = useState<Review>();
   const mayCorrect = useMay("support");
   const open = useReviews(run, false);
   const answered = useReviews(run, true);
   return (
     <>
-      {open?.items.map((review) => (
-        <Notice key={review.id} tone="doubt" actions={<Button onClick={() => setReviewing(review)}>Review</Button>}>
+      {open?.items.map((review, index) => (
+        <Notice
+          key={review.id}
+          tone="doubt"
+          actions={
+            <Button
+              look={nextMove === "review" && index === 0 ? "primary" : undefined}
+              onClick={() => setReviewing(review)}
+            >
+              Review
+            </Button>
+          }
+        >
           <p>
-            <strong>{stepName(review)}</strong> needs review: only you can tell whether it happened.
+            <strong>{stepName(review)}</strong>{" "}
+            {nextMove === "resume"
+              ? "may have gone through. Resume does not have to wait for its review."
+              : "needs review: only you can tell whether it happened."}
           </p>
         </Notice>
       ))}

@@ -1,16 +1,19 @@
 // The ways to get a finished run's event done, as far as the engine allows them.
 
-import { Play, RotateCw } from "lucide-react";
-import type { RunOverview } from "../../bindings";
+import { BellOff, Play, RotateCw } from "lucide-react";
+import type { NextMove, RunOverview } from "../../bindings";
 import { DialogButton } from "../../components/Dialog";
+import { DismissDialog } from "../attention/DismissDialog";
 import { ResumeDialog } from "./ResumeDialog";
 import { RunAgainDialog } from "./RunAgainDialog";
 
 export function RerunButtons({ overview }: { overview: RunOverview }) {
+  const look = (move: NextMove) => (overview.next_move === move ? "primary" : undefined);
   return (
     <>
       {overview.can_run_again && (
         <DialogButton
+          look={look("run_again")}
           icon={RotateCw}
           hotkey="a"
           dialog={(close) => <RunAgainDialog overview={overview} onClose={close} />}
@@ -20,12 +23,21 @@ export function RerunButtons({ overview }: { overview: RunOverview }) {
       )}
       {overview.can_resume && (
         <DialogButton
-          look="primary"
+          look={look("resume")}
           icon={Play}
           hotkey="r"
           dialog={(close) => <ResumeDialog overview={overview} onClose={close} />}
         >
           Resume
+        </DialogButton>
+      )}
+      {overview.next_move === "dismiss" && (
+        <DialogButton
+          look="primary"
+          icon={BellOff}
+          dialog={(close) => <DismissDialog events={1} which={{ runs: [overview.run.id] }} onClose={close} />}
+        >
+          Dismiss
         </DialogButton>
       )}
     </>

@@ -73,7 +73,7 @@ function RunPage({ overview }: { overview: RunOverview }) {
             )}
           </Notice>
         )}
-        <RunReviews run={run.id} />
+        <RunReviews run={run.id} nextMove={overview.next_move} />
         {run.event_retry_at && <EventRetry run={run.id} at={run.event_retry_at} />}
         <LinkedRuns overview={overview} />
         <Notes notes={overview.notes} />

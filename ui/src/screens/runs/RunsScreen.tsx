@@ -6,7 +6,7 @@ import { CornerDownRight, FileDown, RotateCw, SearchX, X } from "lucide-react";
 import { commands, type Run } from "../../bindings";
 import { Button } from "../../components/controls";
 import { DialogButton } from "../../components/Dialog";
-import { Empty } from "../../components/feedback";
+import { Empty, Refusal } from "../../components/feedback";
 import { ListSearch } from "../../components/ListSearch";
 import { LiveList } from "../../components/LiveList";
 import { RunLink } from "../../components/RunLink";
@@ -35,8 +35,9 @@ export function RunsScreen() {
 
   const severalShops = useShops().length > 1;
   const filterKey = JSON.stringify(filter);
-  const chosen = useChoice(filterKey, runs.data ?? []);
-  const [left, right, ...others] = [...chosen.ids].sort();
+  const chosen = useChoice(filter);
+  const [left, right] = chosen.ids.length === 2 ? chosen.ids.toSorted() : [];
+  const canAct = Boolean(runs.data?.length) && chosen.isKnown;
   const chart = useQuery({
     queryKey: ["chart", filter],
     queryFn: () => commands.chart(filter),
@@ -71,14 +72,14 @@ export function RunsScreen() {
             icon={FileDown}
             aria-label="Export"
             hotkey="e"
-            disabled={!runs.data?.length}
+            disabled={!canAct}
             dialog={(close) => <ExportDialog runs={chosen.ids} filter={filter} matching={matching} onClose={close} />}
           />
           <May as="support">
             <DialogButton
               icon={RotateCw}
               hotkey="r"
-              disabled={!runs.data?.length}
+              disabled={!canAct}
               dialog={(close) => <RetryDialog runs={chosen.ids} filter={filter} onClose={close} />}
             >
               Retry failed events
@@ -94,18 +95,21 @@ export function RunsScreen() {
             Clear
           </Button>
         )}
-        {(chosen.all || left) && (
-          <button type="button" className="chip runs-chosen" data-on title="Choose none" onClick={chosen.clear}>
+      </div>
+      {(chosen.all || chosen.ids.length > 0) && (
+        <div className="runs-chosen inline">
+          {left && right && (
+            <Link to="/compare" search={{ left, right }} className="chip">
+              Compare
+            </Link>
+          )}
+          <button type="button" className="chip" data-on title="Choose none" onClick={chosen.clear}>
             {chosen.all ? `All ${matching}` : count(chosen.ids.length, "run")} chosen
             <X />
           </button>
-        )}
-        {left && right && others.length === 0 && (
-          <Link to="/compare" search={{ left, right }} className="chip">
-            Compare
-          </Link>
-        )}
-      </div>
+        </div>
+      )}
+      <Refusal error={chosen.error} />
       {chart?.total && chart.bars.length ? (
         <RunsChart chart={chart} onRange={(since, until) => change({ since, until })} />
       ) : (
@@ -115,6 +119,7 @@ export function RunsScreen() {
       <LiveList
         key={filterKey}
         pages={runs}
+        isSearch
         className={severalShops ? "runs of-shops" : "runs"}
         keyOf={(run) => run.id}
         empty={isFiltered(search) ? noMatch : <FirstSteps />}
@@ -128,7 +133,7 @@ export function RunsScreen() {
             />
             <span />
             <span>About</span>
-            {severalShops && <span>Shop</span>}
+            {severalShops && <span className="when-wide">Shop</span>}
             <span>Workflow</span>
             <span>Outcome</span>
             <span className="end">Started</span>
@@ -153,13 +158,17 @@ export function RunsScreen() {
 }
 
 function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
+  const shop = run.shop && shopName(run.shop);
   return (
     <>
       <StateIcon state={run.status} />
-      <RunLink id={run.id} className="clip" data-row>
-        {run.subject}
-      </RunLink>
-      {withShop && <span className="clip soft">{run.shop && shopName(run.shop)}</span>}
+      <span className="two-lines">
+        <RunLink id={run.id} className="clip" data-row>
+          {run.subject}
+        </RunLink>
+        {withShop && <span className="clip small faint when-narrow">{shop}</span>}
+      </span>
+      {withShop && <span className="clip soft when-wide">{shop}</span>}
       <span className="inline">
         <span className="clip soft">{run.workflow_name}</span>
         {run.origin.run && (
@@ -168,7 +177,7 @@ function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
           </span>
         )}
       </span>
-      <span className="inline">
+      <span className="inline run-outcome">
         <span className="clip">{run.summary}</span>
         {run.failure?.class && run.failure.class !== "not_executed" && <Badge state={run.failure.class} />}
         {run.failure && <span className="clip grow faint when-wide">{run.failure.message}</span>}

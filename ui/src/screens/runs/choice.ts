@@ -1,22 +1,46 @@
-// Which runs are ticked: some, from any page and under any filter, or all that the present filter matches.
+// Which runs are ticked: some, all that the filter matches, or all of those but some. No tick outlives its filter.
 
-import { useState } from "react";
-import type { Run } from "../../bindings";
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { commands, type RunFilter } from "../../bindings";
+import { askedOnce } from "../../engine/live";
 
-export function useChoice(filterKey: string, loaded: Run[]) {
-  const [choice, setChoice] = useState<{ ids: string[]; allOf?: string }>({ ids: [] });
-  const all = choice.allOf === filterKey;
+export function useChoice(filter: RunFilter) {
+  const none = { filterKey: JSON.stringify(filter), fromAll: false, toggled: [] as string[] };
+  const [choice, setChoice] = useState(none);
+  if (choice.filterKey !== none.filterKey) setChoice(none);
+  const { fromAll, toggled } = choice;
+
+  // A filter cannot say "but not this one", so the runs are then named one by one, also those that are not loaded.
+  const hasExceptions = fromAll && toggled.length > 0;
+  const matching = useQuery({
+    queryKey: ["run ids", filter, hasExceptions],
+    queryFn: async () => (await commands.runIds(filter)).runs,
+    enabled: hasExceptions,
+    staleTime: Infinity,
+    ...askedOnce,
+  });
+  const ids = useMemo(() => {
+    const members = new Set(matching.data);
+    for (const id of toggled) if (!members.delete(id)) members.add(id);
+    return members;
+  }, [matching.data, toggled]);
+  const isKnown = !hasExceptions || matching.data !== undefined;
+  const all = fromAll && !hasExceptions;
+
   function toggle(id: string) {
-    const ids = all ? loaded.map((run) => run.id) : choice.ids;
-    setChoice({ ids: ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id] });
+    setChoice({ ...choice, toggled: toggled.includes(id) ? toggled.filter((it) => it !== id) : [...toggled, id] });
   }
   return {
     all,
     /** Empty when all are chosen, as then the filter says which. */
-    ids: choice.ids,
-    has: (id: string) => all || choice.ids.includes(id),
+    ids: isKnown ? [...ids] : [],
+    /** False until the runs have been named, and nothing may be done with the choice. */
+    isKnown,
+    error: matching.error,
+    has: (id: string) => (all || !isKnown ? !toggled.includes(id) : ids.has(id)),
     toggle,
-    toggleAll: () => setChoice({ ids: [], allOf: all ? undefined : filterKey }),
-    clear: () => setChoice({ ids: [] }),
+    toggleAll: () => setChoice({ ...none, fromAll: !all }),
+    clear: () => setChoice(none),
   };
 }

@@ -2,9 +2,10 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
-import type { FilePair } from "../../bindings";
+import type { Difference, FilePair } from "../../bindings";
 import { Loaded } from "../../components/feedback";
 import { compareQuery } from "./queries";
+import "./differences.css";
 
 export function Differences(files: FilePair) {
   const query = useQuery(compareQuery(files));
@@ -15,15 +16,36 @@ export function Differences(files: FilePair) {
           <p className="soft">Nothing differs.</p>
         ) : (
           <dl className="differences">
-            {items.map(({ subject, words }, index) => (
+            {items.map((difference, index) => (
               <Fragment key={index}>
-                {subject !== items[index - 1]?.subject && <dt className="field-label">{subject}</dt>}
-                <dd className="soft">{words}</dd>
+                {difference.subject !== items[index - 1]?.subject && (
+                  <dt className="field-label">{difference.subject}</dt>
+                )}
+                <dd className="soft">
+                  <Change {...difference} />
+                </dd>
               </Fragment>
             ))}
           </dl>
         )
       }
     </Loaded>
+  );
+}
+
+const MARKS = { same: "span", removed: "del", added: "ins" } as const;
+
+export function Change({ words, marked }: Difference) {
+  if (!marked) return words;
+  return (
+    <>
+      {marked.label}:
+      <p className="marked-text">
+        {marked.pieces.map(({ kind, text }, index) => {
+          const Mark = MARKS[kind];
+          return <Mark key={index}>{text}</Mark>;
+        })}
+      </p>
+    </>
   );
 }

@@ -6,6 +6,7 @@ import { Check, CircleAlert, Ellipsis, Eye, Plus, Redo2, Undo2 } from "lucide-re
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useState } from "react";
 import { commands, type Editing, type Finding } from "../../bindings";
 import { Button } from "../../components/controls";
+import { Confirm } from "../../components/Dialog";
 import { Screen } from "../../components/Screen";
 import { Tag } from "../../components/status";
 import { askedOnce } from "../../engine/live";
@@ -17,6 +18,7 @@ import { Banners, type News } from "./Banners";
 import { Canvas } from "./canvas/Canvas";
 import { dragStep } from "./canvas/drag";
 import { Flow } from "./canvas/Flow";
+import { Differences } from "./Differences";
 import type { DraftSession } from "./file/draft";
 import { type Path, textOf } from "./file/json";
 import { after, find, move, stepsAt } from "./file/tree";
@@ -31,6 +33,14 @@ import "./workflow.css";
 
 type Side = { step: string; tab: Tab } | "trigger" | "preview" | "versions" | undefined;
 
+/** A file that is to take the draft's place. */
+interface Replacement {
+  text: string;
+  action: string;
+  /** What to say afterwards. */
+  headline: string;
+}
+
 export function Editor({ editing }: { editing: Editing }) {
   const search = useSearch({ from: "/workflows/$id" });
   const bench = useWorkbench(editing);
@@ -43,6 +53,7 @@ export function Editor({ editing }: { editing: Editing }) {
   });
   const [addingAt, setAddingAt] = useState<Path>();
   const [publishing, setPublishing] = useState(false);
+  const [replacement, setReplacement] = useState<Replacement>();
   const [news, setNews] = useState<News>();
   const focusCard = useCardFocus();
   useUndoKeys(session);
@@ -65,10 +76,11 @@ export function Editor({ editing }: { editing: Editing }) {
     setSide("preview");
     if (examples.chosen) preview.mutate(examples.chosen);
   }
-  function restore(text: string, headline: string) {
+  function replace({ text, headline }: Replacement) {
     session.restart(text, card.version);
     announce(headline, ["Undo brings back what was here before."]);
   }
+  const askToReplace = bench.changed ? setReplacement : replace;
 
   const pressed = (event: { target: EventTarget }) => (event.target as Element).closest<HTMLElement>("button");
   function onClick(event: MouseEvent) {
@@ -109,7 +121,10 @@ export function Editor({ editing }: { editing: Editing }) {
           <WorkflowMenu
             bench={bench}
             onVersions={() => setSide("versions")}
-            onDiscard={() => published && restore(published, "The draft is discarded.")}
+            onDiscard={() =>
+              published &&
+              askToReplace({ text: published, action: "Discard the draft", headline: "The draft is discarded." })
+            }
           />
           <Button icon={Eye} hotkey="p" onClick={startPreview}>
             Preview
@@ -166,7 +181,11 @@ export function Editor({ editing }: { editing: Editing }) {
           <VersionsPanel
             bench={bench}
             onRestore={(text, version) =>
-              restore(text, `Version ${version} is now your draft. Publish it to use it again.`)
+              askToReplace({
+                text,
+                action: `Restore version ${version}`,
+                headline: `Version ${version} is now your draft. Publish it to use it again.`,
+              })
             }
             onClose={close}
           />
@@ -183,6 +202,20 @@ export function Editor({ editing }: { editing: Editing }) {
           }}
           onClose={() => setAddingAt(undefined)}
         />
+      )}
+      {replacement && (
+        <Confirm
+          title={`${replacement.action}?`}
+          description="Your unpublished changes will be lost. Undo brings them back only until you leave the editor."
+          action={replacement.action}
+          onConfirm={() => replace(replacement)}
+          onClose={() => setReplacement(undefined)}
+        >
+          <section className="stack tight">
+            <h3>What you have not published</h3>
+            <Differences before={published ?? bench.text} after={bench.text} />
+          </section>
+        </Confirm>
       )}
       {publishing && (
         <PublishDialog

@@ -5,6 +5,7 @@ import type { Finding, PublishedDraft } from "../../bindings";
 import { Dialog } from "../../components/Dialog";
 import { Loaded } from "../../components/feedback";
 import { Differences } from "./Differences";
+import { asFinding } from "./file/unread";
 import { FindingList } from "./FindingList";
 import { checkQuery, compareQuery } from "./queries";
 import type { Workbench } from "./workbench";
@@ -30,7 +31,8 @@ export function PublishDialog({ bench, onShow, onPublished, onClose }: PublishDi
       return client.invalidateQueries({ queryKey: ["editing", card.id] });
     },
   });
-  const of = (wanted: string) => check.data?.findings.filter(({ severity }) => severity === wanted) ?? [];
+  const findings = [...bench.unread.map(asFinding), ...(check.data?.findings ?? [])];
+  const of = (wanted: string) => findings.filter(({ severity }) => severity === wanted);
   const effect =
     card.version > 0 && card.state !== "on"
       ? "The workflow stays off until you switch it on."

@@ -25,7 +25,7 @@ interface WorkflowMenuProps {
 export function WorkflowMenu({ bench, onVersions, onDiscard }: WorkflowMenuProps) {
   const { card } = bench.editing;
   const navigate = useNavigate();
-  const shared = useCardActions(card, bench.text);
+  const shared = useCardActions({ ...card, has_draft: bench.changed }, bench.text);
   const [dialog, setDialog] = useState<"run" | "file" | "search" | "delete">();
   const close = () => setDialog(undefined);
   const isPublished = card.version > 0;

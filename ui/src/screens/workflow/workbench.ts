@@ -8,6 +8,7 @@ import { connectionsQuery } from "../../engine/queries";
 import { useSettled } from "../../lib/hooks";
 import { DraftSession } from "./file/draft";
 import { tryRead, write } from "./file/json";
+import { asFinding } from "./file/unread";
 import type { Material } from "./file/values";
 import type { Examples } from "./forms/form";
 import { checkQuery } from "./queries";
@@ -28,6 +29,10 @@ export function useWorkbench(editing: Editing) {
 
   const settled = useSettled(draft.text);
   const check = useQuery({ ...checkQuery(card.id, settled), placeholderData: keepPreviousData });
+  const checkup = useMemo(
+    () => check.data && { ...check.data, findings: [...draft.unread.map(asFinding), ...check.data.findings] },
+    [check.data, draft.unread],
+  );
   const examples = useExamples(card.id, useSettled(write(draft.file.trigger ?? null)));
   const [previewed, setPreviewed] = useState<{ event: string; outputs: Fact[] }>();
   const preview = useMutation({
@@ -41,7 +46,7 @@ export function useWorkbench(editing: Editing) {
     ...draft,
     editing,
     session,
-    checkup: check.data,
+    checkup,
     checking: settled !== draft.text || check.isFetching,
     checkError: check.error,
     checkAgain,

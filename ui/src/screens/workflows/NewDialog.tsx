@@ -56,6 +56,7 @@ interface DuplicateProps {
 }
 
 export function DuplicateDialog({ card, file, onClose }: DuplicateProps) {
+  const leavesChangesOut = file === undefined && card.version > 0 && card.has_draft;
   const [name, setName] = useState(`${card.name} (copy)`);
   const create = useCreate(async () => {
     const { published, drafts } = await commands.editing(card.id);
@@ -64,7 +65,7 @@ export function DuplicateDialog({ card, file, onClose }: DuplicateProps) {
   return (
     <Dialog
       title="Duplicate the workflow"
-      description="The copy starts as a draft, and does nothing until you publish it."
+      description={`The copy starts as a draft, and does nothing until you publish it.${leavesChangesOut ? ` It is of version ${card.version}, without the unpublished changes.` : ""}`}
       action="Duplicate"
       progress={create}
       onSubmit={create.mutate}

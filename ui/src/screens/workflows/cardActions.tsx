@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, CopyPlus, FileDown } from "lucide-react";
 import { useState } from "react";
 import { commands, type WorkflowCard, type WorkflowState } from "../../bindings";
-import { Switch } from "../../components/controls";
+import { Button, Switch } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Tag } from "../../components/status";
 import { asProblem } from "../../engine/problem";
@@ -14,21 +14,38 @@ import { DuplicateDialog } from "./NewDialog";
 
 /** `file` is the workflow as it is on screen, if it is. */
 export function useCardActions(card: WorkflowCard, file?: string) {
-  const [open, setOpen] = useState<"duplicate" | "archive">();
+  const [open, setOpen] = useState<"duplicate" | "export" | "archive">();
   const close = () => setOpen(undefined);
   const act = useMutation({ mutationFn: (work: () => Promise<unknown>) => work(), onSuccess: close });
   const setState = (state: WorkflowState) => act.mutate(() => commands.setWorkflowState(card.id, state));
   const mayEdit = useMay("editor");
   const isArchived = card.state === "archived";
+  const exportPublished = () => act.mutate(() => commands.exportWorkflow(card.id, null));
+  const exportDraft = () =>
+    act.mutate(async () => {
+      const draft = file ?? (await commands.editing(card.id)).drafts[0]?.file;
+      await commands.exportWorkflow(card.id, draft ?? null);
+    });
+  const startExport = card.version === 0 ? exportDraft : card.has_draft ? () => setOpen("export") : exportPublished;
   const actions: (MenuAction | false)[] = [
     mayEdit && { label: "Duplicate", icon: CopyPlus, run: () => setOpen("duplicate") },
-    { label: "Export to a file", icon: FileDown, run: () => act.mutate(() => commands.exportWorkflow(card.id)) },
+    { label: "Export to a file", icon: FileDown, run: startExport },
     mayEdit && card.version > 0 && !isArchived && { label: "Archive", icon: Archive, run: () => setOpen("archive") },
     mayEdit && isArchived && { label: "Take out of the archive", icon: ArchiveRestore, run: () => setState("off") },
   ];
   const dialog =
     open === "duplicate" ? (
       <DuplicateDialog card={card} file={file} onClose={close} />
+    ) : open === "export" ? (
+      <Dialog
+        title="Export the unpublished changes too?"
+        description={`“${card.name}” has changes that are not in version ${card.version}, the one that is published.`}
+        action="Export with the changes"
+        progress={act}
+        aside={<Button onClick={exportPublished}>Export version {card.version}</Button>}
+        onSubmit={exportDraft}
+        onClose={close}
+      />
     ) : open === "archive" ? (
       <Dialog
         title={`Archive “${card.name}”?`}

@@ -4,6 +4,7 @@ mod building;
 mod canvas;
 mod drafts;
 mod forms;
+mod losses;
 
 use fantoccini::key::Key;
 use reprise_client::Client;

@@ -4,7 +4,7 @@ import type { Completion, CompletionContext, CompletionResult } from "@codemirro
 import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { Decoration, type EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { isObject } from "../file/json";
+import { isObject, spelled } from "../file/json";
 import { glimpse, lookUp, membersOf, type Source } from "../file/values";
 
 const language = StreamLanguage.define({
@@ -58,7 +58,9 @@ function complete(context: CompletionContext, sources: Source[]): CompletionResu
   const from = context.pos - (names.pop()?.length ?? 0);
   const isClosed = opening !== "{{" || /^[^{]*\}\}/.test(context.state.sliceDoc(context.pos, context.pos + 200));
   const space = context.state.sliceDoc(from - 1, from) === "{" ? " " : "";
-  const options = membersOf(lookUp(names, sources)).map(([label, value]): Completion => {
+  // Other names cannot follow a dot. The picker offers them, in brackets.
+  const members = membersOf(lookUp(names, sources)).filter(([name]) => spelled(name).startsWith("."));
+  const options = members.map(([label, value]): Completion => {
     const ending = isObject(value) ? "." : isClosed ? "" : " }}";
     return { label, detail: glimpse(value), apply: space + label + ending };
   });

@@ -2,8 +2,9 @@
 
 import { commands, type Editing, type PublishedDraft, type SeenDraft } from "../../../bindings";
 import { asProblem } from "../../../engine/problem";
-import { read, write } from "./json";
+import { type Path, read, write } from "./json";
 import type { WorkflowFile } from "./tree";
+import { isAt, outlasting, type Unread } from "./unread";
 
 const SAVE_AFTER_MS = 150;
 const RETRY_AFTER_MS = 3000;
@@ -11,8 +12,13 @@ const RETRY_AFTER_MS = 3000;
 const PAUSE_MS = 1000;
 const MOST_UNDOS = 200;
 
-export interface DraftState {
+/** What undo goes back to. */
+interface Snapshot {
   file: WorkflowFile;
+  unread: Unread[];
+}
+
+export interface DraftState extends Snapshot {
   text: string;
   baseVersion: number;
   /** Whether it differs from the version that it was made from. */
@@ -40,8 +46,8 @@ export class DraftSession {
   private saved: { text: string; baseVersion: number };
   /** The drafts that were this editor's, which an answer that is on its way may still list. */
   private own = new Set<string>();
-  private past: WorkflowFile[] = [];
-  private future: WorkflowFile[] = [];
+  private past: Snapshot[] = [];
+  private future: Snapshot[] = [];
   private typing = { field: "", at: 0 };
   private timer: ReturnType<typeof setTimeout> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -54,7 +60,16 @@ export class DraftSession {
     this.draft = draft ? { id: draft.id, revision: draft.revision } : null;
     this.saved = { text: write(file), baseVersion: draft?.base_version ?? card.version };
     const changed = draft !== undefined;
-    this.state = { file, ...this.saved, changed, saving: false, error: null, canUndo: false, canRedo: false };
+    this.state = {
+      file,
+      unread: [],
+      ...this.saved,
+      changed,
+      saving: false,
+      error: null,
+      canUndo: false,
+      canRedo: false,
+    };
     if (draft) this.own.add(draft.id);
   }
 
@@ -70,10 +85,14 @@ export class DraftSession {
   /** `field` names what is being typed in. */
   edit(file: WorkflowFile, field = "") {
     if (file === this.state.file) return;
-    const goesOn = field !== "" && field === this.typing.field && Date.now() - this.typing.at < PAUSE_MS;
-    if (!goesOn) this.past = [...this.past.slice(-MOST_UNDOS), this.state.file];
-    this.future = [];
-    this.show(file, field);
+    this.advance({ file, unread: outlasting(this.state.unread, this.state.file, file) }, field);
+  }
+
+  /** Keeps text that is not valid JSON for a step's field or, with none, lets go of it. */
+  keepUnread(step: string, path: Path, text: string | undefined) {
+    const others = this.state.unread.filter((unread) => !isAt(unread, step, path));
+    const unread = text === undefined ? others : [...others, { step, path, text }];
+    this.advance({ file: this.state.file, unread }, [step, ...path].join());
   }
 
   undo = () => this.travel(this.past, this.future);
@@ -82,7 +101,7 @@ export class DraftSession {
   /** Goes on with this file, on top of that version. */
   restart(text: string, baseVersion: number) {
     this.tell({ baseVersion });
-    this.edit(read(text) as WorkflowFile);
+    this.advance({ file: read(text) as WorkflowFile, unread: [] });
   }
 
   /** Takes note of a newer version, and shows it unless there are changes here. */
@@ -92,7 +111,7 @@ export class DraftSession {
     if (!this.state.changed) {
       this.past = [];
       this.tell({ baseVersion: version });
-      this.show(read(text) as WorkflowFile);
+      this.show({ file: read(text) as WorkflowFile, unread: [] });
     }
   }
 
@@ -102,7 +121,7 @@ export class DraftSession {
       this.draft = null;
       this.published = { version: published.version, text: write(read(published.file)) };
       this.tell({ baseVersion: published.version });
-      this.show(read(published.file) as WorkflowFile);
+      this.show({ file: read(published.file) as WorkflowFile, unread: [] });
       return published;
     });
   }
@@ -162,20 +181,31 @@ export class DraftSession {
     return done;
   }
 
-  private travel(from: WorkflowFile[], to: WorkflowFile[]) {
-    const file = from.pop();
-    if (!file) return;
-    to.push(this.state.file);
-    this.show(file);
+  private advance(next: Snapshot, field = "") {
+    const goesOn = field !== "" && field === this.typing.field && Date.now() - this.typing.at < PAUSE_MS;
+    if (!goesOn) this.past = [...this.past.slice(-MOST_UNDOS), this.snapshot()];
+    this.future = [];
+    this.show(next, field);
   }
 
-  private show(file: WorkflowFile, field = "") {
+  private travel(from: Snapshot[], to: Snapshot[]) {
+    const snapshot = from.pop();
+    if (!snapshot) return;
+    to.push(this.snapshot());
+    this.show(snapshot);
+  }
+
+  private snapshot(): Snapshot {
+    return { file: this.state.file, unread: this.state.unread };
+  }
+
+  private show({ file, unread }: Snapshot, field = "") {
     const text = write(file);
     const changed = text !== this.published.text;
     const baseVersion = changed ? this.state.baseVersion : this.published.version;
     const [canUndo, canRedo] = [this.past.length > 0, this.future.length > 0];
     this.typing = { field, at: Date.now() };
-    this.tell({ file, text, baseVersion, changed, saving: true, canUndo, canRedo });
+    this.tell({ file, unread, text, baseVersion, changed, saving: true, canUndo, canRedo });
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.save(), SAVE_AFTER_MS);
   }

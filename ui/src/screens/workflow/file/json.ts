@@ -82,3 +82,8 @@ export function withValue<Root extends Json | undefined>(root: Root, path: Path,
 export function startsWith(path: Path, beginning: Path): boolean {
   return beginning.every((key, index) => path[index] === key);
 }
+
+/** How Liquid reaches a member: `.total`, or `["2nd"]` where a dot would not do. */
+export function spelled(name: string): string {
+  return /^[a-z_][\w-]*$/i.test(name) ? `.${name}` : name.includes('"') ? `['${name}']` : `["${name}"]`;
+}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { earlierSteps, everyStep, find, fitted, move, nudge, type Placed, type Step } from "./tree";
-import { withCarefulFallbacks, type WorkflowFile } from "./tree";
+import { renamed, withCarefulFallbacks, type WorkflowFile } from "./tree";
 
 const log = (id: string, message = ""): Step => ({ id, kind: "log", message });
 const FILE: WorkflowFile = {
@@ -73,4 +73,11 @@ test("only the results that can be there are offered", () => {
   expect(offered("no")).toEqual(["a", "if"]);
   expect(offered("inner")).toEqual(["a", "if", "yes", "no"]);
   expect(offered("z")).toEqual(["a", "if", "yes", "no", "each"]);
+});
+
+test("steps go on reading one whose new name starts with a digit", () => {
+  const message = (file: WorkflowFile) => find(file, "z")?.step.message;
+  const digit = renamed({ steps: [log("a"), log("z", "{{ steps.a.total }}")] }, new Map([["a", "1st"]]));
+  expect(message(digit)).toBe('{{ steps["1st"].total }}');
+  expect(message(renamed(digit, new Map([["1st", "first"]])))).toBe("{{ steps.first.total }}");
 });

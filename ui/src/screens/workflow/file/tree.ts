@@ -1,6 +1,6 @@
 // Finding, adding, moving and copying steps among branches, loops and fallbacks.
 
-import { at, isObject, type Json, type JsonObject, type Path, startsWith, textOf, withValue } from "./json";
+import { at, isObject, type Json, type JsonObject, type Path, spelled, startsWith, textOf, withValue } from "./json";
 
 export type WorkflowFile = JsonObject;
 export interface Step extends JsonObject {
@@ -14,6 +14,7 @@ export interface Placed {
 }
 
 export const FALLBACK = ["if_it_fails", "fallback"];
+const STEP_READ = /([^\w.-]steps)(?:\.([\w-]+)|\[\s*["']([\w-]+)["']\s*\])/g;
 const ONLY_TELLING = ["send_email", "log", "wait", "condition", "fail_run"];
 
 /** Where a step keeps the steps inside it. */
@@ -95,8 +96,9 @@ export function freeId(wanted: string, taken: ReadonlySet<string>): string {
 /** Gives steps new ids, also where templates read their results. */
 export function renamed(file: WorkflowFile, ids: ReadonlyMap<string, string>): WorkflowFile {
   const inLiquid = (liquid: string) =>
-    liquid.replace(/([^\w.-]steps(?:\.|\[\s*["']))([\w-]+)/g, (_, before: string, id: string) => {
-      return before + (ids.get(id) ?? id);
+    liquid.replace(STEP_READ, (whole, before: string, dotted?: string, quoted?: string) => {
+      const id = ids.get(dotted ?? quoted ?? "");
+      return id === undefined ? whole : before + spelled(id);
     });
   function rewrite(value: Json | undefined): Json | undefined {
     if (typeof value === "string") return value.replace(/\{\{.*?\}\}|\{%.*?%\}/gs, inLiquid);

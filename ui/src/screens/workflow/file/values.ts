@@ -1,7 +1,7 @@
 // The values that a step's fields can read, taken from an example event and from what earlier steps gave.
 
 import { KINDS, titleOf } from "../kinds";
-import { at, isContainer, isObject, type Json, type JsonObject, nameOf, type Path, textOf } from "./json";
+import { at, isContainer, isObject, type Json, type JsonObject, nameOf, type Path, spelled, textOf } from "./json";
 import { ancestors, earlierSteps, type WorkflowFile } from "./tree";
 
 const DEEPEST = 8;
@@ -97,10 +97,6 @@ export function offers(sources: Source[]): Offer[] {
   return sources.flatMap(({ heading, path: [root = "", ...rest], value }) =>
     inside(heading, root + rest.map(spelled).join(""), value, 0),
   );
-}
-
-function spelled(name: string): string {
-  return /^[a-z_][\w-]*$/i.test(name) ? `.${name}` : name.includes('"') ? `['${name}']` : `["${name}"]`;
 }
 
 /** A value in a few words. */

@@ -6,10 +6,10 @@ import { useState } from "react";
 import { Button, Input, Select } from "../../../components/controls";
 import { ActionMenu } from "../../../components/ActionMenu";
 import { ScriptCode } from "../code/lazy";
-import { isContainer, isObject, type Json, type JsonObject, keyOf, nameOf, number, type Path } from "../file/json";
+import { at, isContainer, isObject, type Json, type JsonObject, keyOf, nameOf, number, type Path } from "../file/json";
 import { textOf, tryRead, write } from "../file/json";
 import { type FieldProps, Frame, LiquidField, NumberInput } from "./fields";
-import { Remark, Remarks } from "./findings";
+import { Remarks } from "./findings";
 import { findingsAt, useForm, useValue } from "./form";
 import { LiquidInput } from "./LiquidInput";
 
@@ -33,17 +33,24 @@ interface DataProps extends FieldProps {
 
 export function DataField({ empty = {}, textOnly, noun, ...props }: DataProps) {
   const [value, set] = useValue(props.path);
-  const [asJson, setAsJson] = useState(false);
+  const { unread } = useForm();
+  const isUnread = unread?.at(props.path) !== undefined;
+  const [asJson, setAsJson] = useState(isUnread);
+  if (isUnread && !asJson) setAsJson(true);
+  function switchView() {
+    if (isUnread) unread?.keep(props.path, undefined);
+    setAsJson(!asJson);
+  }
   const toggle = !textOnly && (
-    <button type="button" className="link small" onClick={() => setAsJson(!asJson)}>
-      {asJson ? "Edit as fields" : "Edit as JSON"}
+    <button type="button" className="link small" onClick={switchView}>
+      {isUnread ? "Drop this text" : asJson ? "Edit as fields" : "Edit as JSON"}
     </button>
   );
   const shown = value === undefined ? empty : value;
   return (
     <Frame {...props} isGroup isNested={!asJson} aside={toggle}>
       {asJson ? (
-        <JsonText label={props.label} value={shown} onChange={set} />
+        <JsonText path={props.path} label={props.label} value={shown} onChange={set} />
       ) : isContainer(shown) ? (
         <Rows path={props.path} label={props.label} container={shown} textOnly={textOnly} noun={noun} />
       ) : (
@@ -55,24 +62,29 @@ export function DataField({ empty = {}, textOnly, noun, ...props }: DataProps) {
 
 /** A field that is usually text, but that a file may have given a list or a group. */
 export function LooseField(props: Parameters<typeof LiquidField>[0]) {
-  return isContainer(useValue(props.path)[0]) ? <DataField {...props} /> : <LiquidField {...props} />;
+  const { subject, unread } = useForm();
+  const isData = isContainer(at(subject, props.path)) || unread?.at(props.path) !== undefined;
+  return isData ? <DataField {...props} /> : <LiquidField {...props} />;
 }
 
-function JsonText({ label, value, onChange }: { label: string; value: Json; onChange: (value: Json) => void }) {
-  const [text, setText] = useState(() => write(value, 2));
+interface JsonTextProps extends Pick<FieldProps, "path" | "label"> {
+  value: Json;
+  onChange: (value: Json) => void;
+}
+
+/** Text keeps the layout that it was typed in only while it says what the draft does, which Undo can change. */
+function JsonText({ path, label, value, onChange }: JsonTextProps) {
+  const { unread } = useForm();
+  const [typed, setTyped] = useState<{ text: string; says: string }>();
   function type(text: string) {
-    const value = tryRead(text);
-    setText(text);
-    if (value !== undefined) onChange(value);
+    const parsed = tryRead(text);
+    if (parsed === undefined) return unread?.keep(path, text);
+    setTyped({ text, says: write(parsed) });
+    unread?.keep(path, undefined);
+    onChange(parsed);
   }
-  return (
-    <>
-      <ScriptCode as="json" label={label} lines={5} ownUndo value={text} onChange={type} />
-      {tryRead(text) === undefined && (
-        <Remark severity="error">This is not valid JSON. Until it is, the step keeps what it last had.</Remark>
-      )}
-    </>
-  );
+  const text = unread?.at(path) ?? (typed?.says === write(value) ? typed.text : write(value, 2));
+  return <ScriptCode as="json" label={label} lines={5} value={text} onChange={type} />;
 }
 
 interface RowsProps extends Pick<DataProps, "path" | "label" | "textOnly" | "noun"> {

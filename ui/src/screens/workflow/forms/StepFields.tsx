@@ -12,6 +12,8 @@ import { WaitField, WorkflowField } from "./special";
 
 interface Spec {
   name: string;
+  /** A second field of the file that it also edits. */
+  alias?: string;
   draw: (path: Path) => ReactNode;
   /** The operations that have a use for it. */
   only?: string[];
@@ -65,13 +67,13 @@ const FORMS: Record<string, Spec[]> = {
   log: [field("message", LiquidField, { label: "Message", lines: 3 })],
   fail_run: [field("message", LiquidField, { label: "Reason", lines: 3, hint: "Shown on the run and in its alert." })],
   http_request: [
-    field("method", ChoiceField, {
+    field("method", OperationField, {
       label: "Method",
       usual: "GET",
       options: Object.fromEntries(METHODS.map((it) => [it, it])),
     }),
     url,
-    only(["POST", "PUT", "PATCH", "DELETE"], field("body", BodyField, { label: "What to send" })),
+    only(["POST", "PUT", "PATCH", "DELETE"], { ...field("body", BodyField, { label: "What to send" }), alias: "json" }),
     headers,
     rare(field("query", DataField, { label: "Query parameters", textOnly: true, noun: "a parameter" })),
     rare(
@@ -170,15 +172,18 @@ const FORMS: Record<string, Spec[]> = {
   ],
 };
 
-/** Choosing an operation drops the fields that it has no use for. */
-function OperationField(props: FieldProps & { options: Record<string, string> }) {
+/** Choosing an operation, or a request's method, drops the fields that it has no use for. */
+function OperationField(props: FieldProps & { options: Record<string, string>; usual?: string }) {
   const [value, setStep] = useValue(props.path.slice(0, -1));
   const step = value as JsonObject;
   function choose(operation: string) {
     const specs = FORMS[textOf(step.kind)] ?? [];
     const isUsed = (name: string) => specs.some((spec) => spec.name === name && fits(spec, operation));
-    const unused = specs.filter(({ name }) => !isUsed(name));
-    setStep(unused.reduce<JsonObject>((step, { name }) => withValue(step, [name], undefined), { ...step, operation }));
+    const unused = specs
+      .filter(({ name }) => !isUsed(name))
+      .flatMap(({ name, alias }) => (alias ? [name, alias] : name));
+    const chosen = withValue(step, props.path.slice(-1), operation);
+    setStep(unused.reduce((step, name) => withValue(step, [name], undefined), chosen));
   }
   return <ChoiceField {...props} onChoose={choose} />;
 }

@@ -13,6 +13,8 @@ export interface Form {
   /** The values that Liquid can read here. */
   sources: Source[];
   examples: Examples;
+  /** What was typed as JSON at a path and is not valid. Only a step's form has such fields. */
+  unread?: { at: (path: Path) => string | undefined; keep: (path: Path, text: string | undefined) => void };
   follow?: (remedy: "add_lookup" | "add_idempotency_key") => void;
 }
 

@@ -7,8 +7,9 @@ import type { Finding, StepNote } from "../../../bindings";
 import { Field, Input } from "../../../components/controls";
 import { ActionMenu, type MenuAction } from "../../../components/ActionMenu";
 import { Flag } from "../canvas/Flow";
-import { type Json, type Path, textOf, withValue } from "../file/json";
+import { type Json, type Path, spelled, textOf, withValue } from "../file/json";
 import { after, everyStep, FALLBACK, type Placed, renamed, stepsAt } from "../file/tree";
+import { isAt } from "../file/unread";
 import { sourcesAt } from "../file/values";
 import { Notices, Remark, Remarks } from "../forms/findings";
 import { findingsAt, type Form, FormContext } from "../forms/form";
@@ -46,6 +47,10 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
   const sources = useMemo(() => sourcesAt(file, path, material), [file, path, material]);
   const set = (field: Path, value: Json | undefined) =>
     session.edit(withValue(session.state.file, [...path, ...field], value), [step.id, ...field].join());
+  const unread: Form["unread"] = {
+    at: (field) => bench.unread.find((it) => isAt(it, step.id, field))?.text,
+    keep: (field, text) => session.keepUnread(step.id, field, text),
+  };
   const follow: Form["follow"] = (remedy) => {
     if (remedy === "add_idempotency_key") return set(["idempotency_header"], "Idempotency-Key");
     set(["once"], withLookup(step, step.once ?? newOnce(bench, placed)));
@@ -73,7 +78,7 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
   );
   return (
     <Panel label={titleOf(step)} heading={heading} onClose={onClose}>
-      <FormContext value={{ subject: step, set, findings, sources, examples, follow }}>
+      <FormContext value={{ subject: step, set, findings, sources, examples, unread, follow }}>
         <Tabs.Root value={tabs.includes(tab) ? tab : "setup"} onValueChange={(tab) => onTab(tab as Tab)}>
           {tabs.length > 0 && (
             <Tabs.List className="tabs">
@@ -128,7 +133,10 @@ function Reference({ bench, id, onRenamed }: { bench: Workbench; id: string; onR
     onRenamed(typed);
   }
   return (
-    <Field label="Short name" hint={`Later steps read its result as steps.${id}. They follow when you change it.`}>
+    <Field
+      label="Short name"
+      hint={`Later steps read its result as steps${spelled(id)}. They follow when you change it.`}
+    >
       <Input
         value={typed}
         onChange={(text) => setTyped(text.replace(/[^\w-]/g, "_"))}

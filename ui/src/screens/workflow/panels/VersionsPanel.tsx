@@ -1,10 +1,11 @@
 // Every version, what each one changed, and the way back to it.
 
 import { useQuery } from "@tanstack/react-query";
-import { History } from "lucide-react";
+import { BookOpen, History } from "lucide-react";
 import { useState } from "react";
 import { commands } from "../../../bindings";
 import { Button, Select } from "../../../components/controls";
+import { DialogButton } from "../../../components/Dialog";
 import { Loaded } from "../../../components/feedback";
 import { Tag } from "../../../components/status";
 import { Time } from "../../../components/time";
@@ -12,6 +13,7 @@ import { Differences } from "../Differences";
 import { versionQuery } from "../queries";
 import type { Workbench } from "../workbench";
 import { Panel } from "./Panel";
+import { VersionDialog } from "./VersionDialog";
 
 interface VersionsPanelProps {
   bench: Workbench;
@@ -65,13 +67,16 @@ function Version({ id, version, latest, onRestore }: VersionProps) {
   const words = (it: number) => (it < version ? `Changes since version ${it}` : `Changes up to version ${it}`);
   return (
     <div className="stack tight">
-      {version !== latest && (
-        <div>
+      <div className="inline wrap">
+        <DialogButton icon={BookOpen} dialog={(close) => <VersionDialog id={id} version={version} onClose={close} />}>
+          Read it
+        </DialogButton>
+        {version !== latest && (
           <Button icon={History} disabled={!own} onClick={() => own && onRestore(own, version)}>
             Restore as a draft
           </Button>
-        </div>
-      )}
+        )}
+      </div>
       {choices.length === 0 ? (
         <p className="soft">This is the first version.</p>
       ) : (

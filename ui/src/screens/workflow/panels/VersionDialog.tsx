@@ -1,0 +1,44 @@
+// An old version, to read without restoring it.
+
+import { useQuery } from "@tanstack/react-query";
+import { Fragment } from "react";
+import { commands } from "../../../bindings";
+import { Dialog } from "../../../components/Dialog";
+import { Loaded } from "../../../components/feedback";
+import { askedOnce } from "../../../engine/live";
+
+export function VersionDialog({ id, version, onClose }: { id: string; version: number; onClose: () => void }) {
+  const query = useQuery({
+    queryKey: ["version in words", id, version],
+    queryFn: () => commands.versionInWords(id, version),
+    ...askedOnce,
+  });
+  return (
+    <Dialog
+      title={`Version ${version}`}
+      description="Its settings and steps, as they were published. Reading it changes nothing."
+      onClose={onClose}
+    >
+      <Loaded query={query}>
+        {({ items }) =>
+          items.map(({ title, within, facts }, index) => (
+            // It takes the focus, so that the keyboard can scroll through a long version.
+            <section key={index} className="stack tight" tabIndex={0}>
+              <h3>
+                {title} {within && <span className="caption">{within}</span>}
+              </h3>
+              <dl className="card version-facts">
+                {facts.map(({ label, value }, index) => (
+                  <Fragment key={index}>
+                    <dt className="faint">{label}</dt>
+                    <dd>{value}</dd>
+                  </Fragment>
+                ))}
+              </dl>
+            </section>
+          ))
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
