@@ -14,8 +14,10 @@ mod read;
 mod samples;
 mod schedule;
 mod sketch;
+mod text_changes;
 mod tree;
 mod trigger;
+mod wording;
 
 pub use check::{Examined, Surroundings};
 pub use condition::{Rule, Verdict};
