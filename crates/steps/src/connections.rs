@@ -64,7 +64,7 @@ fn check_shop(shop: &mut ShopifyConnection) -> Result<(), FieldError> {
         *key = key.as_ref().map(|key| key.expose().trim()).filter(|key| !key.is_empty()).map(Secret::new);
     }
     if shop.client_secret.is_none() && shop.webhook_key.is_none() {
-        return Err(FieldError::new("client_secret", "it is needed to check the signature of the shop's webhooks"));
+        return Err(FieldError::new("client_secret", "it is needed. Shopify shows it in the app's Settings"));
     }
     if let Some(address) = &shop.api_url {
         net::web_address(address).map_err(|message| FieldError::new("api_url", message))?;

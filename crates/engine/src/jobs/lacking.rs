@@ -32,8 +32,8 @@ impl Lacking {
 
     pub fn warning(&self) -> Option<String> {
         let name = |(path, count): &(Vec<String>, u32)| match *count {
-            count if count == self.items => path.join("."),
-            count => format!("{} (in {count} of {})", path.join("."), self.items),
+            count if count == self.items => format!("“{}”", path.join(".")),
+            count => format!("“{}” (in {count} of {})", path.join("."), self.items),
         };
         let mut names: Vec<_> = self.paths.iter().filter(|(_, count)| *count > 0).map(name).collect();
         if names.len() > MOST_NAMED {

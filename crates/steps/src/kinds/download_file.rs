@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::fields::Timeout;
-use crate::files::{FilePath, Source};
+use crate::files::{FilePath, OWN_STORE, Source};
 use crate::net::{self, Request};
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
 
@@ -103,6 +103,10 @@ impl Call for Download {
 
     fn destination(&self) -> Option<String> {
         Some(net::destination(&self.request.url))
+    }
+
+    fn place(&self) -> Option<String> {
+        Some(format!("{OWN_STORE} {}", self.name))
     }
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {

@@ -87,7 +87,7 @@ async fn fetch(http: &Http, shop: &Shop, id: &str, secret: &Secret, timeout: Dur
     let body = answer.read(limits::MEGABYTE).await;
     if !answer.status().is_success() {
         let body = body.unwrap_or_default();
-        return Err(with_advice(answer.failure(&body), answer.status(), &String::from_utf8_lossy(&body)));
+        return Err(with_advice(answer.failure(&body), answer.status(), &body));
     }
     let granted: Granted =
         serde_json::from_str(&body?).map_err(|_| Failure::unknown("its answer could not be read"))?;

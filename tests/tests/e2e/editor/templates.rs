@@ -233,9 +233,9 @@ async fn over_an_order_export_every_template_does_as_for_webhooks_or_says_what_t
     for template in library::templates() {
         let (tried, warnings) = Tried::over_an_export(&template.id).await;
         let lacking = match template.id.as_str() {
-            "loyalty-points" => "reads customer.id, which",
-            "thank-you" => "reads customer.first_name, which",
-            "daily-digest" => "reads previous_at and scheduled_at, which",
+            "loyalty-points" => "reads “customer.id”, which",
+            "thank-you" => "reads “customer.first_name”, which",
+            "daily-digest" => "reads “previous_at” and “scheduled_at”, which",
             id => {
                 assert_eq!((warnings, tried.outcome()), (Vec::new(), Tried::template(id).await.outcome()), "{id}");
                 continue;

@@ -95,7 +95,7 @@ impl Window {
         self.browser.active_element().await.unwrap().send_keys(keys).await.unwrap();
     }
 
-    async fn replace(&self, xpath: &str, text: &str) {
+    pub async fn replace(&self, xpath: &str, text: &str) {
         // WebKit holds a modifier down until the end of the call that pressed it.
         let retype = async |input: Element| {
             input.send_keys(&format!("{}a", Key::Control)).await?;

@@ -17,7 +17,7 @@ async fn a_corrected_file_is_read_again_and_a_changed_one_starts_nothing_unseen(
     window.press("More").await;
     window.press("Run over a file").await;
     window.fill("File of items", file.to_str().unwrap()).await;
-    window.sees("The workflow reads name, which these items do not have").await;
+    window.sees("The workflow reads “name”, which these items do not have").await;
     window.inspect("file-lacking").await;
 
     write(5);

@@ -76,6 +76,8 @@ export function ConnectionDialog({ taken, isGuided, onSaved, onClose, ...opened 
           onChange={(value) => edit({ ...typed, [field.name]: value })}
         />
       ));
+  const needsAnswer = (field: string) =>
+    field === fault?.field.name || (isMoved && saved.stored_secrets.includes(field));
   const seenKey = test.data?.host_key;
 
   return (
@@ -152,7 +154,7 @@ export function ConnectionDialog({ taken, isGuided, onSaved, onClose, ...opened 
       )}
       <div className="pair settings-fields">{inputs(false)}</div>
       {fields.some((field) => field.rare) && (
-        <details open={isMoved || fields.some(({ name, rare }) => rare && name === fault?.field.name) || undefined}>
+        <details open={fields.some((field) => field.rare && needsAnswer(field.name)) || undefined}>
           <summary className="soft">More settings</summary>
           <div className="pair settings-fields">{inputs(true)}</div>
         </details>

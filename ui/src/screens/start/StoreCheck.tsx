@@ -35,7 +35,7 @@ export function StoreCheck({ store }: { store: Connection }) {
           {warning}
         </Notice>
       ))}
-      <div className="inline" ref={bringIntoView}>
+      <div key={test.dataUpdatedAt} className="inline" ref={bringIntoView}>
         {ok && (
           <Link to="/workflows" className="button primary">
             Go to Workflows

@@ -24,7 +24,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog
       title="Import a workflow"
-      description="It opens as a draft, where you see what it lacks. It handles no event until you publish it."
+      description="It opens as a draft, and handles no event until you publish it."
       action="Import"
       progress={draft}
       onSubmit={draft.mutate}

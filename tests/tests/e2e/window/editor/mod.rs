@@ -5,6 +5,7 @@ mod canvas;
 mod drafts;
 mod forms;
 mod losses;
+mod typing;
 
 use fantoccini::key::Key;
 use reprise_client::Client;

@@ -4,7 +4,7 @@ import { commands, type Editing, type PublishedDraft, type SeenDraft } from "../
 import { asProblem } from "../../../engine/problem";
 import { type Path, read, write } from "./json";
 import type { WorkflowFile } from "./tree";
-import { isAt, outlasting, type Unread } from "./unread";
+import { isAt, type Meant, outlasting, type Unread } from "./unread";
 
 const SAVE_AFTER_MS = 150;
 const RETRY_AFTER_MS = 3000;
@@ -89,9 +89,9 @@ export class DraftSession {
   }
 
   /** Keeps text that is not valid JSON for a step's field or, with none, lets go of it. */
-  keepUnread(step: string, path: Path, text: string | undefined) {
+  keepUnread(step: string, path: Path, text: string | undefined, meant?: Meant) {
     const others = this.state.unread.filter((unread) => !isAt(unread, step, path));
-    const unread = text === undefined ? others : [...others, { step, path, text }];
+    const unread = text === undefined ? others : [...others, { step, path, text, meant }];
     this.advance({ file: this.state.file, unread }, [step, ...path].join());
   }
 

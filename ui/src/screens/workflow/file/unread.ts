@@ -1,14 +1,17 @@
-// Text that was typed as JSON and is not valid. It is no part of the file, so the draft cannot be published with it.
+// Text that was typed as JSON or as a number, and is not one. It is no part of the file, so the draft cannot be published with it.
 
 import type { Finding } from "../../../bindings";
 import { at, nameOf, type Path } from "./json";
 import { find, type WorkflowFile } from "./tree";
+
+export type Meant = "json" | "number";
 
 export interface Unread {
   step: string;
   /** Of its field, inside the step. */
   path: Path;
   text: string;
+  meant?: Meant;
 }
 
 export function isAt(unread: Unread, step: string, path: Path): boolean {
@@ -23,7 +26,10 @@ export function outlasting(unread: Unread[], before: WorkflowFile, after: Workfl
   });
 }
 
-export function asFinding({ step, path }: Unread): Finding {
-  const message = "This is not valid JSON. Put it right, or undo it.";
+export function asFinding({ step, path, meant }: Unread): Finding {
+  const message =
+    meant === "number"
+      ? "Type a number with nothing between its thousands, such as 1500 or 1.5."
+      : "This is not valid JSON. Put it right, or undo it.";
   return { severity: "error", step, field: path.map(nameOf).join("."), message, remedies: [], credential: null };
 }

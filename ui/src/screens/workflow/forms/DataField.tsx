@@ -171,11 +171,16 @@ function Name({ label, name, isTaken, onChange }: NameProps) {
 
 function Plain({ path, label }: { path: Path; label: string }) {
   const [value, set] = useValue(path);
+  const { unread } = useForm();
   if (value === null || isContainer(value)) {
     return <span className="data-type faint">{value === null ? "Empty" : isObject(value) ? "Group" : "List"}</span>;
   }
   if (value instanceof LosslessNumber) {
-    return <NumberInput aria-label={label} value={value} onChange={(to) => to instanceof LosslessNumber && set(to)} />;
+    const type = (to: Json | undefined) => {
+      unread?.keep(path, to instanceof LosslessNumber ? undefined : textOf(to), "number");
+      if (to instanceof LosslessNumber) set(to);
+    };
+    return <NumberInput aria-label={label} value={unread?.at(path) ?? value} onChange={type} />;
   }
   if (typeof value === "boolean") {
     const options = { true: "Yes", false: "No" };

@@ -90,7 +90,8 @@ export function NumberInput({ value, onChange, ...input }: NumberInputProps) {
   function type(text: string) {
     const digits = text
       .trim()
-      .replace(/^(\d+),(\d{0,2})$/, "$1.$2")
+      .replace(/^(\d*),(\d{0,2})$/, "$1.$2")
+      .replace(/^\./, "0.")
       .replace(/\.$/, "");
     setTyped(text);
     onChange(isNumber(digits) ? number(digits) : text.trim() || undefined);
@@ -126,12 +127,19 @@ export function DurationField(props: FieldProps) {
   const [value, set] = useValue(props.path);
   const seconds = value instanceof LosslessNumber ? Number(value.value) : undefined;
   const units = Object.keys(UNITS) as Unit[];
-  const [unit, setUnit] = useState(units.find((unit) => (seconds ?? 3600) % UNITS[unit] === 0) ?? "seconds");
-  const amount = seconds === undefined ? value : number(Number((seconds / UNITS[unit]).toPrecision(12)));
+  const [unit, setUnit] = useState(
+    units.find((unit) => textOf(value).endsWith(unit)) ??
+      units.find((unit) => (seconds ?? 3600) % UNITS[unit] === 0) ??
+      "seconds",
+  );
+  const typed = typeof value === "string" ? value.replace(` ${unit}`, "") : value;
+  const amount = seconds === undefined ? typed : number(Number((seconds / UNITS[unit]).toPrecision(12)));
   function setAmount(amount: Json | undefined, unit: Unit) {
     const total = amount instanceof LosslessNumber ? Math.round(Number(amount.value) * UNITS[unit] * 1000) / 1000 : NaN;
     setUnit(unit);
-    set(Number.isFinite(total) ? number(total) : amount === undefined ? undefined : textOf(amount));
+    // Text goes with its unit, or the engine might make seconds of it.
+    const text = amount === undefined ? undefined : `${textOf(amount)} ${unit}`;
+    set(Number.isFinite(total) ? number(total) : text);
   }
   return (
     <Frame {...props}>

@@ -3,6 +3,7 @@
 import { createContext, use } from "react";
 import type { Example, Finding } from "../../../bindings";
 import { at, type Json, type JsonObject, nameOf, type Path } from "../file/json";
+import type { Meant } from "../file/unread";
 import type { Source } from "../file/values";
 
 export interface Form {
@@ -13,8 +14,11 @@ export interface Form {
   /** The values that Liquid can read here. */
   sources: Source[];
   examples: Examples;
-  /** What was typed as JSON at a path and is not valid. Only a step's form has such fields. */
-  unread?: { at: (path: Path) => string | undefined; keep: (path: Path, text: string | undefined) => void };
+  /** What was typed as JSON or as a number at a path, and is not one. Only a step's form has such fields. */
+  unread?: {
+    at: (path: Path) => string | undefined;
+    keep: (path: Path, text: string | undefined, meant?: Meant) => void;
+  };
   follow?: (remedy: "add_lookup" | "add_idempotency_key") => void;
 }
 

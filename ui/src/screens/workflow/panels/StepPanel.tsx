@@ -49,7 +49,7 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
     session.edit(withValue(session.state.file, [...path, ...field], value), [step.id, ...field].join());
   const unread: Form["unread"] = {
     at: (field) => bench.unread.find((it) => isAt(it, step.id, field))?.text,
-    keep: (field, text) => session.keepUnread(step.id, field, text),
+    keep: (field, text, meant) => session.keepUnread(step.id, field, text, meant),
   };
   const follow: Form["follow"] = (remedy) => {
     if (remedy === "add_idempotency_key") return set(["idempotency_header"], "Idempotency-Key");
