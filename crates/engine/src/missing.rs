@@ -30,7 +30,7 @@ impl Engine {
                 Error::Conflict(format!("{} could not be asked. {cause}", shop.shop))
             })?;
             for order in orders.iter().rev().take(MOST_FOR_A_SHOP) {
-                let (by_id, first) = (Some(order.id.to_string()), Paging::first(1));
+                let (by_id, first) = (Some(text_of(&order.event["id"])), Paging::first(1));
                 if !self.deliveries(&DeliveryFilter { q: by_id.clone(), outcome: None }, &first).await?.items.is_empty()
                 {
                     continue;
@@ -59,7 +59,7 @@ impl Engine {
     /// Someone is waiting, so it asks once, for one page.
     async fn orders_in(&self, shop: &str, search: &Search) -> std::result::Result<Vec<Record>, Failure> {
         let admin = self.admin_of(shop)?;
-        Ok(admin.records(search, None, admin.clock().await?).await?.entries)
+        Ok(admin.records(search, None, &admin.facts().await?).await?.entries)
     }
 }
 
