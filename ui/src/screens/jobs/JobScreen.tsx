@@ -6,7 +6,7 @@ import { Ban, ListX, Pause, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { commands, type Job, type JobItemState } from "../../bindings";
 import { Button } from "../../components/controls";
-import { Dialog, DialogButton } from "../../components/Dialog";
+import { Confirm, Dialog, DialogButton } from "../../components/Dialog";
 import { Empty, Loaded, Refusal } from "../../components/feedback";
 import { FilterMenu } from "../../components/FilterMenu";
 import { LiveList } from "../../components/LiveList";
@@ -184,15 +184,12 @@ function Items({ job: { id } }: { job: Job }) {
 }
 
 function CancelDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const cancel = useMutation({ mutationFn: () => commands.cancelJob(id), onSuccess: onClose });
   return (
-    <Dialog
+    <Confirm
       title="Cancel this job?"
       description="It starts no more runs. Those that it has started are not undone."
       action="Cancel the job"
-      danger
-      progress={cancel}
-      onSubmit={cancel.mutate}
+      onConfirm={() => commands.cancelJob(id)}
       onClose={onClose}
     />
   );

@@ -1,12 +1,12 @@
 // A run's page: what broke, whether anything was applied, and what to press.
 
 import * as Tabs from "@radix-ui/react-tabs";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { Ban } from "lucide-react";
 import { useState } from "react";
 import { commands, type RunOverview } from "../../bindings";
-import { Dialog, DialogButton } from "../../components/Dialog";
+import { Confirm, DialogButton } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { Screen } from "../../components/Screen";
 import { originOf, StateIcon, STATES } from "../../components/status";
@@ -140,15 +140,12 @@ function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
 }
 
 function CancelDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const cancel = useMutation({ mutationFn: () => commands.cancelRun(id), onSuccess: onClose });
   return (
-    <Dialog
+    <Confirm
       title="Cancel this run?"
       description="Its remaining steps are skipped. What it has already done is not undone."
       action="Cancel the run"
-      danger
-      progress={cancel}
-      onSubmit={cancel.mutate}
+      onConfirm={() => commands.cancelRun(id)}
       onClose={onClose}
     />
   );

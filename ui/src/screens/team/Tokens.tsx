@@ -5,7 +5,7 @@ import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { commands, type Role, type Token } from "../../bindings";
 import { CopyButton, entries, Field, Input, type Options, Select } from "../../components/controls";
-import { Dialog, DialogButton } from "../../components/Dialog";
+import { Confirm, Dialog, DialogButton } from "../../components/Dialog";
 import { Empty, Loaded } from "../../components/feedback";
 import { Sheet } from "../../components/Screen";
 import { Tag } from "../../components/status";
@@ -65,15 +65,12 @@ function TokenLine({ name, role, created_at, revoked_at }: Token) {
 }
 
 function RevokeDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const revoke = useMutation({ mutationFn: () => commands.revokeToken(name), onSuccess: onClose });
   return (
-    <Dialog
+    <Confirm
       title={`Revoke the token of ${name}?`}
       description="It stops working at once, and cannot be brought back. Jobs that it started go on."
       action="Revoke"
-      danger
-      progress={revoke}
-      onSubmit={revoke.mutate}
+      onConfirm={() => commands.revokeToken(name)}
       onClose={onClose}
     />
   );
