@@ -105,6 +105,7 @@ function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }) 
       description="Its passwords and keys are erased."
       action="Delete"
       danger
+      disabled={uses.isPending}
       progress={remove}
       onSubmit={remove.mutate}
       onClose={onClose}
@@ -122,7 +123,7 @@ function Uses({ workflows, alerts }: ConnectionUses) {
       <ul className="card divided rows" aria-label="What uses it">
         {workflows.map(({ id, name }) => (
           <li key={id} className="line">
-            <strong className="grow clip">{name}</strong>
+            <strong className="grow">{name}</strong>
             <span className="small faint">Workflow</span>
           </li>
         ))}
