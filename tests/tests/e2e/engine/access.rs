@@ -17,7 +17,7 @@ const ROUTES: [(Role, &str); 4] = [
         Role::Viewer,
         "GET actions, GET alerts, GET alerts/settings, GET attention, GET changes, GET connections, GET deliveries,
          GET editor/choices, GET editor/workflows, POST editor/compare, GET jobs, GET jobs/{id}, GET jobs/{id}/items,
-         POST jobs/plan, GET me, GET metrics,
+         POST jobs/plan, GET me, GET metrics, GET connections/{name}/uses,
          GET operations, GET reviews, GET runs, GET runs/chart, POST runs/export, GET runs/{id},
          GET runs/{id}/compare/{other}, GET runs/{id}/event, GET runs/{id}/forecast, GET runs/{id}/outputs,
          GET runs/{id}/overview, GET runs/{id}/path, GET runs/{id}/resume-plan, GET runs/{id}/steps,
@@ -44,7 +44,7 @@ const ROUTES: [(Role, &str); 4] = [
     ),
     (
         Role::Admin,
-        "PUT alerts/settings, GET audit, PUT connections/{name}, DELETE connections/{name},
+        "PUT alerts/settings, POST alerts/test, GET audit, PUT connections/{name}, DELETE connections/{name},
          POST connections/{name}/test, POST restore/confirm, GET tokens, PUT tokens/{name}, DELETE tokens/{name},
          GET privacy-requests/{id}/data, POST privacy-requests/{id}/close, PUT retention",
     ),

@@ -91,7 +91,8 @@ async fn a_broken_transfer_starts_afresh(rig: &Rig, server: &FileServer) {
     assert_eq!(names_in(&files_of(rig)), ["b.bin", "large.bin"]);
 }
 
-on!(a_broken_list_is_never_taken_for_the_whole);
+// The lines of Pure-FTPd hold inode numbers, so the cut could fall at the end of one.
+on!(a_broken_list_is_never_taken_for_the_whole: sftp = FileServer::sftp(""), ftp = FileServer::ftp("none"));
 async fn a_broken_list_is_never_taken_for_the_whole(rig: &Rig, server: &FileServer) {
     (0..600).for_each(|number| server.write(&format!("order-{number:03}.csv"), ""));
     for trouble in [Cut, Stall] {
