@@ -1374,7 +1374,7 @@ export type ShopifyConnection = {
 	/**  Also accepted on webhooks, during a rotation. */
 	previous_client_secret: Secret | null,
 	/**  Signs the webhooks that are made in the store's admin, under Settings, Notifications. */
-	webhook_key: Secret | null,
+	webhook_key?: Secret | null,
 	access_token: Secret | null,
 	client_id: string | null,
 	/**  Stands in for `https://{shop}`. */

@@ -54,6 +54,8 @@ pub struct ShopifyConnection {
     /// Also accepted on webhooks, during a rotation.
     pub previous_client_secret: Option<Secret>,
     /// Signs the webhooks that are made in the store's admin, under Settings, Notifications.
+    // A client of the first release refuses a setting that it does not know, and no answer holds a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub webhook_key: Option<Secret>,
     pub access_token: Option<Secret>,
     pub client_id: Option<String>,

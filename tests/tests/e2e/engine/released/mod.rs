@@ -49,6 +49,10 @@ async fn every_released_journal_answers_as_it_did_and_goes_on_with_its_work() {
             assert_eq!(lost(answer, &get(&scene, known["token"].as_str().unwrap(), path).await, path), [""; 0]);
         }
 
+        // Its client refuses a connection with a setting that it does not know.
+        let connections = get(&scene, known["token"].as_str().unwrap(), "connections").await;
+        assert_eq!(connections["items"], known["answers"]["connections"]["items"]);
+
         // The servers that it knew are gone.
         scene.client.delete_connection("polled").await.unwrap();
         scene.connect("chat", json!({ "kind": "secret", "value": scene.crm.url("/chat") })).await;
