@@ -57,9 +57,10 @@ async fn every_example_runs() {
         let file = workflow_with(&language, &text).to_string().replace("https://crm.example", &crm.url(""));
         let published = rig.client.publish("main", file).await.unwrap_or_else(|error| panic!("{page}: {error}"));
         // An example shows one thing, and so may leave a write without a lookup that has passed its test.
-        let is_of_lookups =
-            |warning: &String| ["no protection", "has not passed"].iter().any(|it| warning.contains(it));
-        assert!(published.warnings.iter().all(is_of_lookups), "{page}: {:?}", published.warnings);
+        // It also replaces the example before it.
+        let is_expected =
+            |warning: &String| ["no protection", "has not passed", "off forgets"].iter().any(|it| warning.contains(it));
+        assert!(published.warnings.iter().all(is_expected), "{page}: {:?}", published.warnings);
         let run = rig.finished(rig.begin(order.clone()).await).await.run;
         // The practice shop makes no refunds.
         let is_refund = run.failure.as_ref().is_some_and(|failure| failure.message.contains("refundCreate"));

@@ -43,7 +43,7 @@ async fn a_comma_in_a_number_is_asked_about_and_tags_are_compared_whole() {
         .await;
     window.press("Close").await;
     window.replace(&labelled("Data 1"), "1500").await;
-    window.publish(2).await;
+    window.publish(3).await;
     assert_eq!(engine.workflow("orders", None).await.unwrap().workflow["steps"][2]["json"]["amount"], 1500);
 
     window.press("Preview").await;
