@@ -4,7 +4,7 @@ import * as Radix from "@radix-ui/react-dialog";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button } from "./controls";
-import { Refusal } from "./feedback";
+import { Notice, Refusal } from "./feedback";
 import "./overlay.css";
 
 interface DialogProps {
@@ -27,6 +27,7 @@ interface DialogProps {
 export function Dialog(props: DialogProps) {
   const { title, description, action, danger, disabled, progress, aside, outcome, onSubmit, onClose, children } = props;
   const [opener] = useState(document.activeElement);
+  const [typing, setTyping] = useState<"none" | "typed" | "warned">("none");
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -34,6 +35,12 @@ export function Dialog(props: DialogProps) {
         <Radix.Content
           className="dialog"
           onInteractOutside={(event) => event.preventDefault()}
+          onEscapeKeyDown={(event) => {
+            // Esc also closes a list of suggestions, so it is easily pressed once too often.
+            if (typing !== "typed") return;
+            event.preventDefault();
+            setTyping("warned");
+          }}
           onOpenAutoFocus={(event) => {
             // Focus starts on the dialog, so that a stray Enter starts nothing.
             event.preventDefault();
@@ -42,6 +49,7 @@ export function Dialog(props: DialogProps) {
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <form
+            onInput={({ nativeEvent }) => nativeEvent instanceof InputEvent && setTyping("typed")}
             onSubmit={(event) => {
               event.preventDefault();
               event.stopPropagation();
@@ -55,6 +63,7 @@ export function Dialog(props: DialogProps) {
             {children && <div className="dialog-body stack">{children}</div>}
             <footer className="stack tight">
               {outcome}
+              {typing === "warned" && <Notice tone="doubt">Press Esc again to close, and lose what you typed.</Notice>}
               <Refusal error={progress?.error} />
               <div className="inline">
                 <div className="inline grow">{aside}</div>

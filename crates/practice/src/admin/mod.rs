@@ -122,7 +122,11 @@ impl Admin {
         let root = resolve::Root { admin: RefCell::new(self), name, variables: &variables, is_for_an_app };
         let execution =
             Execution::new(&SCHEMA, &document).enable_schema_introspection(true).coerced_variable_values(&variables);
-        let mut answer = json!(execution.execute_sync(&root).map_err(refuse)?);
+        let mut response = execution.execute_sync(&root).map_err(refuse)?;
+        for error in &mut response.errors {
+            error.message = error.message.trim_start_matches("resolver error: ").to_owned();
+        }
+        let mut answer = json!(response);
         if loses_answers && answer.get("errors").is_some() {
             answer["data"] = Value::Null;
         }

@@ -1,5 +1,6 @@
 //! Connecting a store through the guide, and telling several stores apart.
 
+use fantoccini::key::Key;
 use reprise_model::{ConnectionSettings, PersonalField, Secret, ShopifyConnection};
 use reprise_practice::{Plan, Store};
 use reprise_tests::{CLIENT_SECRET, Rig, SHOP, admin_api, until};
@@ -32,6 +33,9 @@ async fn the_guide_names_a_wrong_secret_a_lacking_scope_and_withheld_data_and_th
     window.press("Save").await;
     window.sees("Client secret: It is needed").await;
     window.inspect("guide-blank").await;
+    window.type_keys(&Key::Escape).await;
+    window.sees("Press Esc again to close, and lose what you typed.").await;
+    window.inspect("dialog-escape").await;
     window.fill("Client secret", "mistyped").await;
     window.inspect("guide-details").await;
     window.press("More settings").await;
@@ -95,6 +99,12 @@ async fn the_guide_changes_a_store_that_is_connected_and_refused_webhooks_need_a
     window.press("Open Connections").await;
     window.press("Connect a store").await;
     window.press("Connect another store").await;
+    window.fill("Store address", "dropped").await;
+    for _ in 0..2 {
+        window.type_keys(&Key::Escape).await;
+    }
+    window.press("Connect another store").await;
+    assert_eq!(window.value_of("Store address").await, "");
     window.fill("Store address", "Lantern-Goods").await;
     window.fill("Client id", Store::CLIENT_ID).await;
     window.fill("Client secret", Store::CLIENT_SECRET).await;
