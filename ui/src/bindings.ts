@@ -707,7 +707,8 @@ export type JobStatus = "running" | "paused" | "canceled" | "finished";
 export type KnownCustomer = {
 	shop: string,
 	id: string | null,
-	email: string | null,
+	/**  Every address that they have had. */
+	emails: string[],
 	phone: string | null,
 	/**  The ids of their orders. */
 	orders: string[],

@@ -98,7 +98,8 @@ pub struct WhichCustomer {
 pub struct KnownCustomer {
     pub shop: String,
     pub id: Option<String>,
-    pub email: Option<String>,
+    /// Every address that they have had.
+    pub emails: Vec<String>,
     pub phone: Option<String>,
     /// The ids of their orders.
     pub orders: Vec<String>,

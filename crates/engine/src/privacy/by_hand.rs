@@ -18,17 +18,27 @@ impl Engine {
     /// Shopify's own request names a customer's id, address, phone and orders. Here they are gathered from the history.
     pub async fn known_customer(&self, which: WhichCustomer) -> Result<KnownCustomer> {
         let mut known = KnownCustomer { shop: self.shop_meant(which.shop)?, ..named(&which.customer)? };
-        let reach = Reach { shop: known.shop.clone(), before: self.clock.now() };
-        let mut after = Uuid::nil();
-        loop {
-            let page = self.journal.events_within(&reach, after).await?;
-            let Some(last) = page.last() else { break };
-            after = last.id;
-            known = blocking(move || learn_from(&page, known)).await?;
-        }
+        // An address leads to an id and an id to every address, and either to orders that the other does not.
+        known = match known.id {
+            None => self.learn(known, |known, sign| known.id = sign.id.or(known.id.take())).await?,
+            Some(_) => self.learn(known, add).await?,
+        };
+        known = self.learn(known, add).await?;
         known.orders.sort();
         known.orders.dedup();
         Ok(KnownCustomer { summary: summary(&known), ..known })
+    }
+
+    /// Goes through the shop's events that are theirs, oldest first.
+    async fn learn(&self, mut known: KnownCustomer, note: fn(&mut KnownCustomer, Sign)) -> Result<KnownCustomer> {
+        let reach = Reach { shop: known.shop.clone(), before: self.clock.now() };
+        let (sought, mut after) = (known.clone(), Uuid::nil());
+        loop {
+            let (page, sought) = (self.journal.events_within(&reach, after).await?, sought.clone());
+            let Some(last) = page.last() else { return Ok(known) };
+            after = last.id;
+            blocking(move || signs_in(&page, &sought)).await?.into_iter().for_each(|sign| note(&mut known, sign));
+        }
     }
 
     /// From here on it is like one that Shopify sent.
@@ -68,7 +78,7 @@ fn named(typed: &str) -> Result<KnownCustomer> {
         && id.chars().all(char::is_alphanumeric);
     match typed.split_once('@') {
         Some((name, host)) if is_one_word && !name.is_empty() && host.contains('.') => {
-            Ok(KnownCustomer { email: Some(typed.to_lowercase()), ..KnownCustomer::default() })
+            Ok(KnownCustomer { emails: vec![typed.to_lowercase()], ..KnownCustomer::default() })
         }
         None if is_one_word && is_id => Ok(KnownCustomer { id: Some(id.to_owned()), ..KnownCustomer::default() }),
         _ => Err(Error::Invalid(format!(
@@ -80,35 +90,60 @@ fn named(typed: &str) -> Result<KnownCustomer> {
 
 fn request_for(kind: PrivacyKind, known: &KnownCustomer) -> Value {
     let orders = if kind == PrivacyKind::DataRequest { "orders_requested" } else { "orders_to_redact" };
-    let customer = json!({ "id": known.id, "email": known.email, "phone": known.phone });
+    let (email, others) = known.emails.split_at(known.emails.len().min(1));
+    let customer = json!({ "id": known.id, "email": email.first(), "other_emails": others, "phone": known.phone });
     json!({ "shop_domain": known.shop, "customer": customer, orders: known.orders })
 }
 
-fn learn_from(page: &[PackedEvent], mut known: KnownCustomer) -> Result<KnownCustomer> {
-    let kind = PrivacyKind::DataRequest;
-    let person = Person::of(kind, &request_for(kind, &known))?;
-    let bodies = page.iter().filter_map(|event| event.body().ok()).filter(|body| person.in_bytes(body));
-    for event in bodies.filter_map(|body| event_json::parse(&body).ok()) {
+/// What one of Shopify's records says of its customer.
+struct Sign {
+    id: Option<String>,
+    email: Option<String>,
+    phone: Option<String>,
+    order: Option<String>,
+}
+
+impl Sign {
+    /// The ids in a row of a table are anybody's, so only a record with an id of Shopify's counts.
+    fn of(event: &Value) -> Option<Self> {
         let text = |value: &Value| Some(text_of(value).trim().to_owned()).filter(|text| !text.is_empty());
-        let is_order = event.get("customer").or(event.get("line_items")).is_some() && event["order_id"].is_null();
-        let customer =
-            if text_of(&event["admin_graphql_api_id"]).contains("/Customer/") { &event } else { &event["customer"] };
-        let id = text(&customer["id"]);
-        let email =
-            text(&customer["email"]).or_else(|| text(&event["email"]).filter(|_| is_order)).map(|it| it.to_lowercase());
-        // An event may merely name them, as a gift to them does.
-        if (id.is_some() && id == known.id) || (email.is_some() && email == known.email) {
-            (known.id, known.email) = (known.id.or(id), known.email.or(email));
-            known.phone = text(&customer["phone"]).or(known.phone);
-            known.orders.extend(text(&event["id"]).filter(|_| is_order));
+        let kind = event["admin_graphql_api_id"].as_str()?.strip_prefix("gid://shopify/")?.split('/').next()?;
+        let customer = if kind == "Customer" { event } else { &event["customer"] };
+        let email = text(&customer["email"]).or_else(|| text(&event["email"]).filter(|_| kind == "Order"));
+        Some(Self {
+            id: text(&customer["id"]),
+            email: email.map(|email| email.to_lowercase()),
+            phone: text(&customer["phone"]),
+            order: text(&event["id"]).filter(|_| kind == "Order"),
+        })
+    }
+
+    /// An event may merely name them, as a gift to them does. An address may have been another customer's.
+    fn is_of(&self, known: &KnownCustomer) -> bool {
+        match (&self.id, &known.id) {
+            (Some(id), Some(known)) => id == known,
+            _ => self.email.as_ref().is_some_and(|email| known.emails.contains(email)),
         }
     }
-    Ok(known)
+}
+
+fn signs_in(page: &[PackedEvent], sought: &KnownCustomer) -> Result<Vec<Sign>> {
+    let kind = PrivacyKind::DataRequest;
+    let person = Person::of(kind, &request_for(kind, sought))?;
+    let bodies = page.iter().filter_map(|event| event.body().ok()).filter(|body| person.in_bytes(body));
+    let signs = bodies.filter_map(|body| Sign::of(&event_json::parse(&body).ok()?));
+    Ok(signs.filter(|sign| sign.is_of(sought)).collect())
+}
+
+fn add(known: &mut KnownCustomer, sign: Sign) {
+    known.emails.extend(sign.email.filter(|email| !known.emails.contains(email)));
+    known.phone = sign.phone.or(known.phone.take());
+    known.orders.extend(sign.order);
 }
 
 fn summary(known: &KnownCustomer) -> String {
     let id = known.id.as_ref().map(|id| format!("customer {id}"));
-    let names = [known.email.clone(), id, known.phone.clone()].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let names = known.emails.iter().cloned().chain(id).chain(known.phone.clone()).collect::<Vec<_>>().join(", ");
     match known.orders.len() {
         0 => format!("Reprise knows of no order of {names}."),
         orders => format!("Reprise knows of {} of {names}.", words::count(orders, "order", "orders")),

@@ -130,8 +130,10 @@ fn customer(request: &Value) -> Vec<(String, Sort)> {
         numbers.extend([phone, digits]);
     }
     let mut known: Vec<_> = numbers.into_iter().map(|number| (number, Sort::Number)).collect();
-    let email = field("email");
-    if email.split_once('@').is_some_and(|(name, host)| !name.is_empty() && !host.is_empty()) {
+    let others = request["customer"]["other_emails"].as_array().into_iter().flatten().map(text_of);
+    let is_address =
+        |email: &String| email.split_once('@').is_some_and(|(name, host)| !name.is_empty() && !host.is_empty());
+    for email in others.chain([field("email")]).filter(is_address) {
         let in_an_address = email.replace('+', "%2B").replace('@', "%40");
         known.extend([email, in_an_address].map(|spelling| (spelling, Sort::Email)));
     }

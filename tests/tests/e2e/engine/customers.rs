@@ -14,7 +14,7 @@ use crate::engine::scene::Scene;
 pub struct Customer {
     pub id: u64,
     pub order: u64,
-    number: u32,
+    pub number: u32,
     pub name: &'static str,
     pub email: &'static str,
     pub phone: &'static str,
@@ -48,7 +48,8 @@ impl Customer {
 
     pub fn order(&self) -> Value {
         let name = format!("#{}", self.number);
-        json!({ "id": self.order, "name": name, "email": self.email, "customer": self.customer(), "address": self.address })
+        json!({ "id": self.order, "admin_graphql_api_id": format!("gid://shopify/Order/{}", self.order), "name": name,
+                "email": self.email, "customer": self.customer(), "address": self.address })
     }
 
     fn request(&self, orders: &str) -> Value {

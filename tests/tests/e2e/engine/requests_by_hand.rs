@@ -3,7 +3,7 @@
 use reprise_model::{PrivacyState, WhichCustomer};
 use serde_json::json;
 
-use crate::engine::customers::{ANN, BOB, connected, latest_request, send, traces};
+use crate::engine::customers::{ANN, BOB, Customer, connected, latest_request, send, traces};
 
 fn which(customer: impl ToString) -> WhichCustomer {
     WhichCustomer { customer: customer.to_string(), shop: None }
@@ -36,6 +36,31 @@ async fn an_email_address_or_an_id_leads_to_all_that_is_theirs_and_nothing_else(
         rig.client.erase_customer(&which(&typed)).await.unwrap();
         latest_request(&rig, PrivacyState::Done).await;
         assert_eq!(traces(&rig, &ANN).await, [""; 0]);
+        assert_eq!(traces(&rig, &BOB).await, BOB.details());
+    }
+}
+
+#[tokio::test]
+async fn every_address_of_theirs_is_followed_and_no_id_from_a_table() {
+    let moved = Customer { order: ANN.order + 1, email: "newquill@example.org", ..ANN };
+    for typed in [ANN.id.to_string(), ANN.email.to_owned(), moved.email.to_owned()] {
+        let rig = connected().await;
+        rig.publish(json!([{ "id": "note", "kind": "log", "message": "Seen" }])).await;
+        let row =
+            |customer: Customer| json!({ "id": BOB.order, "customer": { "id": BOB.id }, "email": customer.email });
+        let events = [ANN.order(), moved.order(), BOB.order(), row(ANN), json!({ "Email": moved.email })];
+        for (number, event) in events.into_iter().enumerate() {
+            rig.deliver(&number.to_string(), event).await;
+        }
+        for run in rig.runs().await {
+            rig.finished(run.id).await;
+        }
+
+        let known = rig.client.known_customer(&which(&typed)).await.unwrap();
+        assert_eq!((known.orders, known.emails.len()), (vec![ANN.order.to_string(), moved.order.to_string()], 2));
+        rig.client.erase_customer(&which(&typed)).await.unwrap();
+        latest_request(&rig, PrivacyState::Done).await;
+        assert_eq!([traces(&rig, &ANN).await, traces(&rig, &moved).await].concat(), [""; 0]);
         assert_eq!(traces(&rig, &BOB).await, BOB.details());
     }
 }
