@@ -124,10 +124,10 @@ impl Kind for HttpRequest {
                 format!("“{name}” is the idempotency header, which Reprise fills in"),
             ));
         }
-        let has_unsent_body = !self.nature().writes() && (self.json.is_some() || self.body.is_some());
+        let is_odd = !self.nature().writes() && (self.json.is_some() || self.body.is_some());
         let method = <&str>::from(self.method);
-        let advice = || format!("A {method} sends no body, so this step's is left out. Choose POST to send it.");
-        Ok(Vec::from_iter(has_unsent_body.then(advice)))
+        let advice = || format!("This {method} has a body, which many servers refuse. Take it out, or choose POST.");
+        Ok(Vec::from_iter(is_odd.then(advice)))
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
@@ -141,7 +141,7 @@ impl Kind for HttpRequest {
             let name = HeaderName::try_from(name).in_field("idempotency_header")?;
             headers.insert(name, HeaderValue::try_from(inputs.key).in_field("idempotency_header")?);
         }
-        let body = if self.nature().writes() { self.render_body(scope, &mut headers)? } else { None };
+        let body = self.render_body(scope, &mut headers)?;
         let method = <&str>::from(self.method).parse().in_field("method")?;
         Ok(Box::new(HttpCall {
             request: Request { method, url, headers, body },

@@ -118,14 +118,11 @@ async fn a_write_with_nothing_to_send_states_its_length() {
 }
 
 #[tokio::test]
-async fn a_read_sends_no_body_and_says_so() {
+async fn a_read_sends_the_body_that_its_file_gives_with_advice() {
     let scene = Scene::start().await;
-    for method in ["GET", "HEAD"] {
-        let published = scene.publish(json!([with(scene.post("crm", [200]), json!({ "method": method }))])).await;
-        assert!(format!("{published:?}").contains(&format!("A {method} sends no body")), "{published:?}");
-        scene.run_order().await;
-        let request = scene.crm.requests().pop().unwrap();
-        assert_eq!((request.method.as_str(), request.body.len()), (method, 0));
-        assert!(!request.headers.contains_key("content-type"));
-    }
+    let search = with(scene.post("crm", [200]), json!({ "method": "GET", "json": { "paid": true } }));
+    let published = scene.publish(json!([search])).await;
+    assert!(format!("{published:?}").contains("This GET has a body"), "{published:?}");
+    scene.run_order().await;
+    assert_eq!(scene.crm.requests()[0].body, &br#"{"paid":true}"#[..]);
 }
