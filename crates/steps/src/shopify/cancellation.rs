@@ -33,9 +33,10 @@ impl Shop {
             let others = if roots.len() > 1 { Extent::Partly } else { Extent::No };
             let unfinished = |_| {
                 let waited = words::duration(patience);
-                Err(Failure::unknown(format!(
-                    "Shopify accepted the cancellation, and had not said how it ended after {waited}"
-                )))
+                let message =
+                    format!("Shopify accepted the cancellation, and had not said how it ended after {waited}");
+                // It may still be carried out, whatever a lookup sees now.
+                Err(Failure::unknown(message).after_applying(Extent::Partly))
             };
             ended.unwrap_or_else(unfinished).map_err(|failure| failure.after_applying(others))?;
             if let Some(status) = job.get_mut("status") {

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use reprise_model::Applied::{Done, NotDone, Uncertain};
 use reprise_model::Class::{NotExecuted, Permanent, Unknown};
 use reprise_model::RunStatus;
-use reprise_tests::until;
+use reprise_tests::{Destination, Reply, until};
 use serde_json::{Value, json};
 
 use crate::shopify::scene::{KETTLE, Scene, WAREHOUSE, with};
@@ -170,7 +170,11 @@ async fn a_cancellation_is_followed_to_its_end() {
 
     let unfinished = Fault::Says(json!({ "data": { "node": { "status": "STARTED", "errors": [] } } }));
     scene.shop.will([Fault::None, Fault::None].into_iter().chain(std::iter::repeat_n(unfinished, 20)));
-    let impatient = with(cancel.clone(), json!({ "timeout_seconds": 2 }));
+    let ledger = Destination::start().await;
+    let find = json!({ "kind": "http_request", "url": ledger.script("/refunds", [Reply::from(200).body("[]")]) });
+    let lookup = json!({ "step": find, "found": "{{ output.body.first.id }}", "settle_seconds": 1 });
+    let once = json!({ "action": "cancel", "key": "{{ event.id }}", "lookup": lookup });
+    let impatient = with(cancel.clone(), json!({ "timeout_seconds": 2, "once": once }));
     scene.run(impatient).await.assert(&[Some(Unknown)], Some(Uncertain)).says("had not said how it ended");
     assert_eq!(scene.order("cancelReason")["cancelReason"], Value::Null);
 
