@@ -42,7 +42,7 @@ pub(crate) type Versions = Mutex<HashMap<(String, u32), Arc<Version>>>;
 
 impl Version {
     pub fn new(id: &str, number: u32, Checked { workflow, warnings }: Checked, at: DateTime<Utc>) -> Result<Self> {
-        let typed = Sketch::read(&file_of(&workflow)?.to_string())?.replace_credentials("");
+        let typed = Sketch::read(file_of(&workflow)?.to_string())?.replace_credentials("");
         // "Bearer" is no part of the secret.
         let words = typed.iter().flat_map(|typed| typed.split_whitespace());
         let typed_credentials =

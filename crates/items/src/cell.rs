@@ -44,28 +44,25 @@ pub(crate) fn moment(text: &str) -> Read<String> {
         .ok_or(Unclear::DAY)
 }
 
-/// Watches one column of a plain table. A step reads "1.300" as 1.3, which is wrong where others have decimal commas.
+/// Watches a plain table. A step reads "1.300" as 1.3, which is wrong where other numbers have decimal commas.
 #[derive(Default)]
 pub(crate) struct Points {
     has_decimal_comma: bool,
-    first_doubtful: Option<(Place, String)>,
+    first_doubt: Option<ItemsError>,
 }
 
 impl Points {
-    pub(crate) fn observe(&mut self, place: Place, text: &str) {
+    pub(crate) fn observe(&mut self, place: Place, column: &str, text: &str) {
+        const CAUSE: &str =
+            "could be thousands or decimals, as other numbers here have a decimal comma. Write it like 1500 or 1,5.";
         if spelling::could_be_thousands(text) && text.contains('.') {
-            self.first_doubtful.get_or_insert_with(|| (place, text.to_owned()));
+            self.first_doubt.get_or_insert_with(|| ItemsError::in_cell(place, column, text, CAUSE));
         } else if !self.has_decimal_comma && text.rfind(',') > text.rfind('.') {
             self.has_decimal_comma = spelling::number(text).is_ok_and(|it| it.is_some_and(|it| it.contains('.')));
         }
     }
 
-    pub(crate) fn verdict(&self, column: &str) -> Result<(), ItemsError> {
-        const CAUSE: &str =
-            "could be thousands or decimals, as others in its column have a decimal comma. Write it like 1500 or 1,5.";
-        match self.first_doubtful.as_ref().filter(|_| self.has_decimal_comma) {
-            Some((place, text)) => Err(ItemsError::in_cell(*place, column, text, CAUSE)),
-            None => Ok(()),
-        }
+    pub(crate) fn verdict(self) -> Result<(), ItemsError> {
+        self.first_doubt.filter(|_| self.has_decimal_comma).map_or(Ok(()), Err)
     }
 }

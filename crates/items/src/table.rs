@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path, usual_separator: u8, sink: &mut Sink) -> Result<
 }
 
 fn read_plain(columns: &[Column], rows: &mut Rows, sink: &mut Sink) -> Result<String, ItemsError> {
-    let mut points: Vec<_> = columns.iter().map(|_| Points::default()).collect();
+    let mut points = Points::default();
     let mut next = rows.next()?;
     while let Some(row) = next.take().filter(|_| sink.wants_more()) {
         next = rows.next()?;
@@ -49,7 +49,7 @@ fn read_plain(columns: &[Column], rows: &mut Rows, sink: &mut Sink) -> Result<St
         if columns.len() > 1 && !row.cells().any(|cell| cell.contains(char::is_alphanumeric)) {
             return Err(ItemsError::at(row.place(), "it holds only signs, such as units or dashes. Delete it."));
         }
-        points.iter_mut().zip(row.cells()).for_each(|(points, text)| points.observe(row.place(), text));
+        columns.iter().zip(row.cells()).for_each(|(column, text)| points.observe(row.place(), &column.title, text));
         let fields = columns.iter().zip(row.cells()).filter(|(column, _)| !column.name.is_empty());
         let item = fields.map(|(column, text)| {
             let value = match id::integer(text).filter(|_| id::is_id_field(&column.name)) {
@@ -61,7 +61,7 @@ fn read_plain(columns: &[Column], rows: &mut Rows, sink: &mut Sink) -> Result<St
         });
         sink.push(row.place(), item.collect())?;
     }
-    columns.iter().zip(&points).try_for_each(|(column, points)| points.verdict(&column.title))?;
+    points.verdict()?;
     Ok(format!("Table: {}, one item each", count(sink.total(), "row", "rows")))
 }
 

@@ -4,10 +4,11 @@ use std::fmt;
 
 use chrono::{Datelike, NaiveDate};
 
-use crate::currency::{self, SYMBOLS};
+use crate::currency;
 
 const LONGEST: usize = 80;
-const THOUSANDS_MARKS: [char; 7] = [',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}'];
+pub const THOUSANDS_MARKS: [char; 8] = [',', '.', '\'', '’', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
+const MINUS: [char; 3] = ['-', '−', '–'];
 const DAYS: [&str; 13] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
@@ -66,21 +67,7 @@ pub fn could_be_thousands(text: &str) -> bool {
 /// "1234.50" of "1234.50", "$1,234.50" or "1.234,50 €". A bare "1.500" is one and a half, as it is in any API.
 pub fn number(text: &str) -> Reading<String> {
     let text = text.trim();
-    let is_digit = |letter: char| letter.is_ascii_digit();
-    let Some((first, last)) = text.find(is_digit).zip(text.rfind(is_digit)).filter(|_| text.len() <= LONGEST) else {
-        return Ok(None);
-    };
-    let first = if text[..first].ends_with('.') { first - 1 } else { first };
-    let (before, figures, after) = (&text[..first], &text[first..=last], &text[last + 1..]);
-    let around: String = before.chars().chain(after.chars()).filter(|letter| !letter.is_whitespace()).collect();
-    let (sign, unit) = match around.strip_prefix('(').and_then(|it| it.strip_suffix(')')) {
-        Some(inside) => ("-", inside.to_owned()),
-        None if around.contains(['-', '−']) => ("-", around.replacen(['-', '−'], "", 1)),
-        None => ("", around.strip_prefix('+').unwrap_or(&around).to_owned()),
-    };
-    if !is_currency(&unit) {
-        return Ok(None);
-    }
+    let Some(Parts { sign, before, figures, unit }) = parts(text) else { return Ok(None) };
     let (whole, decimals) = match figures.rfind(['.', ',']).map(|at| figures.split_at(at)) {
         Some((_, rest)) if could_be_thousands(figures) && (rest.starts_with(',') || !unit.is_empty()) => {
             // Whoever writes these signs first writes a comma only between thousands.
@@ -99,11 +86,35 @@ pub fn number(text: &str) -> Reading<String> {
     }))
 }
 
-/// Nothing, "€", "US$", "CHF" or "$USD".
-fn is_currency(unit: &str) -> bool {
-    let letters = unit.replacen(SYMBOLS, "", 1);
-    let is_of_a_dollar = unit.ends_with('$') && letters.len() <= 2 && letters.bytes().all(|it| it.is_ascii_uppercase());
-    letters.is_empty() || is_of_a_dollar || currency::is_known(&letters.to_uppercase())
+/// The "€" of "12,50 €". Empty if there is none, or no number.
+pub fn currency_mark(text: &str) -> String {
+    parts(text.trim()).map(|parts| parts.unit).unwrap_or_default()
+}
+
+struct Parts<'a> {
+    sign: &'static str,
+    before: &'a str,
+    figures: &'a str,
+    unit: String,
+}
+
+fn parts(text: &str) -> Option<Parts<'_>> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    // "12,-" has no cents, and is not negative.
+    let text = [",-", ".-", ",–", ".–"].iter().find_map(|nothing| text.strip_suffix(nothing)).unwrap_or(text);
+    let (first, last) = text.find(is_digit).zip(text.rfind(is_digit)).filter(|_| text.len() <= LONGEST)?;
+    let has_bare_point = text[..first].strip_suffix(['.', ',']).is_some_and(|it| !it.ends_with(char::is_alphabetic));
+    let first = if has_bare_point { first - 1 } else { first };
+    let (before, figures, after) = (&text[..first], &text[first..=last], &text[last + 1..]);
+    let around: String = before.chars().chain(after.chars()).filter(|letter| !letter.is_whitespace()).collect();
+    let (sign, unit) = match around.strip_prefix('(').and_then(|it| it.strip_suffix(')')) {
+        Some(inside) => ("-", inside.to_owned()),
+        // "FR-75" and "TRY-10" are codes.
+        None if before.strip_suffix(MINUS).is_some_and(|it| it.ends_with(char::is_alphabetic)) => return None,
+        None if around.contains(MINUS) => ("-", around.replacen(MINUS, "", 1)),
+        None => ("", around.strip_prefix('+').unwrap_or(&around).to_owned()),
+    };
+    currency::is_mark(&unit).then_some(Parts { sign, before, figures, unit })
 }
 
 /// India has twos before the last three.

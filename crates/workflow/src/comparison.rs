@@ -71,7 +71,7 @@ impl Comparer {
                 let is_code = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
                 // $5 is 5, and is not €5.
                 let is_spelled = |text: &str| plain_number(text).is_none() && matches!(number(text), Ok(Some(_)));
-                let is_by_value = || !is_code(&left) && !is_code(&right) && !(is_spelled(&left) && is_spelled(&right));
+                let is_by_value = || !(is_code(&left) || is_code(&right) || (is_spelled(&left) && is_spelled(&right)));
                 left == right
                     || (self.ignore_case && left.to_lowercase() == right.to_lowercase())
                     || (order(&left, &right) == Ok(Some(Ordering::Equal)) && is_by_value())

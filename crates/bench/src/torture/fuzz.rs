@@ -84,7 +84,7 @@ pub fn run(seed: u64) -> Result<()> {
         fuzz("Lists in JSON", &LISTS, &|input| ["a.json", "a.jsonl"].into_iter().for_each(|name| items(name, input)))?,
         fuzz("Workflow files", &files, &|input| {
             reprise_workflow::read(input).ok();
-            reprise_workflow::Sketch::read(&text(input)).map(|mut sketch| sketch.replace_credentials("")).ok();
+            reprise_workflow::Sketch::read(text(input)).map(|mut sketch| sketch.replace_credentials("")).ok();
         })?,
         fuzz("GraphQL", &GRAPHQL, &|input| {
             workflow(

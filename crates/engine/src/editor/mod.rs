@@ -112,7 +112,7 @@ impl Engine {
     }
 
     pub async fn version_in_words(&self, id: &str, version: u32) -> Result<Vec<Section>> {
-        Ok(Sketch::read(&self.workflow(id, Some(version)).await?.workflow.to_string())?.sections())
+        Ok(Sketch::read(self.workflow(id, Some(version)).await?.workflow.to_string())?.sections())
     }
 
     pub fn compare(&self, files: &FilePair) -> Result<Vec<Difference>> {

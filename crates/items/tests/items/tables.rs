@@ -96,5 +96,6 @@ fn a_true_id_may_end_in_zeros() {
 fn a_point_between_thousands_is_not_taken_for_a_decimal_one() {
     let refusal = "Row 2, column “Betrag”: “1.300” could be thousands or decimals";
     assert_refused("a.csv", "Kunde;Betrag\nA;1.300\nB;7,25", refusal);
+    assert_refused("a.csv", "Kunde;Betrag;Steuer\nA;1.300;247,00\nB;950;180,50", refusal);
     assert_eq!(items("a.csv", "Item;Weight\nA;1.300\nB;7.25")[0]["weight"], "1.300");
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-use chrono::{DateTime, FixedOffset, Months, SecondsFormat, TimeDelta, TimeZone};
+use chrono::{DateTime, FixedOffset, Month, Months, NaiveDate, SecondsFormat, TimeDelta, TimeZone};
+use reprise_model::spelling::{self, Unclear};
 
 use super::{Call, Filter};
 use crate::dates::{has_four_digit_year, parse_date};
@@ -20,16 +21,36 @@ pub(super) const FILTERS: &[Filter] = &[
 /// The input as a date: its spelling, "now", "today", or seconds since 1970.
 fn moment(call: &Call) -> Result<Option<DateTime<FixedOffset>>> {
     let from_seconds = |seconds: i64| DateTime::from_timestamp(seconds, 0).map(|date| date.fixed_offset());
+    let doubt = |text: &str| Err(unclear(Unclear::new(text, Unclear::DAY)));
     let date = match &call.input {
+        Datum::Text(_) | Datum::Number(_) if is_day_in_digits(&call.input.text()?) => {
+            return doubt(&call.input.text()?);
+        }
         Datum::Number(Number::Whole(seconds)) => (*seconds).try_into().ok().and_then(from_seconds),
         Datum::Text(text) if text.eq_ignore_ascii_case("now") || text.eq_ignore_ascii_case("today") => {
             Some(call.state.scope.now().fixed_offset())
         }
         Datum::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => text.parse().ok().and_then(from_seconds),
-        Datum::Text(text) => parse_date(text).map_err(unclear)?,
+        Datum::Text(text) => match parse_date(text).map_err(unclear)? {
+            None if is_meant_as_date(text.trim()) => return doubt(text),
+            date => date,
+        },
         _ => None,
     };
     Ok(date.filter(has_four_digit_year))
+}
+
+/// As seconds, 20260131 would be a day in 1970.
+fn is_day_in_digits(text: &str) -> bool {
+    text.len() == 8 && text.starts_with("20") && NaiveDate::parse_from_str(text, "%Y%m%d").is_ok()
+}
+
+/// Such as "31.01.2026 14.30" or "31st January 2026", and unlike "soon" or "May 2026".
+fn is_meant_as_date(text: &str) -> bool {
+    let words = || text.split(|letter: char| !letter.is_alphanumeric());
+    let numbers = words().filter(|word| word.starts_with(|letter: char| letter.is_ascii_digit()));
+    matches!(spelling::day(text), Ok(Some(_)))
+        || (numbers.count() >= 2 && words().any(|word| word.parse::<Month>().is_ok()))
 }
 
 /// As on Shopify, what is not a date passes through unchanged.

@@ -147,7 +147,9 @@ fn sorted<K>(
 
 fn sort(call: &Call) -> Result<Datum> {
     let items = keyed(call)?;
-    let number = |key: &Datum| if let Datum::Number(number) = key { Some(*number) } else { key.amount_in_text() };
+    // Bare digits alone sort as text, as on Shopify.
+    let has_amounts = items.iter().any(|(key, _)| matches!(key.amount_in_text(), Ok(Some(_))));
+    let number = |key: &Datum| key.spelled_number().ok()?.filter(|_| has_amounts || matches!(key, Datum::Number(_)));
     let text = |key: &Datum| if let Datum::Text(text) = key { Some(text.to_string()) } else { None };
     match sorted(&items, number, |left, right| left.compare(*right)).or_else(|| sorted(&items, text, String::cmp)) {
         Some(sorted) => list(sorted),

@@ -1,6 +1,6 @@
 //! Filters that print an amount of money. Amounts are decimals, as webhooks carry them, not cents.
 
-use reprise_model::currency;
+use reprise_model::{currency, spelling};
 use rust_decimal::RoundingStrategy;
 
 use super::{Call, Filter};
@@ -36,8 +36,11 @@ fn print(call: &Call, style: Style) -> Result<Datum> {
     if amount.is_blank() {
         return Ok(Datum::Nil);
     }
+    let (code, mark) = (currency_code(call)?, spelling::currency_mark(&amount.text()?));
     let Some(amount) = amount.spelled_number()? else { return call.needs("an amount such as 404.95") };
-    let code = currency_code(call)?;
+    if !matches!(style, Style::Bare) && !currency::may_mark(&mark, if code.is_empty() { "USD" } else { &code }) {
+        return call.needs(&format!("the code of the currency that “{mark}” stands for, as in money: \"EUR\""));
+    }
     let places = currency::decimal_places(&code);
     let amount = amount.decimal()?.round_dp_with_strategy(places as u32, RoundingStrategy::MidpointAwayFromZero);
 

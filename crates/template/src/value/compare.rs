@@ -2,8 +2,11 @@
 
 use std::cmp::Ordering;
 
+use reprise_model::spelling::is_digits;
+
 use super::{Datum, Number};
-use crate::error::{Result, fail};
+use crate::dates::parse_date;
+use crate::error::{Result, fail, unclear};
 use crate::limits::check_data_depth;
 
 /// Stops at the first that is true or an error.
@@ -11,11 +14,26 @@ fn any(mut tests: impl Iterator<Item = Result<bool>>) -> Result<bool> {
     tests.find(|test| !matches!(test, Ok(false))).unwrap_or(Ok(false))
 }
 
+/// Dates that start with their year are in order as they stand, each in its own time zone.
+fn order_of_texts(left: &str, right: &str) -> Result<Ordering> {
+    let starts_with_year = |text: &str| text.get(..4).is_some_and(is_digits);
+    if starts_with_year(left) && starts_with_year(right) {
+        return Ok(left.cmp(right));
+    }
+    match (parse_date(left), parse_date(right)) {
+        (Ok(Some(left)), Ok(Some(right))) => Ok(left.cmp(&right)),
+        (Ok(Some(_)), Err(doubt)) | (Err(doubt), Ok(Some(_))) => Err(unclear(doubt)),
+        _ => Ok(left.cmp(right)),
+    }
+}
+
 impl Datum {
-    /// The amount in text such as "404.95", which is how webhooks carry money.
-    pub fn amount_in_text(&self) -> Option<Number> {
-        let Self::Text(text) = self else { return None };
-        Number::spelled(text).ok()?.filter(|number| matches!(number, Number::Fraction(_)))
+    /// The amount in text such as "404.95", which is how webhooks carry money, or "$5". Bare digits are none.
+    pub fn amount_in_text(&self) -> Result<Option<Number>> {
+        match self {
+            Self::Text(text) if !matches!(Number::parse(text), Some(Number::Whole(_))) => Number::spelled(text),
+            _ => Ok(None),
+        }
     }
 
     pub fn equals(&self, other: &Self) -> Result<bool> {
@@ -34,7 +52,7 @@ impl Datum {
             (Self::Text(left), Self::Text(right)) => **left == **right,
             (Self::Number(left), Self::Number(right)) => left.compare(*right).is_eq(),
             (Self::Number(number), text) | (text, Self::Number(number)) => {
-                text.amount_in_text().is_some_and(|amount| amount.compare(*number).is_eq())
+                text.amount_in_text()?.is_some_and(|amount| amount.compare(*number).is_eq())
             }
             (Self::List(left), Self::List(right)) => {
                 left.len() == right.len() && !any(left.iter().zip(right.iter()).map(|(one, two)| differ(one, two)))?
@@ -53,7 +71,7 @@ impl Datum {
             return Ok(Some(left?.compare(right?)));
         }
         match (self, other) {
-            (Self::Text(left), Self::Text(right)) => Ok(Some((**left).cmp(right))),
+            (Self::Text(left), Self::Text(right)) => order_of_texts(left, right).map(Some),
             (Self::Text(_), Self::Number(_)) | (Self::Number(_), Self::Text(_)) => {
                 fail("A number cannot be compared with text that is not a number")
             }

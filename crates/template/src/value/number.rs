@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use reprise_model::spelling::{self, Unclear, is_digits};
+use reprise_model::currency;
+use reprise_model::spelling::{self, THOUSANDS_MARKS, Unclear, is_digits};
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde_json::Value;
 
@@ -33,6 +34,17 @@ fn too_large() -> liquid_core::Error {
     problem("A number is too large to work with exactly")
 }
 
+/// Such as "R 12,50", "$12 each" or a spreadsheet's "'1300", and unlike "batch-12".
+fn holds_an_amount(text: &str) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let is_marked = |word: &str| word.contains(currency::is_symbol) || word.starts_with('\'');
+    let has_cents = |word: &str| {
+        let (whole, cents) = word.rsplit_once(['.', ',']).unwrap_or_default();
+        whole.ends_with(is_digit) && cents.len() == 2 && is_digits(cents)
+    };
+    text.len() <= LONGEST_NUMBER && text.contains(is_digit) && (is_marked(text) || text.split(' ').any(has_cents))
+}
+
 impl Number {
     fn whole(value: i128) -> Option<Self> {
         (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&value).then_some(Self::Whole(value))
@@ -59,23 +71,33 @@ impl Number {
         }
     }
 
-    /// Like `spelled`, but other text is the number that it starts with, or 0. None is cut short at a comma or a point.
+    /// Like `spelled`, but other text is the number that it starts with, or 0. None is cut short at a comma or a point,
+    /// and no amount is taken for 0.
     pub fn leading(text: &str) -> Result<Self> {
         if let Some(number) = Self::spelled(text)? {
             return Ok(number);
         }
         let text = text.trim_start();
+        let unreadable = || Err(unclear(Unclear::new(text, Unclear::NUMBER)));
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         if !unsigned.starts_with(|c: char| c.is_ascii_digit()) {
-            return Ok(Self::Whole(0));
+            return if holds_an_amount(text) { unreadable() } else { Ok(Self::Whole(0)) };
         }
-        let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || ".,'’ \u{a0}\u{202f}".contains(c));
+        let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || THOUSANDS_MARKS.contains(&c));
         let start = text[..text.len() - rest.len()].trim_end_matches(|c: char| !c.is_ascii_digit());
-        let has_exponent = ["E+", "e+", "E-", "e-"].iter().any(|it| rest.starts_with(it));
-        match Self::spelled(start)?.filter(|_| !has_exponent) {
-            Some(number) => Ok(number),
-            None if !has_exponent && is_digits(start.trim_start_matches(['-', '+'])) => Err(too_large()),
-            None => Err(unclear(Unclear::new(text, Unclear::NUMBER))),
+        let after = &text[start.len()..];
+        let is_exponent = after.strip_prefix(['e', 'E']).is_some_and(|it| is_digits(it.trim_start_matches(['-', '+'])));
+        // "2 500ml" may be two bottles.
+        if is_exponent
+            || (start.contains(' ') && after.starts_with(char::is_alphabetic) && Self::spelled(start)?.is_some())
+        {
+            return unreadable();
+        }
+        match (Self::spelled(start)?, start.split_once(' ')) {
+            (Some(number), _) => Ok(number),
+            (None, Some((first, _))) => Self::leading(first),
+            (None, None) if is_digits(start.trim_start_matches(['-', '+'])) => Err(too_large()),
+            (None, None) => unreadable(),
         }
     }
 

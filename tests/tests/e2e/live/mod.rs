@@ -159,7 +159,11 @@ async fn every_template(stage: &Stage, order: &Value, records: &Value) {
         let run = async |event: &Value| drop(stage.run(id, &steps, event).await.unwrap());
         // These go by a search, and so may have to be run until that has caught up.
         let mails = async |event: &Value, subject: &str, text: &str| {
-            eventually(id, async || Some(run(event).await).filter(|()| is_mailed(subject, text))).await;
+            eventually(id, async || {
+                run(event).await;
+                is_mailed(subject, text).then_some(())
+            })
+            .await;
         };
         let changes = async |place: &str, wanted: Value| {
             run(order).await;
