@@ -170,6 +170,13 @@ impl Walk<'_> {
         row.doubt = doubt;
     }
 
+    /// The other side has shown that the write did not happen, so nobody need be asked.
+    pub(super) fn lift_doubt(&mut self, row: &mut Row, doubt: Doubt) {
+        self.set_doubt(row, None);
+        let (write_id, outcome) = (doubt.write_id, ReviewOutcome::DidNotHappen);
+        self.recorder.add(Change::CloseReview { write_id, outcome, evidence: None });
+    }
+
     /// The row, its operation and its review change in one commit.
     fn close(&mut self, step: &Step, effect: &EffectStep, row: &mut Row, scope: &Scope, path: Path, end: End) {
         let (title, writes) = (step.title(), step.writes());

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use reprise_journal::{Change, Row};
+use reprise_journal::Row;
 use reprise_model::write::{Next, Proof, Sighting, Write};
-use reprise_model::{Class, Failure, ReviewOutcome, StepStatus, words};
+use reprise_model::{Class, Failure, StepStatus, words};
 use reprise_steps::InField;
 use reprise_template::Scope;
 use reprise_workflow::Lookup;
@@ -74,9 +74,7 @@ impl Walk<'_> {
             };
             return Ok(Finding::Undecided(why));
         }
-        self.set_doubt(row, None);
-        let (write_id, outcome) = (doubt.write_id, ReviewOutcome::DidNotHappen);
-        self.recorder.add(Change::CloseReview { write_id, outcome, evidence: None });
+        self.lift_doubt(row, doubt);
         Ok(Finding::NotFound)
     }
 

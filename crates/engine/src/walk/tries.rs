@@ -119,7 +119,11 @@ impl Walk<'_> {
             this_try.why = if failure.is_some() { "What follows is being decided." } else { "It worked." }.to_owned();
         }
         if let Some((failure, sent)) = failure.zip(row.doubt.clone()) {
-            self.set_doubt(row, before.after_failure(sent, failure, ended_at).doubt().cloned());
+            let was_in_doubt = before.doubt().cloned();
+            match (before.after_failure(sent, failure, ended_at), was_in_doubt) {
+                (Write::NotApplied, Some(doubt)) => self.lift_doubt(row, doubt),
+                (write, _) => self.set_doubt(row, write.doubt().cloned()),
+            }
         }
         self.recorder.put_with_answer(row, received.map(|received| self.mask.exhibit(&received)));
         Ok(result)

@@ -178,6 +178,23 @@ async fn a_key_on_a_mutation_that_shopify_keeps_none_for_does_not_make_it_repeat
 }
 
 #[tokio::test]
+async fn a_key_that_shopify_calls_spent_answers_its_review() {
+    let scene = Scene::start().await;
+    let client = &scene.rig.client;
+    let reviews = async || client.reviews(&Default::default(), &Default::default()).await.unwrap().items.len();
+    let errors = json!([{ "message": "It failed", "why": "IDEMPOTENCY_PREVIOUS_ATTEMPT_FAILED" }]);
+    let spent = Fault::Says(json!({ "data": { "inventoryAdjustQuantities": { "userErrors": errors } } }));
+    scene.shop.will([Fault::Says(json!("a page")), spent]);
+    let step = with(keyed(""), json!({ "id": "add", "if_it_fails": { "retry": false } }));
+    let mut run = scene.rig.run(json!([step]), scene.event.clone()).await.run;
+    for open in [1, 0] {
+        assert_eq!((reviews().await, scene.stock("KETTLE-1L")), (open, 14));
+        run = scene.rig.finished(client.resume(run.id, &Default::default(), None).await.unwrap().id).await.run;
+    }
+    assert_eq!((reviews().await, scene.stock("KETTLE-1L")), (0, 15));
+}
+
+#[tokio::test]
 async fn a_query_whose_search_was_misread_fails() {
     let scene = Scene::start().await;
     let warnings = json!([{ "warnings": [{ "field": "tga", "message": "Invalid search field for this query." }] }]);
