@@ -176,6 +176,7 @@ async fn a_cancellation_is_followed_to_its_end() {
     let once = json!({ "action": "cancel", "key": "{{ event.id }}", "lookup": lookup });
     let impatient = with(cancel.clone(), json!({ "timeout_seconds": 2, "once": once }));
     scene.run(impatient).await.assert(&[Some(Unknown)], Some(Uncertain)).says("had not said how it ended");
+    assert_eq!(ledger.hits("/refunds"), 0, "no lookup can vouch for what is still under way");
     assert_eq!(scene.order("cancelReason")["cancelReason"], Value::Null);
 
     scene.shop.store.change_ways(|ways| ways.cancellations_fail_with = None);

@@ -20,6 +20,7 @@ async fn a_store_is_added_and_tested_and_its_first_order_handled() {
     window.fill("Store address", DOMAIN).await;
     window.fill("Client secret", WEBHOOK_SECRET).await;
     window.fill("Access token", "a-mistyped-token").await;
+    window.choose("How events arrive", "Webhooks that I set up myself").await;
     window.press("More settings").await;
     let store = Store::new(Plan::default());
     store.place_order(0);

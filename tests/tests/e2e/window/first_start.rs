@@ -38,7 +38,7 @@ async fn the_practice_shop_is_tried_and_left_and_a_teams_engine_connected() {
     window.fill("Token", TOKEN).await;
     window.fill("Its certificate, if your team made its own", served.certificate().to_str().unwrap()).await;
     window.press("Connect").await;
-    window.sees("admin · Admin").await;
+    window.sees("Admin · admin").await;
     window.sees_heading("Nothing has run yet").await;
     window.inspect("first-steps").await;
 }
