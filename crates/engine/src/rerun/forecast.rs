@@ -82,6 +82,14 @@ impl Standing {
             it.pass == self.basis.pass
                 && step.is_some_and(|located| next_for(it, located.step, true, now) == Next::Send)
         };
+        // A condition that missed a value is asked afresh, unless its own pass has written beneath it.
+        let own_rows = self.rows().filter(|it| it.pass == self.basis.pass);
+        let missed_a_value: HashSet<_> =
+            own_rows.filter(|it| !it.row.undefined.is_empty()).map(|it| it.row.place.step.as_str()).collect();
+        let may_turn_away = |past: &PastRow| {
+            let located = index.get(past.row.place.step.as_str());
+            located.into_iter().flat_map(Located::other_sides).any(|(it, _)| missed_a_value.contains(it.id.as_str()))
+        };
         let meeting = |past: &PastRow| {
             let passes = &self.places[&past.row.place];
             let is_settled = self.deciding_row(&past.row.place).is_some_and(|it| match it.write {
@@ -92,7 +100,8 @@ impl Standing {
                 }
                 Write::Done(_) => !is_sent_again(it),
             });
-            match (is_settled, passes.iter().any(|it| it.pass == self.basis.pass)) {
+            let holds_it = |it: &PastRow| it.write != Write::NotApplied || !may_turn_away(past);
+            match (is_settled, passes.iter().any(|it| it.pass == self.basis.pass && holds_it(it))) {
                 _ if past.pass == self.basis.pass => Meeting::Over,
                 (true, true) => Meeting::Over,
                 (true, false) => Meeting::NotSent,

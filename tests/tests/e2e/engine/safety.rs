@@ -66,6 +66,24 @@ async fn what_the_latest_version_could_repeat_is_safe_only_on_the_original() {
 }
 
 #[tokio::test]
+async fn a_resume_that_may_take_the_other_side_from_an_earlier_pass_is_not_safe() {
+    let scene = Scene::start().await;
+    let replies = [Reply::from(200).body("no"), 503.into(), Reply::from(200).body("yes")];
+    let read = json!({ "id": "stock", "kind": "http_request", "url": scene.crm.script("/stock", replies) });
+    let steps = json!([
+        failing(read, json!({ "retry": false, "then": "continue" })),
+        { "id": "in_stock", "kind": "condition", "when": { "left": "{{ steps.stock.body }}", "op": "==", "right": "yes" },
+          "then": [scene.post("ship", [200])],
+          "else": [scene.post_once_off("refund", [Reply::lost_answer(), 429.into()])] },
+    ]);
+    let again = scene.again(&scene.run(steps, order()).await).await;
+    scene.review(json!({ "outcome": "happened" })).await;
+    assert_eq!((retry_the_safe(&scene).await, counts(&scene).await.would_repeat), (0, 1));
+    assert!(scene.plan(&again).await.repeats[0].ends_with("the other side's steps may happen as well."));
+    assert_eq!(scene.applied(), ["refund"]);
+}
+
+#[tokio::test]
 async fn a_failed_run_again_of_finished_work_is_not_safe() {
     let scene = Scene::start().await;
     let done = scene.run(json!([scene.post_once_off("refund", [200, 503, 200])]), order()).await;
