@@ -1,6 +1,6 @@
 //! Keeps ids exact, and notices those that a spreadsheet has damaged.
 
-use reprise_model::spelling::is_digits;
+use reprise_model::spelling::{is_bare_id, is_digits};
 use serde_json::Value;
 
 use crate::error::{ItemsError, Place, excerpt};
@@ -20,10 +20,8 @@ pub(crate) fn integer(text: &str) -> Option<u64> {
     digits.parse().ok().filter(|id: &u64| id.to_string() == digits)
 }
 
-/// Shopify's ids need not be digits.
 pub(crate) fn of_shopify(text: &str) -> Option<Value> {
-    let is_opaque = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    integer(text).map(Value::from).or_else(|| is_opaque.then(|| text.into()))
+    integer(text).map(Value::from).or_else(|| is_bare_id(text).then(|| text.into()))
 }
 
 /// "12" of "12", "12.0" or "12,00".

@@ -57,6 +57,11 @@ pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The last part of one of Shopify's ids, which need not be digits.
+pub fn is_bare_id(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+}
+
 /// Whether it is like "1,500" or "1.500".
 pub fn could_be_thousands(text: &str) -> bool {
     text.trim_start_matches('-').split_once(['.', ',']).is_some_and(|(whole, rest)| {

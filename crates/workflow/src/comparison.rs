@@ -26,11 +26,11 @@ impl Comparer {
         let equal = || {
             let is_certain = |value: &Value| check_ordered(&text_of(value)).is_ok();
             if self.equal(left, right) {
-                Ok(true)
-            } else if is_certain(left) || is_certain(right) {
-                order().map(|_| false)
-            } else {
-                Ok(false)
+                return Ok(true);
+            }
+            match order() {
+                Err(unclear) if is_certain(left) || is_certain(right) => Err(unclear),
+                _ => Ok(false),
             }
         };
         Ok(match op {

@@ -32,12 +32,15 @@ impl Engine {
     /// Goes through the shop's events that are theirs, oldest first.
     async fn learn(&self, mut known: KnownCustomer, note: fn(&mut KnownCustomer, Sign)) -> Result<KnownCustomer> {
         let reach = Reach { shop: known.shop.clone(), before: self.clock.now() };
-        let (sought, mut after) = (known.clone(), Uuid::nil());
+        let kind = PrivacyKind::DataRequest;
+        let (person, sought) = (Person::of(kind, &request_for(kind, &known))?, known.clone());
+        let mut after = Uuid::nil();
         loop {
-            let (page, sought) = (self.journal.events_within(&reach, after).await?, sought.clone());
+            let (page, person) = (self.journal.events_within(&reach, after).await?, person.clone());
             let Some(last) = page.last() else { return Ok(known) };
             after = last.id;
-            blocking(move || signs_in(&page, &sought)).await?.into_iter().for_each(|sign| note(&mut known, sign));
+            let signs = blocking(move || Ok(signs_in(&page, &person))).await?;
+            signs.into_iter().filter(|sign| sign.is_of(&sought)).for_each(|sign| note(&mut known, sign));
         }
     }
 
@@ -127,12 +130,9 @@ impl Sign {
     }
 }
 
-fn signs_in(page: &[PackedEvent], sought: &KnownCustomer) -> Result<Vec<Sign>> {
-    let kind = PrivacyKind::DataRequest;
-    let person = Person::of(kind, &request_for(kind, sought))?;
+fn signs_in(page: &[PackedEvent], person: &Person) -> Vec<Sign> {
     let bodies = page.iter().filter_map(|event| event.body().ok()).filter(|body| person.in_bytes(body));
-    let signs = bodies.filter_map(|body| Sign::of(&event_json::parse(&body).ok()?));
-    Ok(signs.filter(|sign| sign.is_of(sought)).collect())
+    bodies.filter_map(|body| Sign::of(&event_json::parse(&body).ok()?)).collect()
 }
 
 fn add(known: &mut KnownCustomer, sign: Sign) {

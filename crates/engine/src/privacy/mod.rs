@@ -1,5 +1,5 @@
-//! Privacy requests, Shopify's or a person's. `person` says whom one is about, and `find` what Reprise holds of them. `erase` takes
-//! that out, and `export` hands it over.
+//! Privacy requests, Shopify's or a person's. `person` says whom one is about, and `find` what Reprise holds of them.
+//! `erase` takes that out, and `export` hands it over.
 
 mod by_hand;
 mod erase;

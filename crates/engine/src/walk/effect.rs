@@ -100,7 +100,7 @@ impl Walk<'_> {
             return Ok(end);
         }
         let intent = Intent { write_id, nature: call.nature, request: call.digest(), settle: step.settle() };
-        self.make_tries(Task { step, scope, path, call, intent }, row).await
+        self.make_tries(&mut Task { step, scope, path, call, intent }, row).await
     }
 
     /// Gives the row whatever doubt its chain or its operation has. Returns `None` if the step is this run's to try.

@@ -15,8 +15,8 @@ use super::{Halt, Walk, Walked};
 
 impl Walk<'_> {
     /// Where the step stands is read from its row, so that a run that was parked goes on from any point.
-    pub(super) async fn make_tries(&mut self, mut task: Task<'_>, row: &mut Row) -> Walked<End> {
-        let (task, mut named_wait) = (&mut task, None);
+    pub(super) async fn make_tries(&mut self, task: &mut Task<'_>, row: &mut Row) -> Walked<End> {
+        let mut named_wait = None;
         loop {
             let undecided = row.tries.last().is_some_and(|last| last.wait_seconds.is_none());
             if undecided && let Some(end) = self.decide(task, row, named_wait).await? {

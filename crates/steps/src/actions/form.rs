@@ -79,15 +79,12 @@ fn list(value: &Value) -> Result<Value, String> {
 }
 
 fn id(text: &str, resources: &[String]) -> Result<String, String> {
-    // Shopify's ids need not be digits.
-    let is_bare =
-        |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
     match (text.strip_prefix(ID_PREFIX).and_then(|rest| rest.split_once('/')), resources) {
-        (None, [only]) if is_bare(text) => Ok(format!("{ID_PREFIX}{only}/{text}")),
-        (None, _) if is_bare(text) => Err(format!(
+        (None, [only]) if spelling::is_bare_id(text) => Ok(format!("{ID_PREFIX}{only}/{text}")),
+        (None, _) if spelling::is_bare_id(text) => Err(format!(
             "{text} does not say what it is the id of. Use the full id, such as {{{{ event.admin_graphql_api_id }}}}"
         )),
-        (Some((resource, bare)), _) if is_bare(bare) => {
+        (Some((resource, bare)), _) if spelling::is_bare_id(bare) => {
             if resources.is_empty() || resources.iter().any(|allowed| allowed == resource) {
                 Ok(text.to_owned())
             } else {

@@ -87,13 +87,12 @@ impl Number {
         let start = text[..text.len() - rest.len()].trim_end_matches(|c: char| !c.is_ascii_digit());
         let after = &text[start.len()..];
         let is_exponent = after.strip_prefix(['e', 'E']).is_some_and(|it| is_digits(it.trim_start_matches(['-', '+'])));
-        // "2 500ml" may be two bottles.
-        if is_exponent
-            || (start.contains(' ') && after.starts_with(char::is_alphabetic) && Self::spelled(start)?.is_some())
-        {
+        if is_exponent {
             return unreadable();
         }
         match (Self::spelled(start)?, start.split_once(' ')) {
+            // "2 500ml" may be two bottles.
+            (Some(_), Some(_)) if after.starts_with(char::is_alphabetic) => unreadable(),
             (Some(number), _) => Ok(number),
             (None, Some((first, _))) => Self::leading(first),
             (None, None) if is_digits(start.trim_start_matches(['-', '+'])) => Err(too_large()),

@@ -21,7 +21,7 @@ export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose
   const [batchSize, setBatchSize] = useState<number | null>(null);
 
   const upload = { workflow, name: fileName(file), shop: shop || null, batch_size: null };
-  const { look, verdict, start } = useLook({
+  const { look, verdict, start, progress } = useLook({
     key: ["items", file, upload],
     enabled: file !== "",
     look: () => commands.lookAtItems(file, upload),
@@ -38,7 +38,7 @@ export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose
       description="One run for each item of a CSV, JSON or JSON Lines file, such as Shopify's order export."
       action={verdict ? `Start ${count(verdict.total, "run")}` : "Start"}
       disabled={!verdict || file !== typed}
-      progress={{ isPending: start.isPending, error: look.isError ? null : start.error }}
+      progress={progress}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
       onSubmit={start.mutate}
       onClose={onClose}

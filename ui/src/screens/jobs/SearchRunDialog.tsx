@@ -30,7 +30,7 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
   const [batchSize, setBatchSize] = useState<number | null>(null);
 
   const search = { workflow, records, query, shop: shop || null, batch_size: null };
-  const { look, verdict, start } = useLook({
+  const { look, verdict, start, progress } = useLook({
     key: ["search items", search],
     enabled: query.trim() !== "",
     look: () => commands.lookAtSearch(search),
@@ -43,7 +43,7 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
       description="One run for each that Shopify finds, also for those that this workflow has handled before. Only its “Only once” steps are not repeated."
       action={verdict?.total ? `Start ${count(verdict.total, "run")}` : "Start"}
       disabled={!verdict?.total || query !== typed}
-      progress={{ isPending: start.isPending, error: look.isError ? null : start.error }}
+      progress={progress}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
       onSubmit={start.mutate}
       onClose={onClose}

@@ -29,5 +29,7 @@ export function useLook(items: Items) {
       detail: "The items have changed, so nothing was started. Look at them as they are now, and press Start again.",
     });
   });
-  return { look, verdict: look.isError ? undefined : look.data, start };
+  // A look that failed shows its own error.
+  const progress = { isPending: start.isPending, error: look.isError ? null : start.error };
+  return { look, verdict: look.isError ? undefined : look.data, start, progress };
 }

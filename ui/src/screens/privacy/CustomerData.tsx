@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
 import { Button, Field, Input } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
+import { Confirm } from "../../components/Dialog";
 import { Notice, Refusal } from "../../components/feedback";
 import { ShopChoice } from "../jobs/ShopChoice";
 
@@ -17,13 +17,6 @@ export function CustomerData() {
   const request = useMutation({ mutationFn: () => commands.requestCustomerData(which) });
   const save = useMutation({
     mutationFn: async () => commands.saveCustomerData((request.data ?? (await request.mutateAsync())).id),
-  });
-  const erase = useMutation({
-    mutationFn: () => commands.eraseCustomer(which),
-    onSuccess: () => {
-      setAsking(false);
-      edit(setCustomer)("");
-    },
   });
   const edit = (set: (text: string) => void) => (text: string) => {
     for (const asked of [find, request, save]) asked.reset();
@@ -68,13 +61,11 @@ export function CustomerData() {
       {find.data && <Notice actions={actions}>{find.data.summary}</Notice>}
       <Refusal error={find.error ?? save.error} />
       {asking && find.data && (
-        <Dialog
+        <Confirm
           title="Erase this customer for good?"
           description={`${find.data.summary} Their data leaves every run, file and stored value here, and their unfinished runs end. Shopify and other systems keep theirs.`}
           action="Erase"
-          danger
-          progress={erase}
-          onSubmit={erase.mutate}
+          onConfirm={() => commands.eraseCustomer(which).then(() => edit(setCustomer)(""))}
           onClose={() => setAsking(false)}
         />
       )}
