@@ -62,6 +62,14 @@ pub fn is_bare_id(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 
+/// Whether it is like the SKU "RS100" or the phone number "+4930123". Arithmetic may take such text for an amount, but
+/// it equals nothing but itself.
+pub fn could_be_a_code(text: &str) -> bool {
+    let text = text.trim();
+    let digits = text.trim_matches(|letter: char| letter.is_alphabetic() || letter == '+');
+    digits != text && is_digits(digits)
+}
+
 /// Whether it is like "1,500" or "1.500".
 pub fn could_be_thousands(text: &str) -> bool {
     text.trim_start_matches('-').split_once(['.', ',']).is_some_and(|(whole, rest)| {
@@ -156,13 +164,12 @@ fn has_the_shape_of_a_day(text: &str) -> bool {
         )
 }
 
-/// The number, or why there is none, for a field that must hold one.
-pub fn required_number(text: &str) -> Result<String, String> {
-    let no_number = || format!("“{}” is not a number", crate::words::shorten(text.trim(), LONGEST));
-    number(text).map_err(|unclear| unclear.to_string())?.ok_or_else(no_number)
+/// A setting's number, which may also be spelled as a program would: "1e3".
+pub fn float(text: &str) -> Reading<f64> {
+    Ok(number(text)?.as_deref().unwrap_or(text.trim()).parse().ok().filter(|number: &f64| number.is_finite()))
 }
 
-/// Likewise. "3.00" is whole.
+/// The number, or why there is none, for a field that must hold a whole one. "3.00" is whole.
 pub fn whole_number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     let not_whole =
         || format!("“{}” is not a whole number of a size that fits here", crate::words::shorten(text, LONGEST));

@@ -68,7 +68,8 @@ impl Comparer {
             _ => {
                 let (left, right) = (text_of(left), text_of(right));
                 // Postcodes and SKUs: 01234 is not 1234.
-                let is_code = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+                let is_code =
+                    |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) || spelling::could_be_a_code(text);
                 // $5 is 5, and is not €5.
                 let is_spelled = |text: &str| plain_number(text).is_none() && matches!(number(text), Ok(Some(_)));
                 let is_by_value = || !(is_code(&left) || is_code(&right) || (is_spelled(&left) && is_spelled(&right)));

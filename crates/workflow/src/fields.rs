@@ -84,10 +84,10 @@ impl Fields {
     /// A number, typed bare or in quotes.
     pub fn number(&mut self, name: &'static str) -> Result<Option<f64>> {
         let Some(value) = self.raw(name) else { return Ok(None) };
-        let typed = || spelling::required_number(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        let number =
-            value.as_f64().map_or_else(|| typed()?.parse().map_err(|_| format!("{value} is not a number")), Ok);
-        number.map(Some).map_err(|message| self.error(name, message))
+        match value.as_str().map_or(Ok(value.as_f64()), spelling::float) {
+            Ok(None) => Err(self.error(name, format!("{value} is not a number"))),
+            read => read.map_err(|unclear| self.error(name, unclear.to_string())),
+        }
     }
 
     /// A field that is meant to be one value. White space around one `{{ … }}` would make it text.

@@ -239,10 +239,9 @@ pub enum Flow {
 /// year ago was more likely worked out from a blank date.
 pub fn wait_length(seconds: &Value) -> Result<Duration, String> {
     let text = text_of(seconds);
-    let spelled = spelling::number(&text).map_err(|unclear| unclear.to_string())?;
-    match spelled.as_deref().unwrap_or(text.trim()).parse::<f64>() {
-        Ok(seconds) if seconds.abs() <= LONGEST_WAIT_DAYS * 86_400.0 => Ok(Duration::from_secs_f64(seconds.max(0.0))),
-        Ok(seconds) if seconds > 0.0 => Err(format!("a wait can be at most {LONGEST_WAIT_DAYS} days")),
+    match spelling::float(&text).map_err(|unclear| unclear.to_string())? {
+        Some(seconds) if seconds.abs() <= LONGEST_WAIT_DAYS * 86_400.0 => Ok(Duration::from_secs_f64(seconds.max(0.0))),
+        Some(seconds) if seconds > 0.0 => Err(format!("a wait can be at most {LONGEST_WAIT_DAYS} days")),
         _ => Err(format!("a wait is a number of seconds, from 0 up to {LONGEST_WAIT_DAYS} days, not “{text}”")),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use reprise_model::spelling::is_digits;
+use reprise_model::spelling::{could_be_a_code, is_digits};
 
 use super::{Datum, Number};
 use crate::dates::parse_date;
@@ -28,9 +28,10 @@ fn order_of_texts(left: &str, right: &str) -> Result<Ordering> {
 }
 
 impl Datum {
-    /// The amount in text such as "404.95", which is how webhooks carry money, or "$5". Bare digits are none.
+    /// The amount in text such as "404.95", which is how webhooks carry money, or "$5". Bare digits and codes are none.
     pub fn amount_in_text(&self) -> Result<Option<Number>> {
         match self {
+            Self::Text(text) if could_be_a_code(text) => Ok(None),
             Self::Text(text) if !matches!(Number::parse(text), Some(Number::Whole(_))) => Number::spelled(text),
             _ => Ok(None),
         }

@@ -118,6 +118,7 @@ fn what_a_spreadsheet_writes_is_understood_or_named() {
                 "{% if '2026-05-31T22:00:00-05:00' < '2026-06-01' %}May{% endif %} {{ 'May 2026' | date: '%F' }}",
                 "May May 2026",
             ),
+            ("{% if 'RS100' != 100 %}{{ 'RS20,FR75,RS100' | split: ',' | sort | join }}{% endif %}", "FR75 RS100 RS20"),
             ("{% if '1,300.00' > '200.00' and '$5.00' == 5 %}more{% endif %}", "more"),
             (
                 "{{ '31.01.2026' | date: '%F' }} {{ '1/31/2026 2:30 PM' | date: '%F %R' }}",

@@ -108,6 +108,17 @@ fn numbers_and_dates_are_understood_as_people_type_them() {
 }
 
 #[test]
+fn a_code_that_begins_like_an_amount_equals_only_itself() {
+    let holds = |left, op, right| decide(json!({ "left": left, "op": op, "right": right })).unwrap().holds;
+    for (code, digits) in [("RS100", "100"), ("FR75", "75"), ("10ft", "10"), ("+4930123", "4930123")] {
+        for op in ["==", "one_of", "has_any"] {
+            assert!(holds(code, op, code) && !holds(code, op, digits) && !holds(digits, op, code), "{code} {op}");
+        }
+    }
+    assert!(["RM100.00", "Rs. 100", "100 USD", "$100"].iter().all(|amount| holds("100.00", "==", amount)));
+}
+
+#[test]
 fn text_is_not_compared_by_guesswork() {
     for (field, op, right, words) in [
         ("total", ">", "1,000", "“1,000” could be thousands or decimals"),

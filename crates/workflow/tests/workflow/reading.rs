@@ -36,6 +36,7 @@ fn a_file_as_people_save_or_type_it_reads_like_a_clean_one() {
         utf16,
         text.replace("POST", "post").replace("http_request", "HTTP_Request").into_bytes(),
         text.replace(": 2", ": \"2\"").replace(": 1", ": 1.0").into_bytes(),
+        text.replace(": 2", ": \"0.2e1\"").replace(": 1", ": \"1.\"").into_bytes(),
         with(clean, "event_retries", Value::Null).to_string().into_bytes(),
     ];
     for variant in variants {
