@@ -85,8 +85,12 @@ fn id_of(file: &Path) -> String {
 
 async fn check(file: &Path, remote: &Remote) -> Result<Checked> {
     let (mut checked, _) = input::workflow(file)?;
-    let by_engine =
-        async { remote.connect().ok()?.check(&id_of(file), json!(checked.workflow).to_string()).await.ok() };
+    let by_engine = async {
+        let client = remote.connect().ok()?;
+        // The greeting gives up on an engine that is stuck, which the check itself would wait for.
+        client.identity().await.ok()?;
+        client.check(&id_of(file), json!(checked.workflow).to_string()).await.ok()
+    };
     checked.warn_of(match by_engine.await {
         Some(checkup) => checkup.findings,
         None => {

@@ -67,6 +67,14 @@ async fn an_engine_that_cannot_be_reached() {
 }
 
 #[tokio::test]
+async fn a_stuck_engine_does_not_hold_up_the_check_of_a_file() {
+    let (program, silent) = (Program::new(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    program.write_workflow("flow", &[json!({ "id": "note", "kind": "log", "message": "Hi" })]);
+    let check = format!("workflows check flow.json --url http://{} --token any", silent.local_addr().unwrap());
+    program.run(&check).await.expect(0, &["is a valid workflow", "were not checked"]);
+}
+
+#[tokio::test]
 async fn something_that_the_engine_does_not_have() {
     let program = Program::with_engine().await;
     program.ask("workflows show nope").await.expect(2, &["nope"]);
