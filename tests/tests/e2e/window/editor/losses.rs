@@ -85,6 +85,26 @@ async fn an_old_version_is_read_and_unpublished_work_is_not_given_up_unasked() {
 }
 
 #[tokio::test]
+async fn a_duplicate_says_that_it_leaves_unpublished_changes_out() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    window.edit_workflow(NAME).await;
+    window.click(&card("Note the order")).await;
+    window.write("Message", "An hour's work").await;
+    drafted(engine, "orders", |file| file["steps"][0]["message"] == "An hour's work").await;
+
+    window.press("Workflows").await;
+    window.press(&format!("More for {NAME}")).await;
+    window.press("Duplicate").await;
+    window.sees("It is of version 1, without the unpublished changes.").await;
+    window.inspect("workflows-duplicate").await;
+    window.fill("Name", &format!("Copy{}", Key::Enter)).await;
+    window.sees_heading("Copy").await;
+    let published = engine.workflow("orders", None).await.unwrap().workflow;
+    drafted(engine, "copy", |file| file["steps"] == published["steps"]).await;
+}
+
+#[tokio::test]
 async fn a_get_has_no_body_and_a_name_or_a_time_that_will_not_do_is_flagged() {
     let shop = Shop::open(200).await;
     let Shop { window, engine, crm, .. } = &shop;
