@@ -568,6 +568,8 @@ export type Finding = {
 	remedies: Remedy[],
 	/**  Set when the field holds one, which the editor offers to make a secret. */
 	credential: TypedCredential | null,
+	/**  What the field should hold instead, which the editor offers to put there. */
+	suggestion: string | null,
 };
 
 /**  A folder on the engine's machine. */
@@ -985,9 +987,7 @@ export type Recovery =
 /**  A way to put a finding right. */
 export type Remedy = 
 /**  The field is blank, and nothing else is wrong with it. */
-"fill_in" | "add_lookup" | "add_idempotency_key" | "add_connection" | 
-/**  The field is a rule's comparison, which should be `has_any`. */
-"use_has_any" | "use_has_none";
+"fill_in" | "add_lookup" | "add_idempotency_key" | "add_connection";
 
 /**  What is unfinished in the journal. Any of it may have been done since, so nothing starts until someone confirms. */
 export type Restored = {

@@ -194,6 +194,15 @@ pub struct Finding {
     pub remedies: Vec<Remedy>,
     /// Set when the field holds one, which the editor offers to make a secret.
     pub credential: Option<TypedCredential>,
+    /// What the field should hold instead, which the editor offers to put there.
+    pub suggestion: Option<String>,
+}
+
+impl Finding {
+    pub fn new(severity: Severity, step: Option<String>, field: &str, message: String) -> Self {
+        let field = field.to_owned();
+        Self { severity, step, field, message, remedies: Vec::new(), credential: None, suggestion: None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
@@ -221,9 +230,6 @@ pub enum Remedy {
     AddLookup,
     AddIdempotencyKey,
     AddConnection,
-    /// The field is a rule's comparison, which should be `has_any`.
-    UseHasAny,
-    UseHasNone,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

@@ -27,14 +27,8 @@ impl Engine {
                 advice.extend(self.sharing(id, once).await?);
                 advice.extend(self.untested(once).await?);
             }
-            checkup.findings.extend(advice.into_iter().map(|(field, message)| Finding {
-                severity: Severity::Advice,
-                step: Some(step.clone()),
-                field: field.to_owned(),
-                message,
-                remedies: Vec::new(),
-                credential: None,
-            }));
+            let finding = |(field, message)| Finding::new(Severity::Advice, Some(step.clone()), field, message);
+            checkup.findings.extend(advice.into_iter().map(finding));
         }
         Ok(checkup)
     }

@@ -108,13 +108,19 @@ impl Checked {
 }
 
 impl<'a> Examination<'a> {
-    fn find(&mut self, severity: Severity, field: &str, message: impl Into<String>, remedies: &[Remedy]) {
+    fn finding(&self, severity: Severity, field: &str, message: impl Into<String>) -> Finding {
         let mut message = reprise_model::words::sentence(&message.into());
         if let Some(first) = message.get_mut(..1) {
             first.make_ascii_uppercase();
         }
-        let (step, field) = (self.step.map(str::to_owned), field.to_owned());
-        let finding = Finding { severity, step, field, message, remedies: remedies.to_vec(), credential: None };
+        Finding::new(severity, self.step.map(str::to_owned), field, message)
+    }
+
+    fn find(&mut self, severity: Severity, field: &str, message: impl Into<String>, remedies: &[Remedy]) {
+        self.report(Finding { remedies: remedies.to_vec(), ..self.finding(severity, field, message) });
+    }
+
+    fn report(&mut self, finding: Finding) {
         if !self.examined.checkup.findings.contains(&finding) {
             self.examined.checkup.findings.push(finding);
         }

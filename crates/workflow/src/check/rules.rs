@@ -1,6 +1,6 @@
 //! The rules of a condition that can be read, and would fail or mislead.
 
-use reprise_model::{Remedy, Severity};
+use reprise_model::{Finding, Severity};
 use serde_json::Value;
 
 use super::Examination;
@@ -36,15 +36,15 @@ impl Examination<'_> {
         if !only_path(text(rule, "left")).is_some_and(is_tags) || self.has_tags_as_a_list() {
             return;
         }
-        let (trap, op, remedy) = match text(rule, "op") {
-            "contains" => ("“contains” also finds vip in ex-vip", "has any of", Remedy::UseHasAny),
-            "not_contains" => ("“does not contain” also finds vip in ex-vip", "has none of", Remedy::UseHasNone),
-            "==" => ("“is” holds only if there is no other tag", "has any of", Remedy::UseHasAny),
-            "!=" => ("“is not” holds as soon as there is another tag", "has none of", Remedy::UseHasNone),
+        let (trap, label, op) = match text(rule, "op") {
+            "contains" => ("“contains” also finds vip in ex-vip", "has any of", "has_any"),
+            "not_contains" => ("“does not contain” also finds vip in ex-vip", "has none of", "has_none"),
+            "==" => ("“is” holds only if there is no other tag", "has any of", "has_any"),
+            "!=" => ("“is not” holds as soon as there is another tag", "has none of", "has_none"),
             _ => return,
         };
-        let message = format!("Tags come as one text, so {trap}. “{op}” compares whole tags.");
-        self.find(Severity::Advice, field, message, &[remedy]);
+        let message = format!("Tags come as one text, so {trap}. “{label}” compares whole tags.");
+        self.report(Finding { suggestion: Some(op.to_owned()), ..self.finding(Severity::Advice, field, message) });
     }
 
     pub(super) fn check_tags_in_liquid(&mut self, field: &str, source: &str) {

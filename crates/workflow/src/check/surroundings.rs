@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use reprise_model::{Connection, ConnectionSettings, Remedy, Severity};
+use reprise_model::{Connection, ConnectionSettings, Finding, Remedy, Severity};
 use reprise_template::Script;
 use serde_json::Value;
 
@@ -57,10 +57,7 @@ impl Examination<'_> {
         for Typed { field, credential, .. } in typed_in(step) {
             let message = "This looks like a password or a token. Typed here, it is stored unencrypted, and every \
                            editor can read it.";
-            self.find(Severity::Advice, &field, message, &[]);
-            if let Some(finding) = self.examined.checkup.findings.last_mut() {
-                finding.credential = Some(credential);
-            }
+            self.report(Finding { credential: Some(credential), ..self.finding(Severity::Advice, &field, message) });
         }
     }
 

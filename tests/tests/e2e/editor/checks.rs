@@ -172,7 +172,7 @@ async fn what_would_mislead_is_pointed_out() {
         ("late message", "has no “totalPrice”"),
     ];
     assert_found(&advice, &expected);
-    assert_eq!(advice[0].remedies, [Remedy::UseHasAny]);
+    assert_eq!(advice[0].suggestion.as_deref(), Some("has_any"));
 }
 
 #[tokio::test]

@@ -31,5 +31,6 @@ export function asFinding({ step, path, meant }: Unread): Finding {
     meant === "number"
       ? "Type a number with nothing between its thousands, such as 1500 or 1.5."
       : "This is not valid JSON. Put it right, or undo it.";
-  return { severity: "error", step, field: path.map(nameOf).join("."), message, remedies: [], credential: null };
+  const field = path.map(nameOf).join(".");
+  return { severity: "error", step, field, message, remedies: [], credential: null, suggestion: null };
 }

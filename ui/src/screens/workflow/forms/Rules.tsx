@@ -1,7 +1,6 @@
 // A condition's rules, in groups of which all or any must hold.
 
 import { CaseSensitive, Plus, Trash2 } from "lucide-react";
-import type { Remedy } from "../../../bindings";
 import { Button, Select } from "../../../components/controls";
 import { ActionMenu } from "../../../components/ActionMenu";
 import { isContainer, isObject, type Json, type JsonObject, type Path, textOf, withValue } from "../file/json";
@@ -31,7 +30,6 @@ const OPERATORS: Record<string, string> = {
   before: "is before",
   after: "is after",
 };
-const BETTER_OPERATORS: Partial<Record<Remedy, string>> = { use_has_any: "has_any", use_has_none: "has_none" };
 const NEW_RULE = { op: "==" };
 
 const hasNoRight = (op: string) => op.endsWith("_blank");
@@ -82,7 +80,7 @@ function Rule({ path, onRemove }: { path: Path; onRemove: () => void }) {
   const rule = isObject(value) ? value : {};
   const op = textOf(rule.op);
   const findings = findingsAt(useForm().findings, [...path, "op"]);
-  const better = findings.flatMap(({ remedies }) => remedies).map((remedy) => BETTER_OPERATORS[remedy])[0];
+  const better = findings.find(({ suggestion }) => suggestion)?.suggestion;
   const toggleCase = () => set(withValue(rule, ["ignore_case"], rule.ignore_case ? undefined : true));
   return (
     <div className="rule field">
