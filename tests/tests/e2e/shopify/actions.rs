@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use reprise_model::Applied::{Done, NotDone, Uncertain};
 use reprise_model::Class::{NotExecuted, Permanent, Unknown};
 use reprise_model::RunStatus;
-use reprise_tests::{Destination, Reply, until};
+use reprise_tests::until;
 use serde_json::{Value, json};
 
 use crate::shopify::scene::{KETTLE, Scene, WAREHOUSE, with};
@@ -170,13 +170,14 @@ async fn a_cancellation_is_followed_to_its_end() {
 
     let unfinished = Fault::Says(json!({ "data": { "node": { "status": "STARTED", "errors": [] } } }));
     scene.shop.will([Fault::None, Fault::None].into_iter().chain(std::iter::repeat_n(unfinished, 20)));
-    let ledger = Destination::start().await;
-    let find = json!({ "kind": "http_request", "url": ledger.script("/refunds", [Reply::from(200).body("[]")]) });
-    let lookup = json!({ "step": find, "found": "{{ output.body.first.id }}", "settle_seconds": 1 });
+    let query = "query ($id: ID!) { order(id: $id) { cancelledAt } }";
+    let find = with(typed.clone(), json!({ "document": query }));
+    let lookup = json!({ "step": find, "found": "{{ output.data.order.cancelledAt }}", "settle_seconds": 1 });
     let once = json!({ "action": "cancel", "key": "{{ event.id }}", "lookup": lookup });
     let impatient = with(cancel.clone(), json!({ "timeout_seconds": 2, "once": once }));
     scene.run(impatient).await.assert(&[Some(Unknown)], Some(Uncertain)).says("had not said how it ended");
-    assert_eq!(ledger.hits("/refunds"), 0, "no lookup can vouch for what is still under way");
+    let has_looked_up = scene.shop.requests().iter().any(|it| it["query"] == query);
+    assert!(!has_looked_up, "no lookup can vouch for what is still under way");
     assert_eq!(scene.order("cancelReason")["cancelReason"], Value::Null);
 
     scene.shop.store.change_ways(|ways| ways.cancellations_fail_with = None);
