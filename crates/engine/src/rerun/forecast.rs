@@ -75,7 +75,7 @@ impl Standing {
         if self.rows().all(|past| past.write == Write::NotApplied) {
             return Vec::new();
         }
-        let index = self.version.workflow.index();
+        let (indexes, index) = (self.indexes(), self.version.workflow.index());
         // A key covers the tries of one pass, and not what an earlier pass did under another.
         let is_sent_again = |it: &PastRow| {
             let step = index.get(it.row.place.step.as_str()).filter(|_| it.row.operation.is_none());
@@ -90,9 +90,14 @@ impl Standing {
             let located = index.get(past.row.place.step.as_str());
             located.into_iter().flat_map(Located::other_sides).any(|(it, _)| missed_a_value.contains(it.id.as_str()))
         };
+        // A row is found by its place, which a step that was renamed or moved has left.
+        let has_stayed = |it: &&PastRow| {
+            let id = it.row.place.step.as_str();
+            indexes[&it.version].get(id).zip(index.get(id)).is_some_and(|(was, is)| is.stands_like(was))
+        };
         let meeting = |past: &PastRow| {
             let passes = &self.places[&past.row.place];
-            let is_settled = self.deciding_row(&past.row.place).is_some_and(|it| match it.write {
+            let is_settled = self.deciding_row(&past.row.place).filter(has_stayed).is_some_and(|it| match it.write {
                 Write::NotApplied => false,
                 // Its review can be answered at any moment. Only a write that has one of its own is then still held back.
                 Write::InDoubt(_) => {
@@ -112,6 +117,11 @@ impl Standing {
         effects.into_iter().filter(|(fate, _)| *fate != Fate::Protected).map(|(_, effect)| effect.sentence).collect()
     }
 
+    /// The steps of each version that the chain has run.
+    fn indexes(&self) -> HashMap<u32, Index<'_>> {
+        self.versions.iter().map(|(number, old)| (*number, old.workflow.index())).collect()
+    }
+
     /// What has happened, or may have. `is_spared` says which steps a further run does not send.
     fn effects(
         &self,
@@ -119,9 +129,7 @@ impl Standing {
         meeting: impl Fn(&PastRow) -> Meeting,
         is_spared: impl Fn(&Place) -> bool,
     ) -> Vec<(Fate, PastEffect)> {
-        let indexes: HashMap<_, _> =
-            self.versions.iter().map(|(number, old)| (*number, old.workflow.index())).collect();
-        let index = self.version.workflow.index();
+        let (indexes, index) = (self.indexes(), self.version.workflow.index());
         let mut effects: IndexMap<(&str, Fate), PastEffect> = IndexMap::new();
         let mut operations = HashSet::new();
         // Newest first, so that an operation is judged by the last row that met it.

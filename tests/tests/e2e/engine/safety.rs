@@ -66,6 +66,36 @@ async fn what_the_latest_version_could_repeat_is_safe_only_on_the_original() {
 }
 
 #[tokio::test]
+async fn an_answer_from_before_a_run_again_does_not_cover_a_step_that_is_renamed_or_moved() {
+    let scene = Scene::start().await;
+    let refund = scene.post_once_off("refund", [Reply::lost_answer(), 422.into(), 200.into()]);
+    let again = scene.again(&scene.run(json!([refund]), order()).await).await;
+    scene.review(json!({ "outcome": "happened" })).await;
+    assert_eq!(counts(&scene).await.safe, 1);
+
+    let in_a_loop = json!({ "id": "each", "kind": "repeat_for_each", "items": [1], "steps": [refund] });
+    for changed in [with(refund, json!({ "id": "renamed" })), in_a_loop] {
+        scene.publish(json!([changed])).await;
+        assert_eq!(scene.plan(&again).await.repeats.len(), 1, "{changed}");
+        assert_eq!(retry_the_safe(&scene).await, 0);
+    }
+    assert_eq!(scene.applied(), ["refund"]);
+}
+
+#[tokio::test]
+async fn a_step_that_was_moved_before_the_run_again_that_did_it_is_not_repeated() {
+    let scene = Scene::start().await;
+    let refund = scene.post("refund", [200]);
+    let run = scene.run(json!([refund]), order()).await;
+    let always = json!({ "left": "a", "op": "==", "right": "a" });
+    let moved = json!({ "id": "always", "kind": "condition", "when": always, "then": [refund] });
+    scene.publish(json!([moved, scene.post("crm", [422, 200])])).await;
+    scene.again(&run).await;
+    assert_eq!(retry_the_safe(&scene).await, 1);
+    assert_eq!(scene.applied(), ["refund", "refund", "crm"]);
+}
+
+#[tokio::test]
 async fn a_resume_that_may_take_the_other_side_from_an_earlier_pass_is_not_safe() {
     let scene = Scene::start().await;
     let replies = [Reply::from(200).body("no"), 503.into(), Reply::from(200).body("yes")];
