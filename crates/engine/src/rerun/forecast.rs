@@ -57,7 +57,7 @@ impl Standing {
                 .any(|it| it.row.operation.is_some() && matches!(it.write, Write::Done(_)))
         };
         let (protected, repeats): (Vec<_>, Vec<_>) = self
-            .effects(event, |_| Meeting::Anew, is_spared)
+            .effects(event, &self.indexes(), |_| Meeting::Anew, is_spared)
             .into_iter()
             .partition(|(fate, _)| *fate == Fate::Protected);
         let [protected, repeats] =
@@ -113,7 +113,7 @@ impl Standing {
                 (false, _) => Meeting::Anew,
             }
         };
-        let effects = self.effects(self.basis.event, meeting, |place| self.is_done(place));
+        let effects = self.effects(self.basis.event, &indexes, meeting, |place| self.is_done(place));
         effects.into_iter().filter(|(fate, _)| *fate != Fate::Protected).map(|(_, effect)| effect.sentence).collect()
     }
 
@@ -126,10 +126,11 @@ impl Standing {
     fn effects(
         &self,
         event: Uuid,
+        indexes: &HashMap<u32, Index<'_>>,
         meeting: impl Fn(&PastRow) -> Meeting,
         is_spared: impl Fn(&Place) -> bool,
     ) -> Vec<(Fate, PastEffect)> {
-        let (indexes, index) = (self.indexes(), self.version.workflow.index());
+        let index = self.version.workflow.index();
         let mut effects: IndexMap<(&str, Fate), PastEffect> = IndexMap::new();
         let mut operations = HashSet::new();
         // Newest first, so that an operation is judged by the last row that met it.
@@ -160,13 +161,11 @@ impl Standing {
     /// Whether Run again would send an uncertain write a second time, or could only stop at one. Without an operation
     /// a key does not help, as Run again makes a fresh one, and there is no lookup.
     pub fn again_needs_review(&self, now: DateTime<Utc>) -> bool {
-        let index = self.version.workflow.index();
+        let (indexes, index) = (self.indexes(), self.version.workflow.index());
         self.rows().filter(|past| past.write.doubt().is_some()).any(|past| {
             let Some(step) = index.get(past.row.place.step.as_str()).map(|located| located.step) else { return true };
             let next = match step.effect() {
-                Some(_)
-                    if is_protected(past, self.newest.event, &self.versions[&past.version].workflow.index(), step) =>
-                {
+                Some(_) if is_protected(past, self.newest.event, &indexes[&past.version], step) => {
                     next_for(past, step, past.row.started_at.is_some() || past.version != self.version.number, now)
                 }
                 Some(step) => {
