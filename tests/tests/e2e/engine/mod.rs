@@ -1,33 +1,15 @@
 //! A real engine behind its API, judged by what reaches the destination.
 
 mod access;
-mod advice;
-mod alerts;
-mod answers;
 mod api;
-mod attention;
-mod clock;
 pub mod customers;
 mod damage;
-mod data_requests;
-mod erasure;
-mod event_retries;
 mod filters;
-mod flow;
 mod generated;
-mod http;
-mod http_bodies;
-mod intake;
-mod jobs;
-mod keys;
-mod once;
+mod privacy;
+mod recovery;
 mod released;
 mod reports;
-mod requests_by_hand;
-mod resume;
-mod retention;
-mod safety;
+mod runs;
 mod scene;
 mod search;
-mod secrets;
-mod stopping;

@@ -12,9 +12,9 @@ use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 use tokio_util::sync::CancellationToken;
 
-use crate::window::driver::Window;
-use crate::window::tray::Tray;
-use crate::window::x11::Screen;
+use crate::window::rig::driver::Window;
+use crate::window::rig::tray::Tray;
+use crate::window::rig::x11::Screen;
 
 /// The program by itself, with no WebDriver, on a named data folder.
 struct Laptop {

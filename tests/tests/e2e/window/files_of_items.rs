@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn a_corrected_file_is_read_again_and_a_changed_one_starts_nothing_unseen() {

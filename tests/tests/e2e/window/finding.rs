@@ -7,8 +7,8 @@ use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerA
 use reprise_tests::Rig;
 use serde_json::json;
 
-use crate::window::driver::Window;
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::driver::Window;
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn runs_are_compared_noted_summed_up_and_dismissed() {

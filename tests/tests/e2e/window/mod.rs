@@ -2,31 +2,17 @@
 //!
 //! Both programs must have been built first, which `cargo xtask test` does.
 
-mod accessibility;
-mod alerts;
 mod background;
-mod connections;
-mod driver;
 mod editor;
-mod failed_order;
-mod feeds;
+mod failures;
 mod files_of_items;
 mod finding;
-mod first_start;
-mod jobs;
-mod keyboard;
 mod payloads;
-mod pictures;
 mod practice;
 mod privacy;
-mod recovery;
 mod restore;
-mod served;
-mod shop;
+mod rig;
+mod setup;
 mod small;
-mod startup;
 mod step_kinds;
-mod stores;
 mod team;
-mod tray;
-mod x11;

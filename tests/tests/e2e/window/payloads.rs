@@ -3,7 +3,7 @@
 use fantoccini::key::Key;
 use serde_json::json;
 
-use crate::window::shop::Shop;
+use crate::window::rig::shop::Shop;
 
 const EVENT: &str = r#"{"id":820982911946154508,"rate":0.2345678901234568}"#;
 const EDITED: &str = r#"{"id":820982911946154508,"rate":0.2345678901234568,"note":"edited"}"#;

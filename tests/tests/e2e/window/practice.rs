@@ -1,6 +1,6 @@
 //! Practice mode: a newcomer finds a run of each kind, switches the CRM back on, and gets an order through.
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 /// Opens the window, and waits for the opening's last run.
 async fn after_the_opening() -> Window {

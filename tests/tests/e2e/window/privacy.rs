@@ -4,7 +4,7 @@ use reprise_tests::Rig;
 use serde_json::{Value, json};
 
 use crate::engine::customers::ANN;
-use crate::window::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
+use crate::window::rig::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
 
 async fn request(shop: &Shop, topic: &str, orders: &str, order: u64) {
     let customer = json!({ "id": 612_903_847_551_u64, "email": "ann@example.com" });

@@ -7,7 +7,7 @@ use reprise_model::RunStatus;
 use reprise_tests::{Rig, until};
 use serde_json::json;
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 #[tokio::test]
 async fn nothing_goes_on_until_a_person_has_chosen() {

@@ -5,8 +5,8 @@ use reprise_model::{Resume, Role};
 use reprise_tests::{Reply, Rig, until};
 use serde_json::json;
 
-use crate::window::driver::Window;
-use crate::window::shop::{Shop, WEBHOOK_SECRET, order, order_ids};
+use crate::window::rig::driver::Window;
+use crate::window::rig::shop::{Shop, WEBHOOK_SECRET, order, order_ids};
 
 pub const LONG_NAME: &str = "WAREHOUSE_MANAGEMENT_NORTHWOOD_HOMEWARE_WHOLESALE_WEEKEND_WORKER";
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use unftp_sbe_fs::Filesystem;
 
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn a_function_needs_no_second_program() {

@@ -9,9 +9,9 @@ use reprise_model::{JobStatus, Role};
 use reprise_tests::{Destination, Reply};
 use serde_json::{Value, json};
 
-use crate::window::driver::Window;
-use crate::window::served::Served;
-use crate::window::shop::Shop;
+use crate::window::rig::driver::Window;
+use crate::window::rig::served::Served;
+use crate::window::rig::shop::Shop;
 use crate::window::small::LONG_NAME;
 
 /// Orders of each of these kinds go to a service of their own. Other orders need none.

@@ -6,7 +6,7 @@ use reprise_tests::Reply;
 use serde_json::json;
 
 use super::{card, labelled};
-use crate::window::shop::Shop;
+use crate::window::rig::shop::Shop;
 
 #[tokio::test]
 async fn a_workflow_is_built_from_blank_and_handles_an_order() {

@@ -6,8 +6,8 @@ use fantoccini::key::Key;
 use serde_json::{Value, json};
 
 use super::{card, drafted, labelled, with_control};
-use crate::window::driver::Window;
-use crate::window::shop::Shop;
+use crate::window::rig::driver::Window;
+use crate::window::rig::shop::Shop;
 
 /// The ids, with those of a loop's steps in brackets after its own.
 fn shape(steps: &Value) -> String {

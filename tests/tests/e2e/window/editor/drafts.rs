@@ -4,8 +4,8 @@ use fantoccini::key::Key;
 use serde_json::json;
 
 use super::{card, drafted};
-use crate::window::driver::Window;
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::driver::Window;
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 const NAME: &str = "Send orders to the CRM";
 

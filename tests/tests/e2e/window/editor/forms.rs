@@ -6,7 +6,7 @@ use reprise_tests::until;
 use serde_json::json;
 
 use super::{card, drafted};
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn opening_and_saving_every_kind_and_field_changes_nothing() {

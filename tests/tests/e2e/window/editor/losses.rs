@@ -4,7 +4,7 @@ use fantoccini::key::Key;
 use serde_json::json;
 
 use super::{card, drafted, labelled};
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 const NAME: &str = "Send orders to the CRM";
 

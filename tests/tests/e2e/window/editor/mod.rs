@@ -12,7 +12,7 @@ use reprise_client::Client;
 use reprise_tests::until;
 use serde_json::Value;
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 fn card(title: &str) -> String {
     format!("//button[@data-step][.//strong = \"{title}\"]")

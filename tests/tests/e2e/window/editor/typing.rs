@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{card, drafted, labelled};
-use crate::window::shop::Shop;
+use crate::window::rig::shop::Shop;
 
 #[tokio::test]
 async fn a_comma_in_a_number_is_asked_about_and_tags_are_compared_whole() {

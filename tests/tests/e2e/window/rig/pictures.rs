@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use tokio::process::Command;
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 const SIZES: [(u32, u32); 2] = [(900, 600), (1440, 900)];
 /// Time for the page to be laid out and for fades to end.

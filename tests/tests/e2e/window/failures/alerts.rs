@@ -3,7 +3,7 @@
 use reprise_tests::until;
 use serde_json::json;
 
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn a_failure_is_announced_on_the_desktop_and_to_a_webhook() {

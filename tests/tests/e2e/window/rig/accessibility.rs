@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 const AXE: &str = "../ui/node_modules/axe-core/axe.min.js";
 

@@ -6,9 +6,9 @@ use reprise_model::{Paging, RunFilter};
 use reprise_testbed::desktop::TOKEN;
 use reprise_tests::until;
 
-use crate::window::driver::Window;
-use crate::window::served::Served;
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::driver::Window;
+use crate::window::rig::served::Served;
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 async fn data_folder(window: &Window) -> PathBuf {
     window.press("Settings").await;

@@ -4,7 +4,7 @@ use reprise_practice::{Plan, Store};
 use reprise_tests::{admin_api, until};
 use serde_json::json;
 
-use crate::window::shop::{DOMAIN, Shop};
+use crate::window::rig::shop::{DOMAIN, Shop};
 
 #[tokio::test]
 async fn a_polled_store_says_how_it_stands_and_a_search_catches_up() {

@@ -7,7 +7,7 @@ use reprise_tests::{Reply, until};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn an_outage_of_fifty_runs_is_cleared_by_one_job() {

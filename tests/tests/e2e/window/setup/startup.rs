@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use reprise_engine::{Config, Engine};
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 #[tokio::test]
 async fn a_taken_port_and_a_second_engine_are_explained() {

@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 /// `REPRISE_TEST_ORDER` names another order's file to do this with.
 #[tokio::test]

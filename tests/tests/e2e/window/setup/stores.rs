@@ -6,7 +6,7 @@ use reprise_practice::{Plan, Store};
 use reprise_tests::{CLIENT_SECRET, Rig, SHOP, admin_api, until};
 use serde_json::json;
 
-use crate::window::shop::{DOMAIN, Shop, order, order_ids};
+use crate::window::rig::shop::{DOMAIN, Shop, order, order_ids};
 
 #[tokio::test]
 async fn the_guide_names_a_wrong_secret_a_lacking_scope_and_withheld_data_and_the_first_order_arrives() {

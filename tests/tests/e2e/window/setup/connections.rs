@@ -6,7 +6,7 @@ use reprise_practice::{Plan, Store};
 use reprise_tests::admin_api;
 use serde_json::json;
 
-use crate::window::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
+use crate::window::rig::shop::{DOMAIN, Shop, WEBHOOK_SECRET, order, order_ids};
 
 #[tokio::test]
 async fn a_store_is_added_and_tested_and_its_first_order_handled() {

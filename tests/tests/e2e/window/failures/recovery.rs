@@ -4,7 +4,7 @@ use reprise_model::{Paging, ReviewFilter, RunFilter};
 use reprise_tests::Reply;
 use serde_json::json;
 
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 #[tokio::test]
 async fn a_lost_answer_is_reviewed_and_resumed() {

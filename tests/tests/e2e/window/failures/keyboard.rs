@@ -2,8 +2,8 @@
 
 use fantoccini::key::Key;
 
-use crate::window::driver::Window;
-use crate::window::shop::{Shop, order, order_ids};
+use crate::window::rig::driver::Window;
+use crate::window::rig::shop::{Shop, order, order_ids};
 
 const MOST_TABS: u32 = 80;
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use uuid::Uuid;
 
-use crate::window::driver::Window;
+use crate::window::rig::driver::Window;
 
 pub const DOMAIN: &str = "lantern-goods.myshopify.com";
 pub const WEBHOOK_SECRET: &str = "signs-the-test-orders";

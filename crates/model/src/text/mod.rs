@@ -1,0 +1,6 @@
+//! How values are read from text and written into it.
+
+pub mod address;
+pub mod currency;
+pub mod spelling;
+pub mod words;

@@ -1,0 +1,9 @@
+//! The window, what stands around it, and the ways to look at it.
+
+pub mod accessibility;
+pub mod driver;
+pub mod pictures;
+pub mod served;
+pub mod shop;
+pub mod tray;
+pub mod x11;

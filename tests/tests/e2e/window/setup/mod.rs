@@ -1,0 +1,7 @@
+//! Starting Reprise, and connecting it to stores.
+
+mod connections;
+mod feeds;
+mod first_start;
+mod startup;
+mod stores;
