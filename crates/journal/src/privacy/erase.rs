@@ -7,10 +7,12 @@ use futures::FutureExt;
 use strum::{EnumString, IntoStaticStr};
 use uuid::Uuid;
 
-use super::leftovers;
-use crate::chains::{drop_from_search, execute_all, of_chain, unsettled};
-use crate::columns::{Columns, word};
-use crate::{DbRow, Error, Journal, Result, Tx, search, sql};
+use super::outside_runs;
+use crate::db::columns::{Columns, word};
+use crate::db::{DbRow, Tx, sql};
+use crate::queries::search;
+use crate::runs::chains::{drop_from_search, execute_all, of_chain, unsettled};
+use crate::{Error, Journal, Result};
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
@@ -64,54 +66,56 @@ impl Journal {
     pub async fn unerased_chains(&self, request: Uuid) -> Result<Vec<(Uuid, Tie)>> {
         let read = |row: &DbRow| Ok((row.try_get("chain")?, row.word("tie")?));
         let query = sql::query("SELECT * FROM redactions WHERE request = $1 AND stage IN ('awaited', 'stopped')");
-        query.bind(request).fetch_all(&self.readers).await?.iter().map(read).collect()
+        query.bind(request).fetch_all(&self.db.readers).await?.iter().map(read).collect()
     }
 
     /// The chains that are left to do their work first.
     pub async fn awaited_chains(&self, request: Uuid) -> Result<HashSet<Uuid>> {
         let query = sql::query_scalar("SELECT chain FROM redactions WHERE request = $1 AND stage = 'awaited'");
-        Ok(query.bind(request).fetch_all(&self.readers).await?.into_iter().collect())
+        Ok(query.bind(request).fetch_all(&self.db.readers).await?.into_iter().collect())
     }
 
     /// Skips the job items that were to start these events. The events that have no runs are erased at once. Returns
     /// the chains of the others.
     pub async fn withdraw_events(&self, events: Vec<Uuid>) -> Result<Vec<Uuid>> {
-        self.write(move |tx| withdraw(tx, events).boxed()).await
+        self.db.write(move |tx| withdraw(tx, events).boxed()).await
     }
 
     /// With `patience`, a chain that is not the customer's own is only noted while it has work left. Returns the runs
     /// that are to be canceled.
     pub async fn stop_chains(&self, request: Uuid, chains: Vec<(Uuid, Tie)>, patience: bool) -> Result<Vec<Uuid>> {
-        self.write(move |tx| {
-            async move {
-                let mut unfinished = Vec::new();
-                for (chain, tie) in chains {
-                    unfinished.extend(stop(tx, request, chain, tie, patience).await?);
+        self.db
+            .write(move |tx| {
+                async move {
+                    let mut unfinished = Vec::new();
+                    for (chain, tie) in chains {
+                        unfinished.extend(stop(tx, request, chain, tie, patience).await?);
+                    }
+                    Ok(unfinished)
                 }
-                Ok(unfinished)
-            }
-            .boxed()
-        })
-        .await
+                .boxed()
+            })
+            .await
     }
 
     /// Erases up to `most` stopped chains whose runs have ended. Returns whether it found any.
     pub async fn erase_chains(&self, request: Uuid, most: u32) -> Result<bool> {
-        self.write(move |tx| {
-            async move {
-                let query = sql::query(
-                    "SELECT d.chain, d.tie FROM redactions d WHERE d.request = $1 AND d.stage = 'stopped'
+        self.db
+            .write(move |tx| {
+                async move {
+                    let query = sql::query(
+                        "SELECT d.chain, d.tie FROM redactions d WHERE d.request = $1 AND d.stage = 'stopped'
                        AND NOT EXISTS (SELECT 1 FROM runs WHERE chain = d.chain AND ended_at IS NULL) LIMIT $2",
-                );
-                let chains = query.bind(request).bind(most).fetch_all(&mut *tx).await?;
-                for found in &chains {
-                    erase(tx, request, found.try_get("chain")?, found.word("tie")?).await?;
+                    );
+                    let chains = query.bind(request).bind(most).fetch_all(&mut *tx).await?;
+                    for found in &chains {
+                        erase(tx, request, found.try_get("chain")?, found.word("tie")?).await?;
+                    }
+                    Ok(!chains.is_empty())
                 }
-                Ok(!chains.is_empty())
-            }
-            .boxed()
-        })
-        .await
+                .boxed()
+            })
+            .await
     }
 }
 
@@ -166,7 +170,7 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
     if tie != Tie::Mentions {
         execute_all(tx, &SUBJECTS, chain).await?;
         for key in operations {
-            leftovers::erase_unshared_operation(tx, &key).await?;
+            outside_runs::erase_unshared_operation(tx, &key).await?;
         }
         let events = sql::query_scalar("SELECT DISTINCT event FROM runs WHERE chain = $1 AND event <> $2");
         for own in events.bind(chain).bind(request).fetch_all(&mut *tx).await? {

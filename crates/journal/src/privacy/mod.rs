@@ -1,7 +1,7 @@
-//! Shopify's privacy requests. `scan` reads what they may concern, and `erase` and `leftovers` take it out.
+//! Shopify's privacy requests. `scan` reads what they may concern, and `erase` and `outside_runs` take it out.
 
 mod erase;
-mod leftovers;
+mod outside_runs;
 mod scan;
 
 use chrono::{DateTime, Utc};
@@ -10,11 +10,13 @@ use reprise_model::{Page, PrivacyFilter, PrivacyKind, PrivacyRequest, PrivacySta
 use uuid::Uuid;
 
 pub use self::erase::Tie;
-pub use self::leftovers::{Mentions, StoredValue};
+pub use self::outside_runs::{Mentions, StoredValue};
 pub use self::scan::{Child, PackedEvent, Reach, RowText};
-use crate::chains::unsettled;
-use crate::columns::{Columns, Window, micros, word};
-use crate::{DbRow, Event, Journal, Notice, Result, Tx, alerts, sql};
+use crate::db::columns::{Columns, Window, micros, word};
+use crate::db::{DbRow, Tx, sql};
+use crate::recovery::alerts;
+use crate::runs::chains::unsettled;
+use crate::{Event, Journal, Notice, Result};
 
 const RUNS_LISTED: u32 = 10;
 
@@ -43,7 +45,7 @@ impl Journal {
     /// How many need attention.
     pub async fn count_privacy_requests(&self) -> Result<u32> {
         let query = "SELECT COUNT(*) FROM privacy_requests WHERE needs_attention OR problem IS NOT NULL";
-        Ok(sql::query_scalar(query).fetch_one(&self.readers).await?)
+        Ok(sql::query_scalar(query).fetch_one(&self.db.readers).await?)
     }
 
     /// The erasures that can go on, oldest first. One that was received by `overdue` waits no longer.
@@ -63,7 +65,7 @@ impl Journal {
 
     /// Raises the request's alert, unless another engine has.
     pub async fn announce_privacy_request(&self, id: Uuid, notice: Notice) -> Result<()> {
-        self.write(move |tx| announce(tx, id, notice).boxed()).await
+        self.db.write(move |tx| announce(tx, id, notice).boxed()).await
     }
 
     /// Takes it off Needs attention, which ends a data request. Returns whether it was there.
@@ -74,40 +76,40 @@ impl Journal {
                state = CASE state WHEN 'open' THEN 'done' ELSE state END
              WHERE id = $1 AND needs_attention",
         );
-        self.execute(query.bind(id).bind(micros(now))).await
+        self.db.execute(query.bind(id).bind(micros(now))).await
     }
 
     pub async fn note_erasure_problem(&self, id: Uuid, problem: &str) -> Result<()> {
         let query = sql::query("UPDATE privacy_requests SET problem = $2 WHERE id = $1 AND state <> 'done'");
-        self.execute(query.bind(id).bind(problem)).await.map(drop)
+        self.db.execute(query.bind(id).bind(problem)).await.map(drop)
     }
 
     pub async fn count_erased_files(&self, id: Uuid, files: u32) -> Result<()> {
         let query = sql::query("UPDATE privacy_requests SET files_erased = files_erased + $2 WHERE id = $1");
-        self.execute(query.bind(id).bind(files)).await.map(drop)
+        self.db.execute(query.bind(id).bind(files)).await.map(drop)
     }
 
     /// The request waits if it has chains left. If not, its own event goes, and with it all that says whom it was for.
     pub async fn end_sweep(&self, id: Uuid) -> Result<()> {
-        self.write(move |tx| end_sweep(tx, id).boxed()).await
+        self.db.write(move |tx| end_sweep(tx, id).boxed()).await
     }
 
     pub async fn finish_erasure(&self, id: Uuid, now: DateTime<Utc>) -> Result<()> {
         let query = sql::query(
             "UPDATE privacy_requests SET state = 'done', ended_at = $2, problem = NULL WHERE id = $1 AND state <> 'done'",
         );
-        self.execute(query.bind(id).bind(micros(now))).await.map(drop)
+        self.db.execute(query.bind(id).bind(micros(now))).await.map(drop)
     }
 
     async fn requests_by(&self, query: sql::Query) -> Result<Vec<PrivacyRequest>> {
-        let mut requests = query.fetch_all(&self.readers).await?.iter().map(request).collect::<Result<Vec<_>>>()?;
+        let mut requests = query.fetch_all(&self.db.readers).await?.iter().map(request).collect::<Result<Vec<_>>>()?;
         for request in requests.iter_mut().filter(|it| it.left_undone > 0 || it.state == PrivacyState::Waiting) {
             let query = sql::query_scalar(concat!(
                 "SELECT d.chain FROM redactions d WHERE d.request = $1 AND (d.left_undone OR (d.stage = 'awaited' AND ",
                 unsettled!("d.chain"),
                 ")) ORDER BY d.chain LIMIT $2"
             ));
-            for chain in query.bind(request.id).bind(RUNS_LISTED).fetch_all(&self.readers).await? {
+            for chain in query.bind(request.id).bind(RUNS_LISTED).fetch_all(&self.db.readers).await? {
                 request.runs.extend(self.chain(chain).await?.pop());
             }
         }

@@ -3,9 +3,10 @@
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use crate::columns::micros;
-use crate::events::decompress;
-use crate::{DbRow, Journal, Result, sql};
+use crate::db::columns::micros;
+use crate::db::{DbRow, sql};
+use crate::intake::events::decompress;
+use crate::{Journal, Result};
 
 const PAGE: u32 = 100;
 
@@ -66,7 +67,7 @@ impl Journal {
             "AND e.id > $3 ORDER BY e.id LIMIT $4"
         ));
         let query = query.bind(&reach.shop).bind(micros(reach.before)).bind(after).bind(PAGE);
-        Ok(query.fetch_all(&self.readers).await?.into_iter().map(read).collect())
+        Ok(query.fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
     }
 
     /// `after` is a run and a position.
@@ -81,12 +82,12 @@ impl Journal {
             "AND r.id = s.run AND e.id = r.event AND (s.run, s.position) > ($3, $4) ORDER BY s.run, s.position LIMIT $5"
         ));
         let query = query.bind(&reach.shop).bind(micros(reach.before)).bind(after.0).bind(after.1).bind(PAGE);
-        Ok(query.fetch_all(&self.readers).await?.into_iter().map(read).collect())
+        Ok(query.fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
     }
 
     pub async fn chains_of_event(&self, event: Uuid) -> Result<Vec<Uuid>> {
         let query = sql::query_scalar("SELECT DISTINCT chain FROM runs WHERE event = $1 ORDER BY chain");
-        Ok(query.bind(event).fetch_all(&self.readers).await?)
+        Ok(query.bind(event).fetch_all(&self.db.readers).await?)
     }
 
     pub async fn children_of_chain(&self, chain: Uuid) -> Result<Vec<Child>> {
@@ -98,7 +99,7 @@ impl Journal {
              WHERE p.chain = $1 AND s.run = p.id AND s.kind = 'start_workflow' AND s.status = 'succeeded'
                AND c.id = s.linked_run",
         );
-        Ok(query.bind(chain).fetch_all(&self.readers).await?.into_iter().map(read).collect())
+        Ok(query.bind(chain).fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
     }
 
     /// The rows that work on Files or on the key-value store. The text is what the latter was sent, or else the output.
@@ -116,6 +117,6 @@ impl Journal {
                AND s.kind IN ('files', 'download_file', 'storage', 'file_transfer', 'key_value')
              ORDER BY s.run, s.position LIMIT $3",
         );
-        query.bind(after.0).bind(after.1).bind(PAGE).fetch_all(&self.readers).await?.iter().map(read).collect()
+        query.bind(after.0).bind(after.1).bind(PAGE).fetch_all(&self.db.readers).await?.iter().map(read).collect()
     }
 }

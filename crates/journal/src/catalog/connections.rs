@@ -1,0 +1,53 @@
+//! Saved connections. Secrets arrive here already sealed.
+
+use chrono::{DateTime, Utc};
+use reprise_model::ConnectionSettings;
+
+use crate::db::columns::{Columns, json, micros};
+use crate::db::{DbRow, sql};
+use crate::{Journal, Result};
+
+#[derive(Clone)]
+pub struct StoredConnection {
+    pub name: String,
+    /// With every secret taken out.
+    pub settings: ConnectionSettings,
+    pub sealed_secrets: Vec<u8>,
+    pub updated_at: DateTime<Utc>,
+}
+
+impl Journal {
+    pub async fn save_connection(&self, connection: StoredConnection) -> Result<()> {
+        let query = sql::query(
+            "INSERT INTO connections (name, settings, secrets, updated_at) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (name) DO UPDATE SET settings = $2, secrets = $3, updated_at = $4",
+        )
+        .bind(connection.name)
+        .bind(json(&connection.settings)?)
+        .bind(connection.sealed_secrets)
+        .bind(micros(connection.updated_at));
+        self.db.execute(query).await.map(drop)
+    }
+
+    /// Returns whether there was one.
+    pub async fn delete_connection(&self, name: &str) -> Result<bool> {
+        self.db.execute(sql::query("DELETE FROM connections WHERE name = $1").bind(name.to_owned())).await
+    }
+
+    pub async fn connections(&self) -> Result<Vec<StoredConnection>> {
+        let read = |row: &DbRow| {
+            Ok(StoredConnection {
+                name: row.try_get("name")?,
+                settings: row.json("settings")?,
+                sealed_secrets: row.try_get("secrets")?,
+                updated_at: row.time("updated_at")?,
+            })
+        };
+        sql::query("SELECT * FROM connections ORDER BY name")
+            .fetch_all(&self.db.readers)
+            .await?
+            .iter()
+            .map(read)
+            .collect()
+    }
+}

@@ -1,0 +1,90 @@
+//! Drafts. A save never overwrites anything but the very revision that it continues.
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use reprise_model::{Draft, SaveDraft, SeenDraft};
+use uuid::Uuid;
+
+use crate::db::columns::{Columns, micros};
+use crate::db::{DbRow, Tx, sql};
+use crate::{Journal, Result};
+
+impl Journal {
+    /// Continues the draft that was seen. If that has moved on or is gone, the save becomes a draft of its own.
+    pub async fn save_draft(&self, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<SeenDraft> {
+        self.db.write(move |tx| async move { keep(tx, &workflow, &save, at).await }.boxed()).await
+    }
+
+    /// The first draft of a workflow. Returns `None` when its id is taken.
+    pub async fn first_draft(&self, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<Option<SeenDraft>> {
+        self.db
+            .write(move |tx| {
+                async move {
+                    let query = sql::query(
+                        "SELECT id FROM workflows WHERE id = $1 UNION SELECT workflow FROM drafts WHERE workflow = $1",
+                    );
+                    match query.bind(&workflow).fetch_optional(&mut *tx).await? {
+                        Some(_) => Ok(None),
+                        None => keep(tx, &workflow, &save, at).await.map(Some),
+                    }
+                }
+                .boxed()
+            })
+            .await
+    }
+
+    /// Returns false when the draft is no longer as it was seen.
+    pub async fn discard_draft(&self, workflow: String, seen: SeenDraft) -> Result<bool> {
+        self.db.write(move |tx| async move { remove(tx, &workflow, seen).await }.boxed()).await
+    }
+
+    /// Newest first.
+    pub async fn drafts(&self, workflow: &str) -> Result<Vec<Draft>> {
+        let query = sql::query("SELECT * FROM drafts WHERE workflow = $1 ORDER BY saved_at DESC, id DESC");
+        query.bind(workflow).fetch_all(&self.db.readers).await?.iter().map(draft).collect()
+    }
+
+    /// Every workflow that has a version or a draft.
+    pub async fn workflow_ids(&self) -> Result<Vec<String>> {
+        let query = sql::query_scalar("SELECT id FROM workflows UNION SELECT workflow FROM drafts");
+        Ok(query.fetch_all(&self.db.readers).await?)
+    }
+}
+
+async fn keep(tx: &mut Tx, workflow: &str, save: &SaveDraft, at: DateTime<Utc>) -> Result<SeenDraft> {
+    let kept = match save.draft {
+        Some(seen) if remove(tx, workflow, seen).await? => SeenDraft { revision: seen.revision + 1, ..seen },
+        _ => SeenDraft { id: Uuid::now_v7(), revision: 1 },
+    };
+    sql::query(
+        "INSERT INTO drafts (id, workflow, revision, base_version, author, saved_at, file)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(kept.id)
+    .bind(workflow)
+    .bind(kept.revision)
+    .bind(save.base_version)
+    .bind(&save.author)
+    .bind(micros(at))
+    .bind(&save.file)
+    .execute(tx)
+    .await?;
+    Ok(kept)
+}
+
+pub(crate) async fn remove(tx: &mut Tx, workflow: &str, seen: SeenDraft) -> Result<bool> {
+    let query = sql::query("DELETE FROM drafts WHERE id = $1 AND workflow = $2 AND revision = $3");
+    Ok(query.bind(seen.id).bind(workflow).bind(seen.revision).execute(tx).await?.rows_affected() > 0)
+}
+
+fn draft(row: &DbRow) -> Result<Draft> {
+    Ok(Draft {
+        id: row.try_get("id")?,
+        workflow: row.try_get("workflow")?,
+        revision: row.try_get("revision")?,
+        base_version: row.try_get("base_version")?,
+        file: row.try_get("file")?,
+        author: row.try_get("author")?,
+        saved_at: row.time("saved_at")?,
+    })
+}

@@ -1,0 +1,74 @@
+//! Named tokens, and the audit trail.
+
+use chrono::{DateTime, Utc};
+use reprise_model::{AuditEntry, Page, Token};
+use uuid::Uuid;
+
+use crate::db::columns::{Columns, Window, micros, word};
+use crate::db::{DbRow, sql};
+use crate::{Journal, Result};
+
+impl Journal {
+    /// Returns false when a token of this name is in use.
+    pub async fn add_token(&self, token: &Token, digest: &[u8]) -> Result<bool> {
+        let query = sql::query(
+            "INSERT INTO tokens (digest, name, role, created_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+        );
+        self.db
+            .execute(query.bind(digest).bind(&token.name).bind(word(token.role)).bind(micros(token.created_at)))
+            .await
+    }
+
+    /// Returns whether one of this name was in use.
+    pub async fn revoke_token(&self, name: &str, now: DateTime<Utc>) -> Result<bool> {
+        let query =
+            sql::query("UPDATE tokens SET revoked_at = $2 WHERE LOWER(name) = LOWER($1) AND revoked_at IS NULL");
+        self.db.execute(query.bind(name).bind(micros(now))).await
+    }
+
+    pub async fn token(&self, digest: &[u8]) -> Result<Option<Token>> {
+        let query = sql::query("SELECT * FROM tokens WHERE digest = $1").bind(digest);
+        query.fetch_optional(&self.db.readers).await?.as_ref().map(token).transpose()
+    }
+
+    /// Those in use come first.
+    pub async fn tokens(&self) -> Result<Vec<Token>> {
+        let query = sql::query("SELECT * FROM tokens ORDER BY revoked_at IS NOT NULL, LOWER(name), created_at");
+        query.fetch_all(&self.db.readers).await?.iter().map(token).collect()
+    }
+
+    pub async fn add_audit_entry(&self, entry: AuditEntry) -> Result<()> {
+        let AuditEntry { id, at, by, what, run, job, workflow } = entry;
+        let query = sql::query(
+            "INSERT INTO audit (id, at, actor, what, run, job, workflow) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        );
+        let query = query.bind(id).bind(micros(at)).bind(by).bind(what).bind(run).bind(job).bind(workflow);
+        self.db.execute(query).await.map(drop)
+    }
+
+    pub async fn audit(&self, window: Window<Uuid>) -> Result<Page<AuditEntry>> {
+        let read = |row: &DbRow| {
+            Ok(AuditEntry {
+                id: row.try_get("id")?,
+                at: row.time("at")?,
+                by: row.try_get("actor")?,
+                what: row.try_get("what")?,
+                run: row.try_get("run")?,
+                job: row.try_get("job")?,
+                workflow: row.try_get("workflow")?,
+            })
+        };
+        let query = sql::query("SELECT * FROM audit WHERE id < $1 ORDER BY id DESC LIMIT $2");
+        let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.db.readers).await?;
+        Ok(window.page(rows.iter().map(read).collect::<Result<_>>()?, |entry| entry.id))
+    }
+}
+
+fn token(row: &DbRow) -> Result<Token> {
+    Ok(Token {
+        name: row.try_get("name")?,
+        role: row.word("role")?,
+        created_at: row.time("created_at")?,
+        revoked_at: row.maybe_time("revoked_at")?,
+    })
+}

@@ -1,0 +1,132 @@
+//! Workflow versions. Once published, a version never changes.
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use reprise_model::{SeenDraft, VersionEntry};
+
+use crate::catalog::drafts;
+use crate::db::columns::{Columns, micros};
+use crate::db::{DbRow, Tx, sql};
+use crate::{Event, Journal, Result};
+
+pub struct NewVersion {
+    pub workflow: String,
+    pub name: String,
+    pub topic: Option<String>,
+    /// What tells its schedule from another, and the schedule's next time. One that is unchanged stays as due as it was.
+    pub schedule: Option<(String, DateTime<Utc>)>,
+    pub file: String,
+    /// Each once-only action, with its revision.
+    pub revisions: Vec<(String, u32)>,
+    /// When set, it is published only on top of this version.
+    pub base_version: Option<u32>,
+    /// The draft that ends with this.
+    pub draft: Option<SeenDraft>,
+    pub author: Option<String>,
+    pub at: DateTime<Utc>,
+}
+
+pub struct StoredVersion {
+    pub version: u32,
+    pub file: String,
+    pub published_at: DateTime<Utc>,
+}
+
+impl Journal {
+    /// Returns the new version's number, or `None` when `base_version` is no longer the latest.
+    pub async fn publish(&self, new: NewVersion) -> Result<Option<u32>> {
+        self.db.write(move |tx| publish(tx, new).boxed()).await
+    }
+
+    /// Every workflow's id and latest version.
+    pub async fn latest_versions(&self) -> Result<Vec<(String, u32)>> {
+        Ok(sql::query_as("SELECT id, version FROM workflows ORDER BY id").fetch_all(&self.db.readers).await?)
+    }
+
+    pub async fn latest_version(&self, workflow: &str) -> Result<Option<u32>> {
+        let query = sql::query_scalar("SELECT version FROM workflows WHERE id = $1");
+        Ok(query.bind(workflow).fetch_optional(&self.db.readers).await?)
+    }
+
+    pub async fn version(&self, workflow: &str, version: u32) -> Result<Option<StoredVersion>> {
+        let read = |row: DbRow| {
+            Ok(StoredVersion { version, file: row.try_get("file")?, published_at: row.time("published_at")? })
+        };
+        let query = sql::query("SELECT file, published_at FROM workflow_versions WHERE workflow = $1 AND version = $2");
+        query.bind(workflow).bind(version).fetch_optional(&self.db.readers).await?.map(read).transpose()
+    }
+
+    /// Newest first.
+    pub async fn versions(&self, workflow: &str) -> Result<Vec<VersionEntry>> {
+        let read = |row: &DbRow| {
+            let (version, author) = (row.try_get("version")?, row.try_get("author")?);
+            Ok(VersionEntry { version, author, published_at: row.time("published_at")? })
+        };
+        let query = sql::query(
+            "SELECT version, author, published_at FROM workflow_versions WHERE workflow = $1 ORDER BY version DESC",
+        );
+        query.bind(workflow).fetch_all(&self.db.readers).await?.iter().map(read).collect()
+    }
+
+    /// The revision of a once-only action that was in force when the event came: in this workflow or, if the action
+    /// has moved here since, in another. Otherwise it is this workflow's first.
+    pub async fn revision_for(&self, event: &Event, workflow: &str, action: &str) -> Result<Option<u32>> {
+        let query = sql::query_scalar(
+            "SELECT COALESCE(
+               (SELECT revision FROM once_revisions
+                WHERE action = $2 AND (serial < $3 OR (serial = 0 AND workflow = $1 AND since <= $4))
+                ORDER BY workflow = $1 DESC, serial DESC, CASE WHEN workflow = $1 THEN version ELSE since END DESC LIMIT 1),
+               (SELECT revision FROM once_revisions WHERE workflow = $1 AND action = $2 ORDER BY version LIMIT 1))",
+        );
+        let query = query.bind(workflow).bind(action).bind(event.next_serial.unwrap_or(u32::MAX));
+        Ok(query.bind(micros(event.received_at)).fetch_one(&self.db.readers).await?)
+    }
+}
+
+async fn publish(tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
+    let version: Option<u32> = sql::query_scalar(
+        "INSERT INTO workflows (id, version, topic, schedule, scheduled_at) VALUES ($1, 1, $2, $4, $5)
+         ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, topic = $2, schedule = $4,
+           scheduled_at = CASE WHEN workflows.schedule = $4 THEN workflows.scheduled_at ELSE $5 END
+         WHERE $3 IS NULL OR workflows.version = $3
+         RETURNING version",
+    )
+    .bind(&new.workflow)
+    .bind(&new.topic)
+    .bind(new.base_version)
+    .bind(new.schedule.as_ref().map(|(key, _)| key))
+    .bind(new.schedule.as_ref().map(|(_, next)| micros(*next)))
+    .fetch_optional(&mut *tx)
+    .await?;
+    let Some(version) = version else { return Ok(None) };
+    sql::query(
+        "INSERT INTO workflow_versions (workflow, version, name, file, published_at, author)
+         VALUES ($1, $2, $3, $4, $5, $6)",
+    )
+    .bind(&new.workflow)
+    .bind(version)
+    .bind(&new.name)
+    .bind(&new.file)
+    .bind(micros(new.at))
+    .bind(&new.author)
+    .execute(&mut *tx)
+    .await?;
+    if let Some(draft) = new.draft {
+        drafts::remove(tx, &new.workflow, draft).await?;
+    }
+    for (action, revision) in &new.revisions {
+        sql::query(
+            "INSERT INTO once_revisions (workflow, action, version, revision, since, serial)
+             VALUES ($1, $2, $3, $4, $5, COALESCE((SELECT MAX(serial) + 1 FROM once_revisions), 1))
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(&new.workflow)
+        .bind(action)
+        .bind(version)
+        .bind(revision)
+        .bind(micros(new.at))
+        .execute(&mut *tx)
+        .await?;
+    }
+    Ok(Some(version))
+}

@@ -1,0 +1,16 @@
+//! One way to ask either database, so that each statement is written once. sqlx's own `Any` driver would do, but it
+//! has no UUIDs and cannot lend its connection to the queue.
+
+mod connection;
+mod direct;
+mod query;
+mod row;
+mod timeouts;
+mod value;
+
+pub(crate) use connection::{Connection, Pool, Snapshot};
+pub(crate) use direct::{Direct, WRITING};
+pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
+pub(crate) use row::Row;
+pub(crate) use timeouts::{in_time, within};
+pub(crate) use value::{Cell, Value};

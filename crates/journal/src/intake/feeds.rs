@@ -1,0 +1,176 @@
+//! Where polling and the upkeep of subscriptions stand. A cursor moves in the commit that stores its events.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use reprise_model::{PersonalField, RecordKind};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::db::columns::{Columns, json, micros};
+use crate::db::{DbRow, Tx, sql};
+use crate::intake::deliveries;
+use crate::recovery::alerts::{self, Notice};
+use crate::{Journal, Mark, NewEvent, Result};
+
+#[derive(Debug, Clone)]
+pub struct Feed {
+    pub shop: String,
+    /// As it was read. None for a feed that is not stored yet.
+    pub revision: Option<Uuid>,
+    pub due_at: DateTime<Utc>,
+    pub state: FeedState,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FeedState {
+    pub task: FeedTask,
+    /// When the shop's connection was saved.
+    pub saved_at: DateTime<Utc>,
+    /// When the last turn that worked began.
+    pub worked_at: Option<DateTime<Utc>>,
+    pub trouble: Option<Trouble>,
+    /// As the last records that were read showed.
+    #[serde(default)]
+    pub withheld: BTreeSet<PersonalField>,
+    pub version_warning: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FeedTask {
+    Poll(Poll),
+    Subscribe(Subscribing),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Poll {
+    pub kind: RecordKind,
+    pub topics: BTreeMap<String, Since>,
+    /// Every change before this time, by Shopify's clock, has been read.
+    pub cursor: Option<DateTime<Utc>>,
+}
+
+/// What happened earlier starts nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Since {
+    ByOurClock(DateTime<Utc>),
+    ByShopClock(DateTime<Utc>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Subscribing {
+    /// With none, the subscriptions are to be removed.
+    pub address: Option<String>,
+    /// The addresses at which Reprise may have subscriptions, by which it knows them from another engine's.
+    pub addresses_used: BTreeSet<String>,
+    /// Each wanted topic, and since when it is known to be subscribed to.
+    pub topics: BTreeMap<String, Option<DateTime<Utc>>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trouble {
+    pub message: String,
+    pub since: DateTime<Utc>,
+    pub turns: u32,
+    pub is_told: bool,
+}
+
+impl FeedState {
+    pub fn new(task: FeedTask, saved_at: DateTime<Utc>) -> Self {
+        Self { task, saved_at, worked_at: None, trouble: None, withheld: BTreeSet::new(), version_warning: None }
+    }
+}
+
+impl FeedTask {
+    /// A shop has at most one feed of each.
+    pub fn part(&self) -> &'static str {
+        match self {
+            Self::Poll(poll) => poll.kind.plural(),
+            Self::Subscribe(_) => "subscriptions",
+        }
+    }
+}
+
+impl Journal {
+    pub async fn feeds(&self) -> Result<Vec<Feed>> {
+        let read = |row: &DbRow| {
+            let (shop, revision) = (row.try_get("shop")?, row.try_get("revision")?);
+            Ok(Feed { shop, revision, due_at: row.time("due_at")?, state: row.json("state")? })
+        };
+        sql::query("SELECT * FROM feeds ORDER BY shop, part")
+            .fetch_all(&self.db.readers)
+            .await?
+            .iter()
+            .map(read)
+            .collect()
+    }
+
+    /// The topics of the workflows that are on.
+    pub async fn wanted_topics(&self) -> Result<BTreeSet<String>> {
+        let query = sql::query_scalar::<String>("SELECT topic FROM workflows WHERE state = 'on' AND topic IS NOT NULL");
+        Ok(query.fetch_all(&self.db.readers).await?.into_iter().collect())
+    }
+
+    /// Stores the feed, the events that are new and the alert, unless the feed has changed since it was read.
+    /// Returns its new revision.
+    pub async fn save_feed(
+        &self,
+        feed: Feed,
+        events: Vec<(NewEvent, Mark)>,
+        alert: Option<Notice>,
+    ) -> Result<Option<Uuid>> {
+        self.db.write(move |tx| save(tx, feed, events, alert).boxed()).await
+    }
+
+    /// Returns false when it has changed since it was read.
+    pub async fn remove_feed(&self, seen: &Feed, alert: Option<Notice>) -> Result<bool> {
+        let removal = sql::query("DELETE FROM feeds WHERE revision = $1").bind(seen.revision);
+        self.db
+            .write(move |tx| {
+                async move {
+                    let is_removed = removal.execute(&mut *tx).await?.rows_affected() > 0;
+                    if let Some(alert) = alert.filter(|_| is_removed) {
+                        alerts::give_notice(tx, alert).await?;
+                    }
+                    Ok(is_removed)
+                }
+                .boxed()
+            })
+            .await
+    }
+
+    /// Moves a due feed's time on. Of the engines that saw it due, one is told true and takes the turn.
+    pub async fn take_turn(&self, seen: &Feed, next: DateTime<Utc>) -> Result<bool> {
+        let query = sql::query("UPDATE feeds SET due_at = $3 WHERE revision = $1 AND due_at = $2");
+        self.db.execute(query.bind(seen.revision).bind(micros(seen.due_at)).bind(micros(next))).await
+    }
+}
+
+async fn save(tx: &mut Tx, feed: Feed, events: Vec<(NewEvent, Mark)>, alert: Option<Notice>) -> Result<Option<Uuid>> {
+    let query = match feed.revision {
+        None => sql::query(
+            "INSERT INTO feeds (shop, part, revision, due_at, state) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+        ),
+        Some(_) => sql::query(
+            "UPDATE feeds SET revision = $3, due_at = $4, state = $5 WHERE shop = $1 AND part = $2 AND revision = $6",
+        ),
+    };
+    let revision = Uuid::now_v7();
+    let query = query.bind(&feed.shop).bind(feed.state.task.part()).bind(revision).bind(micros(feed.due_at));
+    let query = feed.revision.into_iter().fold(query.bind(json(&feed.state)?), |query, seen| query.bind(seen));
+    if query.execute(&mut *tx).await?.rows_affected() == 0 {
+        return Ok(None);
+    }
+    for (event, mark) in events {
+        if mark.set(tx).await? {
+            deliveries::deliver(tx, event, mark.delivery_id()).await?;
+        }
+    }
+    if let Some(alert) = alert {
+        alerts::give_notice(tx, alert).await?;
+    }
+    Ok(Some(revision))
+}

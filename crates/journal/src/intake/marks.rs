@@ -1,0 +1,42 @@
+//! What has been heard of each record, so that polling and webhooks never start the same thing twice.
+
+use uuid::Uuid;
+
+use crate::Result;
+use crate::db::{Tx, sql};
+
+/// One happening: a topic, a record and, for a topic that repeats, the record's version.
+#[derive(Debug, Clone, Copy)]
+pub struct Mark {
+    digest: Uuid,
+    version: i64,
+}
+
+impl Mark {
+    pub fn new(shop: &str, topic: &str, (record, version): (String, i64)) -> Self {
+        Self { digest: Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{shop}/{topic}/{record}").as_bytes()), version }
+    }
+
+    /// What stands for the webhook's id in a polled event.
+    pub(crate) fn delivery_id(self) -> String {
+        format!("polled-{}", Uuid::new_v5(&self.digest, &self.version.to_be_bytes()))
+    }
+
+    /// Returns false when this version, or a later one, has been heard of.
+    pub(crate) async fn set(self, tx: &mut Tx) -> Result<bool> {
+        let query = sql::query(
+            "INSERT INTO marks (digest, version) VALUES ($1, $2)
+             ON CONFLICT (digest) DO UPDATE SET version = $2 WHERE marks.version < $2",
+        );
+        Ok(query.bind(self.digest).bind(self.version).execute(tx).await?.rows_affected() > 0)
+    }
+
+    /// Sets it for a webhook. If polling got there first, returns the id of the event that the webhook duplicates.
+    pub(crate) async fn set_by_webhook(self, tx: &mut Tx, shop: Option<&str>) -> Result<Option<String>> {
+        if self.set(tx).await? {
+            return Ok(None);
+        }
+        let query = sql::query_scalar("SELECT webhook_id FROM events WHERE shop = $1 AND webhook_id = $2");
+        Ok(query.bind(shop).bind(self.delivery_id()).fetch_optional(tx).await?)
+    }
+}

@@ -1,0 +1,129 @@
+//! The SQL that selects the runs that match a filter, without a walk through those that do not.
+
+use std::ops::Range;
+
+use chrono::{DateTime, Utc};
+use reprise_model::RunFilter;
+use uuid::Uuid;
+
+use crate::db::columns::{like, micros, word};
+use crate::db::sql::QueryBuilder;
+use crate::queries::search::Sought;
+use crate::{Journal, Result};
+
+/// Selects the different facets that runs have, by hopping through their index. A condition may follow.
+macro_rules! all_facets {
+    ($($rest:expr),*) => {
+        concat!(
+            "WITH RECURSIVE hops (facets) AS (
+               SELECT MIN(facets) FROM runs UNION ALL
+               SELECT (SELECT MIN(facets) FROM runs WHERE facets > hops.facets) FROM hops WHERE facets IS NOT NULL)
+             SELECT facets FROM hops WHERE ",
+            $($rest),*
+        )
+    };
+}
+
+macro_rules! unfinished_facets {
+    () => {
+        $crate::queries::filter::all_facets!(
+            "(facets LIKE 'queued %' OR facets LIKE 'running %' OR facets LIKE 'waiting %')"
+        )
+    };
+}
+
+pub(crate) use {all_facets, unfinished_facets};
+
+pub(crate) struct Filter {
+    /// A LIKE pattern. It has as many spaces as facets have, so no wildcard can reach into the next part.
+    facets: String,
+    workflow: Option<String>,
+    pub created: Range<i64>,
+    job: Option<Uuid>,
+    cause: Option<Uuid>,
+    sought: Option<Sought>,
+}
+
+impl Journal {
+    pub(crate) async fn filter(&self, filter: &RunFilter) -> Result<Filter> {
+        let RunFilter { workflow, status, class, origin, needed_retries, since, until, job, shop, cause, q: _ } =
+            filter;
+        let shop = shop.as_ref().map(|shop| shop.trim().to_lowercase());
+        let retried = (*needed_retries == Some(true)).then_some("retried");
+        let parts =
+            [status.map(word), origin.map(word), class.map(word), retried, shop.as_deref(), workflow.as_deref()];
+        let mut narrowed = Filter {
+            facets: parts.map(|part| part.map_or("%".to_owned(), like)).join(" "),
+            workflow: workflow.clone(),
+            created: since.map_or(0, micros).max(0)..micros(until.unwrap_or(DateTime::<Utc>::MAX_UTC)),
+            job: *job,
+            cause: *cause,
+            sought: None,
+        };
+        if let Some(text) = filter.search() {
+            let mut sought = self.sought(text).await?;
+            if parts.iter().any(Option::is_some) {
+                let mut query = QueryBuilder::new(all_facets!("facets"));
+                narrowed.push_pattern(&mut query);
+                sought.among(&query.build_query_scalar().fetch_all(&self.db.readers).await?);
+            }
+            narrowed.sought = Some(sought);
+        }
+        Ok(narrowed)
+    }
+}
+
+impl Filter {
+    pub fn is_search(&self) -> bool {
+        self.sought.is_some()
+    }
+
+    /// Whether facets and time are all that it asks about.
+    pub fn is_plain(&self) -> bool {
+        self.job.is_none() && self.cause.is_none() && self.sought.is_none()
+    }
+
+    /// The order in which the index gives them. A search's goes by number, which is the order of their commits.
+    pub fn newest_first(&self) -> &'static str {
+        if self.is_search() { " ORDER BY found.number DESC" } else { " ORDER BY r.created_at DESC, r.number DESC" }
+    }
+
+    /// From `FROM` to the end of `WHERE`. The runs are `r`.
+    pub fn push_source(&self, query: &mut QueryBuilder) {
+        if let Some(sought) = &self.sought {
+            sought.push_numbers(query.push(" FROM ("));
+            self.push_pattern(query.push(") AS found CROSS JOIN runs r WHERE r.number = found.number AND r.facets"));
+        } else if let Some(cause) = self.cause {
+            query.push(" FROM attention a CROSS JOIN runs r WHERE r.id = a.run AND a.cause = ").push_bind(cause);
+            self.push_pattern(query.push(" AND r.facets"));
+        } else if self.job.is_some() {
+            self.push_pattern(query.push(" FROM runs r WHERE r.facets"));
+        } else {
+            self.push_pattern(query.push(concat!(" FROM runs r WHERE r.facets IN (", all_facets!("facets"))));
+            query.push(")");
+        }
+        if let Some(job) = self.job {
+            query.push(" AND r.job = ").push_bind(job);
+        }
+        if let Some(cause) = self.cause.filter(|_| self.is_search()) {
+            query.push(" AND EXISTS (SELECT 1 FROM attention WHERE chain = r.chain AND run = r.id AND cause = ");
+            query.push_bind(cause).push(")");
+        }
+        push_within(query, "r.created_at", &self.created);
+    }
+
+    /// Follows a column of facets.
+    pub fn push_pattern(&self, query: &mut QueryBuilder) {
+        query.push(" LIKE ").push_bind(&self.facets).push(r" ESCAPE '\'");
+        // SQLite's LIKE ignores case, and two workflows' ids may differ in nothing else.
+        if let Some(workflow) = &self.workflow {
+            query.push(" AND SUBSTR(facets, LENGTH(facets) - LENGTH(").push_bind(workflow);
+            query.push(") + 1) = ").push_bind(workflow);
+        }
+    }
+}
+
+pub(crate) fn push_within(query: &mut QueryBuilder, column: &str, range: &Range<i64>) {
+    query.push(format_args!(" AND {column} >= ")).push_bind(range.start);
+    query.push(format_args!(" AND {column} < ")).push_bind(range.end);
+}

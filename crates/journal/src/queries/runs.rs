@@ -1,0 +1,166 @@
+//! Reading runs.
+
+use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
+
+use reprise_model::{Counts, Origin, Page, Run, RunFailure, RunFilter, RunStatus};
+use uuid::Uuid;
+
+use crate::db::DbRow;
+use crate::db::columns::{Columns, Window};
+use crate::db::sql::{self, QueryBuilder};
+use crate::{Journal, Result};
+
+/// A run that is still going has its rows counted on the spot.
+macro_rules! select_runs {
+    ($rest:literal) => {
+        concat!(
+            "SELECT r.*, v.name AS workflow_name, e.topic,
+               COALESCE(r.succeeded, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'succeeded')) AS n_succeeded,
+               COALESCE(r.failed, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'failed')) AS n_failed,
+               COALESCE(r.skipped, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'skipped')) AS n_skipped,
+               COALESCE(r.carried_over, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'carried_over'))
+                 AS n_carried_over,
+               EXISTS (SELECT 1 FROM redactions WHERE chain = r.chain AND stage <> 'awaited') AS redacted,
+               r.link > 0 AND r.event <> (SELECT event FROM runs WHERE id = r.chain) AS edited
+             FROM runs r
+             LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
+             LEFT JOIN events e ON e.id = r.event ",
+            $rest
+        )
+    };
+}
+
+/// A run's place in a list, which outlasts the run.
+#[derive(Debug, Clone, Copy)]
+pub struct RunKey {
+    created_at: i64,
+    number: i64,
+}
+
+impl fmt::Display for RunKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}_{}", self.created_at, self.number)
+    }
+}
+
+impl FromStr for RunKey {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let (created_at, number) = text.split_once('_').unwrap_or_default();
+        Ok(Self { created_at: created_at.parse()?, number: number.parse()? })
+    }
+}
+
+impl Journal {
+    pub async fn run(&self, id: Uuid) -> Result<Option<Run>> {
+        Ok(self.runs_where(select_runs!("WHERE r.id = $1"), id).await?.pop())
+    }
+
+    pub async fn runs(&self, filter: &RunFilter, window: Window<RunKey>) -> Result<Page<Run>> {
+        let mut filter = self.filter(filter).await?;
+        let is_search = filter.is_search();
+        if let Some(after) = window.after.filter(|_| !is_search) {
+            filter.created.end = filter.created.end.min(after.created_at.saturating_add(1));
+        }
+        let mut query = QueryBuilder::new(select_runs!("WHERE r.number IN (SELECT r.number"));
+        filter.push_source(&mut query);
+        match window.after {
+            Some(after) if is_search => query.push(" AND found.number < ").push_bind(after.number),
+            Some(RunKey { created_at, number }) => {
+                query.push(" AND (r.created_at < ").push_bind(created_at);
+                query.push(" OR r.number < ").push_bind(number).push(")")
+            }
+            None => &mut query,
+        };
+        query.push(filter.newest_first()).push(" LIMIT ").push_bind(window.fetch()).push(")");
+        query.push(if is_search { " ORDER BY r.number DESC" } else { filter.newest_first() });
+        let keyed = |row: &DbRow| {
+            Ok((RunKey { created_at: row.try_get("created_at")?, number: row.try_get("number")? }, run(row)?))
+        };
+        let runs = query.build().fetch_all(&self.db.readers).await?.iter().map(keyed).collect::<Result<_>>()?;
+        let Page { items, next } = window.page(runs, |(key, _)| *key);
+        Ok(Page { items: items.into_iter().map(|(_, run)| run).collect(), next })
+    }
+
+    pub async fn run_ids(&self, filter: &RunFilter, most: u32) -> Result<Vec<Uuid>> {
+        let (mut query, filter) = (QueryBuilder::new("SELECT r.id"), self.filter(filter).await?);
+        filter.push_source(&mut query);
+        query.push(filter.newest_first()).push(" LIMIT ").push_bind(most);
+        Ok(query.build_query_scalar().fetch_all(&self.db.readers).await?)
+    }
+
+    /// The first run and the subject of each chain with a run that matches, oldest first.
+    pub async fn chains_matching(&self, filter: &RunFilter, most: u32) -> Result<Vec<(Uuid, String)>> {
+        let mut query = QueryBuilder::new("SELECT DISTINCT r.chain, r.subject");
+        self.filter(filter).await?.push_source(&mut query);
+        query.push(" ORDER BY r.chain LIMIT ").push_bind(most);
+        Ok(query.build_query_as().fetch_all(&self.db.readers).await?)
+    }
+
+    /// The chain that this run is in, oldest first.
+    pub async fn chain(&self, run: Uuid) -> Result<Vec<Run>> {
+        self.runs_where(select_runs!("WHERE r.chain = (SELECT chain FROM runs WHERE id = $1) ORDER BY r.link"), run)
+            .await
+    }
+
+    /// The first of the runs that this one's steps started.
+    pub async fn children(&self, run: Uuid) -> Result<Vec<Run>> {
+        self.runs_where(select_runs!("WHERE r.origin_run = $1 AND r.origin = 'workflow' ORDER BY r.id LIMIT 20"), run)
+            .await
+    }
+
+    pub(crate) async fn runs_of_event(&self, event: Uuid) -> Result<Vec<Run>> {
+        self.runs_where(select_runs!("WHERE r.event = $1 ORDER BY r.id"), event).await
+    }
+
+    async fn runs_where(&self, sql: &'static str, id: Uuid) -> Result<Vec<Run>> {
+        sql::query(sql).bind(id).fetch_all(&self.db.readers).await?.iter().map(run).collect()
+    }
+}
+
+fn run(row: &DbRow) -> Result<Run> {
+    let status: RunStatus = row.word("status")?;
+    let summary = row.try_get::<Option<String>, _>("summary")?.filter(|_| status.is_finished());
+    Ok(Run {
+        id: row.try_get("id")?,
+        workflow: row.try_get("workflow")?,
+        workflow_name: row.try_get("workflow_name")?,
+        version: row.try_get("version")?,
+        status,
+        subject: row.try_get("subject")?,
+        summary: summary.unwrap_or_else(|| status.label().to_owned()),
+        shop: row.try_get("shop")?,
+        topic: row.try_get("topic")?,
+        created_at: row.time("created_at")?,
+        started_at: row.maybe_time("started_at")?,
+        ended_at: row.maybe_time("ended_at")?,
+        due_at: row.maybe_time("due_at")?,
+        origin: Origin { kind: row.word("origin")?, run: row.try_get("origin_run")? },
+        started_by: row.try_get("started_by")?,
+        failure: failure(row)?,
+        counts: Counts {
+            succeeded: row.try_get("n_succeeded")?,
+            failed: row.try_get("n_failed")?,
+            skipped: row.try_get("n_skipped")?,
+            carried_over: row.try_get("n_carried_over")?,
+        },
+        next_run: row.try_get("next_run")?,
+        event_retry_at: row.maybe_time("event_retry_at")?,
+        job: row.try_get("job")?,
+        redacted: row.try_get("redacted")?,
+        edited: row.try_get("edited")?,
+    })
+}
+
+pub(crate) fn failure(row: &DbRow) -> Result<Option<RunFailure>> {
+    let Some(reason) = row.maybe_word("failure_reason")? else { return Ok(None) };
+    Ok(Some(RunFailure {
+        reason,
+        step: row.try_get("failure_step")?,
+        message: row.try_get("failure_message")?,
+        class: row.maybe_word("failure_class")?,
+    }))
+}

@@ -1,0 +1,212 @@
+//! Failures that want an alert, the alerts made from them, and those not yet delivered.
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use reprise_model::{Alert, AlertSettings, Page};
+use strum::{EnumString, IntoStaticStr};
+use uuid::Uuid;
+
+use crate::db::columns::{Columns, Window, micros, word};
+use crate::db::{DbRow, Tx, settings, sql};
+use crate::{Journal, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Channel {
+    Email,
+    Webhook,
+}
+
+/// A failure that no alert has told of yet.
+pub struct Unreported {
+    pub run: Uuid,
+    pub cause: String,
+}
+
+pub struct NewAlert {
+    pub workflow: String,
+    pub title: String,
+    pub body: String,
+    /// The failed runs that it tells of, oldest first.
+    pub runs: Vec<Uuid>,
+    pub channels: Vec<Channel>,
+    pub last_alert: Option<DateTime<Utc>>,
+    pub at: DateTime<Utc>,
+}
+
+/// An alert that is about no run.
+pub struct Notice {
+    pub title: String,
+    pub body: String,
+    pub channels: Vec<Channel>,
+    pub at: DateTime<Utc>,
+}
+
+/// An alert on its way by one channel.
+pub struct Outgoing {
+    pub alert: Alert,
+    pub channel: Channel,
+    pub tries: u32,
+    pub due_at: DateTime<Utc>,
+}
+
+impl Journal {
+    pub async fn alert_settings(&self) -> Result<AlertSettings> {
+        Ok(settings::read(&self.db.readers, "alerts").await?.unwrap_or_default())
+    }
+
+    pub async fn save_alert_settings(&self, settings: &AlertSettings) -> Result<()> {
+        self.db.execute(settings::saving("alerts", settings)?).await.map(drop)
+    }
+
+    /// The workflows with unreported failures, each with the time of its last alert.
+    pub async fn workflows_to_alert(&self) -> Result<Vec<(String, Option<DateTime<Utc>>)>> {
+        let query = sql::query(
+            "SELECT id, (SELECT MAX(created_at) FROM alerts WHERE workflow = w.id) AS last_alert FROM workflows w
+             WHERE EXISTS (SELECT 1 FROM failures WHERE workflow = w.id AND alert IS NULL)",
+        );
+        query
+            .fetch_all(&self.db.readers)
+            .await?
+            .iter()
+            .map(|row| Ok((row.try_get("id")?, row.maybe_time("last_alert")?)))
+            .collect()
+    }
+
+    pub async fn unreported(&self, workflow: &str) -> Result<Vec<Unreported>> {
+        let query = sql::query_as("SELECT run, cause FROM failures WHERE workflow = $1 AND alert IS NULL ORDER BY run");
+        let failures = query.bind(workflow).fetch_all(&self.db.readers).await?;
+        Ok(failures.into_iter().map(|(run, cause)| Unreported { run, cause }).collect())
+    }
+
+    /// Does nothing if another engine has raised one for the workflow since `last_alert` was read.
+    pub async fn raise_alert(&self, alert: NewAlert) -> Result<()> {
+        self.db.write(move |tx| raise(tx, alert).boxed()).await
+    }
+
+    /// Notes that a run has failed for good after it ended, because its event retry will not come.
+    pub async fn note_failure(&self, run: Uuid, cause: String) -> Result<()> {
+        self.db.write(move |tx| async move { note_failure(tx, run, &cause).await }.boxed()).await
+    }
+
+    pub async fn outgoing_alerts(&self) -> Result<Vec<Outgoing>> {
+        let read = |row: &DbRow| {
+            Ok(Outgoing {
+                alert: alert(row)?,
+                channel: row.word("channel")?,
+                tries: row.try_get("tries")?,
+                due_at: row.time("due_at")?,
+            })
+        };
+        let query = sql::query(
+            "SELECT a.*, o.channel, o.tries, o.due_at, o.error AS undelivered FROM alert_outbox o JOIN alerts a ON a.id = o.alert
+             WHERE o.due_at IS NOT NULL ORDER BY o.due_at, o.alert LIMIT 20",
+        );
+        query.fetch_all(&self.db.readers).await?.iter().map(read).collect()
+    }
+
+    /// Puts the next try off before this one is made. Returns false when another engine has done so first.
+    pub async fn begin_alert_try(&self, seen: &Outgoing, next_try: DateTime<Utc>) -> Result<bool> {
+        let query = sql::query("UPDATE alert_outbox SET due_at = $4 WHERE alert = $1 AND channel = $2 AND due_at = $3");
+        self.db
+            .execute(
+                query.bind(seen.alert.id).bind(word(seen.channel)).bind(micros(seen.due_at)).bind(micros(next_try)),
+            )
+            .await
+    }
+
+    pub async fn mark_delivered(&self, alert: Uuid, channel: Channel) -> Result<()> {
+        let query = sql::query("DELETE FROM alert_outbox WHERE alert = $1 AND channel = $2");
+        self.db.execute(query.bind(alert).bind(word(channel))).await.map(drop)
+    }
+
+    /// With no `next_try`, the alert is given up on that channel. `put_off_to` is what the try began with: an alert
+    /// that has been hastened since stays due.
+    pub async fn mark_undelivered(
+        &self,
+        tried: &Outgoing,
+        put_off_to: DateTime<Utc>,
+        error: String,
+        next_try: Option<DateTime<Utc>>,
+    ) -> Result<()> {
+        let query = sql::query(
+            "UPDATE alert_outbox SET tries = tries + 1, error = $3, due_at = CASE WHEN due_at = $5 THEN $4 ELSE due_at END
+             WHERE alert = $1 AND channel = $2",
+        );
+        let query = query.bind(tried.alert.id).bind(word(tried.channel)).bind(error).bind(next_try.map(micros));
+        self.db.execute(query.bind(micros(put_off_to))).await.map(drop)
+    }
+
+    /// Makes a channel's undelivered alerts due, with all their tries before them, even if they were given up.
+    pub async fn hasten_alerts(&self, channel: Channel, raised_after: DateTime<Utc>, now: DateTime<Utc>) -> Result<()> {
+        let query = sql::query(
+            "UPDATE alert_outbox SET tries = 0, due_at = $3
+             WHERE channel = $1 AND EXISTS (SELECT 1 FROM alerts WHERE id = alert_outbox.alert AND created_at > $2)",
+        );
+        self.db.execute(query.bind(word(channel)).bind(micros(raised_after)).bind(micros(now))).await.map(drop)
+    }
+
+    pub async fn alerts(&self, window: Window<Uuid>) -> Result<Page<Alert>> {
+        let query = sql::query(
+            "SELECT a.*, (SELECT MAX(error) FROM alert_outbox WHERE alert = a.id) AS undelivered FROM alerts a
+             WHERE a.id < $1 ORDER BY a.id DESC LIMIT $2",
+        );
+        let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.db.readers).await?;
+        Ok(window.page(rows.iter().map(alert).collect::<Result<_>>()?, |alert| alert.id))
+    }
+}
+
+pub(crate) async fn note_failure(tx: &mut Tx, run: Uuid, cause: &str) -> Result<()> {
+    let query = sql::query(
+        "INSERT INTO failures (run, workflow, cause) SELECT id, workflow, $2 FROM runs WHERE id = $1 ON CONFLICT DO NOTHING",
+    );
+    query.bind(run).bind(cause).execute(tx).await?;
+    Ok(())
+}
+
+async fn raise(tx: &mut Tx, alert: NewAlert) -> Result<()> {
+    let last = sql::query_scalar::<Option<i64>>("SELECT MAX(created_at) FROM alerts WHERE workflow = $1");
+    if last.bind(&alert.workflow).fetch_one(&mut *tx).await? != alert.last_alert.map(micros) {
+        return Ok(());
+    }
+    let id = Uuid::now_v7();
+    sql::query("INSERT INTO alerts (id, workflow, run, title, body, created_at) VALUES ($1, $2, $3, $4, $5, $6)")
+        .bind(id)
+        .bind(&alert.workflow)
+        .bind(alert.runs.last())
+        .bind(&alert.title)
+        .bind(&alert.body)
+        .bind(micros(alert.at))
+        .execute(&mut *tx)
+        .await?;
+    for run in alert.runs {
+        sql::query("UPDATE failures SET alert = $1 WHERE run = $2").bind(id).bind(run).execute(&mut *tx).await?;
+    }
+    send_by(tx, id, alert.channels, alert.at).await
+}
+
+pub(crate) async fn give_notice(tx: &mut Tx, Notice { title, body, channels, at }: Notice) -> Result<()> {
+    let id = Uuid::now_v7();
+    let query = sql::query("INSERT INTO alerts (id, title, body, created_at) VALUES ($1, $2, $3, $4)");
+    query.bind(id).bind(title).bind(body).bind(micros(at)).execute(&mut *tx).await?;
+    send_by(tx, id, channels, at).await
+}
+
+async fn send_by(tx: &mut Tx, alert: Uuid, channels: Vec<Channel>, at: DateTime<Utc>) -> Result<()> {
+    for channel in channels {
+        let query = sql::query("INSERT INTO alert_outbox (alert, channel, due_at) VALUES ($1, $2, $3)");
+        query.bind(alert).bind(word(channel)).bind(micros(at)).execute(&mut *tx).await?;
+    }
+    Ok(())
+}
+
+fn alert(row: &DbRow) -> Result<Alert> {
+    Ok(Alert {
+        id: row.try_get("id")?,
+        created_at: row.time("created_at")?,
+        title: row.try_get("title")?,
+        body: row.try_get("body")?,
+        run: row.try_get("run")?,
+        undelivered: row.try_get("undelivered")?,
+    })
+}

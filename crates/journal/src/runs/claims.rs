@@ -1,0 +1,255 @@
+//! How a run comes to be an engine's.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use reprise_model::{OriginKind, Supplied};
+use uuid::Uuid;
+
+use crate::db::columns::{Columns, micros};
+use crate::db::{DbRow, Statement, Tx, sql};
+use crate::intake::events;
+use crate::queries::runs;
+use crate::runs::cluster;
+use crate::{CompressedEvent, Error, Journal, Result, Selection, Tally};
+
+/// A run that this engine now owns, with what it needs to go on.
+#[derive(Debug, Clone)]
+pub struct Claimed {
+    pub id: Uuid,
+    pub workflow: String,
+    pub version: u32,
+    pub origin: OriginKind,
+    pub chain: Uuid,
+    pub pass: Uuid,
+    pub event_id: Uuid,
+    pub depth: u32,
+    pub selection: Option<Selection>,
+    pub supplied: Vec<Supplied>,
+    /// How often an engine has found it abandoned, and set out to close it.
+    pub closings: u32,
+    /// How many event retries its pass has had, this run included.
+    pub event_retries: u32,
+    pub cancel_requested: bool,
+    /// How many rows it has from before it was parked.
+    pub rows: u32,
+    pub tally: Tally,
+    /// The size of its event once that is unpacked.
+    pub event_bytes: usize,
+    /// A large one is not read before its run has room for it.
+    pub event: Option<CompressedEvent>,
+}
+
+impl Claimed {
+    /// A run of which nothing is stored, or nothing can be read.
+    pub fn blank(id: Uuid, workflow: &str, version: u32) -> Self {
+        Self {
+            id,
+            workflow: workflow.to_owned(),
+            version,
+            origin: OriginKind::Manual,
+            chain: id,
+            pass: id,
+            event_id: id,
+            depth: 0,
+            selection: None,
+            supplied: Vec::new(),
+            closings: 0,
+            event_retries: 0,
+            cancel_requested: false,
+            rows: 0,
+            tally: Tally::default(),
+            event_bytes: 0,
+            event: None,
+        }
+    }
+}
+
+/// A small event comes along, which spares each run a read of its own. Of a large one comes the part that says how
+/// long it is.
+macro_rules! claimed_columns {
+    () => {
+        "*, (SELECT COALESCE(MAX(position) + 1, 0) FROM steps WHERE steps.run = runs.id) AS row_count,
+         (SELECT topic FROM events WHERE id = runs.event) AS topic,
+         (SELECT received_at FROM events WHERE id = runs.event) AS received_at,
+         (SELECT next_serial FROM events WHERE id = runs.event) AS next_serial,
+         (SELECT CASE WHEN OCTET_LENGTH(body) <= 65536 THEN body ELSE SUBSTR(body, 1, 18) END
+          FROM events WHERE id = runs.event) AS body"
+    };
+}
+
+/// `$1` names the claim, `$2` is the engine and `$3` the time.
+macro_rules! claiming {
+    ($condition:literal) => {
+        concat!(
+            "UPDATE runs SET status = 'running', claim = $1, owner = $2, due_at = NULL,
+               started_at = COALESCE(started_at, $3) WHERE ",
+            $condition,
+            " RETURNING ",
+            claimed_columns!()
+        )
+    };
+}
+
+impl Journal {
+    /// For each workflow with queued or waiting runs, when the first of them is due.
+    pub async fn next_due(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
+        let query = sql::query(
+            "SELECT id, (SELECT MIN(due_at) FROM runs WHERE workflow = w.id AND due_at IS NOT NULL) AS due_at
+             FROM workflows w",
+        );
+        let mut due = Vec::new();
+        for row in query.fetch_all(&self.db.readers).await? {
+            if let Some(at) = row.maybe_time("due_at")? {
+                due.push((row.try_get("id")?, at));
+            }
+        }
+        Ok(due)
+    }
+
+    pub async fn has_due(&self, workflow: &str, now: DateTime<Utc>) -> Result<bool> {
+        let query =
+            sql::query("SELECT 1 FROM runs WHERE workflow = $1 AND due_at IS NOT NULL AND due_at <= $2 LIMIT 1");
+        Ok(query.bind(workflow).bind(micros(now)).fetch_optional(&self.db.readers).await?.is_some())
+    }
+
+    /// Takes up to `most` of a workflow's due runs, longest due first, and no more than `admit` finds room for.
+    pub async fn claim_due<Room: Send + 'static>(
+        &self,
+        owner: Uuid,
+        now: DateTime<Utc>,
+        (workflow, mut most): (String, usize),
+        mut admit: impl FnMut(&Claimed) -> Option<Room> + Send + 'static,
+    ) -> Result<Vec<(Claimed, Room)>> {
+        self.claim(move |tx, claim| {
+            async move {
+                loop {
+                    let query = sql::query(claiming!(
+                        "id IN (SELECT id FROM runs WHERE workflow = $4 AND due_at IS NOT NULL AND due_at <= $3
+                                ORDER BY due_at LIMIT $5)"
+                    ));
+                    let query = query.bind(claim).bind(owner).bind(micros(now)).bind(&workflow).bind(most as u32);
+                    let runs = claimed_by(tx, query).await?;
+                    let rooms: Vec<_> = runs.iter().map_while(&mut admit).collect();
+                    if rooms.len() == runs.len() {
+                        return Ok(runs.into_iter().zip(rooms).collect());
+                    }
+                    tx.script("ROLLBACK TO transition").await?;
+                    most = rooms.len();
+                }
+            }
+            .boxed()
+        })
+        .await
+    }
+
+    /// Takes the running runs that nobody is walking: those of an engine that is gone, and those of a claim of this
+    /// engine's that was committed though it seemed to fail. They may be ended, and never continued.
+    pub async fn claim_abandoned(&self, owner: Uuid) -> Result<Vec<Uuid>> {
+        let others = sql::query_scalar("SELECT DISTINCT owner FROM runs WHERE status = 'running' AND owner <> $1");
+        let gone = self.gone_of(others.bind(owner).fetch_all(&self.db.readers).await?).await?;
+        let (failed_claims, longest_silence) = (self.failed_claims.lock().clone(), self.settings.longest_silence);
+        let mut abandoned = Vec::new();
+        for id in gone.into_iter().chain(failed_claims) {
+            let taken = self.claim(move |tx, claim| {
+                async move {
+                    if cluster::is_alive(tx, id, longest_silence).await? {
+                        return Ok(Vec::new());
+                    }
+                    let query = sql::query_scalar::<Uuid>(
+                        "UPDATE runs SET claim = $1, owner = $2, closings = closings + 1
+                         WHERE status = 'running' AND (owner = $3 OR claim = $3) RETURNING id",
+                    );
+                    Ok(query.bind(claim).bind(owner).bind(id).fetch_all(tx).await?)
+                }
+                .boxed()
+            });
+            match taken.await {
+                Ok(runs) => abandoned.extend(runs),
+                Err(error) if abandoned.is_empty() => return Err(error),
+                Err(_) => break,
+            }
+            self.failed_claims.lock().remove(&id);
+        }
+        Ok(abandoned)
+    }
+
+    /// Reads afresh a run that this engine owns.
+    pub async fn reread(&self, owner: Uuid, run: Uuid) -> Result<Option<Claimed>> {
+        let query = sql::query(concat!(
+            "SELECT ",
+            claimed_columns!(),
+            " FROM runs WHERE id = $1 AND status = 'running' AND owner = $2"
+        ));
+        // As a transition, so that it comes after any commit that is in doubt.
+        Ok(self.db.write(move |tx| claimed_by(tx, query.bind(run).bind(owner)).boxed()).await?.pop())
+    }
+
+    /// Marks an unfinished run as one to cancel. A queued or waiting one is claimed too, to be ended now.
+    pub async fn request_cancel(&self, owner: Uuid, now: DateTime<Utc>, run: Uuid) -> Result<Option<Claimed>> {
+        self.db
+            .execute(sql::query("UPDATE runs SET cancel_requested = TRUE WHERE id = $1 AND ended_at IS NULL").bind(run))
+            .await?;
+        let query = sql::query(claiming!("id = $4 AND due_at IS NOT NULL"));
+        let parked = self
+            .claim(move |tx, claim| claimed_by(tx, query.bind(claim).bind(owner).bind(micros(now)).bind(run)).boxed());
+        Ok(parked.await?.pop())
+    }
+
+    /// This engine's runs that someone has asked to cancel.
+    pub async fn cancels_for(&self, owner: Uuid) -> Result<Vec<Uuid>> {
+        let query =
+            sql::query_scalar("SELECT id FROM runs WHERE status = 'running' AND owner = $1 AND cancel_requested");
+        Ok(query.bind(owner).fetch_all(&self.db.readers).await?)
+    }
+
+    /// Gives the transition an id to mark its runs with.
+    async fn claim<T, F>(&self, transition: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: for<'t> FnOnce(&'t mut Tx, Uuid) -> BoxFuture<'t, Result<T>> + Send + 'static,
+    {
+        let id = Uuid::now_v7();
+        let claimed = self.db.write(move |tx| transition(tx, id)).await;
+        if let Err(Error::NotRecorded(_)) = claimed {
+            self.failed_claims.lock().insert(id);
+        }
+        claimed
+    }
+}
+
+async fn claimed_by(tx: &mut Tx, query: Statement) -> Result<Vec<Claimed>> {
+    query.fetch_all(tx).await?.iter().map(claimed).collect()
+}
+
+fn claimed(row: &DbRow) -> Result<Claimed> {
+    let body: Option<&[u8]> = row.try_get("body")?;
+    Ok(Claimed {
+        id: row.try_get("id")?,
+        workflow: row.try_get("workflow")?,
+        version: row.try_get("version")?,
+        origin: row.word("origin")?,
+        chain: row.try_get("chain")?,
+        pass: row.try_get("pass")?,
+        event_id: row.try_get("event")?,
+        depth: row.try_get("depth")?,
+        selection: row.maybe_json("selection")?,
+        supplied: row.maybe_json("supplied")?.unwrap_or_default(),
+        closings: row.try_get("closings")?,
+        event_retries: row.try_get("event_retries")?,
+        cancel_requested: row.try_get("cancel_requested")?,
+        rows: row.try_get("row_count")?,
+        event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),
+        event: body.filter(|body| events::is_whole(body)).map(|_| CompressedEvent::of(row)).transpose()?,
+        tally: Tally {
+            time_used: Duration::from_micros(row.try_get("time_used")?),
+            most_tries: row.try_get("most_tries")?,
+            retry_wanted: row.try_get("retry_wanted")?,
+            fallback_owed: row.try_get("fallback_owed")?,
+            summary: row.try_get("summary")?,
+            failure: runs::failure(row)?,
+        },
+    })
+}

@@ -1,0 +1,207 @@
+//! What a running run records. Every transition here is refused unless the run is still its engine's.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use reprise_model::write::Doubt;
+use reprise_model::{Exhibit, ReviewOutcome, RunFailure, RunStatus};
+use uuid::Uuid;
+
+use crate::db::columns::{micros, word};
+use crate::db::{Tx, graphile, sql};
+use crate::queries::chart;
+use crate::recovery::{alerts, attention, jobs, reviews};
+use crate::runs::{operation_claims, operations, queue, rows};
+use crate::{Claim, Completion, Error, Journal, NewEvent, NewReview, NewRun, OperationKey, Result, Row, Wanted};
+
+/// One of the things that are committed together.
+#[derive(Debug)]
+pub enum Change {
+    Row {
+        row: Box<Row>,
+        received: Option<Exhibit>,
+    },
+    Start {
+        event: NewEvent,
+        run: NewRun,
+    },
+    /// Sets or lifts the doubt on an operation that the run holds.
+    Doubt {
+        operation: OperationKey,
+        doubt: Option<Doubt>,
+    },
+    Complete {
+        operation: OperationKey,
+        completion: Completion,
+    },
+    /// Gives an operation up: as uncertain if it has a doubt, and otherwise as not done.
+    Release {
+        operation: OperationKey,
+        note: String,
+    },
+    OpenReview(NewReview),
+    /// Closes a write's open review, now that a try or a lookup has settled it.
+    CloseReview {
+        write_id: String,
+        outcome: ReviewOutcome,
+        evidence: Option<String>,
+    },
+    /// The run has failed for good, and its workflow wants an alert.
+    Alert {
+        cause: String,
+    },
+}
+
+/// What a run remembers about itself while it is parked.
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    pub time_used: Duration,
+    pub most_tries: u32,
+    /// One of its failures qualifies for an event retry.
+    pub retry_wanted: bool,
+    /// A failed step's fallback steps have not run.
+    pub fallback_owed: bool,
+    pub summary: Option<String>,
+    /// Its first failure.
+    pub failure: Option<RunFailure>,
+}
+
+/// How an engine lets go of a run.
+#[derive(Debug, Clone, Copy)]
+pub enum Pause {
+    /// As `queued` or `waiting`, until it is due.
+    Park {
+        status: RunStatus,
+        until: DateTime<Utc>,
+    },
+    End {
+        status: RunStatus,
+        event_retry_at: Option<DateTime<Utc>>,
+    },
+}
+
+impl Journal {
+    pub async fn record(&self, owner: Uuid, run: Uuid, now: DateTime<Utc>, changes: Vec<Change>) -> Result<()> {
+        self.db.write(move |tx| apply(tx, owner, run, now, changes).boxed()).await
+    }
+
+    /// Records the changes, and claims an operation for the run if it is free.
+    pub async fn claim_operation(
+        &self,
+        owner: Uuid,
+        (run, chain): (Uuid, Uuid),
+        now: DateTime<Utc>,
+        changes: Vec<Change>,
+        wanted: Wanted,
+    ) -> Result<Claim> {
+        self.db
+            .write(move |tx| {
+                async move {
+                    apply(tx, owner, run, now, changes).await?;
+                    operation_claims::claim(tx, (run, chain), now, wanted).await
+                }
+                .boxed()
+            })
+            .await
+    }
+
+    /// Records the changes, and parks or ends the run.
+    pub async fn pause(
+        &self,
+        owner: Uuid,
+        run: Uuid,
+        now: DateTime<Utc>,
+        changes: Vec<Change>,
+        tally: Tally,
+        pause: Pause,
+    ) -> Result<()> {
+        self.db
+            .write(move |tx| {
+                async move {
+                    apply(tx, owner, run, now, changes).await?;
+                    let paused = let_go(tx, run, now, &tally, pause).await?;
+                    if let Pause::Park { until, .. } = pause {
+                        graphile::announce(tx, &paused.workflow, (until - now).to_std().unwrap_or_default()).await?;
+                    }
+                    let (Pause::Park { status, .. } | Pause::End { status, .. }) = pause;
+                    attention::note_pause(tx, &paused, now, status, &tally).await?;
+                    if let Some(job) = paused.job.filter(|_| status.is_finished()) {
+                        jobs::finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;
+                    }
+                    Ok(())
+                }
+                .boxed()
+            })
+            .await
+    }
+}
+
+async fn apply(tx: &mut Tx, owner: Uuid, run: Uuid, now: DateTime<Utc>, changes: Vec<Change>) -> Result<()> {
+    let guard = sql::query("SELECT 1 FROM runs WHERE id = $1 AND status = 'running' AND owner = $2");
+    guard.bind(run).bind(owner).fetch_optional(&mut *tx).await?.ok_or(Error::NotOwner)?;
+    for change in changes {
+        match change {
+            Change::Row { row, received } => rows::record(tx, run, &row, &received).await?,
+            Change::Start { event, run } => queue::start(tx, &event, &run).await?,
+            Change::Doubt { operation, doubt } => operations::set_doubt(tx, run, &operation, &doubt).await?,
+            Change::Complete { operation, completion } => {
+                operations::complete(tx, run, now, &operation, completion).await?
+            }
+            Change::Release { operation, note } => operations::release(tx, run, now, &operation, &note).await?,
+            Change::OpenReview(review) => reviews::open(tx, run, review).await?,
+            Change::CloseReview { write_id, outcome, evidence } => {
+                reviews::close(tx, now, &write_id, outcome, evidence.as_deref(), None).await?;
+            }
+            Change::Alert { cause } => alerts::note_failure(tx, run, &cause).await?,
+        }
+    }
+    Ok(())
+}
+
+pub(crate) struct Paused {
+    pub id: Uuid,
+    pub chain: Uuid,
+    pub workflow: String,
+    pub job: Option<Uuid>,
+}
+
+async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, pause: Pause) -> Result<Paused> {
+    let (status, due_at, ended_at, event_retry_at) = match pause {
+        Pause::Park { status, until } => (status, Some(until), None, None),
+        Pause::End { status, event_retry_at } => (status, None, Some(now), event_retry_at),
+    };
+    let failure = tally.failure.as_ref();
+    let query = sql::query(
+        "UPDATE runs SET status = $2, owner = NULL, claim = NULL, ended_at = $4, event_retry_at = $5,
+           due_at = CASE WHEN cancel_requested AND $3 IS NOT NULL THEN created_at ELSE $3 END,
+           time_used = $6, most_tries = $7, retry_wanted = $8, summary = $9,
+           failure_reason = $10, failure_step = $11, failure_message = $12, failure_class = $13,
+           supplied = CASE WHEN $4 IS NULL THEN supplied END, fallback_owed = $14,
+           unindexed = unindexed OR $10 IS NOT NULL OR $7 > 1,
+           (succeeded, failed, skipped, carried_over) = (
+             SELECT SUM(CASE status WHEN 'succeeded' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'failed' THEN 1 ELSE 0 END),
+                    SUM(CASE status WHEN 'skipped' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'carried_over' THEN 1 ELSE 0 END)
+             FROM steps WHERE run = CASE WHEN $4 IS NOT NULL THEN $1 END)
+         WHERE id = $1 RETURNING chain, workflow, job, facets, created_at",
+    )
+    .bind(run)
+    .bind(word(status))
+    .bind(due_at.map(micros))
+    .bind(ended_at.map(micros))
+    .bind(event_retry_at.map(micros))
+    .bind(i64::try_from(tally.time_used.as_micros()).unwrap_or(i64::MAX))
+    .bind(tally.most_tries)
+    .bind(tally.retry_wanted)
+    .bind(&tally.summary)
+    .bind(failure.map(|failure| word(failure.reason)))
+    .bind(failure.and_then(|failure| failure.step.as_ref()))
+    .bind(failure.map(|failure| &failure.message))
+    .bind(failure.and_then(|failure| failure.class).map(word))
+    .bind(tally.fallback_owed);
+    let row = query.fetch_one(&mut *tx).await?;
+    if ended_at.is_some() {
+        chart::count_ended(tx, row.try_get("facets")?, row.try_get("created_at")?).await?;
+    }
+    Ok(Paused { id: run, chain: row.try_get("chain")?, workflow: row.try_get("workflow")?, job: row.try_get("job")? })
+}

@@ -1,0 +1,87 @@
+//! What deleting leaves behind in an SQLite file: free pages, the log, and old parts of the search index. PostgreSQL
+//! sees to its own, so nothing here touches it.
+
+use futures::FutureExt;
+
+use crate::db::{Tx, sql};
+use crate::{Journal, Result};
+
+/// No commit is made while the file is rewritten, so a larger one is left as it is.
+const LARGEST_REWRITTEN: u64 = 500 * 1024 * 1024;
+/// So few are soon used again, and not worth a commit.
+const FREE_PAGES_KEPT: u64 = 64;
+
+impl Journal {
+    /// Gives some free pages back to the disk. Returns whether it could.
+    pub async fn release_pages(&self) -> Result<bool> {
+        let free = sql::query_scalar::<u64>("PRAGMA freelist_count");
+        if self.is_shared() || free.fetch_one(&self.db.readers).await? < FREE_PAGES_KEPT {
+            return Ok(false);
+        }
+        self.db.write(|tx| release_pages(tx).boxed()).await
+    }
+
+    /// Moves the log into the file, and cuts both to size. Returns false when a reader still needs the log.
+    pub async fn empty_log(&self) -> Result<bool> {
+        if self.is_shared() {
+            return Ok(true);
+        }
+        self.db.writer.between_commits(|connection| empty_log(connection).boxed()).await
+    }
+
+    /// The index only notes that a run's words are deleted, until the part that has them is merged with another. This
+    /// does a little of merging them all, and returns whether it found anything to do. Without `begin`, it only goes on
+    /// with what is under way.
+    pub async fn merge_search_index(&self, begin: bool) -> Result<bool> {
+        if self.is_shared() {
+            return Ok(false);
+        }
+        self.db.write(move |tx| merge(tx, if begin { -500 } else { 500 }).boxed()).await
+    }
+
+    /// `secure_delete` misses the copies that are left in a page when rows move to another.
+    pub async fn rewrite(&self) -> Result<()> {
+        if self.is_shared() {
+            return Ok(());
+        }
+        let size = "SELECT (page_count - freelist_count) * page_size
+                    FROM pragma_page_count(), pragma_freelist_count(), pragma_page_size()";
+        if sql::query_scalar::<u64>(size).fetch_one(&self.db.readers).await? > LARGEST_REWRITTEN {
+            return Ok(());
+        }
+        self.db.writer.between_commits(|connection| vacuum(connection).boxed()).await
+    }
+}
+
+/// The copy is made in a file, and not in memory.
+async fn vacuum(connection: &mut Tx) -> Result<()> {
+    let done = connection.script("PRAGMA temp_store = FILE; VACUUM").await;
+    connection.script("PRAGMA temp_store = MEMORY").await?;
+    Ok(done?)
+}
+
+async fn number(tx: &mut Tx, query: &'static str) -> Result<i64> {
+    Ok(sql::query_scalar(query).fetch_one(tx).await?)
+}
+
+async fn release_pages(tx: &mut Tx) -> Result<bool> {
+    let before = number(tx, "PRAGMA freelist_count").await?;
+    tx.script("PRAGMA incremental_vacuum(1000)").await?;
+    Ok(number(tx, "PRAGMA freelist_count").await? < before)
+}
+
+/// Commits wait behind this, so it does not wait long for readers.
+async fn empty_log(connection: &mut Tx) -> Result<bool> {
+    let usual = number(connection, "PRAGMA busy_timeout").await?;
+    connection.script("PRAGMA busy_timeout = 200").await?;
+    let busy = number(connection, "PRAGMA wal_checkpoint(TRUNCATE)").await;
+    sql::query(sqlx::AssertSqlSafe(format!("PRAGMA busy_timeout = {usual}"))).execute(connection).await?;
+    Ok(busy? == 0)
+}
+
+async fn merge(tx: &mut Tx, pages: i64) -> Result<bool> {
+    let before = number(tx, "SELECT total_changes()").await?;
+    sql::query("INSERT INTO run_words (run_words, rank) VALUES ('merge', $1)").bind(pages).execute(&mut *tx).await?;
+    // The command itself counts as one.
+    Ok(number(tx, "SELECT total_changes()").await? - before > 1)
+}
