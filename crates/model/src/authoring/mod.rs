@@ -2,6 +2,7 @@
 
 mod action;
 mod editor;
+pub mod form;
 mod workflow;
 
 pub use action::*;
