@@ -11,8 +11,9 @@ use std::process::ExitCode;
 use apollo_compiler::schema::ExtendedType;
 use apollo_compiler::{ExecutableDocument, Schema};
 use flate2::read::GzDecoder;
-use reprise_steps::feeds::in_graphql;
-use reprise_steps::scopes::{Need, table};
+use reprise_model::Need;
+use reprise_shopify::feeds::in_graphql;
+use reprise_shopify::scopes::{self, table};
 use reprise_template::Script;
 use reprise_workflow::Trigger;
 use serde_json::{Value, json};
@@ -94,7 +95,7 @@ fn check_scopes(schema: &Value, problems: &mut Vec<String>) -> usize {
         if !trigger.is_ok_and(|it| it.topic() == Some(topic) && in_graphql(topic) == name(value)) {
             problems.push(format!("A workflow cannot be started by {topic}."));
         }
-        if let Need::AnyOf(scopes) = Need::of_topic(topic) {
+        if let Need::AnyOf(scopes) = scopes::of_topic(topic) {
             claims.push((topic.to_owned(), scopes, note.to_owned()));
         }
     }

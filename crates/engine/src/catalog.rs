@@ -95,7 +95,7 @@ impl Engine {
     }
 
     pub fn actions(&self) -> Vec<ReadyAction> {
-        reprise_steps::actions::catalogue().to_vec()
+        reprise_shopify::actions::catalogue().to_vec()
     }
 
     /// The given version, or the latest.

@@ -13,6 +13,7 @@ mod catalog;
 mod clock;
 mod closing;
 mod cluster;
+mod connection_kinds;
 mod connection_uses;
 mod dispatch;
 mod editor;

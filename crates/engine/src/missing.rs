@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{Feed, FeedTask, Since};
 use reprise_model::{DeliveryFilter, Failure, MissingOrder, Paging, RecordKind, RunFilter, ShopFeed, address, words};
-use reprise_steps::feeds::{Record, Search};
+use reprise_shopify::feeds::{Record, Search};
 use reprise_template::text_of;
 
 use crate::{Engine, Error, Result};

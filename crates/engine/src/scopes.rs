@@ -1,11 +1,11 @@
 //! Compares the access scopes that a shop has granted with those that the published workflows need.
 
 use reprise_model::{
-    ConnectionSettings, ConnectionTest, EventSource, LackingScope, RecordKind, ScopeReport, UncheckedPart,
-    WorkflowPart, WorkflowState,
+    ConnectionSettings, ConnectionTest, EventSource, LackingScope, Need, ScopeReport, UncheckedPart, WorkflowPart,
+    WorkflowState,
 };
-use reprise_steps::feeds::{PolledTopic, needs_types};
-use reprise_steps::scopes::{Need, granted_scopes};
+use reprise_shopify::connection::granted_scopes;
+use reprise_shopify::scopes;
 use reprise_workflow::{Step, Workflow};
 
 use crate::{Engine, Result};
@@ -49,15 +49,8 @@ fn needs(workflow: &Workflow, connection: &str, events: Option<EventSource>) -> 
         step: step.map(|step| step.title().to_owned()),
     };
     let topic = workflow.trigger.topic();
-    let mut needs = Vec::from_iter(topic.map(|topic| (part(None), Need::of_topic(topic))));
-    let polled = topic.and_then(PolledTopic::named).filter(|_| events == Some(EventSource::Polling));
-    if polled.is_some_and(|topic| topic.kind == RecordKind::Orders) {
-        // An order is read with its customer and its products.
-        needs.extend([&["read_customers"], &["read_products"]].map(|scope| (part(None), Need::AnyOf(scope))));
-    }
-    if events == Some(EventSource::Webhooks) && topic.is_some_and(needs_types) {
-        needs.push((part(None), Need::AnyOf(&["read_metaobject_definitions"])));
-    }
+    let of_trigger = topic.into_iter().flat_map(|topic| scopes::of_trigger(topic, events));
+    let mut needs: Vec<_> = of_trigger.map(|need| (part(None), need)).collect();
     let mut waiting: Vec<_> = workflow.steps.iter().rev().collect();
     while let Some(step) = waiting.pop() {
         waiting.extend(step.branches().into_iter().flat_map(|(_, steps)| steps).rev());

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use reprise_model::{Class, ConnectionTest, RecordKind, ShopifyConnection, words};
-use reprise_steps::feeds::{Admin, Noticed};
-use reprise_steps::scopes::Need;
+use reprise_model::{ConnectionTest, ShopifyConnection};
+use reprise_shopify::connection;
+use reprise_shopify::feeds::Noticed;
 
 use crate::{Engine, Result};
 
@@ -12,36 +12,9 @@ use crate::{Engine, Result};
 const PATIENCE_FOR_A_ZONE: Duration = Duration::from_secs(5);
 
 impl Engine {
-    /// Reads an order and a customer, as far as the scopes allow, and adds what that shows to the test.
+    /// Adds to the test what reading the shop's records shows.
     pub(crate) async fn try_reading(&self, shop: &ShopifyConnection, test: &mut ConnectionTest) -> Result<()> {
-        let (Ok(admin), Some(scopes)) = (Admin::new(&self.world, shop), &test.scopes) else { return Ok(()) };
-        admin.facts().await.ok();
-        let mut are_empty = Vec::new();
-        for (kind, scope) in [(RecordKind::Orders, &["read_orders"]), (RecordKind::Customers, &["read_customers"])] {
-            if Need::AnyOf(scope).lacking(&scopes.granted).is_some() || !test.problems.is_empty() {
-                continue;
-            }
-            match admin.try_reading(kind).await {
-                Ok(has_any) => are_empty.push(!has_any),
-                Err(failure) => {
-                    let list = if failure.class == Class::Permanent { &mut test.problems } else { &mut test.warnings };
-                    list.push(format!(
-                        "The store's {} cannot be read. {}",
-                        kind.plural(),
-                        words::sentence(&failure.message)
-                    ));
-                }
-            }
-        }
-        let noticed = admin.noticed();
-        test.warnings.extend(noticed.warnings());
-        if !are_empty.is_empty() && !are_empty.contains(&false) {
-            test.warnings.push(
-                "The store has no order or customer yet, so it cannot be told whether Shopify withholds names, email \
-                 addresses, phone numbers or addresses. Test again once it has."
-                    .to_owned(),
-            );
-        }
+        let noticed = connection::try_reading(&self.world, shop, test).await;
         if let Some(other) = self.note_permanent_name(&shop.shop, &noticed).await? {
             test.warnings
                 .push(format!("This store is connected already, as {other}. Twice over, its events run twice."));

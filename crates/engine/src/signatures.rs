@@ -1,9 +1,7 @@
 //! Which connected shop has signed a webhook, or why none has.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use hmac::{Hmac, KeyInit, Mac};
-use reprise_model::{Secret, ShopifyConnection};
-use sha2::Sha256;
+use reprise_model::ShopifyConnection;
+use reprise_shopify::connection;
 
 use crate::{Engine, Result, Webhook};
 
@@ -23,7 +21,8 @@ impl Engine {
     ) -> Result<std::result::Result<String, Unsigned>> {
         let unlocked = self.vault.unlocked();
         let shops = || unlocked.connections.shops();
-        let has_signed = |shop: &str| shops().any(|it| it.shop == shop && is_signed_by(it, webhook));
+        let is_signer = |shop| connection::has_signed(shop, &webhook.body, &webhook.signature);
+        let has_signed = |shop: &str| shops().any(|it| it.shop == shop && is_signer(it));
         if has_signed(named) {
             return Ok(Ok(named.to_owned()));
         }
@@ -31,7 +30,7 @@ impl Engine {
             true => Some(named.to_owned()),
             false => self.journal.connected_name(named).await?.filter(|name| shops().any(|it| it.shop == *name)),
         };
-        Ok(Err(match (connected, shops().find(|it| is_signed_by(it, webhook))) {
+        Ok(Err(match (connected, shops().find(|it| is_signer(it))) {
             (Some(shop), _) if has_signed(&shop) => return Ok(Ok(shop)),
             (Some(shop), _) => Unsigned {
                 shop,
@@ -49,14 +48,4 @@ impl Engine {
             (None, None) => Unsigned { shop: named.to_owned(), cause: "This shop is not connected.".to_owned() },
         }))
     }
-}
-
-/// Either client secret will do, as both are in use during a rotation.
-fn is_signed_by(shop: &ShopifyConnection, webhook: &Webhook) -> bool {
-    let Ok(signature) = BASE64_STANDARD.decode(webhook.signature.trim()) else { return false };
-    let signs = |key: &Secret| {
-        Hmac::<Sha256>::new_from_slice(key.expose().trim().as_bytes())
-            .is_ok_and(|mac| mac.chain_update(&webhook.body).verify_slice(&signature).is_ok())
-    };
-    [&shop.client_secret, &shop.previous_client_secret, &shop.webhook_key].into_iter().flatten().any(signs)
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 use reprise_journal::{Journal, StoredConnection};
 use reprise_model::{Connection, ConnectionSettings, ConnectionTest, Secret, words};
-use reprise_steps::{Connections, Mask, connections};
+use reprise_steps::{Connections, Mask};
 use serde_json::{Map, Value};
 
 use crate::error::check_name;
 use crate::keys::Sealer;
 use crate::team::About;
-use crate::{Engine, Error, Result};
+use crate::{Engine, Error, Result, connection_kinds};
 
 const OTHER_KEY: &str =
     "Its secrets were saved with another key. Start Reprise with that key, or enter the secrets again.";
@@ -150,7 +150,7 @@ impl Engine {
 
     pub async fn test_connection(&self, name: &str, settings: ConnectionSettings) -> Result<ConnectionTest> {
         let mut settings = self.completed(name, settings)?;
-        let test = self.with_scopes(name, &settings, connections::test(&self.world, &settings).await).await?;
+        let test = self.with_scopes(name, &settings, connection_kinds::test(&self.world, &settings).await).await?;
         let secrets = settings.secrets_mut();
         let mask = Mask::new(secrets.iter().filter_map(|(_, secret)| secret.as_ref().map(Secret::expose)));
         let masked = |text: &String| mask.as_ref().map(|mask| mask.line(text)).unwrap_or_default();
@@ -173,7 +173,7 @@ impl Engine {
                 given => given.filter(|given| !given.expose().is_empty()),
             };
         }
-        connections::check(&mut settings)
+        connection_kinds::check(&mut settings)
             .map_err(|error| Error::Invalid(words::sentence(&format!("At {}: {}", error.field, error.message))))?;
         Ok(settings)
     }

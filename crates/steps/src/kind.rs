@@ -1,15 +1,16 @@
 //! What every step kind provides.
 
+use std::fmt::Debug;
+
 use async_trait::async_trait;
-use reprise_model::{Exhibit, Extent, Failure, Nature};
+use reprise_model::{Exhibit, Extent, Failure, Nature, Need};
 use reprise_template::Scope;
 use serde_json::Value;
 
-use crate::scopes::ShopUse;
-use crate::{Connections, FieldError, World};
+use crate::{Connections, FieldError, Registered, World};
 
 /// A step's fields as the workflow file holds them.
-pub trait Kind: Send + Sync {
+pub trait Kind: Registered + Debug + Send + Sync {
     /// "HTTP request".
     fn label(&self) -> &'static str;
 
@@ -55,6 +56,13 @@ pub trait Kind: Send + Sync {
 pub struct Rules {
     pub tried_again: &'static str,
     pub never_tried_again: &'static str,
+}
+
+/// What a step asks of a shop.
+pub struct ShopUse<'a> {
+    /// With none, it may be any shop.
+    pub connection: Option<&'a str>,
+    pub needs: Vec<Need>,
 }
 
 pub struct Inputs<'a> {

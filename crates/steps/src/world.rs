@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
+use http::Extensions;
+use parking_lot::Mutex;
+
 use crate::net::{Http, Transport};
 use crate::sandbox::{self, Pool};
-use crate::shopify::Shops;
 use crate::{FileStore, KeyValues};
 
 pub struct World {
-    pub(crate) http: Http,
-    pub(crate) sandbox: Pool,
-    pub(crate) shops: Shops,
+    pub http: Http,
+    pub sandbox: Pool,
     pub(crate) files: FileStore,
     pub(crate) values: Box<dyn KeyValues>,
+    shared: Mutex<Extensions>,
 }
 
 impl World {
@@ -27,9 +29,14 @@ impl World {
         Self {
             http: Http::new(allowed_hosts, transport),
             sandbox: Pool::new(sandbox),
-            shops: Shops::default(),
             files,
             values,
+            shared: Mutex::default(),
         }
+    }
+
+    /// The one value of this type, in which another crate's steps keep what outlasts a try, such as access tokens.
+    pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        self.shared.lock().get_or_insert_default::<Arc<T>>().clone()
     }
 }

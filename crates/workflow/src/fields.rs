@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use reprise_model::spelling;
+use reprise_steps::ReadError;
 use reprise_template::{JsonTemplate, Template};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use serde_path_to_error::{Path, Track};
+use serde_path_to_error::Path;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{}{message}", if place.is_empty() { String::new() } else { format!("At {place}: ") })]
@@ -155,13 +156,8 @@ impl Fields {
     }
 
     /// Hands whatever was not read to a reader of its own.
-    pub fn rest<T>(
-        self,
-        read: impl FnOnce(serde_path_to_error::Deserializer<'_, '_, Value>) -> Option<serde_json::Result<T>>,
-    ) -> Result<Option<T>> {
-        let mut track = Track::new();
-        let result = read(serde_path_to_error::Deserializer::new(Value::Object(self.unread), &mut track));
-        result.transpose().map_err(|error| nested(&self.place, &track.path(), &error))
+    pub fn rest<T>(self, read: impl FnOnce(Value) -> Option<std::result::Result<T, ReadError>>) -> Result<Option<T>> {
+        read(self.unread.into()).transpose().map_err(|error| nested(&self.place, error.path(), error.inner()))
     }
 }
 

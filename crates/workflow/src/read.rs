@@ -176,7 +176,7 @@ impl Reader {
     fn effect(&mut self, title: &str, kind: &str, fields: Fields) -> Result<Effect> {
         let place = fields.place.clone();
         let Some(effect) = fields.rest(|rest| Effect::read(kind, rest))? else {
-            let kinds = [Effect::NAMES, Flow::VARIANTS].concat().join(", ");
+            let kinds = [&Effect::names(), Flow::VARIANTS].concat().join(", ");
             return Err(invalid(
                 &format!("{place}.kind"),
                 format!("there is no kind “{kind}”. The kinds are: {kinds}"),

@@ -1,10 +1,10 @@
 //! Real material to write a workflow with: events, steps' outputs, and the shop's GraphQL schema.
 
-use reprise_model::{Example, Fact, Failure, limits};
-use reprise_steps::{Effect, Inputs};
-use reprise_template::Scope;
-use reprise_workflow::{Sample, Trigger};
-use serde_json::{Value, json};
+use reprise_model::{Example, Fact, limits};
+use reprise_shopify::Sample;
+use reprise_shopify::connection::introspect;
+use reprise_workflow::Trigger;
+use serde_json::Value;
 use uuid::Uuid;
 
 use crate::{Engine, Error, Result};
@@ -12,7 +12,6 @@ use crate::{Engine, Error, Result};
 const PAST_EVENTS: u32 = 10;
 /// Of an event or an output that is offered as an example.
 pub(super) const LONGEST_EXAMPLE: usize = limits::MEGABYTE;
-const INTROSPECTION: &str = include_str!("introspection.graphql");
 
 impl Engine {
     /// The newest events that such a trigger would have started the workflow with, and then a sample.
@@ -38,14 +37,7 @@ impl Engine {
     /// The shop's answer to GraphQL's introspection query. With no connection named, any shop will do.
     pub async fn shop_schema(&self, connection: Option<String>) -> Result<Value> {
         let vault = self.vault.unlocked();
-        let fields = json!({ "connection": connection, "document": INTROSPECTION, "timeout_seconds": 60 });
-        let Some(Ok(query)) = Effect::read("shopify_graphql", fields) else {
-            return Err(Error::Unusable("The query for a shop's schema cannot be read.".to_owned()));
-        };
-        let shop = vault.connections.shops().next().map(|shop| shop.shop.as_str());
-        let inputs = Inputs { scope: &Scope::new(self.clock.now()), connections: &vault.connections, shop, key: "" };
-        let refused = |failure: Failure| Error::Conflict(vault.mask.line(&failure.message));
-        let call = query.prepare(&inputs).map_err(refused)?;
-        Ok(call.perform(&self.world, &mut None).await.map_err(refused)?["data"].take())
+        let schema = introspect(&self.world, &vault.connections, connection.as_deref()).await;
+        schema.map_err(|failure| Error::Conflict(vault.mask.line(&failure.message)))
     }
 }

@@ -9,7 +9,8 @@ mod path;
 use reprise_model::{
     Choices, Difference, Draft, Editing, FilePair, Role, Section, StepHealth, VersionEntry, WorkflowCard, WorkflowState,
 };
-use reprise_workflow::{InvalidWorkflow, Sketch, library, time_zones, topics};
+use reprise_shopify::topics;
+use reprise_workflow::{InvalidWorkflow, Sketch, library, time_zones};
 
 use crate::team::About;
 use crate::{Engine, Error, Result};
@@ -121,6 +122,6 @@ impl Engine {
 
     pub fn choices(&self) -> Choices {
         let time_zones = time_zones().map(str::to_owned).collect();
-        Choices { topics: topics(), time_zones, templates: library::templates() }
+        Choices { topics: topics::listed(), time_zones, templates: library::templates() }
     }
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use chrono::TimeDelta;
 use reprise_journal::{Feed, Mark, Notice};
 use reprise_model::{Class, ConnectionSettings, Failure, ShopifyConnection, words};
-use reprise_steps::feeds::{Admin, PolledTopic};
+use reprise_shopify::feeds::{Admin, PolledTopic};
 use serde_json::Value;
 
 use crate::background::NextLook;

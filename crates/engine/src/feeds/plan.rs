@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{Feed, FeedState, FeedTask, Poll, Since, Subscribing};
 use reprise_model::{Connection, ConnectionSettings, EventSource, PrivacyKind, RecordKind, ShopifyConnection};
-use reprise_steps::feeds::{POLLED_TOPICS, webhook_address};
+use reprise_shopify::feeds::{POLLED_TOPICS, webhook_address};
 
 use super::{OVERLAP, shopify};
 

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{FeedTask, Mark, NewEvent, Poll, Since};
-use reprise_steps::feeds::{Admin, POLLED_TOPICS, Record, Search};
+use reprise_shopify::feeds::{Admin, POLLED_TOPICS, Record, Search};
 
 use super::turn::{Outcome, Turn};
 use super::{OVERLAP, mark_of};

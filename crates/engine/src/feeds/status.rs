@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 use reprise_journal::{Feed, FeedTask};
 use reprise_model::{EventSource, FeedProblem, PersonalField, ShopFeed, words};
-use reprise_steps::feeds::{PolledTopic, webhook_address};
+use reprise_shopify::feeds::{PolledTopic, webhook_address};
 
 use super::plan::{FedShop, can_be_subscribed_to};
 use crate::{Engine, Error, Result};

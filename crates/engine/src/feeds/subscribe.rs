@@ -2,12 +2,12 @@
 //! next turn sees in the list whether it went through.
 
 use reprise_journal::{FeedTask, Subscribing};
-use reprise_model::{Failure, words};
-use reprise_steps::feeds::{Admin, Subscription};
+use reprise_model::words;
+use reprise_shopify::feeds::{Admin, Subscription};
 
 use super::SUBSCRIPTION_INTERVAL;
 use super::plan::WEBHOOK_RETRIES;
-use super::turn::{Outcome, Stop, Turn};
+use super::turn::{Outcome, Turn, Unfinished};
 
 impl Turn<'_> {
     pub async fn subscribe(&mut self, admin: &Admin<'_>, mut wanted: Subscribing) -> Outcome {
@@ -25,7 +25,7 @@ impl Turn<'_> {
             listed.iter().partition(|it| it.was_made_for(&wanted.addresses_used));
         let mut problems = Vec::new();
         for (topic, since) in &mut wanted.topics {
-            match cover(admin, topic, &address, &mut spare, &others).await {
+            match admin.cover(topic, &address, &mut spare, &others).await {
                 Ok(()) => *since = since.or(Some(self.engine.clock.now())),
                 Err(failure) => problems.push(format!("For {topic}: {}", words::sentence(&failure.message))),
             }
@@ -41,7 +41,7 @@ impl Turn<'_> {
         if task != self.feed.state.task {
             self.commit(task, Vec::new(), None).await?;
         }
-        if problems.is_empty() { Ok(()) } else { Err(Stop::Failed(problems.join(" "))) }
+        if problems.is_empty() { Ok(()) } else { Err(Unfinished::Failed(problems.join(" "))) }
     }
 
     /// Shopify never sends what happened while a subscription was gone. That is told before the repair hides it.
@@ -64,27 +64,5 @@ impl Turn<'_> {
     async fn commit_with_gap(&mut self, wanted: &Subscribing, why: &str) -> Outcome {
         let alert = self.engine.notice_of_gap(&self.feed.shop, why).await?;
         self.commit(FeedTask::Subscribe(wanted.clone()), Vec::new(), Some(alert)).await
-    }
-}
-
-/// Sees to it that the topic is sent to the address once. The subscription that does so is no longer `spare`.
-async fn cover(
-    admin: &Admin<'_>,
-    topic: &str,
-    address: &str,
-    spare: &mut Vec<&Subscription>,
-    others: &[&Subscription],
-) -> Result<(), Failure> {
-    if let Some(other) = others.iter().find(|it| it.is_for(topic) && it.address == address) {
-        let partial = "Someone else's subscription to this address leaves out events or fields. Remove it in Shopify";
-        return if other.is_complete { Ok(()) } else { Err(Failure::permanent(partial)) };
-    }
-    spare.sort_by_key(|it| it.address != address);
-    let own = spare.iter().position(|it| it.is_for(topic)).map(|index| spare.remove(index));
-    let filter = admin.filter_for(topic).await?;
-    match own {
-        Some(own) if own.address == address && own.is_complete && own.filter == filter => Ok(()),
-        Some(own) => admin.repair(own, address, &filter).await,
-        None => admin.subscribe(topic, address, &filter).await,
     }
 }

@@ -8,21 +8,21 @@ use crate::{Engine, Error};
 
 const LONGEST_PROBLEM: usize = 1_000;
 
-pub(super) enum Stop {
+pub(super) enum Unfinished {
     /// The feed is no longer as this turn knew it.
     Overtaken,
     Failed(String),
 }
 
-pub(super) type Outcome = Result<(), Stop>;
+pub(super) type Outcome = Result<(), Unfinished>;
 
-impl From<Failure> for Stop {
+impl From<Failure> for Unfinished {
     fn from(failure: Failure) -> Self {
         Self::Failed(failure.message)
     }
 }
 
-impl From<Error> for Stop {
+impl From<Error> for Unfinished {
     fn from(error: Error) -> Self {
         Self::Failed(error.to_string())
     }
@@ -42,8 +42,8 @@ impl Engine {
         let state = &mut feed.state;
         feed.due_at = now + INTERVAL;
         match outcome {
-            Err(Stop::Overtaken) => return,
-            Err(Stop::Failed(message)) => {
+            Err(Unfinished::Overtaken) => return,
+            Err(Unfinished::Failed(message)) => {
                 let message =
                     words::sentence(&words::shorten(&self.vault.unlocked().mask.line(&message), LONGEST_PROBLEM));
                 let before = state.trouble.take().unwrap_or_else(|| {
@@ -92,7 +92,7 @@ impl Turn<'_> {
         let mut feed = Feed { due_at: self.engine.clock.now() + INTERVAL, ..self.feed.clone() };
         feed.state.task = task;
         let revision = self.engine.journal.save_feed(feed.clone(), events, alert).await.map_err(Error::from)?;
-        self.feed = Feed { revision: Some(revision.ok_or(Stop::Overtaken)?), ..feed };
+        self.feed = Feed { revision: Some(revision.ok_or(Unfinished::Overtaken)?), ..feed };
         Ok(())
     }
 }

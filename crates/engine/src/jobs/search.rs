@@ -2,7 +2,7 @@
 
 use reprise_journal::JobTask;
 use reprise_model::{Failure, ItemsLook, ItemsSearch, Job, RecordKind, words};
-use reprise_steps::feeds::{Admin, Search, ShopFacts};
+use reprise_shopify::feeds::{Admin, Search, ShopFacts};
 
 use super::checked_batch_size;
 use super::manual::{ITEMS_SHOWN, fields, item};

@@ -2,8 +2,9 @@
 
 use reprise_journal::{Claimed, Pause, Row};
 use reprise_model::{Counts, Origin, Run, SkipReason, StartRun, StepStatus};
+use reprise_shopify::Sample;
 use reprise_template::Scope;
-use reprise_workflow::{Action, Flow, Sample, Step};
+use reprise_workflow::{Action, Flow, Step};
 use uuid::Uuid;
 
 use super::Walk;

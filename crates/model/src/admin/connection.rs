@@ -34,6 +34,8 @@ impl fmt::Debug for Secret {
 /// an empty one is removed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum ConnectionSettings {
     Shopify(ShopifyConnection),
     Smtp(SmtpConnection),

@@ -20,6 +20,27 @@ pub const SUGGESTED_SCOPES: [&str; 8] = [
 
 const MOST_NAMED: usize = 3;
 
+/// The scopes that a trigger or a step needs for one thing that it does.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Need {
+    /// With none, nothing is needed.
+    AnyOf(&'static [&'static str]),
+    /// Why it cannot be told.
+    Unknown(String),
+}
+
+impl Need {
+    /// The scope to ask for, when none that would do is granted.
+    pub fn lacking(&self, granted: &[String]) -> Option<&'static str> {
+        let Self::AnyOf(scopes) = self else { return None };
+        let is_granted = |scope: &&str| {
+            let writing = scope.strip_prefix("read_").map(|what| format!("write_{what}"));
+            granted.iter().any(|granted| granted == scope || Some(granted) == writing.as_ref())
+        };
+        scopes.first().copied().filter(|_| !scopes.iter().any(is_granted))
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct ScopeReport {
     pub granted: Vec<String>,

@@ -4,7 +4,7 @@ pub mod bucket;
 mod bucket_line;
 pub mod folder;
 mod listing;
-mod order;
+mod operation;
 mod path;
 mod source;
 mod store;
@@ -14,7 +14,7 @@ use async_trait::async_trait;
 use reprise_model::Failure;
 
 pub use listing::{Entry, Listing};
-pub use order::{Order, Verb};
+pub use operation::{FileOperation, Verb};
 pub use path::{FilePath, within};
 pub use source::{CHUNK_BYTES, Source};
 pub use store::FileStore;

@@ -16,7 +16,7 @@ use serde_json::Value;
 use crate::fields::Timeout;
 use crate::files::{FilePath, OWN_STORE, Source};
 use crate::net::{self, Request};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
 
 const LONGEST_REFUSAL: usize = 64 * 1024;
 
@@ -35,6 +35,8 @@ pub struct DownloadFile {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
+
+register_kind!(DownloadFile, "download_file");
 
 impl Kind for DownloadFile {
     fn label(&self) -> &'static str {

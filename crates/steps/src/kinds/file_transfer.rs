@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use strum::IntoStaticStr;
 
 use crate::fields::{Timeout, refuse_unused};
-use crate::files::{FilePath, Order, Site, Verb};
+use crate::files::{FileOperation, FilePath, Site, Verb};
 use crate::transfer::{Account, Visit};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -60,8 +60,8 @@ enum TransferOperation {
 }
 
 impl FileTransfer {
-    fn order(&self) -> Order<'_> {
-        Order {
+    fn file_operation(&self) -> FileOperation<'_> {
+        FileOperation {
             verb: match self.operation {
                 TransferOperation::Upload => Verb::Put,
                 TransferOperation::Download => Verb::Get,
@@ -80,6 +80,8 @@ impl FileTransfer {
     }
 }
 
+register_kind!(FileTransfer, "file_transfer");
+
 impl Kind for FileTransfer {
     fn label(&self) -> &'static str {
         "File transfer"
@@ -87,14 +89,14 @@ impl Kind for FileTransfer {
 
     fn describe(&self) -> String {
         let to = self.to.as_ref().map(|to| format!(" to {}", to.source())).unwrap_or_default();
-        format!("{} {}{to} on “{}”", <&str>::from(self.operation), self.order().subject(), self.connection)
+        format!("{} {}{to} on “{}”", <&str>::from(self.operation), self.file_operation().subject(), self.connection)
     }
 
     fn nature(&self) -> Nature {
         match self.operation {
             // By the second time, the name may belong to a new file.
             TransferOperation::Move | TransferOperation::Delete => Nature::Write,
-            _ => self.order().nature(),
+            _ => self.file_operation().nature(),
         }
     }
 
@@ -116,7 +118,7 @@ impl Kind for FileTransfer {
     }
 
     fn check(&self) -> Result<Vec<String>, FieldError> {
-        self.order().check()?;
+        self.file_operation().check()?;
         let own = [("to", self.to.is_some()), ("replace", self.replace), ("in_place", self.in_place)];
         match (self.operation, &self.to) {
             (TransferOperation::Move, None) => Err(FieldError::new("to", "a move needs the file's new path")),
@@ -138,9 +140,9 @@ impl Kind for FileTransfer {
         let timeout = self.timeout_seconds.duration();
         let visit = Visit { account, timeout, mark: inputs.key.to_owned(), in_place: self.in_place };
         if self.operation != TransferOperation::Move {
-            return Ok(self.order().fill_in(inputs.scope)?.at(visit, self.operation.into()));
+            return Ok(self.file_operation().fill_in(inputs.scope)?.at(visit, self.operation.into()));
         }
-        let from = self.order().path(inputs.scope)?;
+        let from = self.file_operation().path(inputs.scope)?;
         let to = FilePath::render("to", self.to.as_ref().ok_or("it is missing").in_field("to")?, inputs.scope)?;
         if from == to {
             return Err(format!("“{to}” is the path that the file has now")).in_field("to");

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use crate::files::{OWN_STORE, Order, Place, Site, Verb};
-use crate::{Call, FieldError, Inputs, Kind, Rules, World};
+use crate::files::{FileOperation, OWN_STORE, Place, Site, Verb};
+use crate::{Call, FieldError, Inputs, Kind, Rules, World, register_kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -40,8 +40,8 @@ enum FilesOperation {
 }
 
 impl Files {
-    fn order(&self) -> Order<'_> {
-        Order {
+    fn file_operation(&self) -> FileOperation<'_> {
+        FileOperation {
             verb: match self.operation {
                 FilesOperation::Save => Verb::Put,
                 FilesOperation::Read => Verb::Get,
@@ -59,17 +59,19 @@ impl Files {
     }
 }
 
+register_kind!(Files, "files");
+
 impl Kind for Files {
     fn label(&self) -> &'static str {
         "Files"
     }
 
     fn describe(&self) -> String {
-        format!("{} {}", <&str>::from(self.operation), self.order().subject())
+        format!("{} {}", <&str>::from(self.operation), self.file_operation().subject())
     }
 
     fn nature(&self) -> Nature {
-        self.order().nature()
+        self.file_operation().nature()
     }
 
     fn rules(&self) -> Rules {
@@ -80,11 +82,11 @@ impl Kind for Files {
     }
 
     fn check(&self) -> Result<Vec<String>, FieldError> {
-        self.order().check().map(|()| Vec::new())
+        self.file_operation().check().map(|()| Vec::new())
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
-        Ok(self.order().fill_in(inputs.scope)?.at(OwnStore, self.operation.into()))
+        Ok(self.file_operation().fill_in(inputs.scope)?.at(OwnStore, self.operation.into()))
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -17,6 +17,8 @@ pub struct RunFunction {
     #[serde(default, skip_serializing_if = "JsonTemplate::is_null")]
     input: JsonTemplate,
 }
+
+register_kind!(RunFunction, "function");
 
 impl Kind for RunFunction {
     fn label(&self) -> &'static str {

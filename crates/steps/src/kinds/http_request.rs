@@ -17,7 +17,7 @@ use strum::{EnumString, IntoStaticStr};
 
 use crate::fields::Timeout;
 use crate::net::{self, Reach, Request};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -61,6 +61,8 @@ impl TryFrom<String> for Method {
         name.trim().parse().map_err(|_| format!("“{name}” is not one of GET, HEAD, POST, PUT, PATCH and DELETE"))
     }
 }
+
+register_kind!(HttpRequest, "http_request");
 
 impl Kind for HttpRequest {
     fn label(&self) -> &'static str {
@@ -248,7 +250,7 @@ impl Call for HttpCall {
     }
 }
 
-async fn output(mut answer: net::Answer, received: &mut Received) -> Result<Value, Failure> {
+async fn output(mut answer: net::Response, received: &mut Received) -> Result<Value, Failure> {
     *received = Some(answer.exhibit(""));
     let body = answer.read(limits::RESPONSE_BYTES).await;
     if let Ok(body) = &body {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::fields::refuse_unused;
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
 
 const LONGEST_LIFE_SECONDS: u32 = 10 * 365 * 86_400;
 
@@ -46,6 +46,8 @@ impl KeyValueOperation {
         }
     }
 }
+
+register_kind!(KeyValue, "key_value");
 
 impl Kind for KeyValue {
     fn label(&self) -> &'static str {

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::fields::Timeout;
 use crate::files::{FilePath, Place};
 use crate::mail::{self, Conversation};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -42,6 +42,8 @@ pub struct SendEmail {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
+
+register_kind!(SendEmail, "send_email");
 
 impl Kind for SendEmail {
     fn label(&self) -> &'static str {

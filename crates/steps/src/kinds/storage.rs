@@ -12,8 +12,8 @@ use strum::IntoStaticStr;
 use crate::fields::Timeout;
 use crate::files::bucket::{self, Bucket};
 use crate::files::folder::Folder;
-use crate::files::{Order, Place, Site, Verb};
-use crate::{Call, FieldError, InField, Inputs, Kind, Rules, World};
+use crate::files::{FileOperation, Place, Site, Verb};
+use crate::{Call, FieldError, InField, Inputs, Kind, Rules, World, register_kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -52,8 +52,8 @@ enum StorageOperation {
 }
 
 impl Storage {
-    fn order(&self) -> Order<'_> {
-        Order {
+    fn file_operation(&self) -> FileOperation<'_> {
+        FileOperation {
             verb: match self.operation {
                 StorageOperation::Put => Verb::Put,
                 StorageOperation::Get => Verb::Get,
@@ -71,17 +71,19 @@ impl Storage {
     }
 }
 
+register_kind!(Storage, "storage");
+
 impl Kind for Storage {
     fn label(&self) -> &'static str {
         "Storage"
     }
 
     fn describe(&self) -> String {
-        format!("{} {} in “{}”", <&str>::from(self.operation), self.order().subject(), self.connection)
+        format!("{} {} in “{}”", <&str>::from(self.operation), self.file_operation().subject(), self.connection)
     }
 
     fn nature(&self) -> Nature {
-        self.order().nature()
+        self.file_operation().nature()
     }
 
     fn rules(&self) -> Rules {
@@ -93,7 +95,7 @@ impl Kind for Storage {
     }
 
     fn check(&self) -> Result<Vec<String>, FieldError> {
-        self.order().check().map(|()| Vec::new())
+        self.file_operation().check().map(|()| Vec::new())
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
@@ -102,7 +104,7 @@ impl Kind for Storage {
             ConnectionSettings::Folder(folder) => Store::Folder(folder.clone()),
             _ => return Err(format!("“{}” is not a bucket or a folder", self.connection)).in_field("connection"),
         };
-        Ok(self.order().fill_in(inputs.scope)?.at(store, self.operation.into()))
+        Ok(self.file_operation().fill_in(inputs.scope)?.at(store, self.operation.into()))
     }
 }
 

@@ -1,13 +1,13 @@
 //! HTTP for every step that speaks it: no hidden retries, no unchecked hop, and failures classed by
 //! whether the request can have arrived.
 
-mod answer;
 mod guard;
-pub mod progress;
+pub(crate) mod progress;
 mod proxy;
 mod request;
+mod response;
 pub mod socket;
-pub mod trust;
+pub(crate) mod trust;
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -22,9 +22,9 @@ use reqwest::ResponseBuilderExt;
 use url::Url;
 
 use crate::InField;
-pub use answer::{Answer, header_text, retry_after};
 use guard::{Guard, Refused};
 pub use request::{Request, destination, render_headers, web_address};
+pub use response::{Response, header_text, retry_after};
 
 const MOST_REDIRECTS: usize = 10;
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
@@ -85,17 +85,17 @@ impl Http {
     }
 
     /// Sends a request once, and returns whatever is answered. The timeout covers the answer's body too.
-    pub async fn send(&self, request: &Request, reach: Reach, timeout: Duration) -> Result<Answer, Failure> {
+    pub async fn send(&self, request: &Request, reach: Reach, timeout: Duration) -> Result<Response, Failure> {
         self.send_within(request, reach, timeout, timeout).await
     }
 
     /// Sends a read, and follows its redirects.
-    pub async fn follow(&self, request: Request, timeout: Duration) -> Result<Answer, Failure> {
+    pub async fn follow(&self, request: Request, timeout: Duration) -> Result<Response, Failure> {
         self.follow_within(request, timeout, timeout).await
     }
 
     /// Like `follow`, but the timeout ends where the answer's body begins.
-    pub async fn download(&self, request: Request, timeout: Duration) -> Result<Answer, Failure> {
+    pub async fn download(&self, request: Request, timeout: Duration) -> Result<Response, Failure> {
         let silent = silence(&destination(&request.url), timeout);
         tokio::time::timeout(timeout, self.follow_within(request, timeout, LONGEST_DOWNLOAD))
             .await
@@ -107,7 +107,12 @@ impl Http {
         self.way(url, Reach::SavedConnection, Purpose::Storing, timeout).await
     }
 
-    async fn follow_within(&self, mut request: Request, timeout: Duration, whole: Duration) -> Result<Answer, Failure> {
+    async fn follow_within(
+        &self,
+        mut request: Request,
+        timeout: Duration,
+        whole: Duration,
+    ) -> Result<Response, Failure> {
         let started = Instant::now();
         for _ in 0..=MOST_REDIRECTS {
             let left = whole.saturating_sub(started.elapsed());
@@ -126,14 +131,14 @@ impl Http {
         reach: Reach,
         timeout: Duration,
         left: Duration,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Response, Failure> {
         request::check_length(request.url.as_str()).in_field("url")?;
         if reach == Reach::Public {
             // An address written as numbers never reaches the resolver.
             self.guard.check_literal(&request.url).map_err(|refused| Failure::permanent(refused.to_string()))?;
         }
         if let Some(transport) = &self.transport {
-            return Ok(Answer::new(answered_from(&request.url, transport.send(request).await?), timeout));
+            return Ok(Response::new(answered_from(&request.url, transport.send(request).await?), timeout));
         }
         let purpose = if request.method.is_safe() { Purpose::Reading } else { Purpose::Writing };
         let Way { client, destination } = self.way(&request.url, reach, purpose, timeout).await?;
@@ -146,7 +151,7 @@ impl Http {
             None => builder,
         };
         match builder.send().await {
-            Ok(response) => Ok(Answer::new(response, timeout)),
+            Ok(response) => Ok(Response::new(response, timeout)),
             Err(error) => Err(transport_failure(&error, &destination, timeout)),
         }
     }

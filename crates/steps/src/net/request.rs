@@ -8,7 +8,7 @@ use reprise_model::{Exhibit, Failure};
 use reprise_template::{Scope, Template};
 use url::Url;
 
-use super::answer::exhibit;
+use super::response::exhibit;
 use crate::InField;
 
 const LONGEST_ADDRESS: usize = 65_000;

@@ -1,7 +1,7 @@
 //! What a workflow will miss in a shop that is polled.
 
 use reprise_model::{ConnectionSettings, EventSource, words};
-use reprise_steps::feeds::{PolledTopic, first_uncovered};
+use reprise_shopify::feeds::{PolledTopic, first_uncovered};
 
 use super::Examination;
 

@@ -1,8 +1,8 @@
 //! Problems and advice name the step and the field that they are about.
 
 use reprise_model::{Finding, Remedy, Severity};
+use reprise_shopify::{Sample, topics};
 use reprise_tests::Rig;
-use reprise_workflow::Sample;
 use serde_json::{Value, json};
 
 use crate::editor::file;
@@ -178,7 +178,7 @@ async fn what_would_mislead_is_pointed_out() {
 #[tokio::test]
 async fn each_listed_topic_has_a_sample_by_which_its_fields_are_checked() {
     let rig = Rig::start().await;
-    for topic in reprise_workflow::topics() {
+    for topic in topics::listed() {
         assert!(Sample::of(&topic.value).is_some(), "{topic:?}");
     }
     let sample = |topic: &str| Sample::of(topic).unwrap().event;

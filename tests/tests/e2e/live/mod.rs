@@ -230,6 +230,6 @@ async fn every_action(stage: &Stage, order: &Value, records: &Value, location: &
         assert_eq!(stage.run(action, &steps, order).await.unwrap()["changed"], true, "{action}");
         shows(stage, records, place, wanted).await;
     }
-    let catalogue = reprise_steps::actions::catalogue().iter().map(|action| action.name.as_str());
+    let catalogue = reprise_shopify::actions::catalogue().iter().map(|action| action.name.as_str());
     assert_eq!(BTreeSet::from_iter(table.iter().map(|row| row.0)), catalogue.collect());
 }

@@ -1,8 +1,9 @@
 //! "Test connection" names the access scopes that the workflows need and the shop has not granted.
 
+use reprise_model::Need;
 use reprise_model::{ConnectionTest, SUGGESTED_SCOPES, WorkflowState};
 use reprise_practice::Store;
-use reprise_steps::scopes::Need;
+use reprise_shopify::{scopes, topics};
 use serde_json::{Value, json};
 
 use crate::shopify::scene::{Scene, with};
@@ -112,8 +113,8 @@ async fn another_shops_steps_and_archived_workflows_need_nothing() {
 async fn the_suggested_scopes_cover_every_listed_trigger_action_and_template() {
     let scene = Scene::start().await;
     let granted = SUGGESTED_SCOPES.map(str::to_owned);
-    for topic in reprise_workflow::topics() {
-        let need = Need::of_topic(&topic.value);
+    for topic in topics::listed() {
+        let need = scopes::of_topic(&topic.value);
         assert!(matches!(need, Need::AnyOf([_, ..])) && need.lacking(&granted).is_none(), "{topic:?}");
     }
 
@@ -121,7 +122,7 @@ async fn the_suggested_scopes_cover_every_listed_trigger_action_and_template() {
         let fields: Value = action.fields.iter().map(|field| (field.name.clone(), EVENT_ID)).collect();
         json!({ "id": action.name, "kind": "action", "action": action.name, "fields": fields })
     };
-    publish(&scene, "all", "orders/create", reprise_steps::actions::catalogue().iter().map(step).collect()).await;
+    publish(&scene, "all", "orders/create", reprise_shopify::actions::catalogue().iter().map(step).collect()).await;
     let report = test(&scene, &SUGGESTED_SCOPES).await.scopes.unwrap();
     assert!(report.lacking.is_empty() && report.unchecked.is_empty(), "{report:?}");
 

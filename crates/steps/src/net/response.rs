@@ -14,12 +14,12 @@ use super::{destination, transport_failure};
 /// Keeps sums of times in range. No run may last this long.
 const LONGEST_NAMED_WAIT: Duration = Duration::from_secs(365 * 86_400);
 
-pub struct Answer {
+pub struct Response {
     response: reqwest::Response,
     timeout: Duration,
 }
 
-impl Answer {
+impl Response {
     pub(super) fn new(response: reqwest::Response, timeout: Duration) -> Self {
         Self { response, timeout }
     }

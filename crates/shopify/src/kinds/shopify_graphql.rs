@@ -2,15 +2,14 @@
 
 use async_trait::async_trait;
 use reprise_model::{Exhibit, Failure, Nature};
+use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
 use reprise_template::JsonTemplate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::fields::Timeout;
-use crate::scopes::{Need, ShopUse};
-use crate::shopify::{Document, KEY_VARIABLE, Request, Shop};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::client::{Document, KEY_VARIABLE, Request, Shop};
+use crate::scopes;
 
 const NOT_NAMED_VALUES: &str = "they must be names with values, in { }";
 
@@ -28,6 +27,8 @@ pub struct ShopifyGraphql {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
+
+register_kind!(ShopifyGraphql, "shopify_graphql");
 
 impl Kind for ShopifyGraphql {
     fn label(&self) -> &'static str {
@@ -78,7 +79,7 @@ impl Kind for ShopifyGraphql {
     }
 
     fn shop_use(&self, _topic: Option<&str>) -> Option<ShopUse<'_>> {
-        Some(ShopUse { connection: self.connection.as_deref(), needs: Need::of_document(&self.document) })
+        Some(ShopUse { connection: self.connection.as_deref(), needs: scopes::of_document(&self.document) })
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use apollo_compiler::ast;
 use reprise_model::{Class, Exhibit, Extent, Fact, Failure, Nature, ReadyAction, words};
+use reprise_steps::{Received, World};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
-use crate::shopify::{Document, KEY_VARIABLE, Request, Shop};
-use crate::{Received, World};
+use crate::client::{Document, KEY_VARIABLE, Request, Shop};
 
 const PLANS: &str = include_str!("plans.js");
 const CALLS: &str = include_str!("calls.graphql");

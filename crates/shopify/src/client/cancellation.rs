@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use reprise_model::{Extent, Failure, words};
+use reprise_steps::World;
 use serde_json::{Map, Value};
 
 use super::{Document, Request, Shop};
-use crate::World;
 
 pub(super) const MUTATION: &str = "orderCancel";
 pub(super) const JOB: &str = "jobResult";

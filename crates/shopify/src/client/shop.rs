@@ -3,11 +3,10 @@
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue, Method};
 use reprise_model::{ConnectionSettings, Failure, Secret, ShopifyConnection};
+use reprise_steps::net::{self, Request};
+use reprise_steps::{Connections, InField, Inputs};
 use serde_json::Value;
 use url::Url;
-
-use crate::net::{self, Request};
-use crate::{InField, Inputs};
 
 const DEFAULT_API_VERSION: &str = "2026-10";
 
@@ -29,14 +28,18 @@ pub(super) enum Login {
 impl Shop {
     /// The named connection. With no name: the shop that the event came from, or else the only one.
     pub fn chosen(name: Option<&str>, inputs: &Inputs<'_>) -> Result<Self, Failure> {
+        Self::among(inputs.connections, name, inputs.shop)
+    }
+
+    pub fn among(connections: &Connections, name: Option<&str>, of_event: Option<&str>) -> Result<Self, Failure> {
         if let Some(name) = name {
-            return match inputs.connections.get(name)? {
+            return match connections.get(name)? {
                 ConnectionSettings::Shopify(connection) => Self::new(connection),
                 _ => Err(Failure::permanent(format!("The connection “{name}” is not a Shopify shop."))),
             };
         }
-        let mut shops: Vec<_> = inputs.connections.shops().collect();
-        shops.retain(|shop| inputs.shop.is_none_or(|domain| domain == shop.shop));
+        let mut shops: Vec<_> = connections.shops().collect();
+        shops.retain(|shop| of_event.is_none_or(|domain| domain == shop.shop));
         // Of several connections to one shop, it is the one that brings its events, or else one that can log in.
         shops.sort_by_key(|it| (&it.shop, it.events.is_none(), it.access_token.is_none() && it.client_id.is_none()));
         shops.dedup_by_key(|it| &it.shop);
@@ -45,7 +48,7 @@ impl Shop {
             (Some(_), Some(_)) => Err("several shops are connected, so the step must name one").in_field("connection"),
             (None, _) => Err(Failure::permanent(format!(
                 "There is no connection to {}. Add it under Connections.",
-                inputs.shop.unwrap_or("a shop")
+                of_event.unwrap_or("a shop")
             ))),
         }
     }

@@ -16,7 +16,7 @@ pub enum Verb {
     Delete,
 }
 
-pub struct Order<'a> {
+pub struct FileOperation<'a> {
     pub verb: Verb,
     /// What the kind calls the field that names the file.
     pub path_field: &'static str,
@@ -28,7 +28,7 @@ pub struct Order<'a> {
     pub matching: Option<&'a Template>,
 }
 
-impl Order<'_> {
+impl FileOperation<'_> {
     /// The file or folder that it is about.
     pub fn subject(&self) -> &str {
         self.path.or(self.folder).map_or("the top folder", Template::source)

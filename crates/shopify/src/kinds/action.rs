@@ -3,16 +3,15 @@
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use reprise_model::{ActionField, Exhibit, Extent, Failure, Nature, ReadyAction};
+use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
 use reprise_template::JsonTemplate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::actions::{self, Errand, Mode, Visit};
-use crate::fields::Timeout;
-use crate::scopes::{Need, ShopUse};
-use crate::shopify::Shop;
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::client::Shop;
+use crate::scopes;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +27,8 @@ pub struct ReadyMadeAction {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
+
+register_kind!(ReadyMadeAction, "action");
 
 impl Kind for ReadyMadeAction {
     fn label(&self) -> &'static str {
@@ -65,7 +66,7 @@ impl Kind for ReadyMadeAction {
     }
 
     fn shop_use(&self, topic: Option<&str>) -> Option<ShopUse<'_>> {
-        let needs = Need::of_action(&self.action, json!(self.fields.get("id")).as_str(), topic);
+        let needs = scopes::of_action(&self.action, json!(self.fields.get("id")).as_str(), topic);
         Some(ShopUse { connection: self.connection.as_deref(), needs })
     }
 

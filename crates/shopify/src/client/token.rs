@@ -7,11 +7,12 @@ use std::time::{Duration, SystemTime};
 use http::StatusCode;
 use parking_lot::Mutex;
 use reprise_model::{Class, Failure, Secret, limits, words};
+use reprise_steps::MASK;
+use reprise_steps::net::{Http, Reach};
 use serde::Deserialize;
 use url::Url;
 
 use super::shop::{Login, Shop};
-use crate::net::{Http, Reach};
 
 const USUAL_LIFE: Duration = Duration::from_secs(86_399);
 const RENEWED_AFTER: f64 = 0.9;
@@ -25,7 +26,7 @@ pub struct Token {
 impl Token {
     /// A granted token is no saved secret, so nothing later would know to mask it.
     pub fn hide_in(&self, body: &str) -> String {
-        if self.text.len() < 8 { body.to_owned() } else { body.replace(&self.text, crate::mask::MASK) }
+        if self.text.len() < 8 { body.to_owned() } else { body.replace(&self.text, MASK) }
     }
 }
 

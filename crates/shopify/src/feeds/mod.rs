@@ -1,5 +1,5 @@
 //! What the engine asks of a shop outside any run: its records, in the webhook's shape, and its webhook
-//! subscriptions. As in a step, nothing here is tried twice.
+//! subscriptions.
 
 mod documents;
 mod fields;
@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use reprise_model::{EventSource, Failure, PersonalField, ShopifyConnection};
+use reprise_steps::World;
 use serde_json::Value;
 
-use crate::shopify::{Answered, Request, Shop};
-use crate::{FieldError, World, net};
+use crate::client::{Answered, Request, Shop};
 pub use fields::first_uncovered;
 pub use noticed::Noticed;
 pub use reading::{Search, ShopFacts};
@@ -26,7 +26,7 @@ pub use subscriptions::{Subscription, in_graphql, needs_types};
 pub use topics::{POLLED_TOPICS, PolledTopic};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
-const WEBHOOK_PATH: &str = "/webhooks/shopify";
+pub(crate) const WEBHOOK_PATH: &str = "/webhooks/shopify";
 
 pub struct Admin<'a> {
     world: &'a World,
@@ -98,28 +98,4 @@ impl Page<Value> {
 pub fn webhook_address(shop: &ShopifyConnection) -> Option<String> {
     let address = shop.public_url.as_ref().filter(|_| shop.events == Some(EventSource::Webhooks))?;
     Some(format!("{address}{WEBHOOK_PATH}"))
-}
-
-/// Tidies the settings for events, and refuses those that cannot work.
-pub(crate) fn check(shop: &mut ShopifyConnection) -> Result<(), FieldError> {
-    let has_login = shop.access_token.is_some() || shop.client_id.as_ref().is_some_and(|id| !id.trim().is_empty());
-    if shop.events.is_some() && !has_login {
-        return Err(FieldError::new("events", "Reprise needs a client id or an access token to ask Shopify for them"));
-    }
-    if shop.events != Some(EventSource::Webhooks) {
-        return Ok(());
-    }
-    let refuse = |message: &str| FieldError::new("public_url", message);
-    let typed = shop.public_url.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
-    let typed = typed.ok_or_else(|| refuse("webhooks need an address at which Shopify can reach this engine"))?;
-    let address = net::web_address(typed).map_err(|message| refuse(&message))?;
-    if address.scheme() != "https" && shop.api_url.is_none() {
-        return Err(refuse("Shopify sends webhooks only to an address that begins with https://"));
-    }
-    let has_a_login = !address.username().is_empty() || address.password().is_some();
-    if has_a_login || address.query().is_some() || address.fragment().is_some() {
-        return Err(refuse("give just the engine's address, such as https://reprise.example.com"));
-    }
-    shop.public_url = Some(address.as_str().trim_end_matches('/').trim_end_matches(WEBHOOK_PATH).to_owned());
-    Ok(())
 }

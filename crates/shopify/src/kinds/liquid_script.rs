@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use reprise_model::{Exhibit, Extent, Failure, Nature, words};
+use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
 use reprise_template::{Scope, Script, ScriptHost};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,10 +12,8 @@ use serde_json::{Map, Value, json};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::actions::{self, Errand, Mode, Visit};
-use crate::fields::Timeout;
-use crate::scopes::{Need, ShopUse};
-use crate::shopify::{Document, Shop};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World};
+use crate::client::{Document, Shop};
+use crate::scopes;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +26,8 @@ pub struct LiquidScript {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
+
+register_kind!(LiquidScript, "liquid_script");
 
 impl Kind for LiquidScript {
     fn label(&self) -> &'static str {
@@ -75,8 +76,8 @@ impl Kind for LiquidScript {
 
     fn shop_use(&self, topic: Option<&str>) -> Option<ShopUse<'_>> {
         let queries = self.script.query_documents().iter().filter_map(|source| query(source).ok());
-        let actions = self.script.actions().iter().flat_map(|tag| Need::of_action(&tag.name, None, topic));
-        let needs = queries.flat_map(|document| Need::of_document(&document)).chain(actions).collect();
+        let actions = self.script.actions().iter().flat_map(|tag| scopes::of_action(&tag.name, None, topic));
+        let needs = queries.flat_map(|document| scopes::of_document(&document)).chain(actions).collect();
         Some(ShopUse { connection: self.connection.as_deref(), needs })
     }
 

@@ -16,7 +16,7 @@ pub struct Subscription {
     name: String,
     topic: String,
     pub address: String,
-    pub filter: String,
+    filter: String,
     /// Whether it sends every event with every field, as JSON.
     pub is_complete: bool,
 }
@@ -46,8 +46,31 @@ impl Admin<'_> {
         Ok(self.all("Subscriptions").await?.iter().map(Subscription::read).collect())
     }
 
+    /// Sees to it that the topic is sent to the address once. The subscription that does so is no longer `spare`.
+    pub async fn cover(
+        &self,
+        topic: &str,
+        address: &str,
+        spare: &mut Vec<&Subscription>,
+        others: &[&Subscription],
+    ) -> Result<(), Failure> {
+        if let Some(other) = others.iter().find(|it| it.is_for(topic) && it.address == address) {
+            let partial =
+                "Someone else's subscription to this address leaves out events or fields. Remove it in Shopify";
+            return if other.is_complete { Ok(()) } else { Err(Failure::permanent(partial)) };
+        }
+        spare.sort_by_key(|it| it.address != address);
+        let own = spare.iter().position(|it| it.is_for(topic)).map(|index| spare.remove(index));
+        let filter = self.filter_for(topic).await?;
+        match own {
+            Some(own) if own.address == address && own.is_complete && own.filter == filter => Ok(()),
+            Some(own) => self.repair(own, address, &filter).await,
+            None => self.subscribe(topic, address, &filter).await,
+        }
+    }
+
     /// The filter that lets every event of the topic through.
-    pub async fn filter_for(&self, topic: &str) -> Result<String, Failure> {
+    async fn filter_for(&self, topic: &str) -> Result<String, Failure> {
         if !needs_types(topic) {
             return Ok(String::new());
         }
@@ -72,14 +95,14 @@ impl Admin<'_> {
         }
     }
 
-    pub async fn subscribe(&self, topic: &str, address: &str, filter: &str) -> Result<(), Failure> {
+    async fn subscribe(&self, topic: &str, address: &str, filter: &str) -> Result<(), Failure> {
         let topic = in_graphql(topic);
         let filter = Some(filter).filter(|filter| !filter.is_empty());
         let settings = json!({ "name": name_for(&topic, address), "uri": address, "format": "JSON", "filter": filter });
         self.ask("Subscribe", json!({ "topic": topic, "settings": settings })).await.map(drop)
     }
 
-    pub async fn repair(&self, subscription: &Subscription, address: &str, filter: &str) -> Result<(), Failure> {
+    async fn repair(&self, subscription: &Subscription, address: &str, filter: &str) -> Result<(), Failure> {
         let name = name_for(&subscription.topic, address);
         let settings = json!({ "name": name, "uri": address, "format": "JSON", "filter": filter, "includeFields": [] });
         self.ask("RepairSubscription", json!({ "id": subscription.id, "settings": settings })).await.map(drop)

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use apollo_compiler::ast::{self, Definition, Selection};
 use reprise_model::Failure;
 
-use crate::shopify::Document;
+use crate::client::Document;
 
 static FILES: LazyLock<ast::Document> = LazyLock::new(|| {
     let source = concat!(include_str!("records.graphql"), include_str!("subscriptions.graphql"));

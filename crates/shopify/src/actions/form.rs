@@ -1,9 +1,8 @@
 //! Turns what was typed into an action's fields, or what Liquid made of it, into values of their types.
 
 use reprise_model::{ActionField, ActionFieldType, Failure, ReadyAction, spelling, words};
+use reprise_steps::{FieldError, InField};
 use serde_json::{Map, Value};
-
-use crate::{FieldError, InField};
 
 const ID_PREFIX: &str = "gid://shopify/";
 

@@ -3,7 +3,6 @@
 mod bucket;
 mod cancellation;
 mod document;
-pub mod granted;
 mod reply;
 mod shop;
 mod token;
@@ -17,24 +16,21 @@ use chrono::{DateTime, Utc};
 use http::StatusCode;
 use http::header::DATE;
 use parking_lot::Mutex;
-use reprise_model::{Class, ConnectionTest, Exhibit, Extent, Failure, PersonalField, ShopifyConnection, limits};
+use reprise_model::{Class, Exhibit, Extent, Failure, PersonalField, limits};
+use reprise_steps::net::{Reach, Response};
+use reprise_steps::{Received, World};
 use serde_json::{Map, Value, json};
 use url::Url;
 
-use crate::net::socket::{TEST_TIMEOUT, verdict};
-use crate::net::{Answer, Reach};
-use crate::{Received, World};
 use bucket::Bucket;
 pub use document::{Document, KEY_VARIABLE};
 use reply::Reply;
 pub use shop::Shop;
 use token::{Token, Tokens};
 
-const TEST_QUERY: &str = include_str!("test.graphql");
-
 /// What is known about every shop that was called.
 #[derive(Default)]
-pub struct Shops {
+struct Shops {
     tokens: Tokens,
     /// Shopify keeps one bucket for each app and shop.
     buckets: Mutex<HashMap<(Url, String), Arc<Bucket>>>,
@@ -88,10 +84,11 @@ impl Shop {
         request: &Request,
         received: &mut Received,
     ) -> Result<Answered, Failure> {
-        let token = world.shops.tokens.get(&world.http, self, request.timeout).await?;
+        let shops = world.shared::<Shops>();
+        let token = shops.tokens.get(&world.http, self, request.timeout).await?;
         let body = json!({ "query": request.document.source(), "variables": request.variables });
         let post = self.graphql_request(&token.text, &body)?;
-        let bucket = world.shops.buckets.lock().entry(self.account()).or_default().clone();
+        let bucket = shops.buckets.lock().entry(self.account()).or_default().clone();
         let ticket = bucket.admit(&request.document).await?;
 
         let mut answer = world.http.send(&post, Reach::SavedConnection, request.timeout).await?;
@@ -104,7 +101,7 @@ impl Shop {
 
         if !answer.status().is_success() {
             if answer.status() == StatusCode::UNAUTHORIZED {
-                world.shops.tokens.forget(self, &token).await;
+                shops.tokens.forget(self, &token).await;
             }
             let failure = refusal(&answer, &body.unwrap_or_default(), &token);
             let refill = cost.filter(|_| failure.class == Class::NotExecuted).and_then(bucket::Cost::refill_time);
@@ -120,7 +117,14 @@ impl Shop {
         Ok(Answered { date: date.map(Into::into), withheld, version_warning, data: reply.judge(request)? })
     }
 
-    fn version_warning(&self, answer: &Answer) -> Option<String> {
+    /// So that the next call gets a new one.
+    pub async fn forget_token(&self, world: &World, timeout: Duration) -> Result<(), Failure> {
+        let tokens = &world.shared::<Shops>().tokens;
+        tokens.forget(self, &tokens.get(&world.http, self, timeout).await?).await;
+        Ok(())
+    }
+
+    fn version_warning(&self, answer: &Response) -> Option<String> {
         let (asked, used) = (&self.version, answer.headers().get("x-shopify-api-version")?.to_str().ok()?);
         (used != asked).then(|| {
             format!(
@@ -132,7 +136,7 @@ impl Shop {
 }
 
 /// The failure that a status outside 2xx stands for.
-fn refusal(answer: &Answer, body: &str, token: &Token) -> Failure {
+fn refusal(answer: &Response, body: &str, token: &Token) -> Failure {
     let failure = answer.failure(body);
     let stated = failure.message.trim_end_matches('.');
     let permanent = |advice: &str| Failure::permanent(format!("{stated}. {advice}"));
@@ -158,7 +162,7 @@ fn refusal(answer: &Answer, body: &str, token: &Token) -> Failure {
     }
 }
 
-fn exhibit(answer: &Answer, body: &str, cost: Option<bucket::Cost>) -> Exhibit {
+fn exhibit(answer: &Response, body: &str, cost: Option<bucket::Cost>) -> Exhibit {
     let mut exhibit = answer.exhibit(body);
     exhibit.facts.retain(|fact| fact.label.starts_with("x-shopify-api-") || is_worth_showing(&fact.label));
     match cost {
@@ -169,16 +173,4 @@ fn exhibit(answer: &Answer, body: &str, cost: Option<bucket::Cost>) -> Exhibit {
 
 fn is_worth_showing(header: &str) -> bool {
     matches!(header, "x-request-id" | "retry-after" | "location")
-}
-
-/// Asks the shop for its name.
-pub async fn test(world: &World, connection: &ShopifyConnection) -> ConnectionTest {
-    let outcome = async {
-        let document = Document::parse(TEST_QUERY).map_err(Failure::permanent)?;
-        let request = Request::new(document, Map::new(), TEST_TIMEOUT);
-        let data = Shop::new(connection)?.call(world, &request, &mut None).await?;
-        let name = data["shop"]["name"].as_str().ok_or_else(|| Failure::permanent("The answer names no shop."))?;
-        Ok::<_, Failure>(format!("Connected to {name}."))
-    };
-    verdict(outcome.await)
 }

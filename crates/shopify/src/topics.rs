@@ -1,0 +1,60 @@
+//! The topics of Shopify's webhooks, as people write and read them.
+
+use reprise_model::Fact;
+
+const TOPICS: &[(&str, &str)] = &[
+    ("orders/create", "an order is created"),
+    ("orders/updated", "an order changes"),
+    ("orders/paid", "an order is paid"),
+    ("orders/cancelled", "an order is canceled"),
+    ("orders/fulfilled", "an order is fulfilled"),
+    ("orders/partially_fulfilled", "part of an order is fulfilled"),
+    ("draft_orders/create", "a draft order is created"),
+    ("refunds/create", "a refund is created"),
+    ("fulfillments/create", "a fulfilment is created"),
+    ("fulfillments/update", "a fulfilment changes"),
+    ("customers/create", "a customer is created"),
+    ("customers/update", "a customer changes"),
+    ("customers/delete", "a customer is deleted"),
+    ("customer.tags_added", "a customer is given a tag"),
+    ("customer.tags_removed", "a customer loses a tag"),
+    ("products/create", "a product is created"),
+    ("products/update", "a product changes"),
+    ("products/delete", "a product is deleted"),
+    ("inventory_levels/update", "an inventory level changes"),
+];
+
+/// The topics that are "customer." and one of these.
+const DOTTED: [&str; 4] = ["tags_added", "tags_removed", "joined_segment", "left_segment"];
+
+/// The topics that have a plain name, which is the label.
+pub fn listed() -> Vec<Fact> {
+    TOPICS.iter().map(|&(topic, _)| Fact { label: describe(topic), value: topic.to_owned() }).collect()
+}
+
+pub fn describe(topic: &str) -> String {
+    match TOPICS.iter().find(|(known, _)| *known == topic) {
+        Some((_, happens)) => format!("When {happens}"),
+        None => format!("When Shopify sends {topic}"),
+    }
+}
+
+/// The topic as Shopify spells it.
+pub fn read(typed: &str) -> Result<String, String> {
+    let topic = typed.to_lowercase();
+    // With a slash it would be subscribed to, and never be recognised when it comes.
+    if let Some(happens) = topic.strip_prefix("customer/").filter(|it| DOTTED.contains(it)) {
+        return Ok(format!("customer.{happens}"));
+    }
+    if !(topic.contains('/') || topic.starts_with("customer.")) || topic.contains(char::is_whitespace) {
+        return Err(format!("“{topic}” is not a topic, such as orders/create"));
+    }
+    Ok(topic)
+}
+
+/// Shopify has many more topics than are listed, so a near miss is advice and no error.
+pub fn advice(topic: &str) -> Option<String> {
+    let distance = |known: &str| strsim::damerau_levenshtein(known, topic);
+    let nearest = TOPICS.iter().map(|(known, _)| *known).min_by_key(|known| distance(known))?;
+    (distance(nearest) == 1).then(|| format!("The topic “{topic}” may never be sent. Is “{nearest}” meant?"))
+}
