@@ -70,8 +70,9 @@ impl Host {
         }
     }
 
-    pub fn shown(&self) -> Option<Client> {
-        self.shown.read().as_ref().map(|(client, _)| client.clone())
+    pub fn shown(&self) -> Result<Client, Problem> {
+        let client = self.shown.read().as_ref().map(|(client, _)| client.clone());
+        client.ok_or_else(|| problem("Something went wrong", &anyhow!("No engine is open")))
     }
 
     pub fn practice(&self) -> Result<Practice, Problem> {

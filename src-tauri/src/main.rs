@@ -48,7 +48,7 @@ fn main() -> anyhow::Result<()> {
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(life::REMEMBERED).build())
         .manage(links)
         .manage(Host::new(options))
-        .invoke_handler(commands::builder().invoke_handler())
+        .invoke_handler(commands::answer)
         .setup(move |app| {
             if lasts {
                 tray::add(app.handle());

@@ -1,14 +1,3 @@
-//! The typed client of the engine API. The window and the command line have no other way in, whether the
-//! engine is in the same process or on another machine.
+//! The typed client of the engine API, without the engine. Its methods are declared in `reprise-api`'s `operations`.
 
-mod editor;
-mod feeds;
-pub mod pages;
-mod privacy;
-mod remote;
-mod routes;
-mod support;
-mod transport;
-
-pub use remote::{Trust, is_on_this_machine};
-pub use transport::{Client, Result};
+pub use reprise_api::client::*;

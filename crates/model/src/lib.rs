@@ -3,6 +3,7 @@
 
 mod admin;
 mod authoring;
+mod changes;
 pub mod limits;
 mod page;
 mod problem;
@@ -12,6 +13,7 @@ mod text;
 
 pub use admin::*;
 pub use authoring::*;
+pub use changes::*;
 pub use page::*;
 pub use problem::*;
 pub use recovery::*;

@@ -1,10 +1,7 @@
-//! What belongs to this program and not to the engine: its start, its files and the practice shop.
-
-use std::path::PathBuf;
+//! What belongs to this program and not to the engine: its start, its links and the practice shop.
 
 use reprise_practice::{Mood, PracticeState, Service};
-use tauri::{State, Window};
-use tauri_plugin_dialog::DialogExt;
+use tauri::State;
 
 use super::Result;
 use crate::host::{Host, Session, problem};
@@ -15,23 +12,6 @@ use crate::links::{Link, Links};
 #[specta::specta]
 pub async fn open_session(host: State<'_, Host>) -> Result<Session> {
     host.open().await
-}
-
-/// Lets the person choose a file in the system's dialog.
-#[tauri::command]
-#[specta::specta]
-pub async fn choose_file(window: Window, kind: String, endings: Vec<String>) -> Option<PathBuf> {
-    let endings: Vec<&str> = endings.iter().map(String::as_str).collect();
-    let (chosen, choice) = tokio::sync::oneshot::channel();
-    window.dialog().file().set_parent(&window).add_filter(kind, &endings).pick_file(|file| drop(chosen.send(file)));
-    choice.await.ok()??.into_path().ok()
-}
-
-/// Lets the person choose where to save a file. The web view never names a file to be written.
-pub(super) async fn choose_place(window: &Window, name: &str) -> Option<PathBuf> {
-    let (chosen, choice) = tokio::sync::oneshot::channel();
-    window.dialog().file().set_parent(window).set_file_name(name).save_file(|place| drop(chosen.send(place)));
-    choice.await.ok()??.into_path().ok()
 }
 
 /// Waits for a link with a higher number than `seen`.

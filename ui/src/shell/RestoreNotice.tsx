@@ -53,7 +53,10 @@ export function RestoreNotice() {
 function ConfirmDialog({ restored, onClose }: { restored: Restored; onClose: () => void }) {
   const { reason = "backup", runs, jobs, event_retries, polls } = restored;
   const [choice, setChoice] = useState<Unfinished>(reason === "copy" ? "start" : "cancel");
-  const confirm = useMutation({ mutationFn: () => commands.confirmRestore(choice), onSuccess: onClose });
+  const confirm = useMutation({
+    mutationFn: () => commands.confirmRestore({ unfinished: choice }),
+    onSuccess: onClose,
+  });
   const retries = `${event_retries} event ${event_retries === 1 ? "retry" : "retries"}`;
   return (
     <Dialog

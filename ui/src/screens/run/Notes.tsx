@@ -31,7 +31,7 @@ export function Notes({ notes }: { notes: Note[] }) {
 
 export function NoteDialog({ run, onClose }: { run: string; onClose: () => void }) {
   const [text, setText] = useState("");
-  const add = useMutation({ mutationFn: () => commands.addNote(run, text), onSuccess: onClose });
+  const add = useMutation({ mutationFn: () => commands.addNote(run, { text }), onSuccess: onClose });
   return (
     <Dialog
       title="Add a note"

@@ -34,7 +34,12 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
   const values = (plan?.asks ?? [])
     .map(({ place, name }) => ({ place, name, value: typed[askKey({ place, name })] ?? "" }))
     .filter(({ value }) => value.trim());
-  const start = useStart("/runs/$id", (key) => commands.resume(run.id, { version, ...chosen }, values, key));
+  const start = useStart("/runs/$id", (key) => {
+    const resume = { version, ...chosen };
+    return values.length > 0
+      ? commands.resumeWith(run.id, { values, resume }, key)
+      : commands.resume(run.id, resume, key);
+  });
   const wouldRepeat = !!plan?.repeats?.length;
 
   function choose(work: FailedWork[], on: boolean) {

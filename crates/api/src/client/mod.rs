@@ -1,0 +1,16 @@
+//! The typed client. The window and the command line have no other way in, whether the engine is in the same process
+//! or on another machine.
+//!
+//! Where a method takes a `key`, a second call with the same key returns the first answer, so that a double click does
+//! one thing.
+
+pub mod pages;
+mod problems;
+mod remote;
+mod request;
+mod shorthands;
+
+pub use problems::Result;
+pub use remote::{Trust, is_on_this_machine};
+pub use request::Client;
+pub(crate) use request::streamed;

@@ -1,0 +1,27 @@
+//! The answers that are not a value to be written as JSON.
+
+use axum::body::Body;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+
+/// JSON that is passed on unparsed. The window gets it as text, because JavaScript would round its ids.
+pub(crate) struct JsonText(pub Bytes);
+
+/// What the client saves to a file as it arrives.
+pub(crate) struct Download {
+    pub content_type: &'static str,
+    pub body: Body,
+}
+
+impl IntoResponse for JsonText {
+    fn into_response(self) -> Response {
+        Download { content_type: "application/json", body: self.0.into() }.into_response()
+    }
+}
+
+impl IntoResponse for Download {
+    fn into_response(self) -> Response {
+        ([(header::CONTENT_TYPE, self.content_type)], self.body).into_response()
+    }
+}

@@ -1,0 +1,64 @@
+//! Shopify's deliveries. Anything but a 2xx makes Shopify send them again.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Extension;
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use reprise_engine::{Engine, Error, Webhook};
+use reprise_model::limits::{EVENT_BYTES, MEGABYTE};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::{Refusal, extract};
+
+/// For a whole body to get its turn and arrive. Shopify has given up long before.
+const PATIENCE: Duration = Duration::from_secs(30);
+const MOST_UNVERIFIED_BYTES: usize = 64 * MEGABYTE;
+/// The number of connections is limit enough for these, and they never wait behind a large one.
+const LARGEST_SMALL_BODY: usize = 128 * 1024;
+
+/// Room for bodies whose signature cannot be checked until they are whole. Anyone can send one.
+#[derive(Clone)]
+pub(crate) struct Unverified(Arc<Semaphore>);
+
+impl Default for Unverified {
+    fn default() -> Self {
+        Self(Arc::new(Semaphore::new(MOST_UNVERIFIED_BYTES)))
+    }
+}
+
+impl Unverified {
+    async fn read(&self, body: Body) -> (Result<Bytes, Refusal>, Option<SemaphorePermit<'_>>) {
+        let size = body.size_hint().upper().map_or(EVENT_BYTES, |size| EVENT_BYTES.min(size as usize));
+        let room = if size > LARGEST_SMALL_BODY { self.0.acquire_many(size as u32).await.ok() } else { None };
+        (extract::bytes(body, EVENT_BYTES, "event").await, room)
+    }
+}
+
+pub(crate) async fn shopify(
+    State(engine): State<Engine>,
+    Extension(unverified): Extension<Unverified>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<(), Refusal> {
+    let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().to_owned();
+    let webhook = Webhook {
+        shop: header("x-shopify-shop-domain"),
+        topic: header("x-shopify-topic"),
+        id: header("x-shopify-webhook-id"),
+        signature: header("x-shopify-hmac-sha256"),
+        body: Bytes::new(),
+    };
+    let too_slow = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The event did not arrive within 30 seconds.");
+    let (body, _room) = tokio::time::timeout(PATIENCE, unverified.read(body)).await.map_err(too_slow)?;
+    let began = Instant::now();
+    let answer = match body {
+        Ok(body) => engine.deliver(Webhook { body, ..webhook }).await,
+        Err(refusal) if refusal.status != StatusCode::PAYLOAD_TOO_LARGE => return Err(refusal),
+        Err(too_large) => Err(engine.refuse(&webhook, Error::TooLarge(too_large.detail)).await),
+    };
+    engine.count_webhook(&answer, began.elapsed());
+    Ok(answer?)
+}
