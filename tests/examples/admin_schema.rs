@@ -1,7 +1,7 @@
 //! Checks the project's GraphQL against Shopify's real schema, given as gzipped introspection JSON: every
-//! `.graphql` file, every document in a shipped workflow, the practice shop's own schema, and the table of scopes.
+//! `.graphql` file, every document of an action or a shipped workflow, the practice shop's own schema, and the scopes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -12,6 +12,7 @@ use apollo_compiler::schema::ExtendedType;
 use apollo_compiler::{ExecutableDocument, Schema};
 use flate2::read::GzDecoder;
 use reprise_model::Need;
+use reprise_shopify::actions;
 use reprise_shopify::feeds::in_graphql;
 use reprise_shopify::scopes::{self, table};
 use reprise_template::Script;
@@ -34,15 +35,19 @@ fn main() -> Result<ExitCode> {
 
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
     let practice_schema = project.join(PRACTICE_SCHEMA);
-    let (mut operations, mut problems) = (0, Vec::new());
+    let of_actions: BTreeSet<_> =
+        actions::catalogue().iter().flat_map(|it| actions::graphql(&it.name)).copied().collect();
+    let mut documents = Vec::from_iter(of_actions.into_iter().map(|it| (it.to_owned(), PathBuf::from("an action"))));
     for file in
         files_in(&project)?.into_iter().filter(|file| *file != practice_schema).chain([project.join(LIVE_SUITE)])
     {
-        for document in documents_in(&file)? {
-            match ExecutableDocument::parse_and_validate(&real, document, &file) {
-                Ok(valid) => operations += valid.operations.len(),
-                Err(invalid) => problems.push(invalid.to_string()),
-            }
+        documents.extend(documents_in(&file)?.into_iter().map(|document| (document, file.clone())));
+    }
+    let (mut operations, mut problems) = (0, Vec::new());
+    for (document, place) in documents {
+        match ExecutableDocument::parse_and_validate(&real, document, place) {
+            Ok(valid) => operations += valid.operations.len(),
+            Err(invalid) => problems.push(invalid.to_string()),
         }
     }
 

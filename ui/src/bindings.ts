@@ -1062,6 +1062,8 @@ export type ReadyAction = {
 	label: string,
 	description: string,
 	fields: ActionField[],
+	/**  What its output has beside `changed` and `results`. */
+	outputs?: string[],
 };
 
 /**  What can be polled and searched. */

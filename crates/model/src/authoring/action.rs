@@ -11,6 +11,9 @@ pub struct ReadyAction {
     pub label: String,
     pub description: String,
     pub fields: Vec<ActionField>,
+    /// What its output has beside `changed` and `results`.
+    #[serde(default)]
+    pub outputs: Vec<String>,
 }
 
 /// Whatever its type, a field may hold Liquid.
@@ -30,6 +33,16 @@ pub struct ActionField {
     pub default: Option<String>,
     /// What a new form starts with.
     pub suggestion: Option<String>,
+}
+
+impl ActionField {
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+
+    pub fn or(self, default: &str) -> Self {
+        Self { default: Some(default.into()), ..self.optional() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]

@@ -1,10 +1,38 @@
-//! Turns what was typed into an action's fields, or what Liquid made of it, into values of their types.
+//! An action's fields, and how what was typed into them, or what Liquid made of it, becomes values of their types.
 
-use reprise_model::{ActionField, ActionFieldType, Failure, ReadyAction, spelling, words};
+use reprise_model::{ActionChoice, ActionField, ActionFieldType, Failure, ReadyAction, spelling, words};
 use reprise_steps::{FieldError, InField};
 use serde_json::{Map, Value};
 
 const ID_PREFIX: &str = "gid://shopify/";
+
+pub fn field(name: &str, label: &str, kind: ActionFieldType, help: &str) -> ActionField {
+    let (name, label, help) = (name.into(), label.into(), help.into());
+    let (choices, resources) = Default::default();
+    ActionField { name, label, help, kind, required: true, choices, resources, default: None, suggestion: None }
+}
+
+pub fn choice(name: &str, label: &str, help: &str, choices: &[(&str, &str)]) -> ActionField {
+    let choices = choices.iter().map(|&(value, label)| ActionChoice { value: value.into(), label: label.into() });
+    ActionField { choices: choices.collect(), ..field(name, label, ActionFieldType::Choice, help) }
+}
+
+/// The thing that an action changes. With no resources, it may be anything.
+pub fn subject(label: &str, resources: &[&str]) -> ActionField {
+    let help = match resources {
+        [_] => "Its id, as a number or in full.",
+        _ => "Its full id, which starts with gid://shopify/.",
+    };
+    ActionField {
+        resources: resources.iter().map(|&resource| resource.into()).collect(),
+        suggestion: Some("{{ event.admin_graphql_api_id }}".into()),
+        ..field("id", label, ActionFieldType::Id, help)
+    }
+}
+
+pub fn order() -> ActionField {
+    subject("Order", &["Order"])
+}
 
 /// Refuses a field that the action does not have, and the lack of one that it needs.
 pub fn check_names<'a>(action: &ReadyAction, given: impl IntoIterator<Item = &'a String>) -> Result<(), FieldError> {

@@ -1,12 +1,34 @@
-//! Ready-made actions. `catalogue` says which there are, and `form` checks their fields. In the sandbox,
-//! `plans.js` decides what each must read and write; a `Visit` makes those calls and remembers whether
-//! anything went through.
+//! Ready-made actions. Each is one module in the folder of its subject, where it declares and registers itself.
 
 mod catalogue;
+mod declaration;
 mod form;
 mod visit;
 
-pub use catalogue::{catalogue, find};
+mod fulfillment;
+mod inventory;
+mod metafields;
+mod notes;
+mod orders;
+mod products;
+mod tags;
+
+pub use catalogue::{catalogue, find, graphql};
 pub use form::check_value;
 pub(crate) use form::{check_names, fill_in};
 pub(crate) use visit::{Errand, Mode, Visit};
+
+/// What an action's module is written with.
+mod prelude {
+    pub(super) use reprise_model::ActionFieldType::*;
+    pub(super) use reprise_model::{ActionField, Failure};
+    pub(super) use reprise_template::text_of;
+    pub(super) use serde_json::{Value, json};
+
+    pub(super) use super::declaration::{
+        Action, Plan, Planning, Subject, entries, incomplete, named, next_page, register_action,
+    };
+    pub(super) use super::form::{choice, field, order, subject};
+    pub(super) use super::visit::Visit;
+    pub(super) use crate::client::Document;
+}

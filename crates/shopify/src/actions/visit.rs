@@ -1,25 +1,16 @@
 //! One try's calls to a shop. Its failures say truthfully whether an earlier call changed anything.
 
-use std::collections::HashMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use apollo_compiler::ast;
-use reprise_model::{Class, Exhibit, Extent, Fact, Failure, Nature, ReadyAction, words};
+use reprise_model::{Class, Exhibit, Extent, Fact, Failure, Nature, words};
 use reprise_steps::{Received, World};
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 use crate::client::{Document, KEY_VARIABLE, Request, Shop};
 
-const PLANS: &str = include_str!("plans.js");
-const CALLS: &str = include_str!("calls.graphql");
 const MOST_CALLS_SHOWN: usize = 200;
-/// What Shopify makes in the background is usually there within seconds, so a try looks again after each of these.
-const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(2)];
-/// When it is busy that takes a minute or more, which the usual tries would not outlast.
-const WAIT_FOR_SHOPIFY: Duration = Duration::from_secs(40);
 
 /// What a step knows before its first try.
 pub struct Errand {
@@ -59,23 +50,11 @@ pub struct Visit<'a> {
     changes: usize,
 }
 
-/// What `plans.js` answers.
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Next {
-    Read(Planned),
-    Plan { writes: Vec<Planned>, output: Map<String, Value> },
-    Refuse(String),
-    NoRecord(String),
-    NotYet(String),
-}
-
-#[derive(Deserialize)]
-struct Planned {
-    call: String,
-    variables: Map<String, Value>,
+pub struct Write {
+    pub document: Document,
+    pub variables: Map<String, Value>,
     /// What it does, for a person.
-    says: String,
+    pub says: String,
 }
 
 impl<'a> Visit<'a> {
@@ -85,37 +64,16 @@ impl<'a> Visit<'a> {
         Self { world, errand, mode, record, changes: 0 }
     }
 
-    /// Carries out an action whose fields are filled in, and returns its output.
-    pub async fn act(&mut self, action: &ReadyAction, fields: &Map<String, Value>) -> Result<Value, Failure> {
-        let (mut answers, mut pauses) = (Vec::new(), PAUSES.iter());
-        loop {
-            let input = json!({ "action": action.name, "fields": fields, "answers": answers });
-            let next = self.world.sandbox.run(PLANS, input, &mut Vec::new()).await?;
-            match serde_json::from_value(next).map_err(|error| broken(&action.name, error))? {
-                Next::Read(read) => answers.push(self.read(shipped(&read.call)?, read.variables, &read.says).await?),
-                Next::Refuse(reason) => return Err(Failure::permanent(reason)),
-                Next::NoRecord(reason) => return Err(Failure { found_no_record: true, ..Failure::permanent(reason) }),
-                Next::NotYet(reason) => match pauses.next() {
-                    Some(pause) => {
-                        tokio::time::sleep(*pause).await;
-                        answers.clear();
-                    }
-                    None => return Err(Failure::not_executed(reason).with_named_wait(Some(WAIT_FOR_SHOPIFY))),
-                },
-                Next::Plan { writes, mut output } => {
-                    output.insert("changed".to_owned(), (!writes.is_empty()).into());
-                    if writes.is_empty() {
-                        self.note("No need", format!("{}: it is that way already", action.label));
-                    }
-                    let mut results = Vec::new();
-                    for write in writes {
-                        results.extend(self.write(write).await?);
-                    }
-                    output.insert("results".to_owned(), results.into());
-                    return Ok(output.into());
-                }
-            }
+    /// Returns each mutation's payload. `label` is the action's.
+    pub(super) async fn write_all(&mut self, label: &str, writes: Vec<Write>) -> Result<Vec<Value>, Failure> {
+        if writes.is_empty() {
+            self.note("No need", format!("{label}: it is that way already"));
         }
+        let mut results = Vec::new();
+        for write in writes {
+            results.extend(self.write(write).await?);
+        }
+        Ok(results)
     }
 
     pub async fn read(
@@ -124,6 +82,9 @@ impl<'a> Visit<'a> {
         variables: Map<String, Value>,
         says: &str,
     ) -> Result<Value, Failure> {
+        if document.is_mutation() {
+            return Err(Failure::permanent(format!("{} was about to be sent as a read.", document.title())));
+        }
         let request = Request::new(document, variables, self.errand.timeout);
         let outcome = self.send(&request).await;
         self.note(if outcome.is_ok() { "Read" } else { "Could not read" }, says);
@@ -137,8 +98,7 @@ impl<'a> Visit<'a> {
     }
 
     /// The mutation's payload, or None in a rehearsal.
-    async fn write(&mut self, Planned { call, mut variables, says }: Planned) -> Result<Option<Value>, Failure> {
-        let document = shipped(&call)?;
+    async fn write(&mut self, Write { document, mut variables, says }: Write) -> Result<Option<Value>, Failure> {
         if document.declares_key() {
             // Shopify refuses a key that comes back with other values, as it would after a fresh read.
             let identity = json!([self.errand.key, self.changes, variables]).to_string();
@@ -218,20 +178,4 @@ impl<'a> Visit<'a> {
     fn changes_in_words(&self) -> String {
         words::count(self.changes, "change", "changes")
     }
-}
-
-/// The operation of this name in `calls.graphql`.
-fn shipped(name: &str) -> Result<Document, Failure> {
-    static DOCUMENTS: LazyLock<HashMap<String, Document>> = LazyLock::new(|| {
-        let file = ast::Document::parse(CALLS, "calls.graphql").unwrap_or_else(|invalid| invalid.partial);
-        let operations = file.definitions.iter().filter_map(ast::Definition::as_operation_definition);
-        operations
-            .filter_map(|it| Some((it.name.as_ref()?.to_string(), Document::parse(&it.to_string()).ok()?)))
-            .collect()
-    });
-    DOCUMENTS.get(name).cloned().ok_or_else(|| broken(name, "its GraphQL is missing"))
-}
-
-fn broken(name: &str, cause: impl std::fmt::Display) -> Failure {
-    Failure::permanent(format!("“{name}” is faulty in this version of Reprise: {cause}"))
 }

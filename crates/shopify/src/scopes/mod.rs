@@ -4,9 +4,10 @@ pub mod table;
 
 use reprise_model::{EventSource, Need, RecordKind};
 
+use crate::actions;
 use crate::client::Document;
 use crate::feeds::{PolledTopic, needs_types};
-use table::{MUTATIONS, OWNERS, QUERIES, SINGLE_TOPICS, TOPICS, find};
+use table::{MUTATIONS, OF_THE_OWNER, OWNERS, QUERIES, SINGLE_TOPICS, TOPICS, WRITE_SHIPMENTS, find};
 
 pub fn of_topic(topic: &str) -> Need {
     known(find(SINGLE_TOPICS, topic).or_else(|| find(TOPICS, kind_of(topic))), topic)
@@ -36,29 +37,24 @@ pub(crate) fn of_document(document: &Document) -> Vec<Need> {
     needs
 }
 
-/// `id` is that field as it is written, and `topic` the workflow's.
+/// Derived from the action's GraphQL. `id` is that field as it is written, and `topic` the workflow's.
 pub(crate) fn of_action(action: &str, id: Option<&str>, topic: Option<&str>) -> Vec<Need> {
-    let mutation = |name| known(find(MUTATIONS, name), name);
-    let query = |name| known(find(QUERIES, name), name);
-    match action {
-        "add_tags" | "remove_tags" | "set_metafield" | "delete_metafield" => vec![of_owner(id, topic)],
-        "set_order_note" => vec![mutation("orderUpdate")],
-        "set_customer_note" => vec![mutation("customerUpdate")],
-        "cancel_order" => vec![mutation("orderCancel")],
-        "close_order" => vec![mutation("orderClose")],
-        "reopen_order" => vec![mutation("orderOpen")],
-        "mark_order_paid" => vec![mutation("orderMarkAsPaid")],
+    let documents: Vec<_> = actions::graphql(action).iter().flat_map(|source| Document::parse(source)).collect();
+    let roots =
+        |is_mutation| documents.iter().filter(move |it| it.is_mutation() == is_mutation).flat_map(Document::root_names);
+    let of_mutation = |name| match find(MUTATIONS, name) {
+        None if OF_THE_OWNER.contains(&name) => vec![of_owner(id, topic)],
         // With one of the two, Shopify hides the other kind of shipment, and a part of the order would be missed.
-        "hold_fulfillment" | "release_fulfillment" => vec![
-            query("order"),
-            Need::AnyOf(&["write_merchant_managed_fulfillment_orders"]),
-            Need::AnyOf(&["write_third_party_fulfillment_orders"]),
-        ],
-        "adjust_inventory" => vec![mutation("inventoryAdjustQuantities")],
-        "set_inventory" => vec![mutation("inventorySetQuantities")],
-        "set_product_status" => vec![mutation("productUpdate")],
-        other => vec![known(None, other)],
-    }
+        Some(WRITE_SHIPMENTS) => WRITE_SHIPMENTS.chunks(1).map(Need::AnyOf).collect(),
+        scopes => vec![known(scopes, name)],
+    };
+    let writes: Vec<_> = roots(true).flat_map(of_mutation).collect();
+    let for_writing: Vec<_> = writes.iter().filter_map(|need| need.lacking(&[])).map(str::to_owned).collect();
+    let reads = roots(false).map(|name| known(find(QUERIES, name), name));
+    reads
+        .filter(|need| matches!(need, Need::Unknown(_)) || need.lacking(&for_writing).is_some())
+        .chain(writes)
+        .collect()
 }
 
 fn of_owner(id: Option<&str>, topic: Option<&str>) -> Need {

@@ -10,6 +10,8 @@ const READ_SHIPMENTS: &[&str] = &[
     "read_third_party_fulfillment_orders",
     "read_assigned_fulfillment_orders",
 ];
+pub(super) const WRITE_SHIPMENTS: &[&str] =
+    &["write_merchant_managed_fulfillment_orders", "write_third_party_fulfillment_orders"];
 
 /// By the part before the slash or the dot.
 pub const TOPICS: Table = &[
@@ -60,10 +62,7 @@ pub const MUTATIONS: Table = &[
     (&["collectionAddProducts", "collectionRemoveProducts"], &["write_products"]),
     (&["inventoryAdjustQuantities", "inventorySetQuantities", "inventoryMoveQuantities"], &["write_inventory"]),
     (&["inventoryActivate", "inventoryItemUpdate"], &["write_inventory"]),
-    (
-        &["fulfillmentOrderHold", "fulfillmentOrderReleaseHold", "fulfillmentOrderMove"],
-        &["write_merchant_managed_fulfillment_orders", "write_third_party_fulfillment_orders"],
-    ),
+    (&["fulfillmentOrderHold", "fulfillmentOrderReleaseHold", "fulfillmentOrderMove"], WRITE_SHIPMENTS),
     (
         &["fulfillmentCreate", "fulfillmentTrackingInfoUpdate"],
         &[
@@ -80,8 +79,10 @@ pub const MUTATIONS: Table = &[
     (&["fileCreate"], &["write_files", "write_themes"]),
 ];
 
-/// Tags and metafields need the scope that changes whatever they belong to. That is named by its type in an id, or by
-/// the topics whose events are about it.
+/// The mutations that need the scope which changes whatever the tag or metafield belongs to.
+pub(super) const OF_THE_OWNER: [&str; 4] = ["tagsAdd", "tagsRemove", "metafieldsSet", "metafieldsDelete"];
+
+/// An owner is named by its type in an id, or by the topics whose events are about it.
 pub(super) const OWNERS: Table = &[
     (&["Order", "orders"], &["write_orders"]),
     (&["DraftOrder", "draft_orders"], &["write_draft_orders"]),

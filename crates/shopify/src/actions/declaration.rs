@@ -1,0 +1,155 @@
+//! What an action declares, and what its plan is made with.
+
+use std::pin::Pin;
+
+use apollo_compiler::ast;
+use reprise_model::{ActionField, Failure, ReadyAction};
+use reprise_template::text_of;
+use serde_json::Value;
+
+use super::visit::{Visit, Write};
+use crate::client::Document;
+
+/// A plan is handed the documents in `graphql` and no others, so none escapes the scopes or the schema check. It
+/// returns a value for each of `outputs`.
+pub struct Action<const GRAPHQL: usize, const OUTPUTS: usize> {
+    /// What a workflow file calls it.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub description: &'static str,
+    /// Its subject, and its place among the actions on that.
+    pub listed: (Subject, u8),
+    pub form: Vec<ActionField>,
+    /// One query or mutation each.
+    pub graphql: [&'static str; GRAPHQL],
+    pub outputs: [&'static str; OUTPUTS],
+    /// Given the filled-in form, makes the reads and returns the writes. So every read comes before the first write.
+    pub plan: for<'a> fn(&'a mut Visit<'_>, &'a Value, [Document; GRAPHQL]) -> Planning<'a, [Value; OUTPUTS]>,
+}
+
+/// In the order in which the editor lists them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Tags,
+    Notes,
+    Metafields,
+    Orders,
+    Fulfillment,
+    Inventory,
+    Products,
+}
+
+pub type Planning<'a, Output> = Pin<Box<dyn Future<Output = Result<Plan<Output>, Failure>> + Send + 'a>>;
+
+pub struct Plan<Output> {
+    pub output: Output,
+    /// With none, things are as wanted already.
+    pub writes: Vec<Write>,
+}
+
+impl<const OUTPUTS: usize> Plan<[Value; OUTPUTS]> {
+    pub fn new(output: [&Value; OUTPUTS]) -> Self {
+        Self { output: output.map(Value::clone), writes: Vec::new() }
+    }
+
+    /// `says` is what it does, for a person.
+    pub fn write(self, mutation: &Document, variables: &Value, says: String) -> Self {
+        self.write_if(true, mutation, variables, says)
+    }
+
+    pub fn write_if(mut self, is_needed: bool, mutation: &Document, variables: &Value, says: String) -> Self {
+        let variables = variables.as_object().cloned().unwrap_or_default();
+        self.writes.extend(is_needed.then(|| Write { document: mutation.clone(), variables, says }));
+        self
+    }
+}
+
+macro_rules! register_action {
+    ($action:expr) => {
+        ::inventory::submit!($crate::actions::declaration::Registration(|| $action.into()));
+    };
+}
+pub(super) use register_action;
+
+pub struct Registration(pub fn() -> Registered);
+
+inventory::collect!(Registration);
+
+/// An action, however many documents and outputs it has.
+pub struct Registered {
+    pub listed: (Subject, u8),
+    pub described: ReadyAction,
+    pub graphql: Vec<&'static str>,
+    pub plan: Box<Planner>,
+}
+
+type Planner = dyn for<'a> Fn(&'a mut Visit<'_>, &'a Value) -> Planning<'a, Vec<Value>> + Send + Sync;
+
+impl<const GRAPHQL: usize, const OUTPUTS: usize> From<Action<GRAPHQL, OUTPUTS>> for Registered {
+    fn from(
+        Action { name, label, description, listed, form, graphql, outputs, plan }: Action<GRAPHQL, OUTPUTS>,
+    ) -> Self {
+        let documents: Vec<_> = graphql.into_iter().filter_map(laid_out).collect();
+        let plan: Box<Planner> = Box::new(move |shop, fields| {
+            let faulty = move |_| Failure::permanent(format!("“{name}” is faulty in this version of Reprise."));
+            let documents = documents.clone().try_into().map_err(faulty);
+            Box::pin(async move {
+                let Plan { output, writes } = plan(shop, fields, documents?).await?;
+                Ok(Plan { output: output.into(), writes })
+            })
+        });
+        let [name, label, description] = [name, label, description].map(String::from);
+        let described =
+            ReadyAction { name, label, description, fields: form, outputs: outputs.map(String::from).into() };
+        Self { listed, described, graphql: graphql.into(), plan }
+    }
+}
+
+/// A document is sent and shown in GraphQL's usual layout, however its module has it.
+fn laid_out(source: &str) -> Option<Document> {
+    Document::parse(ast::Document::parse(source, "action").ok()?.to_string().trim_end()).ok()
+}
+
+impl Visit<'_> {
+    /// The value of a query's one outermost field.
+    pub(super) async fn ask(&mut self, query: &Document, variables: &Value, says: &str) -> Result<Value, Failure> {
+        let data = self.read(query.clone(), variables.as_object().cloned().unwrap_or_default(), says).await?;
+        Ok(data.as_object().and_then(|roots| roots.values().next()).cloned().unwrap_or_default())
+    }
+
+    /// The record that the variable `id` names.
+    pub(super) async fn record(&mut self, query: &Document, variables: Value) -> Result<Value, Failure> {
+        let name = named(&variables["id"]);
+        let found = self.ask(query, &variables, &format!("The {name}")).await?;
+        if found.is_null() {
+            let message = format!("The shop has no {name}, or does not let this app see it.");
+            return Err(Failure { found_no_record: true, ..Failure::permanent(message) });
+        }
+        Ok(found)
+    }
+}
+
+/// "draft order 12" for gid://shopify/DraftOrder/12.
+pub fn named(id: &Value) -> String {
+    let id = text_of(id);
+    let mut parts = id.rsplit('/');
+    let (number, resource) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let spaced =
+        resource.chars().flat_map(|letter| letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter]));
+    format!("{} {number}", spaced.collect::<String>().trim_start().to_lowercase())
+}
+
+/// A list that is missing must not pass for an empty one.
+pub fn entries(list: &Value) -> Result<&[Value], Failure> {
+    list.as_array().map(Vec::as_slice).ok_or_else(incomplete)
+}
+
+/// The cursor of a paged list, if more follow.
+pub fn next_page(list: &Value) -> Result<Option<Value>, Failure> {
+    let has_more = list["pageInfo"]["hasNextPage"].as_bool().ok_or_else(incomplete)?;
+    Ok(has_more.then(|| list["pageInfo"]["endCursor"].clone()))
+}
+
+pub fn incomplete() -> Failure {
+    Failure::permanent("Shopify's answer lacks a part that was asked for.")
+}

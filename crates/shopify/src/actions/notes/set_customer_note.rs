@@ -1,0 +1,20 @@
+use crate::actions::prelude::*;
+
+const READ: &str = "query ReadCustomer($id: ID!) { customer(id: $id) { note } }";
+const SET: &str = "mutation SetCustomerNote($id: ID!, $note: String!) {
+  customerUpdate(input: { id: $id, note: $note }) { userErrors { field message } }
+}";
+
+register_action!(Action {
+    name: "set_customer_note",
+    label: "Write a customer note",
+    description: "Adds to the note about a customer, or replaces it.",
+    listed: (Subject::Notes, 2),
+    form: super::form(ActionField {
+        suggestion: Some("{{ event.customer.id }}".into()),
+        ..subject("Customer", &["Customer"])
+    }),
+    graphql: [READ, SET],
+    outputs: ["id", "note"],
+    plan: |shop, fields, [read, set]| Box::pin(super::plan(shop, fields, read, set)),
+});

@@ -1,0 +1,17 @@
+use crate::actions::orders::READ_ORDER;
+use crate::actions::prelude::*;
+
+const SET: &str = "mutation SetOrderNote($id: ID!, $note: String!) {
+  orderUpdate(input: { id: $id, note: $note }) { userErrors { field message } }
+}";
+
+register_action!(Action {
+    name: "set_order_note",
+    label: "Write an order note",
+    description: "Adds to an order's note, or replaces it.",
+    listed: (Subject::Notes, 1),
+    form: super::form(order()),
+    graphql: [READ_ORDER, SET],
+    outputs: ["id", "note"],
+    plan: |shop, fields, [read, set]| Box::pin(super::plan(shop, fields, read, set)),
+});

@@ -1,0 +1,19 @@
+use super::{READ_ORDER, change};
+use crate::actions::prelude::*;
+
+const MARK: &str = "mutation MarkOrderPaid($id: ID!) {
+  orderMarkAsPaid(input: { id: $id }) { userErrors { field message } }
+}";
+
+register_action!(Action {
+    name: "mark_order_paid",
+    label: "Mark an order as paid",
+    description: "Records what is still owed as paid. A payment that was only authorised is captured.",
+    listed: (Subject::Orders, 4),
+    form: vec![order()],
+    graphql: [READ_ORDER, MARK],
+    outputs: ["id", "name"],
+    plan: |shop, fields, graphql| {
+        change(shop, fields, graphql, "Record the payment of", |it| it["displayFinancialStatus"] == "PAID")
+    },
+});

@@ -1,0 +1,17 @@
+use super::{READ_ORDER, change};
+use crate::actions::prelude::*;
+
+const REOPEN: &str = "mutation ReopenOrder($id: ID!) {
+  orderOpen(input: { id: $id }) { userErrors { field message } }
+}";
+
+register_action!(Action {
+    name: "reopen_order",
+    label: "Reopen an order",
+    description: "Takes a closed order out of the archive.",
+    listed: (Subject::Orders, 3),
+    form: vec![order()],
+    graphql: [READ_ORDER, REOPEN],
+    outputs: ["id", "name"],
+    plan: |shop, fields, graphql| change(shop, fields, graphql, "Reopen order", |it| it["closed"] != true),
+});
