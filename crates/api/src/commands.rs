@@ -42,7 +42,8 @@ impl specta::function::FunctionArg for Client {
 }
 
 pub(crate) fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
-    serde_path_to_error::deserialize(arguments).map_err(|error| unusable("Unusable request", format!("In the arguments: {error}.")))
+    serde_path_to_error::deserialize(arguments)
+        .map_err(|error| unusable("Unusable request", format!("In the arguments: {error}.")))
 }
 
 pub(crate) fn write(answer: &impl Serialize) -> Result<String> {

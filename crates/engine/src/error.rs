@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use reprise_workflow::InvalidWorkflow;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +34,12 @@ impl Error {
 
     pub(crate) fn in_file(path: &Path, cause: impl std::fmt::Display) -> Self {
         Self::Unusable(format!("{} cannot be used: {cause}.", path.display()))
+    }
+}
+
+impl From<InvalidWorkflow> for Error {
+    fn from(invalid: InvalidWorkflow) -> Self {
+        Self::Invalid(invalid.to_string())
     }
 }
 

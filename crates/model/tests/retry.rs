@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use reprise_model::retry::{Allowance, Decision, Situation, Stop, WaitSource, summary};
+use reprise_model::retry::{Allowance, Decision, Situation, StopReason, WaitSource, summary};
 use reprise_model::{Class, Nature, RetrySettings};
 
 const NATURES: [Nature; 5] = [Nature::Read, Nature::Idempotent, Nature::Keyed, Nature::Write, Nature::Counter];
@@ -63,14 +63,14 @@ fn a_named_wait_is_a_floor_within_the_time_limit() {
     let after = |named| Situation { named_wait: Some(seconds(named)), ..first_failure() }.decide();
     assert_eq!(after(1), Decision::Wait(seconds(2), WaitSource::Settings));
     assert_eq!(after(120), Decision::Wait(seconds(120), WaitSource::OtherSide));
-    assert_eq!(after(300), Decision::Stop(Stop::OutOfTime { wait: seconds(300) }));
+    assert_eq!(after(300), Decision::Stop(StopReason::OutOfTime { wait: seconds(300) }));
 }
 
 #[test]
 fn previews_and_fallbacks_get_one_try() {
     let with = |allowance| Situation { allowance, ..first_failure() }.decide();
-    assert_eq!(with(Allowance::Preview), Decision::Stop(Stop::Preview));
-    assert_eq!(with(Allowance::Fallback), Decision::Stop(Stop::Fallback));
+    assert_eq!(with(Allowance::Preview), Decision::Stop(StopReason::Preview));
+    assert_eq!(with(Allowance::Fallback), Decision::Stop(StopReason::Fallback));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::destination::ORIGIN;
-use crate::plan::{Call, Guard, Kind, Plan, Step, Write};
+use crate::plan::{Guard, Kind, Plan, Step, Write, WriteKind};
 
 pub const MAIN: &str = "main";
 pub const CHILD: &str = "child";
@@ -79,20 +79,20 @@ fn step(Step { id, kind }: &Step, loops: usize) -> Vec<Value> {
 fn write_step(id: &str, write: &Write, at: &str, loops: usize) -> Value {
     let name = format!("{{{{ event.id }}}} {} {at}", write.effect);
     // A key removes only the duplicate of the very same request.
-    let note = if matches!(write.call, Call::KeyedPost | Call::KeyedMutation) {
+    let note = if matches!(write.call, WriteKind::KeyedPost | WriteKind::KeyedMutation) {
         format!("{name} ")
     } else {
         format!("{name} {{{{ run.id }}}}")
     };
     let mut step = match write.call {
-        call @ (Call::TwoMutations | Call::KeyedMutation) => json!({
+        call @ (WriteKind::TwoMutations | WriteKind::KeyedMutation) => json!({
             "kind": "shopify_graphql", "connection": FIRST_SHOP, "variables": { "note": note },
-            "document": if call == Call::TwoMutations { TWO_MUTATIONS } else { KEYED_MUTATION },
+            "document": if call == WriteKind::TwoMutations { TWO_MUTATIONS } else { KEYED_MUTATION },
         }),
         call => json!({
-            "kind": "http_request", "method": if call == Call::Put { "PUT" } else { "POST" },
+            "kind": "http_request", "method": if call == WriteKind::Put { "PUT" } else { "POST" },
             "url": format!("{ORIGIN}/records"), "json": { "note": note },
-            "idempotency_header": (call == Call::KeyedPost).then_some("Idempotency-Key"),
+            "idempotency_header": (call == WriteKind::KeyedPost).then_some("Idempotency-Key"),
         }),
     };
     (step["id"], step["timeout_seconds"]) = (id.into(), 1.into());

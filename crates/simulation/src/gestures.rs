@@ -94,53 +94,60 @@ impl Cast {
                     "kind": "shopify", "shop": shop, "client_secret": CLIENT_SECRET, "access_token": "the-access-token",
                     "api_url": ORIGIN,
                 });
-                engine.save_connection(name, serde_json::from_value(settings)?).await?;
+                engine.connections().save_connection(name, serde_json::from_value(settings)?).await?;
             }
             Gesture::Deliver { order, copy } => {
                 let (id, body) = (format!("{order}-{copy}"), file::order(*order).to_string());
                 let signature = reprise_practice::sign(CLIENT_SECRET, body.as_bytes());
                 let (shop, topic) = (shop_of(*order).to_owned(), "orders/create".to_owned());
-                engine.deliver(Webhook { shop, topic, id: id.clone(), signature, body: body.into() }).await?;
+                engine
+                    .webhooks()
+                    .deliver(Webhook { shop, topic, id: id.clone(), signature, body: body.into() })
+                    .await?;
                 self.told.lock().acknowledged.insert(id);
             }
             Gesture::RunByHand { workflow, order, names_shop } => {
                 let event = serde_json::value::to_raw_value(&file::order(*order))?;
                 let shop = names_shop.then(|| shop_of(*order).to_owned());
-                engine.start_run(workflow, StartRun { event, shop }).await?;
+                engine.by_hand().start_run(workflow, StartRun { event, shop }).await?;
             }
             Gesture::Publish(plan) => {
-                let version = engine.publish(MAIN, plan.file(MAIN).as_bytes()).await?.version;
+                let version = engine.workflows().publish(MAIN, plan.file(MAIN).as_bytes()).await?.version;
                 self.told.lock().versions.insert(version, plan.clone());
             }
             Gesture::Resume(run, version) => {
-                let (newest, plan) = (newest_if_ended(engine, *run).await?, engine.resume_plan(*run, *version).await?);
-                let value = shop_of(order_of(&engine.run(*run).await?).unwrap_or(file::NIGHTLY_ORDER));
+                let (newest, plan) =
+                    (newest_if_ended(engine, *run).await?, engine.recover().resume_plan(*run, *version).await?);
+                let value = shop_of(order_of(&engine.history().run(*run).await?).unwrap_or(file::NIGHTLY_ORDER));
                 let supplied = |Ask { place, name, .. }| Supplied { place, name, value: value.to_owned() };
                 let resume = Some(Resume { version: Some(*version), ..Resume::default() });
                 let supply = Supply { values: plan.asks.into_iter().map(supplied).collect(), resume };
-                let resumed = engine.resume_with(*run, supply).await?;
+                let resumed = engine.recover().resume_with(*run, supply).await?;
                 self.note_if_safe(plan.repeats.is_empty(), newest, plan.version, &resumed);
             }
             Gesture::RunAgain(run) => {
                 let newest = newest_if_ended(engine, *run).await?;
-                let forecast = engine.forecast(*run, VersionChoice::Latest).await?;
-                let again = engine.run_again(*run, VersionChoice::Latest).await?;
+                let forecast = engine.recover().forecast(*run, VersionChoice::Latest).await?;
+                let again = engine.recover().run_again(*run, VersionChoice::Latest).await?;
                 self.note_if_safe(forecast.repeats.is_empty(), newest, forecast.version, &again);
             }
             Gesture::EditAndRun(run) => {
-                let mut event: Value = serde_json::from_slice(&engine.event(*run).await?)?;
+                let mut event: Value = serde_json::from_slice(&engine.history().event(*run).await?)?;
                 event["is_edited"] = true.into();
-                engine.run_edited(*run, EditedEvent { event: serde_json::value::to_raw_value(&event)? }).await?;
+                engine
+                    .recover()
+                    .run_edited(*run, EditedEvent { event: serde_json::value::to_raw_value(&event)? })
+                    .await?;
             }
-            Gesture::StartEventRetry(run) => drop(engine.start_event_retry(*run).await?),
-            Gesture::Cancel(run) => drop(engine.cancel_run(*run).await?),
+            Gesture::StartEventRetry(run) => drop(engine.recover().start_event_retry(*run).await?),
+            Gesture::Cancel(run) => drop(engine.recover().cancel_run(*run).await?),
             Gesture::RetryJob(mode) => {
                 let filter = Some(RunFilter { status: Some(RunStatus::Failed), ..RunFilter::default() });
                 let job = RetryJob { mode: Some(*mode), filter, batch_size: Some(3), ..RetryJob::default() };
-                engine.start_job(NewJob::Retry(job)).await?;
+                engine.jobs().start_job(NewJob::Retry(job)).await?;
             }
             Gesture::AnswerReviews { resume, is_careless } => {
-                for review in engine.reviews(&ReviewFilter::default(), &Paging::first(500)).await?.items {
+                for review in engine.history().reviews(&ReviewFilter::default(), &Paging::first(500)).await?.items {
                     self.answer(engine, review, *resume, *is_careless).await?;
                 }
             }
@@ -148,7 +155,7 @@ impl Cast {
                 let mistakes = std::mem::take(&mut self.told.lock().mistakes);
                 for review in mistakes {
                     let answered = ReviewFilter { answered: Some(true), run: Some(review.run) };
-                    let answered = engine.reviews(&answered, &Paging::first(500)).await?.items;
+                    let answered = engine.history().reviews(&answered, &Paging::first(500)).await?.items;
                     let outcome = answered
                         .iter()
                         .find(|it| it.id == review.id && it.can_correct)
@@ -160,7 +167,7 @@ impl Cast {
                         let outcome = ReviewOutcome::DidNotHappen;
                         let answer = AnswerReview { outcome, evidence: None, by: None, resume: None };
                         self.told.lock().has_erred = true;
-                        engine.correct_review(review.id, answer).await?;
+                        engine.recover().correct_review(review.id, answer).await?;
                     }
                 }
             }
@@ -178,7 +185,7 @@ impl Cast {
     /// As a careful person would: by looking on the other side, and finishing by hand what is half done there.
     async fn answer(&self, engine: &Engine, review: Review, resume: bool, is_careless: bool) -> Result<()> {
         let note = Note { run: Some(review.run), ..note_in(&review)? };
-        let chain = Runs::of(engine.overview(review.run).await?.chain);
+        let chain = Runs::of(engine.history().overview(review.run).await?.chain);
         let happened = {
             let mut destination = self.destination.lock();
             destination.catch_up();
@@ -192,8 +199,10 @@ impl Cast {
         self.told.lock().mistakes.extend(is_mistake.then_some(review));
         let outcome = if happened || is_mistake { ReviewOutcome::Happened } else { ReviewOutcome::DidNotHappen };
         let by = is_mistake.then(|| CARELESS.to_owned());
-        let reviewed =
-            engine.answer_review(id, AnswerReview { outcome, evidence: None, by, resume: Some(resume) }).await?;
+        let reviewed = engine
+            .recover()
+            .answer_review(id, AnswerReview { outcome, evidence: None, by, resume: Some(resume) })
+            .await?;
         let mut told = self.told.lock();
         told.happened.extend(happened.then(|| (note, Uuid::now_v7())));
         told.called_safe.extend(reviewed.resumed.map(|run| run.id));
@@ -202,7 +211,7 @@ impl Cast {
 }
 
 async fn newest_if_ended(engine: &Engine, run: Uuid) -> Result<Option<Run>> {
-    Ok(engine.overview(run).await?.chain.pop().filter(|newest| newest.status.is_finished()))
+    Ok(engine.history().overview(run).await?.chain.pop().filter(|newest| newest.status.is_finished()))
 }
 
 fn note_in(review: &Review) -> Result<Note> {

@@ -65,8 +65,8 @@ impl History {
 
     fn open(&mut self) -> Result<()> {
         self.stage.ask(0, async |engine| {
-            engine.publish(CHILD, self.child.file(CHILD).as_bytes()).await?;
-            Ok(engine.publish(NIGHTLY, file::nightly().as_bytes()).await.map(drop)?)
+            engine.workflows().publish(CHILD, self.child.file(CHILD).as_bytes()).await?;
+            Ok(engine.workflows().publish(NIGHTLY, file::nightly().as_bytes()).await.map(drop)?)
         })?;
         self.make_now(0, Gesture::Publish(self.main.clone()))?;
         for _ in 0..*[0, 1, 1, 1, 2].choose(&mut self.random).unwrap_or(&1) {
@@ -192,7 +192,9 @@ impl History {
 
     /// A canceled Run again cannot always be resumed. Anything else must be.
     fn remedy(&self, run: &Run) -> Result<Gesture> {
-        let plan = self.stage.ask(0, async |engine| Ok(engine.resume_plan(run.id, VersionChoice::Original).await?))?;
+        let plan = self
+            .stage
+            .ask(0, async |engine| Ok(engine.recover().resume_plan(run.id, VersionChoice::Original).await?))?;
         Ok(if run.status == RunStatus::Canceled && run.origin.kind != OriginKind::Webhook && plan.refusal.is_some() {
             Gesture::RunAgain(run.id)
         } else {
@@ -211,7 +213,7 @@ impl History {
             for ended in self.under_way.extract_if(.., |gesture| gesture.is_finished()) {
                 ended.now_or_never().and_then(Result::ok).transpose()?;
             }
-            let jobs = self.stage.ask(0, async |engine| Ok(engine.jobs(&Paging::default()).await?.items))?;
+            let jobs = self.stage.ask(0, async |engine| Ok(engine.jobs().jobs(&Paging::default()).await?.items))?;
             let is_over = |run: &Run| run.status.is_finished() && run.event_retry_at.is_none();
             let is_idle = self.under_way.is_empty() && jobs.iter().all(|job| job.status != JobStatus::Running);
             if is_idle && self.runs(0)?.all.iter().all(is_over) {

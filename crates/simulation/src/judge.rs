@@ -25,7 +25,7 @@ impl Runs {
     }
 
     pub async fn read(engine: &Engine) -> Result<Self> {
-        let mut all = engine.runs(&RunFilter::default(), &Paging::first(500)).await?.items;
+        let mut all = engine.history().runs(&RunFilter::default(), &Paging::first(500)).await?.items;
         all.reverse();
         Ok(Self { all })
     }
@@ -38,9 +38,9 @@ impl Runs {
     /// Those of them that can be resumed.
     pub async fn undone(&self, engine: &Engine) -> Result<Vec<Run>> {
         let mut undone = Vec::new();
-        let has_failures = engine.attention().await?.total > 0;
+        let has_failures = engine.history().attention().await?.total > 0;
         for run in self.newest() {
-            let is_reopened = has_failures && engine.overview(run.id).await?.can_resume;
+            let is_reopened = has_failures && engine.history().overview(run.id).await?.can_resume;
             undone.extend((run.status != RunStatus::Succeeded || is_reopened).then(|| run.clone()));
         }
         Ok(undone)
@@ -73,7 +73,14 @@ pub fn order_of(run: &Run) -> Result<u64> {
 
 pub async fn rows_of(engine: &Engine, run: Uuid) -> Result<Vec<StepRow>> {
     let filter = StepFilter { payloads: Some(false), ..StepFilter::default() };
-    Ok(engine.steps(run, &filter, &Paging::first(500)).await?.items.into_iter().map(|step| step.row).collect())
+    Ok(engine
+        .history()
+        .steps(run, &filter, &Paging::first(500))
+        .await?
+        .items
+        .into_iter()
+        .map(|step| step.row)
+        .collect())
 }
 
 pub struct Judge<'a> {
@@ -106,7 +113,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Self> {
         let (runs, mut children) = (Runs::read(engine).await?, Vec::new());
         for run in runs.all.iter().filter(|run| run.origin.kind == OriginKind::Workflow) {
-            let event: Value = serde_json::from_slice(&engine.event(run.id).await?)?;
+            let event: Value = serde_json::from_slice(&engine.history().event(run.id).await?)?;
             children.extend(event["note"].as_str().and_then(Note::read));
         }
         let records = cast.destination.lock().records.clone();
@@ -125,10 +132,10 @@ impl<'a> Judge<'a> {
     pub async fn after_recovery(&self) -> Result<()> {
         self.nothing_happened_twice()?;
         if let Some(run) = self.runs.newest().find(|run| run.status != RunStatus::Succeeded) {
-            let plan = self.engine.resume_plan(run.id, VersionChoice::Original).await?;
+            let plan = self.engine.recover().resume_plan(run.id, VersionChoice::Original).await?;
             bail!("{} cannot be put right: {plan:#?}", run.id);
         }
-        let left = self.engine.attention().await?;
+        let left = self.engine.history().attention().await?;
         ensure!((left.total, left.open_reviews) == (0, 0), "all is done, and still needs attention: {left:#?}");
         self.whatever_succeeded_is_done().await
     }
@@ -206,7 +213,7 @@ impl<'a> Judge<'a> {
     }
 
     async fn every_webhook_is_listed(&self) -> Result<()> {
-        let deliveries = self.engine.deliveries(&DeliveryFilter::default(), &Paging::first(500)).await?.items;
+        let deliveries = self.engine.history().deliveries(&DeliveryFilter::default(), &Paging::first(500)).await?.items;
         let always_listened = self.cast.told.lock().versions.values().all(|plan| plan.by_webhook);
         for id in &self.cast.told.lock().acknowledged {
             let is_first = |it: &&Delivery| it.webhook_id == *id && !it.duplicate && it.refusal.is_none();
@@ -220,11 +227,11 @@ impl<'a> Judge<'a> {
 
     async fn every_failure_is_listed(&self) -> Result<()> {
         for run in self.runs.newest().filter(|run| run.status == RunStatus::Failed) {
-            ensure!(self.engine.overview(run.id).await?.needs_attention, "{} has failed unseen", run.id);
+            ensure!(self.engine.history().overview(run.id).await?.needs_attention, "{} has failed unseen", run.id);
         }
         let all = Paging::first(500);
-        let reviews = self.engine.reviews(&ReviewFilter::default(), &all).await?.items;
-        for operation in self.engine.operations(&OperationFilter::default(), &all).await?.items {
+        let reviews = self.engine.history().reviews(&ReviewFilter::default(), &all).await?.items;
+        for operation in self.engine.history().operations(&OperationFilter::default(), &all).await?.items {
             let in_review = reviews.iter().filter(|review| review.operation.as_ref() == Some(&operation.key)).count();
             ensure!(operation.state != OperationState::InProgress, "{operation:#?}");
             ensure!(in_review == usize::from(operation.state == OperationState::Uncertain), "{operation:#?}");
@@ -233,9 +240,9 @@ impl<'a> Judge<'a> {
     }
 
     async fn every_screen_counts_alike(&self) -> Result<()> {
-        for Cause { id, counts, .. } in self.engine.attention().await?.causes {
+        for Cause { id, counts, .. } in self.engine.history().attention().await?.causes {
             let filter = Some(RunFilter { cause: Some(id), ..RunFilter::default() });
-            let plan = self.engine.retry_plan(&RetryJob { filter, ..RetryJob::default() }).await?;
+            let plan = self.engine.jobs().retry_plan(&RetryJob { filter, ..RetryJob::default() }).await?;
             ensure!((plan.total, plan.safe) == (counts.total, counts.safe), "{counts:#?} and {plan:#?}");
         }
         Ok(())

@@ -46,7 +46,7 @@ pub enum Kind {
 pub struct Write {
     /// What the destination knows it by. No edit changes it.
     pub effect: String,
-    pub call: Call,
+    pub call: WriteKind,
     pub guard: Guard,
     pub extra_tries: u32,
     pub carries_on: bool,
@@ -55,7 +55,7 @@ pub struct Write {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Call {
+pub enum WriteKind {
     Post,
     Put,
     KeyedPost,
@@ -137,14 +137,14 @@ impl Author<'_> {
 
     fn write(&mut self, effect: &str, role: Role) -> Write {
         let (call, guard) = match self.random.random_range(0..13) {
-            0..=3 => (Call::Post, Guard::None),
-            4 | 5 => (Call::Post, Guard::Once),
-            6 | 7 => (Call::Post, Guard::OnceWithLookup),
-            8 => (Call::KeyedPost, Guard::Once),
-            9 => (Call::Put, Guard::None),
-            10 => (Call::TwoMutations, Guard::None),
-            11 => (Call::KeyedMutation, Guard::Once),
-            _ => (Call::TwoMutations, Guard::OnceWithLookup),
+            0..=3 => (WriteKind::Post, Guard::None),
+            4 | 5 => (WriteKind::Post, Guard::Once),
+            6 | 7 => (WriteKind::Post, Guard::OnceWithLookup),
+            8 => (WriteKind::KeyedPost, Guard::Once),
+            9 => (WriteKind::Put, Guard::None),
+            10 => (WriteKind::TwoMutations, Guard::None),
+            11 => (WriteKind::KeyedMutation, Guard::Once),
+            _ => (WriteKind::TwoMutations, Guard::OnceWithLookup),
         };
         let fallback_waits = self.random.random();
         let fallback = (role.fallback_of.is_none() && self.random.random_bool(0.2)).then(|| {
@@ -194,7 +194,7 @@ impl Plan {
             }
             5 => each_write(&mut self.steps, &mut |_, write| write.carries_on = random.random()),
             _ => each_write(&mut self.steps, &mut |_, write| {
-                if write.guard == Guard::None && write.call == Call::Post && random.random_bool(0.7) {
+                if write.guard == Guard::None && write.call == WriteKind::Post && random.random_bool(0.7) {
                     write.guard = Guard::Once;
                 }
             }),

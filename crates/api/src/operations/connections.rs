@@ -5,19 +5,19 @@ use super::*;
 /// Every connection, without its secrets.
 #[operation(GET "/connections", role = Viewer, reads(Connections))]
 async fn connections(engine: &Engine) -> Result<Page<Connection>> {
-    Ok(Page::whole(engine.connections()))
+    Ok(Page::whole(engine.connections().list()))
 }
 
 /// Saves a connection or a secret.
 #[operation(PUT "/connections/{name}", role = Admin)]
 async fn save_connection(engine: &Engine, name: String, #[body] settings: ConnectionSettings) -> Result<Connection> {
-    engine.save_connection(&name, settings).await
+    engine.connections().save_connection(&name, settings).await
 }
 
 /// Deletes a connection and its secrets.
 #[operation(DELETE "/connections/{name}", role = Admin)]
 async fn delete_connection(engine: &Engine, name: String) -> Result<()> {
-    engine.delete_connection(&name).await
+    engine.connections().delete_connection(&name).await
 }
 
 /// Tries these settings without saving them. Secrets left null are taken from the saved connection.
@@ -27,11 +27,11 @@ async fn test_connection(
     name: String,
     #[body] settings: ConnectionSettings,
 ) -> Result<ConnectionTest> {
-    engine.test_connection(&name, settings).await
+    engine.connections().test_connection(&name, settings).await
 }
 
 /// The workflows and alerts that need a connection.
 #[operation(GET "/connections/{name}/uses", role = Viewer, reads(Connections, Workflows, Settings))]
 async fn connection_uses(engine: &Engine, name: String) -> Result<ConnectionUses> {
-    engine.connection_uses(&name).await
+    engine.connections().connection_uses(&name).await
 }

@@ -5,25 +5,25 @@ use super::*;
 /// Every workflow, also those that are only a draft, with how its runs have gone.
 #[operation(GET "/editor/workflows", role = Viewer, reads(Workflows, Drafts, Runs, Connections))]
 async fn workflow_cards(engine: &Engine) -> Result<Page<WorkflowCard>> {
-    engine.workflow_cards().await.map(Page::whole)
+    engine.workflows().workflow_cards().await.map(Page::whole)
 }
 
 /// The topics, time zones and templates.
 #[operation(GET "/editor/choices", role = Viewer, reads())]
 async fn choices(engine: &Engine) -> Result<Choices> {
-    Ok(engine.choices())
+    Ok(engine.editor().choices())
 }
 
 /// The ready-made actions, each with the fields of its form.
 #[operation(GET "/actions", role = Viewer, reads())]
 async fn actions(engine: &Engine) -> Result<Page<ReadyAction>> {
-    Ok(Page::whole(engine.actions()))
+    Ok(Page::whole(engine.editor().actions()))
 }
 
 /// The differences between two workflow files, in words.
 #[operation(POST "/editor/compare", role = Viewer, reads())]
 async fn compare(engine: &Engine, #[body] files: FilePair) -> Result<Page<Difference>> {
-    engine.compare(&files).map(Page::whole)
+    engine.editor().compare(&files).map(Page::whole)
 }
 
 /// Past and sample events for the trigger in the body, which is a workflow file's.
@@ -33,17 +33,17 @@ async fn examples(
     id: String,
     #[raw(String)] trigger: Given<serde_json::Value>,
 ) -> Result<Page<Example>> {
-    engine.examples(&id, trigger.0).await.map(Page::whole)
+    engine.editor().examples(&id, trigger.0).await.map(Page::whole)
 }
 
 /// Runs a step's lookup for its newest completed operation.
 #[operation(POST "/editor/lookup-test", role = Editor)]
 async fn test_lookup(engine: &Engine, #[body] test: TestLookup) -> Result<LookupTest> {
-    engine.test_lookup(test).await
+    engine.editor().test_lookup(test).await
 }
 
 /// A shop's answer to GraphQL's introspection query. The default `connection` is any connected shop.
 #[operation(GET "/editor/shop-schema", role = Editor, reads())]
 async fn shop_schema(engine: &Engine, #[query] connection: Option<String>) -> Result<JsonText> {
-    Ok(JsonText(engine.shop_schema(connection).await?.to_string().into()))
+    Ok(JsonText(engine.editor().shop_schema(connection).await?.to_string().into()))
 }

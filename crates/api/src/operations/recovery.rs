@@ -5,49 +5,49 @@ use super::*;
 /// What Run again would repeat.
 #[operation(GET "/runs/{id}/forecast", role = Viewer, reads(Runs, Workflows, Connections, Settings))]
 async fn forecast(engine: &Engine, id: Uuid, #[query(by_value)] on: OnVersion) -> Result<Forecast> {
-    engine.forecast(id, on.version.unwrap_or_default()).await
+    engine.recover().forecast(id, on.version.unwrap_or_default()).await
 }
 
 /// Runs everything again with the same event, as a new linked run.
 #[operation(POST "/runs/{id}/again", role = Support, keyed)]
 async fn run_again(engine: &Engine, id: Uuid, #[body(by_value)] on: OnVersion) -> Result<Run> {
-    engine.run_again(id, on.version.unwrap_or_default()).await
+    engine.recover().run_again(id, on.version.unwrap_or_default()).await
 }
 
 /// What Resume would carry over and run.
 #[operation(GET "/runs/{id}/resume-plan", role = Viewer, reads(Runs, Workflows, Connections, Settings))]
 async fn resume_plan(engine: &Engine, id: Uuid, #[query(by_value)] on: OnVersion) -> Result<ResumePlan> {
-    engine.resume_plan(id, on.version.unwrap_or_default()).await
+    engine.recover().resume_plan(id, on.version.unwrap_or_default()).await
 }
 
 /// Runs the failed steps and items, and what they blocked, as a new linked run.
 #[operation(POST "/runs/{id}/resume", role = Support, keyed)]
 async fn resume(engine: &Engine, id: Uuid, #[body] resume: Resume) -> Result<Run> {
-    engine.resume(id, resume).await
+    engine.recover().resume(id, resume).await
 }
 
 /// Resumes, with the values that its plan asks for.
 #[operation(POST "/runs/{id}/supply", role = Support, keyed)]
 async fn resume_with(engine: &Engine, id: Uuid, #[body] supply: Supply) -> Result<Run> {
-    engine.resume_with(id, supply).await
+    engine.recover().resume_with(id, supply).await
 }
 
 /// Runs everything with a corrected event, as a new linked run.
 #[operation(POST "/runs/{id}/edit", role = Support, keyed, not_in_window)]
 async fn run_edited(engine: &Engine, id: Uuid, #[body] edited: EditedEvent) -> Result<Run> {
-    engine.run_edited(id, edited).await
+    engine.recover().run_edited(id, edited).await
 }
 
 /// Starts the pending event retry now, and returns the new run.
 #[operation(POST "/runs/{id}/event-retry/start", role = Support)]
 async fn start_event_retry(engine: &Engine, id: Uuid) -> Result<Run> {
-    engine.start_event_retry(id).await
+    engine.recover().start_event_retry(id).await
 }
 
 /// Cancels the pending event retry.
 #[operation(POST "/runs/{id}/event-retry/cancel", role = Support)]
 async fn cancel_event_retry(engine: &Engine, id: Uuid) -> Result<Run> {
-    engine.cancel_event_retry(id).await
+    engine.recover().cancel_event_retry(id).await
 }
 
 /// Once-only operations, newest first.
@@ -57,23 +57,23 @@ async fn operations(
     #[query] filter: OperationFilter,
     #[query] paging: Paging,
 ) -> Result<Page<Operation>> {
-    engine.operations(&filter, &paging).await
+    engine.history().operations(&filter, &paging).await
 }
 
 /// Writes that may or may not have happened.
 #[operation(GET "/reviews", role = Viewer, reads(Runs, Workflows))]
 async fn reviews(engine: &Engine, #[query] filter: ReviewFilter, #[query] paging: Paging) -> Result<Page<Review>> {
-    engine.reviews(&filter, &paging).await
+    engine.history().reviews(&filter, &paging).await
 }
 
 /// Says whether a write happened.
 #[operation(POST "/reviews/{id}", role = Support)]
 async fn answer_review(engine: &Engine, id: Uuid, #[body] answer: AnswerReview) -> Result<Reviewed> {
-    engine.answer_review(id, answer).await
+    engine.recover().answer_review(id, answer).await
 }
 
 /// Corrects a person's answer. The earlier one stays on the record.
 #[operation(POST "/reviews/{id}/correct", role = Support)]
 async fn correct_review(engine: &Engine, id: Uuid, #[body] answer: AnswerReview) -> Result<Reviewed> {
-    engine.correct_review(id, answer).await
+    engine.recover().correct_review(id, answer).await
 }

@@ -5,43 +5,43 @@ use super::*;
 /// The failures that nobody has put right, by cause.
 #[operation(GET "/attention", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Privacy, Settings))]
 async fn attention(engine: &Engine) -> Result<Attention> {
-    engine.attention().await
+    engine.history().attention().await
 }
 
 /// Takes failures off Needs attention, with a note.
 #[operation(POST "/attention/dismiss", role = Support)]
 async fn dismiss(engine: &Engine, #[body] dismiss: Dismiss) -> Result<Dismissed> {
-    engine.dismiss(dismiss).await
+    engine.recover().dismiss(dismiss).await
 }
 
 /// Adds a note to a run and its linked runs.
 #[operation(POST "/runs/{id}/notes", role = Support)]
 async fn add_note(engine: &Engine, id: Uuid, #[body] note: NewNote) -> Result<Note> {
-    engine.add_note(id, &note.text).await
+    engine.recover().add_note(id, &note.text).await
 }
 
 /// How many runs match, and how they went over time.
 #[operation(GET "/runs/chart", role = Viewer, reads(Runs))]
 async fn chart(engine: &Engine, #[filter] filter: RunFilter) -> Result<Chart> {
-    engine.chart(&filter).await
+    engine.reports().chart(&filter).await
 }
 
 /// The ids of all runs that match, newest first, if they are at most 100,000.
 #[operation(GET "/runs/ids", role = Viewer, reads(Runs))]
 async fn run_ids(engine: &Engine, #[filter] filter: RunFilter) -> Result<RunIds> {
-    Ok(RunIds { runs: engine.run_ids(&filter).await? })
+    Ok(RunIds { runs: engine.history().run_ids(&filter).await? })
 }
 
 /// Two runs side by side: their events, versions, steps and tries.
 #[operation(GET "/runs/{id}/compare/{other}", role = Viewer, reads(Runs, Workflows))]
 async fn compare_runs(engine: &Engine, id: Uuid, other: Uuid) -> Result<Comparison> {
-    engine.compare_runs(id, other).await
+    engine.reports().compare_runs(id, other).await
 }
 
 /// A run as masked text.
 #[operation(GET "/runs/{id}/summary", role = Viewer, reads(Runs, Workflows))]
 async fn support_summary(engine: &Engine, id: Uuid) -> Result<SupportSummary> {
-    engine.support_summary(id).await
+    engine.reports().support_summary(id).await
 }
 
 /// Streams runs as CSV that is safe in a spreadsheet, or as JSON Lines.
@@ -50,5 +50,5 @@ async fn support_summary(engine: &Engine, id: Uuid) -> Result<SupportSummary> {
 )]
 async fn export(engine: &Engine, #[body] export: Export) -> Result<Download> {
     let content_type = if export.format == ExportFormat::Csv { "text/csv; charset=utf-8" } else { "application/jsonl" };
-    Ok(Download { content_type, body: axum::body::Body::from_stream(engine.export(export).await?) })
+    Ok(Download { content_type, body: axum::body::Body::from_stream(engine.reports().export(export).await?) })
 }

@@ -53,7 +53,7 @@ impl Keys {
         let (digest, request) = digest(request, is_upload).await?;
         let turn = self.turn(&key);
         let _turn = turn.lock().await;
-        match self.engine.begin_request(key.clone(), digest).await? {
+        match self.engine.idempotency_keys().begin_request(key.clone(), digest).await? {
             Remembered::Nothing => self.remember(key, next.run(request).await).await,
             Remembered::Answer { status, body } => {
                 let status = StatusCode::from_u16(status).unwrap_or_default();
@@ -74,11 +74,11 @@ impl Keys {
     /// A refused request did nothing, so its key is free again. One that broke off keeps its key taken.
     async fn remember(&self, key: String, response: Response) -> Result<Response, Refusal> {
         if response.status().is_client_error() {
-            self.engine.forget_request(key).await?;
+            self.engine.idempotency_keys().forget_request(key).await?;
         } else if response.status().is_success() {
             let (head, body) = response.into_parts();
             let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
-            self.engine.answer_request(key, head.status.as_u16(), body.to_vec()).await?;
+            self.engine.idempotency_keys().answer_request(key, head.status.as_u16(), body.to_vec()).await?;
             return Ok(Response::from_parts(head, body.into()));
         }
         Ok(response)

@@ -53,7 +53,7 @@ pub fn router(engine: Engine, token: &str) -> Router {
 /// Anyone may ask, so the cause is left to the log.
 async fn health(engine: State<Engine>) -> Result<&'static str, Refusal> {
     let unwell = |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "Events cannot be recorded. The log says why.");
-    engine.check_health().await.map(|()| "ok\n").map_err(unwell)
+    engine.health().check_health().await.map(|()| "ok\n").map_err(unwell)
 }
 
 #[derive(OpenApi)]

@@ -55,10 +55,10 @@ pub(crate) async fn shopify(
     let (body, _room) = tokio::time::timeout(PATIENCE, unverified.read(body)).await.map_err(too_slow)?;
     let began = Instant::now();
     let answer = match body {
-        Ok(body) => engine.deliver(Webhook { body, ..webhook }).await,
+        Ok(body) => engine.webhooks().deliver(Webhook { body, ..webhook }).await,
         Err(refusal) if refusal.status != StatusCode::PAYLOAD_TOO_LARGE => return Err(refusal),
-        Err(too_large) => Err(engine.refuse(&webhook, Error::TooLarge(too_large.detail)).await),
+        Err(too_large) => Err(engine.webhooks().refuse(&webhook, Error::TooLarge(too_large.detail)).await),
     };
-    engine.count_webhook(&answer, began.elapsed());
+    engine.webhooks().count_webhook(&answer, began.elapsed());
     Ok(answer?)
 }

@@ -99,7 +99,7 @@ impl Serve {
         }
         let server = Server::start_with(config, self.listen, &token, certificate).await.map_err(Error::bad_input)?;
         tracing::info!(data = %data.display(), "started");
-        if let Ok(Some(held)) = server.engine().restored().await {
+        if let Ok(Some(held)) = server.engine().health().restored().await {
             tracing::warn!("{} Nothing starts until “reprise confirm-restore”.", held.reason.sentence());
         }
         let announced = Text::of(format_args!("listening on {scheme}://{}", server.address())).print();

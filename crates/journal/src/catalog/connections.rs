@@ -1,11 +1,14 @@
 //! Saved connections. Secrets arrive here already sealed.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use reprise_model::ConnectionSettings;
 
+use super::CatalogReader;
+use crate::Result;
 use crate::db::columns::{Columns, json, micros};
-use crate::db::{DbRow, sql};
-use crate::{Journal, Result};
+use crate::db::{Db, DbRow, sql};
 
 #[derive(Clone)]
 pub struct StoredConnection {
@@ -16,7 +19,13 @@ pub struct StoredConnection {
     pub updated_at: DateTime<Utc>,
 }
 
-impl Journal {
+/// Saves and deletes connections.
+#[derive(Clone)]
+pub struct ConnectionStore {
+    pub(crate) db: Arc<Db>,
+}
+
+impl ConnectionStore {
     pub async fn save_connection(&self, connection: StoredConnection) -> Result<()> {
         let query = sql::query(
             "INSERT INTO connections (name, settings, secrets, updated_at) VALUES ($1, $2, $3, $4)
@@ -33,7 +42,9 @@ impl Journal {
     pub async fn delete_connection(&self, name: &str) -> Result<bool> {
         self.db.execute(sql::query("DELETE FROM connections WHERE name = $1").bind(name.to_owned())).await
     }
+}
 
+impl CatalogReader {
     pub async fn connections(&self) -> Result<Vec<StoredConnection>> {
         let read = |row: &DbRow| {
             Ok(StoredConnection {
@@ -43,11 +54,6 @@ impl Journal {
                 updated_at: row.time("updated_at")?,
             })
         };
-        sql::query("SELECT * FROM connections ORDER BY name")
-            .fetch_all(&self.db.readers)
-            .await?
-            .iter()
-            .map(read)
-            .collect()
+        sql::query("SELECT * FROM connections ORDER BY name").fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 }

@@ -5,11 +5,26 @@ use futures::FutureExt;
 use reprise_model::{Draft, SaveDraft, SeenDraft};
 use uuid::Uuid;
 
+use super::{CatalogReader, WorkflowStore};
+use crate::Result;
 use crate::db::columns::{Columns, micros};
 use crate::db::{DbRow, Tx, sql};
-use crate::{Journal, Result};
 
-impl Journal {
+impl CatalogReader {
+    /// Newest first.
+    pub async fn drafts(&self, workflow: &str) -> Result<Vec<Draft>> {
+        let query = sql::query("SELECT * FROM drafts WHERE workflow = $1 ORDER BY saved_at DESC, id DESC");
+        query.bind(workflow).fetch_all(&self.readers).await?.iter().map(draft).collect()
+    }
+
+    /// Every workflow that has a version or a draft.
+    pub async fn workflow_ids(&self) -> Result<Vec<String>> {
+        let query = sql::query_scalar("SELECT id FROM workflows UNION SELECT workflow FROM drafts");
+        Ok(query.fetch_all(&self.readers).await?)
+    }
+}
+
+impl WorkflowStore {
     /// Continues the draft that was seen. If that has moved on or is gone, the save becomes a draft of its own.
     pub async fn save_draft(&self, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<SeenDraft> {
         self.db.write(move |tx| async move { keep(tx, &workflow, &save, at).await }.boxed()).await
@@ -36,18 +51,6 @@ impl Journal {
     /// Returns false when the draft is no longer as it was seen.
     pub async fn discard_draft(&self, workflow: String, seen: SeenDraft) -> Result<bool> {
         self.db.write(move |tx| async move { remove(tx, &workflow, seen).await }.boxed()).await
-    }
-
-    /// Newest first.
-    pub async fn drafts(&self, workflow: &str) -> Result<Vec<Draft>> {
-        let query = sql::query("SELECT * FROM drafts WHERE workflow = $1 ORDER BY saved_at DESC, id DESC");
-        query.bind(workflow).fetch_all(&self.db.readers).await?.iter().map(draft).collect()
-    }
-
-    /// Every workflow that has a version or a draft.
-    pub async fn workflow_ids(&self) -> Result<Vec<String>> {
-        let query = sql::query_scalar("SELECT id FROM workflows UNION SELECT workflow FROM drafts");
-        Ok(query.fetch_all(&self.db.readers).await?)
     }
 }
 

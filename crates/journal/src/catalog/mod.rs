@@ -1,7 +1,41 @@
-//! What people set up.
+//! What people set up: workflows, connections, settings and the team.
 
-pub(crate) mod connections;
-pub(crate) mod drafts;
-pub(crate) mod team;
-pub(crate) mod triggers;
-pub(crate) mod workflows;
+mod connections;
+mod drafts;
+mod team;
+mod triggers;
+mod workflows;
+
+use std::sync::Arc;
+
+use reprise_model::{AlertSettings, Retention};
+
+pub use self::connections::{ConnectionStore, StoredConnection};
+pub use self::team::TeamStore;
+pub use self::triggers::TriggerState;
+pub use self::workflows::{NewVersion, StoredVersion};
+use crate::Result;
+use crate::db::sql::Pool;
+use crate::db::{Db, settings};
+
+/// Reads workflows, connections and settings, and cannot change them.
+#[derive(Clone)]
+pub struct CatalogReader {
+    pub(crate) readers: Pool,
+}
+
+/// Saves drafts, publishes versions, and switches workflows on and off.
+#[derive(Clone)]
+pub struct WorkflowStore {
+    pub(crate) db: Arc<Db>,
+}
+
+impl CatalogReader {
+    pub async fn alert_settings(&self) -> Result<AlertSettings> {
+        Ok(settings::read(&self.readers, "alerts").await?.unwrap_or_default())
+    }
+
+    pub async fn retention(&self) -> Result<Retention> {
+        Ok(settings::read(&self.readers, "retention").await?.unwrap_or_default())
+    }
+}

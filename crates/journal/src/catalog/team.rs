@@ -1,14 +1,22 @@
 //! Named tokens, and the audit trail.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use reprise_model::{AuditEntry, Page, Token};
 use uuid::Uuid;
 
+use crate::Result;
 use crate::db::columns::{Columns, Window, micros, word};
-use crate::db::{DbRow, sql};
-use crate::{Journal, Result};
+use crate::db::{Db, DbRow, sql};
 
-impl Journal {
+/// Keeps tokens by their digest, and appends to the trail.
+#[derive(Clone)]
+pub struct TeamStore {
+    pub(crate) db: Arc<Db>,
+}
+
+impl TeamStore {
     /// Returns false when a token of this name is in use.
     pub async fn add_token(&self, token: &Token, digest: &[u8]) -> Result<bool> {
         let query = sql::query(

@@ -1,35 +1,44 @@
 //! Whether a workflow's trigger is on, and when its schedule is next due.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
-use futures::FutureExt;
 use reprise_model::WorkflowState;
 
+use super::{CatalogReader, WorkflowStore};
+use crate::Result;
 use crate::db::columns::{Columns, micros, word};
 use crate::db::{DbRow, sql};
-use crate::runs::queue;
-use crate::{Journal, NewEvent, NewRun, Result};
 
 #[derive(Debug, Clone)]
-pub struct Standing {
+pub struct TriggerState {
     pub workflow: String,
     pub version: u32,
     pub state: WorkflowState,
     pub scheduled_at: Option<DateTime<Utc>>,
 }
 
-impl Journal {
-    pub async fn standing(&self, workflow: &str) -> Result<Option<Standing>> {
+impl CatalogReader {
+    pub async fn trigger_state(&self, workflow: &str) -> Result<Option<TriggerState>> {
         let query = sql::query("SELECT * FROM workflows WHERE id = $1").bind(workflow);
-        query.fetch_optional(&self.db.readers).await?.as_ref().map(standing).transpose()
+        query.fetch_optional(&self.readers).await?.as_ref().map(trigger_state).transpose()
     }
 
     /// The workflows that are on and have a schedule, soonest first.
-    pub async fn scheduled(&self) -> Result<Vec<Standing>> {
+    pub async fn scheduled(&self) -> Result<Vec<TriggerState>> {
         let query =
             sql::query("SELECT * FROM workflows WHERE state = 'on' AND scheduled_at IS NOT NULL ORDER BY scheduled_at");
-        query.fetch_all(&self.db.readers).await?.iter().map(standing).collect()
+        query.fetch_all(&self.readers).await?.iter().map(trigger_state).collect()
     }
 
+    /// The topics of the workflows that are on.
+    pub async fn wanted_topics(&self) -> Result<BTreeSet<String>> {
+        let query = sql::query_scalar::<String>("SELECT topic FROM workflows WHERE state = 'on' AND topic IS NOT NULL");
+        Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
+    }
+}
+
+impl WorkflowStore {
     /// A change of state puts the schedule at `next`, so that the times while it was off are not made up for.
     /// Returns false when `version` is no longer the latest.
     pub async fn set_state(
@@ -45,40 +54,10 @@ impl Journal {
         );
         self.db.execute(query.bind(workflow).bind(version).bind(word(state)).bind(next.map(micros))).await
     }
-
-    /// Moves a schedule on and queues its run, if it gets one, unless the workflow no longer stands as it was seen.
-    pub async fn advance_schedule(
-        &self,
-        seen: Standing,
-        next: Option<DateTime<Utc>>,
-        run: Option<(NewEvent, NewRun)>,
-    ) -> Result<()> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    let moved = sql::query(
-                        "UPDATE workflows SET scheduled_at = $4
-                     WHERE id = $1 AND version = $2 AND scheduled_at = $3 AND state = 'on'",
-                    )
-                    .bind(&seen.workflow)
-                    .bind(seen.version)
-                    .bind(seen.scheduled_at.map(micros))
-                    .bind(next.map(micros))
-                    .execute(&mut *tx)
-                    .await?;
-                    match run.filter(|_| moved.rows_affected() > 0) {
-                        Some((event, run)) => queue::start(tx, &event, &run).await,
-                        None => Ok(()),
-                    }
-                }
-                .boxed()
-            })
-            .await
-    }
 }
 
-fn standing(row: &DbRow) -> Result<Standing> {
-    Ok(Standing {
+fn trigger_state(row: &DbRow) -> Result<TriggerState> {
+    Ok(TriggerState {
         workflow: row.try_get("id")?,
         version: row.try_get("version")?,
         state: row.word("state")?,

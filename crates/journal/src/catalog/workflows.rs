@@ -4,10 +4,11 @@ use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use reprise_model::{SeenDraft, VersionEntry};
 
-use crate::catalog::drafts;
+use super::{CatalogReader, WorkflowStore, drafts};
+use crate::Result;
 use crate::db::columns::{Columns, micros};
 use crate::db::{DbRow, Tx, sql};
-use crate::{Event, Journal, Result};
+use crate::tables::events::Event;
 
 pub struct NewVersion {
     pub workflow: String,
@@ -32,20 +33,15 @@ pub struct StoredVersion {
     pub published_at: DateTime<Utc>,
 }
 
-impl Journal {
-    /// Returns the new version's number, or `None` when `base_version` is no longer the latest.
-    pub async fn publish(&self, new: NewVersion) -> Result<Option<u32>> {
-        self.db.write(move |tx| publish(tx, new).boxed()).await
-    }
-
+impl CatalogReader {
     /// Every workflow's id and latest version.
     pub async fn latest_versions(&self) -> Result<Vec<(String, u32)>> {
-        Ok(sql::query_as("SELECT id, version FROM workflows ORDER BY id").fetch_all(&self.db.readers).await?)
+        Ok(sql::query_as("SELECT id, version FROM workflows ORDER BY id").fetch_all(&self.readers).await?)
     }
 
     pub async fn latest_version(&self, workflow: &str) -> Result<Option<u32>> {
         let query = sql::query_scalar("SELECT version FROM workflows WHERE id = $1");
-        Ok(query.bind(workflow).fetch_optional(&self.db.readers).await?)
+        Ok(query.bind(workflow).fetch_optional(&self.readers).await?)
     }
 
     pub async fn version(&self, workflow: &str, version: u32) -> Result<Option<StoredVersion>> {
@@ -53,7 +49,7 @@ impl Journal {
             Ok(StoredVersion { version, file: row.try_get("file")?, published_at: row.time("published_at")? })
         };
         let query = sql::query("SELECT file, published_at FROM workflow_versions WHERE workflow = $1 AND version = $2");
-        query.bind(workflow).bind(version).fetch_optional(&self.db.readers).await?.map(read).transpose()
+        query.bind(workflow).bind(version).fetch_optional(&self.readers).await?.map(read).transpose()
     }
 
     /// Newest first.
@@ -65,7 +61,7 @@ impl Journal {
         let query = sql::query(
             "SELECT version, author, published_at FROM workflow_versions WHERE workflow = $1 ORDER BY version DESC",
         );
-        query.bind(workflow).fetch_all(&self.db.readers).await?.iter().map(read).collect()
+        query.bind(workflow).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
     /// The revision of a once-only action that was in force when the event came: in this workflow or, if the action
@@ -79,7 +75,36 @@ impl Journal {
                (SELECT revision FROM once_revisions WHERE workflow = $1 AND action = $2 ORDER BY version LIMIT 1))",
         );
         let query = query.bind(workflow).bind(action).bind(event.next_serial.unwrap_or(u32::MAX));
-        Ok(query.bind(micros(event.received_at)).fetch_one(&self.db.readers).await?)
+        Ok(query.bind(micros(event.received_at)).fetch_one(&self.readers).await?)
+    }
+
+    /// The other workflows whose latest version does a once-only action, each with its revision. One that is off or
+    /// archived counts too, as its records stay.
+    pub async fn others_doing(&self, workflow: &str, action: &str) -> Result<Vec<(String, u32)>> {
+        let query = sql::query_as(
+            "SELECT v.name, r.revision FROM workflows w
+             JOIN once_revisions r ON r.workflow = w.id AND r.version = w.version AND r.action = $2
+             JOIN workflow_versions v ON v.workflow = w.id AND v.version = w.version
+             WHERE w.id <> $1 ORDER BY v.name",
+        );
+        Ok(query.bind(workflow).bind(action).fetch_all(&self.readers).await?)
+    }
+
+    pub async fn is_lookup_tested(&self, digest: &str) -> Result<bool> {
+        let query = sql::query("SELECT 1 FROM tested_lookups WHERE digest = $1");
+        Ok(query.bind(digest).fetch_optional(&self.readers).await?.is_some())
+    }
+}
+
+impl WorkflowStore {
+    /// Returns the new version's number, or `None` when `base_version` is no longer the latest.
+    pub async fn publish(&self, new: NewVersion) -> Result<Option<u32>> {
+        self.db.write(move |tx| publish(tx, new).boxed()).await
+    }
+
+    pub async fn note_lookup_tested(&self, digest: String, at: DateTime<Utc>) -> Result<()> {
+        let query = sql::query("INSERT INTO tested_lookups (digest, passed_at) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        self.db.execute(query.bind(digest).bind(micros(at))).await.map(drop)
     }
 }
 

@@ -8,11 +8,14 @@ use reprise_model::{PersonalField, RecordKind};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::IntakeStore;
+use super::marks::Mark;
+use crate::Result;
 use crate::db::columns::{Columns, json, micros};
 use crate::db::{DbRow, Tx, sql};
-use crate::intake::deliveries;
-use crate::recovery::alerts::{self, Notice};
-use crate::{Journal, Mark, NewEvent, Result};
+use crate::runs::deliver;
+use crate::tables::alerts::{self, Notice};
+use crate::tables::events::NewEvent;
 
 #[derive(Debug, Clone)]
 pub struct Feed {
@@ -94,7 +97,7 @@ impl FeedTask {
     }
 }
 
-impl Journal {
+impl IntakeStore {
     pub async fn feeds(&self) -> Result<Vec<Feed>> {
         let read = |row: &DbRow| {
             let (shop, revision) = (row.try_get("shop")?, row.try_get("revision")?);
@@ -106,12 +109,6 @@ impl Journal {
             .iter()
             .map(read)
             .collect()
-    }
-
-    /// The topics of the workflows that are on.
-    pub async fn wanted_topics(&self) -> Result<BTreeSet<String>> {
-        let query = sql::query_scalar::<String>("SELECT topic FROM workflows WHERE state = 'on' AND topic IS NOT NULL");
-        Ok(query.fetch_all(&self.db.readers).await?.into_iter().collect())
     }
 
     /// Stores the feed, the events that are new and the alert, unless the feed has changed since it was read.
@@ -166,7 +163,7 @@ async fn save(tx: &mut Tx, feed: Feed, events: Vec<(NewEvent, Mark)>, alert: Opt
     }
     for (event, mark) in events {
         if mark.set(tx).await? {
-            deliveries::deliver(tx, event, mark.delivery_id()).await?;
+            deliver(tx, event, mark.delivery_id()).await?;
         }
     }
     if let Some(alert) = alert {

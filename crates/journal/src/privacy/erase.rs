@@ -7,12 +7,11 @@ use futures::FutureExt;
 use strum::{EnumString, IntoStaticStr};
 use uuid::Uuid;
 
-use super::outside_runs;
+use super::{PrivacyStore, outside_runs};
 use crate::db::columns::{Columns, word};
 use crate::db::{DbRow, Tx, sql};
-use crate::queries::search;
-use crate::runs::chains::{drop_from_search, execute_all, of_chain, unsettled};
-use crate::{Error, Journal, Result};
+use crate::tables::chains::{drop_from_search, execute_all, of_chain, unsettled};
+use crate::{Error, Result, search};
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
@@ -61,7 +60,7 @@ const SUBJECTS: [&str; 3] = [
     "UPDATE runs SET subject = 'Erased', unindexed = FALSE WHERE chain = $1",
 ];
 
-impl Journal {
+impl PrivacyStore {
     /// The chains that earlier attempts found and did not erase.
     pub async fn unerased_chains(&self, request: Uuid) -> Result<Vec<(Uuid, Tie)>> {
         let read = |row: &DbRow| Ok((row.try_get("chain")?, row.word("tie")?));

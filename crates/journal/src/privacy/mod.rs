@@ -4,19 +4,22 @@ mod erase;
 mod outside_runs;
 mod scan;
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{Page, PrivacyFilter, PrivacyKind, PrivacyRequest, PrivacyState};
+use reprise_model::{Page, PrivacyFilter, PrivacyRequest, PrivacyState};
 use uuid::Uuid;
 
 pub use self::erase::Tie;
 pub use self::outside_runs::{Mentions, StoredValue};
 pub use self::scan::{Child, PackedEvent, Reach, RowText};
-use crate::db::columns::{Columns, Window, micros, word};
-use crate::db::{DbRow, Tx, sql};
-use crate::recovery::alerts;
-use crate::runs::chains::unsettled;
-use crate::{Event, Journal, Notice, Result};
+use crate::Result;
+use crate::db::columns::{Columns, Window, micros};
+use crate::db::{Db, DbRow, Tx, sql};
+use crate::queries::RunReader;
+use crate::tables::alerts::{self, Notice};
+use crate::tables::chains::unsettled;
 
 const RUNS_LISTED: u32 = 10;
 
@@ -29,7 +32,14 @@ macro_rules! select_requests {
     };
 }
 
-impl Journal {
+/// Keeps track of the requests, and erases what they concern.
+#[derive(Clone)]
+pub struct PrivacyStore {
+    pub(crate) db: Arc<Db>,
+    pub(crate) runs: RunReader,
+}
+
+impl PrivacyStore {
     pub async fn privacy_requests(&self, filter: &PrivacyFilter, window: Window<Uuid>) -> Result<Page<PrivacyRequest>> {
         let query = sql::query(select_requests!(
             "WHERE p.id < $1 AND (p.needs_attention OR p.problem IS NOT NULL OR NOT $2) ORDER BY p.id DESC LIMIT $3"
@@ -40,12 +50,6 @@ impl Journal {
 
     pub async fn privacy_request(&self, id: Uuid) -> Result<Option<PrivacyRequest>> {
         Ok(self.requests_by(sql::query(select_requests!("WHERE p.id = $1")).bind(id)).await?.pop())
-    }
-
-    /// How many need attention.
-    pub async fn count_privacy_requests(&self) -> Result<u32> {
-        let query = "SELECT COUNT(*) FROM privacy_requests WHERE needs_attention OR problem IS NOT NULL";
-        Ok(sql::query_scalar(query).fetch_one(&self.db.readers).await?)
     }
 
     /// The erasures that can go on, oldest first. One that was received by `overdue` waits no longer.
@@ -110,24 +114,11 @@ impl Journal {
                 ")) ORDER BY d.chain LIMIT $2"
             ));
             for chain in query.bind(request.id).bind(RUNS_LISTED).fetch_all(&self.db.readers).await? {
-                request.runs.extend(self.chain(chain).await?.pop());
+                request.runs.extend(self.runs.chain(chain).await?.pop());
             }
         }
         Ok(requests)
     }
-}
-
-/// In the commit that stores its event.
-pub(crate) async fn open(tx: &mut Tx, id: Uuid, event: &Event, kind: PrivacyKind) -> Result<()> {
-    let is_open = kind == PrivacyKind::DataRequest;
-    let query = sql::query(
-        "INSERT INTO privacy_requests (id, kind, shop, state, received_at, needs_attention)
-         VALUES ($1, $2, $3, $4, $5, $6)",
-    );
-    let state = if is_open { PrivacyState::Open } else { PrivacyState::Erasing };
-    let query = query.bind(id).bind(word(kind)).bind(&event.shop).bind(word(state));
-    query.bind(micros(event.received_at)).bind(is_open).execute(tx).await?;
-    Ok(())
 }
 
 async fn announce(tx: &mut Tx, id: Uuid, notice: Notice) -> Result<()> {

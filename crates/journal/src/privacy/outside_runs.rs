@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
+use super::PrivacyStore;
+use crate::Result;
 use crate::db::columns::{Columns, json, maybe_json};
 use crate::db::{Tx, sql};
-use crate::runs::operations::erased_key;
-use crate::{Journal, Result};
+use crate::tables::operations::erased_key;
 
 /// Tables and their columns of free text.
 const TEXTS: [(&str, &str); 12] = [
@@ -42,7 +43,7 @@ pub struct StoredValue {
     pub value: Value,
 }
 
-impl Journal {
+impl PrivacyStore {
     /// The keys of a shop's operations, and of those of no shop, whose record mentions them.
     pub async fn operations_mentioning(&self, shop: &str, them: &dyn Mentions) -> Result<BTreeSet<String>> {
         let query =

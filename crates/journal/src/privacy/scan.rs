@@ -3,10 +3,11 @@
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
+use super::PrivacyStore;
+use crate::Result;
 use crate::db::columns::micros;
 use crate::db::{DbRow, sql};
-use crate::intake::events::decompress;
-use crate::{Journal, Result};
+use crate::tables::events::{Event, decompress, event};
 
 const PAGE: u32 = 100;
 
@@ -59,7 +60,7 @@ pub struct Child {
     pub same_event: bool,
 }
 
-impl Journal {
+impl PrivacyStore {
     pub async fn events_within(&self, reach: &Reach, after: Uuid) -> Result<Vec<PackedEvent>> {
         let read = |(id, shop, compressed)| PackedEvent { id, shop, compressed };
         let query = sql::query_as(within_reach!(
@@ -118,5 +119,10 @@ impl Journal {
              ORDER BY s.run, s.position LIMIT $3",
         );
         query.bind(after.0).bind(after.1).bind(PAGE).fetch_all(&self.db.readers).await?.iter().map(read).collect()
+    }
+
+    pub async fn unerased_event(&self, id: Uuid) -> Result<Option<Event>> {
+        let query = sql::query("SELECT * FROM events WHERE id = $1 AND NOT erased");
+        query.bind(id).fetch_optional(&self.db.readers).await?.as_ref().map(event).transpose()
     }
 }

@@ -1,30 +1,27 @@
-//! How many runs began in each stretch of time, by outcome. Finished runs are tallied as they end, so that a chart of
-//! a million is no more work than one of a thousand.
+//! How many runs began in each stretch of time, by outcome.
 
 use std::ops::Range;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use reprise_model::{Bar, RunFilter};
-use uuid::Uuid;
 
-use crate::db::Tx;
-use crate::db::sql::{self, QueryBuilder};
-use crate::queries::filter::{Filter, all_facets, push_within, unfinished_facets};
-use crate::{Journal, Result};
+use super::RunReader;
+use super::filter::{Filter, push_within};
+use crate::Result;
+use crate::db::sql::QueryBuilder;
+use crate::tables::runs::{all_facets, unfinished_facets};
+use crate::tables::tallies::{SECOND, SPANS};
 
 /// A search has no tallies, and one word can be in every run. Its chart is of the newest runs that it finds.
 pub const MOST_CHARTED_MATCHES: u32 = 2_000;
 
-const SECOND: i64 = 1_000_000;
-const SPANS: [i64; 4] = [86_400 * SECOND, 3_600 * SECOND, 60 * SECOND, SECOND];
-
-impl Journal {
+impl RunReader {
     /// When the oldest run that matches was created.
     pub async fn first_run_at(&self, filter: &RunFilter) -> Result<Option<DateTime<Utc>>> {
         let mut query = QueryBuilder::new("SELECT r.created_at");
         self.filter(filter).await?.push_source(&mut query);
         let query = query.push(" ORDER BY r.created_at LIMIT 1").build_query_scalar();
-        Ok(query.fetch_optional(&self.db.readers).await?.and_then(DateTime::from_timestamp_micros))
+        Ok(query.fetch_optional(&self.readers).await?.and_then(DateTime::from_timestamp_micros))
     }
 
     /// The bars that are not empty, oldest first. Each starts at a multiple of their length.
@@ -45,7 +42,7 @@ impl Journal {
             let start = DateTime::from_timestamp_micros(number * length)?;
             Some(Bar { start, succeeded, failed, other: all - succeeded - failed })
         };
-        Ok(query.build_query_as().fetch_all(&self.db.readers).await?.into_iter().filter_map(bar).collect())
+        Ok(query.build_query_as().fetch_all(&self.readers).await?.into_iter().filter_map(bar).collect())
     }
 }
 
@@ -90,27 +87,4 @@ fn pieces(range: Range<i64>, spans: &[i64]) -> Vec<(Option<i64>, Range<i64>)> {
     }
     [pieces(range.start..whole.start, shorter), pieces(whole.end..range.end, shorter), vec![(Some(span), whole)]]
         .concat()
-}
-
-/// A finished run's facets never change.
-pub(crate) async fn count_ended(tx: &mut Tx, facets: &str, created_at: i64) -> Result<()> {
-    let query = sql::query(
-        "INSERT INTO tallies (span, start, facets, runs) VALUES ($2, $3, $1, 1), ($4, $5, $1, 1), ($6, $7, $1, 1), ($8, $9, $1, 1)
-         ON CONFLICT (span, start, facets) DO UPDATE SET runs = tallies.runs + 1",
-    );
-    let query = SPANS.iter().fold(query.bind(facets), |query, span| query.bind(span).bind(created_at / span * span));
-    query.execute(tx).await?;
-    Ok(())
-}
-
-pub(crate) async fn uncount_chain(tx: &mut Tx, chain: Uuid) -> Result<()> {
-    let runs = sql::query_as::<(String, i64)>("SELECT facets, created_at FROM runs WHERE chain = $1").bind(chain);
-    for (facets, created_at) in runs.fetch_all(&mut *tx).await? {
-        for span in SPANS {
-            let query = sql::query("UPDATE tallies SET runs = runs - 1 WHERE span = $1 AND start = $2 AND facets = $3");
-            let spent = "DELETE FROM tallies WHERE span = $1 AND start = $2 AND facets = $3 AND runs = 0";
-            query.bind(span).bind(created_at / span * span).bind(&facets).execute_then(spent, tx).await?;
-        }
-    }
-    Ok(())
 }

@@ -6,33 +6,12 @@ use chrono::{DateTime, Utc};
 use reprise_model::RunFilter;
 use uuid::Uuid;
 
+use super::RunReader;
+use crate::Result;
 use crate::db::columns::{like, micros, word};
 use crate::db::sql::QueryBuilder;
-use crate::queries::search::Sought;
-use crate::{Journal, Result};
-
-/// Selects the different facets that runs have, by hopping through their index. A condition may follow.
-macro_rules! all_facets {
-    ($($rest:expr),*) => {
-        concat!(
-            "WITH RECURSIVE hops (facets) AS (
-               SELECT MIN(facets) FROM runs UNION ALL
-               SELECT (SELECT MIN(facets) FROM runs WHERE facets > hops.facets) FROM hops WHERE facets IS NOT NULL)
-             SELECT facets FROM hops WHERE ",
-            $($rest),*
-        )
-    };
-}
-
-macro_rules! unfinished_facets {
-    () => {
-        $crate::queries::filter::all_facets!(
-            "(facets LIKE 'queued %' OR facets LIKE 'running %' OR facets LIKE 'waiting %')"
-        )
-    };
-}
-
-pub(crate) use {all_facets, unfinished_facets};
+use crate::search::Sought;
+use crate::tables::runs::all_facets;
 
 pub(crate) struct Filter {
     /// A LIKE pattern. It has as many spaces as facets have, so no wildcard can reach into the next part.
@@ -44,7 +23,7 @@ pub(crate) struct Filter {
     sought: Option<Sought>,
 }
 
-impl Journal {
+impl RunReader {
     pub(crate) async fn filter(&self, filter: &RunFilter) -> Result<Filter> {
         let RunFilter { workflow, status, class, origin, needed_retries, since, until, job, shop, cause, q: _ } =
             filter;
@@ -61,11 +40,11 @@ impl Journal {
             sought: None,
         };
         if let Some(text) = filter.search() {
-            let mut sought = self.sought(text).await?;
+            let mut sought = Sought::of(&self.readers, text).await?;
             if parts.iter().any(Option::is_some) {
                 let mut query = QueryBuilder::new(all_facets!("facets"));
                 narrowed.push_pattern(&mut query);
-                sought.among(&query.build_query_scalar().fetch_all(&self.db.readers).await?);
+                sought.among(&query.build_query_scalar().fetch_all(&self.readers).await?);
             }
             narrowed.sought = Some(sought);
         }

@@ -1,7 +1,31 @@
-//! Reading the history.
+//! Reading the history. These handles have no way to the writer.
 
-pub(crate) mod chart;
-pub(crate) mod filter;
-pub(crate) mod runs;
-pub(crate) mod search;
-pub(crate) mod track_record;
+mod attention;
+mod chart;
+mod deliveries;
+mod filter;
+mod operations;
+mod past;
+mod reviews;
+mod rows;
+mod runs;
+mod track_record;
+
+pub use self::attention::{StoredCause, Unresolved};
+pub use self::chart::MOST_CHARTED_MATCHES;
+pub use self::past::{Link, PastRow};
+pub use self::runs::RunKey;
+pub use self::track_record::{Precedent, RowGroup};
+use crate::db::sql::Pool;
+
+/// Lists, searches and counts runs, and what people see beside them.
+#[derive(Clone)]
+pub struct RunReader {
+    pub(crate) readers: Pool,
+}
+
+/// Reads what one run or one chain has recorded, step by step.
+#[derive(Clone)]
+pub struct RowReader {
+    pub(crate) readers: Pool,
+}

@@ -4,13 +4,16 @@ use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-use reprise_model::{Counts, Origin, Page, Run, RunFailure, RunFilter, RunStatus};
+use chrono::{DateTime, Utc};
+use reprise_model::{Counts, Origin, Page, Run, RunFilter, RunStatus};
 use uuid::Uuid;
 
+use super::RunReader;
+use crate::Result;
 use crate::db::DbRow;
-use crate::db::columns::{Columns, Window};
+use crate::db::columns::{Columns, Window, micros};
 use crate::db::sql::{self, QueryBuilder};
-use crate::{Journal, Result};
+use crate::tables::runs::failure;
 
 /// A run that is still going has its rows counted on the spot.
 macro_rules! select_runs {
@@ -54,7 +57,7 @@ impl FromStr for RunKey {
     }
 }
 
-impl Journal {
+impl RunReader {
     pub async fn run(&self, id: Uuid) -> Result<Option<Run>> {
         Ok(self.runs_where(select_runs!("WHERE r.id = $1"), id).await?.pop())
     }
@@ -80,7 +83,7 @@ impl Journal {
         let keyed = |row: &DbRow| {
             Ok((RunKey { created_at: row.try_get("created_at")?, number: row.try_get("number")? }, run(row)?))
         };
-        let runs = query.build().fetch_all(&self.db.readers).await?.iter().map(keyed).collect::<Result<_>>()?;
+        let runs = query.build().fetch_all(&self.readers).await?.iter().map(keyed).collect::<Result<_>>()?;
         let Page { items, next } = window.page(runs, |(key, _)| *key);
         Ok(Page { items: items.into_iter().map(|(_, run)| run).collect(), next })
     }
@@ -89,7 +92,7 @@ impl Journal {
         let (mut query, filter) = (QueryBuilder::new("SELECT r.id"), self.filter(filter).await?);
         filter.push_source(&mut query);
         query.push(filter.newest_first()).push(" LIMIT ").push_bind(most);
-        Ok(query.build_query_scalar().fetch_all(&self.db.readers).await?)
+        Ok(query.build_query_scalar().fetch_all(&self.readers).await?)
     }
 
     /// The first run and the subject of each chain with a run that matches, oldest first.
@@ -97,7 +100,7 @@ impl Journal {
         let mut query = QueryBuilder::new("SELECT DISTINCT r.chain, r.subject");
         self.filter(filter).await?.push_source(&mut query);
         query.push(" ORDER BY r.chain LIMIT ").push_bind(most);
-        Ok(query.build_query_as().fetch_all(&self.db.readers).await?)
+        Ok(query.build_query_as().fetch_all(&self.readers).await?)
     }
 
     /// The chain that this run is in, oldest first.
@@ -117,7 +120,28 @@ impl Journal {
     }
 
     async fn runs_where(&self, sql: &'static str, id: Uuid) -> Result<Vec<Run>> {
-        sql::query(sql).bind(id).fetch_all(&self.db.readers).await?.iter().map(run).collect()
+        sql::query(sql).bind(id).fetch_all(&self.readers).await?.iter().map(run).collect()
+    }
+
+    /// For each workflow with queued or waiting runs, when the first of them is due.
+    pub async fn next_due(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
+        let query = sql::query(
+            "SELECT id, (SELECT MIN(due_at) FROM runs WHERE workflow = w.id AND due_at IS NOT NULL) AS due_at
+             FROM workflows w",
+        );
+        let mut due = Vec::new();
+        for row in query.fetch_all(&self.readers).await? {
+            if let Some(at) = row.maybe_time("due_at")? {
+                due.push((row.try_get("id")?, at));
+            }
+        }
+        Ok(due)
+    }
+
+    pub async fn has_due(&self, workflow: &str, now: DateTime<Utc>) -> Result<bool> {
+        let query =
+            sql::query("SELECT 1 FROM runs WHERE workflow = $1 AND due_at IS NOT NULL AND due_at <= $2 LIMIT 1");
+        Ok(query.bind(workflow).bind(micros(now)).fetch_optional(&self.readers).await?.is_some())
     }
 }
 
@@ -153,14 +177,4 @@ fn run(row: &DbRow) -> Result<Run> {
         redacted: row.try_get("redacted")?,
         edited: row.try_get("edited")?,
     })
-}
-
-pub(crate) fn failure(row: &DbRow) -> Result<Option<RunFailure>> {
-    let Some(reason) = row.maybe_word("failure_reason")? else { return Ok(None) };
-    Ok(Some(RunFailure {
-        reason,
-        step: row.try_get("failure_step")?,
-        message: row.try_get("failure_message")?,
-        class: row.maybe_word("failure_class")?,
-    }))
 }

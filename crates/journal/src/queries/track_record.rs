@@ -1,13 +1,13 @@
 //! What past runs, events and operations can tell someone who is editing a workflow.
 
-use chrono::{DateTime, Utc};
 use reprise_model::{Example, Fact, Run, RunStatus, SkipReason, StepHealth, StepStatus};
 use uuid::Uuid;
 
-use crate::db::columns::{Columns, micros};
+use super::RunReader;
+use crate::db::columns::Columns;
 use crate::db::{DbRow, sql};
-use crate::intake::events::decompress;
-use crate::{Error, Journal, Result};
+use crate::tables::events::decompress;
+use crate::{Error, Result};
 
 /// The rows of one step that ended alike.
 pub struct RowGroup {
@@ -37,18 +37,18 @@ macro_rules! completed {
     };
 }
 
-impl Journal {
+impl RunReader {
     /// Oldest first.
     pub async fn recent_statuses(&self, workflow: &str, most: u32) -> Result<Vec<RunStatus>> {
         let query = sql::query("SELECT status FROM runs WHERE workflow = $1 ORDER BY id DESC LIMIT $2");
-        let rows = query.bind(workflow).bind(most).fetch_all(&self.db.readers).await?;
+        let rows = query.bind(workflow).bind(most).fetch_all(&self.readers).await?;
         rows.iter().rev().map(|row| row.word("status")).collect()
     }
 
     pub async fn last_failure(&self, workflow: &str) -> Result<Option<Run>> {
         let query =
             sql::query_scalar("SELECT id FROM runs WHERE workflow = $1 AND status = 'failed' ORDER BY id DESC LIMIT 1");
-        match query.bind(workflow).fetch_optional(&self.db.readers).await? {
+        match query.bind(workflow).fetch_optional(&self.readers).await? {
             Some(id) => self.run(id).await,
             None => Ok(None),
         }
@@ -61,7 +61,7 @@ impl Journal {
                AND status IN ('succeeded', 'failed')
              GROUP BY step",
         );
-        let counts = query.bind(workflow).bind(runs).fetch_all(&self.db.readers).await?;
+        let counts = query.bind(workflow).bind(runs).fetch_all(&self.readers).await?;
         Ok(counts.into_iter().map(|(step, ran, failed)| StepHealth { step, ran, failed }).collect())
     }
 
@@ -79,7 +79,7 @@ impl Journal {
             "SELECT step, status, reason, COUNT(*) AS row_count, MIN(summary) AS summary FROM steps WHERE run = $1
              GROUP BY step, status, reason ORDER BY MIN(position)",
         );
-        query.bind(run).fetch_all(&self.db.readers).await?.iter().map(read).collect()
+        query.bind(run).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
     /// Each step's id with its first output, unless that is longer than `longest`.
@@ -88,7 +88,7 @@ impl Journal {
             "SELECT step, output FROM steps WHERE run = $1 AND LENGTH(output) <= $2 AND position IN
                (SELECT MIN(position) FROM steps WHERE run = $1 AND output IS NOT NULL GROUP BY step)",
         );
-        let outputs = query.bind(run).bind(longest).fetch_all(&self.db.readers).await?;
+        let outputs = query.bind(run).bind(longest).fetch_all(&self.readers).await?;
         Ok(outputs.into_iter().map(|(label, value)| Fact { label, value }).collect())
     }
 
@@ -113,12 +113,12 @@ impl Journal {
                WHERE $2 IS NULL)
              ORDER BY e.id DESC",
         );
-        query.bind(workflow).bind(topic).bind(most).fetch_all(&self.db.readers).await?.iter().map(read).collect()
+        query.bind(workflow).bind(topic).bind(most).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
     pub async fn count_completed(&self, action: &str, revision: u32) -> Result<u32> {
         let query = sql::query_scalar(completed!("SELECT COUNT(*) FROM operations o", ""));
-        Ok(query.bind(format!(":{action}")).bind(revision).fetch_one(&self.db.readers).await?)
+        Ok(query.bind(format!(":{action}")).bind(revision).fetch_one(&self.readers).await?)
     }
 
     /// The newest completed operation of an action.
@@ -130,28 +130,6 @@ impl Journal {
             "SELECT o.run, o.evidence, s.item FROM operations o JOIN steps s ON s.run = o.run AND s.operation = o.key",
             "ORDER BY o.id DESC LIMIT 1"
         ));
-        query.bind(format!(":{action}")).bind(revision).fetch_optional(&self.db.readers).await?.map(read).transpose()
-    }
-
-    /// The other workflows whose latest version does a once-only action, each with its revision. One that is off or
-    /// archived counts too, as its records stay.
-    pub async fn others_doing(&self, workflow: &str, action: &str) -> Result<Vec<(String, u32)>> {
-        let query = sql::query_as(
-            "SELECT v.name, r.revision FROM workflows w
-             JOIN once_revisions r ON r.workflow = w.id AND r.version = w.version AND r.action = $2
-             JOIN workflow_versions v ON v.workflow = w.id AND v.version = w.version
-             WHERE w.id <> $1 ORDER BY v.name",
-        );
-        Ok(query.bind(workflow).bind(action).fetch_all(&self.db.readers).await?)
-    }
-
-    pub async fn is_lookup_tested(&self, digest: &str) -> Result<bool> {
-        let query = sql::query("SELECT 1 FROM tested_lookups WHERE digest = $1");
-        Ok(query.bind(digest).fetch_optional(&self.db.readers).await?.is_some())
-    }
-
-    pub async fn note_lookup_tested(&self, digest: String, at: DateTime<Utc>) -> Result<()> {
-        let query = sql::query("INSERT INTO tested_lookups (digest, passed_at) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        self.db.execute(query.bind(digest).bind(micros(at))).await.map(drop)
+        query.bind(format!(":{action}")).bind(revision).fetch_optional(&self.readers).await?.map(read).transpose()
     }
 }

@@ -1,21 +1,16 @@
 //! Failures that want an alert, the alerts made from them, and those not yet delivered.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use reprise_model::{Alert, AlertSettings, Page};
-use strum::{EnumString, IntoStaticStr};
 use uuid::Uuid;
 
+use crate::Result;
 use crate::db::columns::{Columns, Window, micros, word};
-use crate::db::{DbRow, Tx, settings, sql};
-use crate::{Journal, Result};
-
-#[derive(Debug, Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Channel {
-    Email,
-    Webhook,
-}
+use crate::db::{Db, DbRow, Tx, settings, sql};
+use crate::tables::alerts::{Channel, send_by};
 
 /// A failure that no alert has told of yet.
 pub struct Unreported {
@@ -34,14 +29,6 @@ pub struct NewAlert {
     pub at: DateTime<Utc>,
 }
 
-/// An alert that is about no run.
-pub struct Notice {
-    pub title: String,
-    pub body: String,
-    pub channels: Vec<Channel>,
-    pub at: DateTime<Utc>,
-}
-
 /// An alert on its way by one channel.
 pub struct Outgoing {
     pub alert: Alert,
@@ -50,11 +37,13 @@ pub struct Outgoing {
     pub due_at: DateTime<Utc>,
 }
 
-impl Journal {
-    pub async fn alert_settings(&self) -> Result<AlertSettings> {
-        Ok(settings::read(&self.db.readers, "alerts").await?.unwrap_or_default())
-    }
+/// Raises alerts, and keeps track of their delivery.
+#[derive(Clone)]
+pub struct AlertStore {
+    pub(crate) db: Arc<Db>,
+}
 
+impl AlertStore {
     pub async fn save_alert_settings(&self, settings: &AlertSettings) -> Result<()> {
         self.db.execute(settings::saving("alerts", settings)?).await.map(drop)
     }
@@ -82,11 +71,6 @@ impl Journal {
     /// Does nothing if another engine has raised one for the workflow since `last_alert` was read.
     pub async fn raise_alert(&self, alert: NewAlert) -> Result<()> {
         self.db.write(move |tx| raise(tx, alert).boxed()).await
-    }
-
-    /// Notes that a run has failed for good after it ended, because its event retry will not come.
-    pub async fn note_failure(&self, run: Uuid, cause: String) -> Result<()> {
-        self.db.write(move |tx| async move { note_failure(tx, run, &cause).await }.boxed()).await
     }
 
     pub async fn outgoing_alerts(&self) -> Result<Vec<Outgoing>> {
@@ -156,14 +140,6 @@ impl Journal {
     }
 }
 
-pub(crate) async fn note_failure(tx: &mut Tx, run: Uuid, cause: &str) -> Result<()> {
-    let query = sql::query(
-        "INSERT INTO failures (run, workflow, cause) SELECT id, workflow, $2 FROM runs WHERE id = $1 ON CONFLICT DO NOTHING",
-    );
-    query.bind(run).bind(cause).execute(tx).await?;
-    Ok(())
-}
-
 async fn raise(tx: &mut Tx, alert: NewAlert) -> Result<()> {
     let last = sql::query_scalar::<Option<i64>>("SELECT MAX(created_at) FROM alerts WHERE workflow = $1");
     if last.bind(&alert.workflow).fetch_one(&mut *tx).await? != alert.last_alert.map(micros) {
@@ -183,21 +159,6 @@ async fn raise(tx: &mut Tx, alert: NewAlert) -> Result<()> {
         sql::query("UPDATE failures SET alert = $1 WHERE run = $2").bind(id).bind(run).execute(&mut *tx).await?;
     }
     send_by(tx, id, alert.channels, alert.at).await
-}
-
-pub(crate) async fn give_notice(tx: &mut Tx, Notice { title, body, channels, at }: Notice) -> Result<()> {
-    let id = Uuid::now_v7();
-    let query = sql::query("INSERT INTO alerts (id, title, body, created_at) VALUES ($1, $2, $3, $4)");
-    query.bind(id).bind(title).bind(body).bind(micros(at)).execute(&mut *tx).await?;
-    send_by(tx, id, channels, at).await
-}
-
-async fn send_by(tx: &mut Tx, alert: Uuid, channels: Vec<Channel>, at: DateTime<Utc>) -> Result<()> {
-    for channel in channels {
-        let query = sql::query("INSERT INTO alert_outbox (alert, channel, due_at) VALUES ($1, $2, $3)");
-        query.bind(alert).bind(word(channel)).bind(micros(at)).execute(&mut *tx).await?;
-    }
-    Ok(())
 }
 
 fn alert(row: &DbRow) -> Result<Alert> {

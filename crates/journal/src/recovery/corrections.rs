@@ -4,11 +4,14 @@ use futures::FutureExt;
 use reprise_model::{Answer, OperationState, Recovery, ReviewOutcome, RunStatus};
 use uuid::Uuid;
 
+use super::RecoveryStore;
+use super::reviews::{Answered, settle};
+use crate::Result;
 use crate::db::columns::Columns;
 use crate::db::{DbRow, Tx, sql};
-use crate::recovery::attention;
-use crate::recovery::reviews::{self, Answered, select_reviews};
-use crate::{Journal, OperationKey, Result};
+use crate::tables::attention;
+use crate::tables::operations::OperationKey;
+use crate::tables::reviews::{self, select_reviews};
 
 /// Rows that went by the earlier answer no longer count, so a resume comes to the write afresh.
 macro_rules! overturn {
@@ -21,7 +24,7 @@ macro_rules! overturn {
     };
 }
 
-impl Journal {
+impl RecoveryStore {
     /// The earlier answer stays on the record, and this one follows it as the review `new_id`.
     pub async fn correct_review(&self, id: Uuid, new_id: Uuid, answer: Answer) -> Result<Answered> {
         self.db.write(move |tx| correct(tx, id, new_id, answer).boxed()).await
@@ -50,7 +53,7 @@ async fn correct(tx: &mut Tx, id: Uuid, new_id: Uuid, answer: Answer) -> Result<
             // It has been sent since, and that went through.
             OperationState::Completed if !is_by_word => {}
             state => {
-                reviews::settle(tx, operation, state, &answer, "corrected the answer to").await?;
+                settle(tx, operation, state, &answer, "corrected the answer to").await?;
                 settled = Some(operation);
             }
         }

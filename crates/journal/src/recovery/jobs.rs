@@ -1,17 +1,18 @@
 //! Jobs and their items. An item changes state in the same commit as the run that it stands for.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use reprise_model::{
-    Job, JobCounts, JobItem, JobItemFilter, JobItemState, JobKind, JobStatus, Page, RetryMode, RunStatus, VersionChoice,
-};
+use reprise_model::{Job, JobCounts, JobItem, JobItemFilter, JobKind, JobStatus, Page, RetryMode, VersionChoice};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::Result;
 use crate::db::columns::{Columns, Window, json, micros, word};
-use crate::db::{DbRow, Tx, sql};
-use crate::runs::queue;
-use crate::{Journal, NewEvent, NewRun, Result};
+use crate::db::{Db, DbRow, Tx, sql};
+use crate::tables::events::NewEvent;
+use crate::tables::runs::{self, NewRun};
 
 /// What a job does with each item.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -68,7 +69,13 @@ macro_rules! select_jobs {
     };
 }
 
-impl Journal {
+/// Makes jobs, and starts their items.
+#[derive(Clone)]
+pub struct JobStore {
+    pub(crate) db: Arc<Db>,
+}
+
+impl JobStore {
     /// Begins a job that stays out of sight, and starts nothing, until it is opened.
     pub async fn draft_job(&self, job: NewJobRecord) -> Result<()> {
         let kind = if matches!(job.task, JobTask::Start { .. }) { JobKind::ManualExecution } else { JobKind::Retry };
@@ -158,7 +165,7 @@ impl Journal {
             .write(move |tx| {
                 async move {
                     if slot.is_wanted(tx).await? {
-                        queue::insert(tx, &run, event, Some(slot.job)).await?;
+                        runs::insert(tx, &run, event, Some(slot.job)).await?;
                         slot.mark_running(tx, run.id).await?;
                     }
                     Ok(())
@@ -225,21 +232,6 @@ impl ItemSlot {
         item.bind(self.job).bind(self.number).bind(run).execute_then(batch, tx).await?;
         Ok(())
     }
-}
-
-pub(crate) async fn finish_item(
-    tx: &mut Tx,
-    job: Uuid,
-    run: Uuid,
-    status: RunStatus,
-    note: Option<String>,
-) -> Result<()> {
-    let succeeded = status == RunStatus::Succeeded;
-    let state = if succeeded { JobItemState::Succeeded } else { JobItemState::Failed };
-    let item = sql::query("UPDATE job_items SET state = $3, note = $4 WHERE run = $2 AND state = 'running'");
-    let counts = "UPDATE jobs SET succeeded = succeeded + $5, failed = failed + 1 - $5 WHERE id = $1";
-    item.bind(job).bind(run).bind(word(state)).bind(note).bind(u32::from(succeeded)).execute_then(counts, tx).await?;
-    Ok(())
 }
 
 async fn discard_drafts(tx: &mut Tx, before: DateTime<Utc>) -> Result<()> {

@@ -1,19 +1,23 @@
 //! How a run comes to be an engine's.
 
+use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use futures::future::BoxFuture;
+use parking_lot::Mutex;
 use reprise_model::{OriginKind, Supplied};
 use uuid::Uuid;
 
+use super::progress::Tally;
+use crate::cluster::{self, Cluster};
 use crate::db::columns::{Columns, micros};
-use crate::db::{DbRow, Statement, Tx, sql};
-use crate::intake::events;
-use crate::queries::runs;
-use crate::runs::cluster;
-use crate::{CompressedEvent, Error, Journal, Result, Selection, Tally};
+use crate::db::{Db, DbRow, Statement, Tx, sql};
+use crate::tables::events::{self, CompressedEvent};
+use crate::tables::runs::{self, Selection};
+use crate::{Error, Result};
 
 /// A run that this engine now owns, with what it needs to go on.
 #[derive(Debug, Clone)]
@@ -93,36 +97,24 @@ macro_rules! claiming {
     };
 }
 
-impl Journal {
-    /// For each workflow with queued or waiting runs, when the first of them is due.
-    pub async fn next_due(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
-        let query = sql::query(
-            "SELECT id, (SELECT MIN(due_at) FROM runs WHERE workflow = w.id AND due_at IS NOT NULL) AS due_at
-             FROM workflows w",
-        );
-        let mut due = Vec::new();
-        for row in query.fetch_all(&self.db.readers).await? {
-            if let Some(at) = row.maybe_time("due_at")? {
-                due.push((row.try_get("id")?, at));
-            }
-        }
-        Ok(due)
-    }
+/// Claims runs for this engine.
+#[derive(Clone)]
+pub struct ClaimStore {
+    pub(crate) db: Arc<Db>,
+    pub(crate) cluster: Cluster,
+    /// Claims whose commit reported a failure, and may have gone through all the same.
+    pub(crate) failed_claims: Arc<Mutex<HashSet<Uuid>>>,
+}
 
-    pub async fn has_due(&self, workflow: &str, now: DateTime<Utc>) -> Result<bool> {
-        let query =
-            sql::query("SELECT 1 FROM runs WHERE workflow = $1 AND due_at IS NOT NULL AND due_at <= $2 LIMIT 1");
-        Ok(query.bind(workflow).bind(micros(now)).fetch_optional(&self.db.readers).await?.is_some())
-    }
-
+impl ClaimStore {
     /// Takes up to `most` of a workflow's due runs, longest due first, and no more than `admit` finds room for.
     pub async fn claim_due<Room: Send + 'static>(
         &self,
-        owner: Uuid,
         now: DateTime<Utc>,
         (workflow, mut most): (String, usize),
         mut admit: impl FnMut(&Claimed) -> Option<Room> + Send + 'static,
     ) -> Result<Vec<(Claimed, Room)>> {
+        let owner = self.cluster.engine;
         self.claim(move |tx, claim| {
             async move {
                 loop {
@@ -147,10 +139,12 @@ impl Journal {
 
     /// Takes the running runs that nobody is walking: those of an engine that is gone, and those of a claim of this
     /// engine's that was committed though it seemed to fail. They may be ended, and never continued.
-    pub async fn claim_abandoned(&self, owner: Uuid) -> Result<Vec<Uuid>> {
+    pub async fn claim_abandoned(&self) -> Result<Vec<Uuid>> {
+        let owner = self.cluster.engine;
         let others = sql::query_scalar("SELECT DISTINCT owner FROM runs WHERE status = 'running' AND owner <> $1");
-        let gone = self.gone_of(others.bind(owner).fetch_all(&self.db.readers).await?).await?;
-        let (failed_claims, longest_silence) = (self.failed_claims.lock().clone(), self.settings.longest_silence);
+        let gone = self.cluster.gone_of(others.bind(owner).fetch_all(&self.db.readers).await?).await?;
+        let (failed_claims, longest_silence) =
+            (self.failed_claims.lock().clone(), self.cluster.settings().longest_silence);
         let mut abandoned = Vec::new();
         for id in gone.into_iter().chain(failed_claims) {
             let taken = self.claim(move |tx, claim| {
@@ -177,7 +171,8 @@ impl Journal {
     }
 
     /// Reads afresh a run that this engine owns.
-    pub async fn reread(&self, owner: Uuid, run: Uuid) -> Result<Option<Claimed>> {
+    pub async fn reread(&self, run: Uuid) -> Result<Option<Claimed>> {
+        let owner = self.cluster.engine;
         let query = sql::query(concat!(
             "SELECT ",
             claimed_columns!(),
@@ -188,7 +183,8 @@ impl Journal {
     }
 
     /// Marks an unfinished run as one to cancel. A queued or waiting one is claimed too, to be ended now.
-    pub async fn request_cancel(&self, owner: Uuid, now: DateTime<Utc>, run: Uuid) -> Result<Option<Claimed>> {
+    pub async fn request_cancel(&self, now: DateTime<Utc>, run: Uuid) -> Result<Option<Claimed>> {
+        let owner = self.cluster.engine;
         self.db
             .execute(sql::query("UPDATE runs SET cancel_requested = TRUE WHERE id = $1 AND ended_at IS NULL").bind(run))
             .await?;
@@ -199,10 +195,10 @@ impl Journal {
     }
 
     /// This engine's runs that someone has asked to cancel.
-    pub async fn cancels_for(&self, owner: Uuid) -> Result<Vec<Uuid>> {
+    pub async fn cancels_for(&self) -> Result<Vec<Uuid>> {
         let query =
             sql::query_scalar("SELECT id FROM runs WHERE status = 'running' AND owner = $1 AND cancel_requested");
-        Ok(query.bind(owner).fetch_all(&self.db.readers).await?)
+        Ok(query.bind(self.cluster.engine).fetch_all(&self.db.readers).await?)
     }
 
     /// Gives the transition an id to mark its runs with.

@@ -1,14 +1,25 @@
-//! What a run goes through.
+//! The transitions that every run goes through, and so all that a commit's speed depends on: `delivery` queues it,
+//! `claims` makes it an engine's, and `progress` records its steps and its end. Queries about runs are elsewhere.
 
-pub(crate) mod chains;
-pub(crate) mod claims;
-pub(crate) mod cluster;
-pub(crate) mod key_values;
-pub(crate) mod operation_claims;
-pub(crate) mod operations;
-pub(crate) mod past;
-pub(crate) mod payload;
-pub(crate) mod permit;
-pub(crate) mod progress;
-pub(crate) mod queue;
-pub(crate) mod rows;
+mod claims;
+mod delivery;
+mod operation_claims;
+mod permit;
+mod progress;
+
+use std::sync::Arc;
+
+pub use self::claims::{ClaimStore, Claimed};
+pub(crate) use self::delivery::deliver;
+pub use self::operation_claims::{Claim, Wanted};
+pub use self::permit::{Permit, Revoked};
+pub use self::progress::{Change, Release, Tally};
+use crate::cluster::Cluster;
+use crate::db::Db;
+
+/// What a walk may write: the progress of a run that this engine has claimed.
+#[derive(Clone)]
+pub struct RunStore {
+    pub(crate) db: Arc<Db>,
+    pub(crate) cluster: Cluster,
+}

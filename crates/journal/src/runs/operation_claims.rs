@@ -6,12 +6,14 @@ use reprise_model::OperationState;
 use reprise_model::write::{Doubt, Proof, Write};
 use uuid::Uuid;
 
+use super::RunStore;
+use crate::Result;
 use crate::db::columns::{Columns, micros};
 use crate::db::sql::{self, QueryBuilder};
 use crate::db::{DbRow, Tx};
-use crate::recovery::reviews;
-use crate::runs::operations::{self, erased_key};
-use crate::{Completion, Journal, OperationKey, Payload, Result};
+use crate::tables::operations::{self, Completion, OperationKey, erased_key};
+use crate::tables::payload::Payload;
+use crate::tables::reviews;
 
 #[derive(Debug, Clone)]
 pub struct Wanted {
@@ -62,13 +64,19 @@ struct Record {
     row: DbRow,
 }
 
-impl Journal {
+impl RunStore {
     /// What claiming would find, without claiming.
     pub async fn peek_operation(&self, wanted: &Wanted, chain: Uuid) -> Result<Claim> {
         let shops = shops().fetch_all(&self.db.readers).await?;
         let rows = records(wanted, &shops).fetch_all(&self.db.readers).await?;
         let found = look(wanted, &read(wanted, rows)?, Uuid::nil(), chain)?;
         Ok(found.filter(|claim| !matches!(claim, Claim::Busy { .. })).unwrap_or(Claim::Held { doubt: None }))
+    }
+
+    /// Whether a run is working on it.
+    pub async fn is_held(&self, operation: &OperationKey) -> Result<bool> {
+        let query = sql::query("SELECT 1 FROM operations WHERE key = $1 AND revision = $2 AND state = 'in_progress'");
+        Ok(query.bind(&operation.key).bind(operation.revision).fetch_optional(&self.db.readers).await?.is_some())
     }
 }
 

@@ -5,15 +5,20 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use reprise_model::write::Doubt;
-use reprise_model::{Exhibit, ReviewOutcome, RunFailure, RunStatus};
+use reprise_model::{Exhibit, FailureReason, JobItemState, ReviewOutcome, RunFailure, RunStatus};
 use uuid::Uuid;
 
+use super::RunStore;
+use super::operation_claims::{self, Claim, Wanted};
 use crate::db::columns::{micros, word};
 use crate::db::{Tx, graphile, sql};
-use crate::queries::chart;
-use crate::recovery::{alerts, attention, jobs, reviews};
-use crate::runs::{operation_claims, operations, queue, rows};
-use crate::{Claim, Completion, Error, Journal, NewEvent, NewReview, NewRun, OperationKey, Result, Row, Wanted};
+use crate::tables::events::NewEvent;
+use crate::tables::operations::{self, Completion, OperationKey};
+use crate::tables::reviews::{self, NewReview};
+use crate::tables::rows::{self, Row};
+use crate::tables::runs::{self, NewRun};
+use crate::tables::{alerts, tallies};
+use crate::{Error, Result};
 
 /// One of the things that are committed together.
 #[derive(Debug)]
@@ -36,7 +41,7 @@ pub enum Change {
         completion: Completion,
     },
     /// Gives an operation up: as uncertain if it has a doubt, and otherwise as not done.
-    Release {
+    GiveUp {
         operation: OperationKey,
         note: String,
     },
@@ -69,7 +74,7 @@ pub struct Tally {
 
 /// How an engine lets go of a run.
 #[derive(Debug, Clone, Copy)]
-pub enum Pause {
+pub enum Release {
     /// As `queued` or `waiting`, until it is due.
     Park {
         status: RunStatus,
@@ -81,20 +86,21 @@ pub enum Pause {
     },
 }
 
-impl Journal {
-    pub async fn record(&self, owner: Uuid, run: Uuid, now: DateTime<Utc>, changes: Vec<Change>) -> Result<()> {
+impl RunStore {
+    pub async fn record(&self, run: Uuid, now: DateTime<Utc>, changes: Vec<Change>) -> Result<()> {
+        let owner = self.cluster.engine;
         self.db.write(move |tx| apply(tx, owner, run, now, changes).boxed()).await
     }
 
     /// Records the changes, and claims an operation for the run if it is free.
     pub async fn claim_operation(
         &self,
-        owner: Uuid,
         (run, chain): (Uuid, Uuid),
         now: DateTime<Utc>,
         changes: Vec<Change>,
         wanted: Wanted,
     ) -> Result<Claim> {
+        let owner = self.cluster.engine;
         self.db
             .write(move |tx| {
                 async move {
@@ -107,27 +113,27 @@ impl Journal {
     }
 
     /// Records the changes, and parks or ends the run.
-    pub async fn pause(
+    pub async fn park_or_end(
         &self,
-        owner: Uuid,
         run: Uuid,
         now: DateTime<Utc>,
         changes: Vec<Change>,
         tally: Tally,
-        pause: Pause,
+        release: Release,
     ) -> Result<()> {
+        let owner = self.cluster.engine;
         self.db
             .write(move |tx| {
                 async move {
                     apply(tx, owner, run, now, changes).await?;
-                    let paused = let_go(tx, run, now, &tally, pause).await?;
-                    if let Pause::Park { until, .. } = pause {
-                        graphile::announce(tx, &paused.workflow, (until - now).to_std().unwrap_or_default()).await?;
+                    let released = let_go(tx, run, now, &tally, release).await?;
+                    if let Release::Park { until, .. } = release {
+                        graphile::announce(tx, &released.workflow, (until - now).to_std().unwrap_or_default()).await?;
                     }
-                    let (Pause::Park { status, .. } | Pause::End { status, .. }) = pause;
-                    attention::note_pause(tx, &paused, now, status, &tally).await?;
-                    if let Some(job) = paused.job.filter(|_| status.is_finished()) {
-                        jobs::finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;
+                    let (Release::Park { status, .. } | Release::End { status, .. }) = release;
+                    update_attention(tx, &released, now, status, &tally).await?;
+                    if let Some(job) = released.job.filter(|_| status.is_finished()) {
+                        finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;
                     }
                     Ok(())
                 }
@@ -143,12 +149,12 @@ async fn apply(tx: &mut Tx, owner: Uuid, run: Uuid, now: DateTime<Utc>, changes:
     for change in changes {
         match change {
             Change::Row { row, received } => rows::record(tx, run, &row, &received).await?,
-            Change::Start { event, run } => queue::start(tx, &event, &run).await?,
+            Change::Start { event, run } => runs::start(tx, &event, &run).await?,
             Change::Doubt { operation, doubt } => operations::set_doubt(tx, run, &operation, &doubt).await?,
             Change::Complete { operation, completion } => {
                 operations::complete(tx, run, now, &operation, completion).await?
             }
-            Change::Release { operation, note } => operations::release(tx, run, now, &operation, &note).await?,
+            Change::GiveUp { operation, note } => operations::release(tx, run, now, &operation, &note).await?,
             Change::OpenReview(review) => reviews::open(tx, run, review).await?,
             Change::CloseReview { write_id, outcome, evidence } => {
                 reviews::close(tx, now, &write_id, outcome, evidence.as_deref(), None).await?;
@@ -159,17 +165,17 @@ async fn apply(tx: &mut Tx, owner: Uuid, run: Uuid, now: DateTime<Utc>, changes:
     Ok(())
 }
 
-pub(crate) struct Paused {
-    pub id: Uuid,
-    pub chain: Uuid,
-    pub workflow: String,
-    pub job: Option<Uuid>,
+struct Released {
+    id: Uuid,
+    chain: Uuid,
+    workflow: String,
+    job: Option<Uuid>,
 }
 
-async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, pause: Pause) -> Result<Paused> {
-    let (status, due_at, ended_at, event_retry_at) = match pause {
-        Pause::Park { status, until } => (status, Some(until), None, None),
-        Pause::End { status, event_retry_at } => (status, None, Some(now), event_retry_at),
+async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, release: Release) -> Result<Released> {
+    let (status, due_at, ended_at, event_retry_at) = match release {
+        Release::Park { status, until } => (status, Some(until), None, None),
+        Release::End { status, event_retry_at } => (status, None, Some(now), event_retry_at),
     };
     let failure = tally.failure.as_ref();
     let query = sql::query(
@@ -201,7 +207,48 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, pause
     .bind(tally.fallback_owed);
     let row = query.fetch_one(&mut *tx).await?;
     if ended_at.is_some() {
-        chart::count_ended(tx, row.try_get("facets")?, row.try_get("created_at")?).await?;
+        tallies::count_ended(tx, row.try_get("facets")?, row.try_get("created_at")?).await?;
     }
-    Ok(Paused { id: run, chain: row.try_get("chain")?, workflow: row.try_get("workflow")?, job: row.try_get("job")? })
+    Ok(Released { id: run, chain: row.try_get("chain")?, workflow: row.try_get("workflow")?, job: row.try_get("job")? })
+}
+
+/// A failure shows even if its run goes on waiting, or is canceled.
+async fn update_attention(
+    tx: &mut Tx,
+    released: &Released,
+    now: DateTime<Utc>,
+    status: RunStatus,
+    tally: &Tally,
+) -> Result<()> {
+    let query = match (status, &tally.failure) {
+        // Unless it was listed on its way, because an answer that it went by was corrected.
+        (RunStatus::Succeeded, _) if released.chain != released.id => sql::query(
+            "DELETE FROM attention WHERE chain = $1 AND NOT EXISTS (SELECT 1 FROM steps WHERE run = $2 AND overturned)",
+        )
+        .bind(released.chain)
+        .bind(released.id),
+        (_, Some(failure)) => sql::query(
+            "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, $5)
+             ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4,
+               fallback_owed = $5 OR ($6 AND attention.fallback_owed)",
+        )
+        .bind(released.chain)
+        .bind(released.id)
+        .bind(failure.cause(&released.workflow))
+        .bind(micros(now))
+        .bind(tally.fallback_owed)
+        .bind(failure.reason != FailureReason::StepFailed || status != RunStatus::Failed),
+        _ => return Ok(()),
+    };
+    query.execute(tx).await?;
+    Ok(())
+}
+
+async fn finish_item(tx: &mut Tx, job: Uuid, run: Uuid, status: RunStatus, note: Option<String>) -> Result<()> {
+    let succeeded = status == RunStatus::Succeeded;
+    let state = if succeeded { JobItemState::Succeeded } else { JobItemState::Failed };
+    let item = sql::query("UPDATE job_items SET state = $3, note = $4 WHERE run = $2 AND state = 'running'");
+    let counts = "UPDATE jobs SET succeeded = succeeded + $5, failed = failed + 1 - $5 WHERE id = $1";
+    item.bind(job).bind(run).bind(word(state)).bind(note).bind(u32::from(succeeded)).execute_then(counts, tx).await?;
+    Ok(())
 }

@@ -8,13 +8,12 @@ use chrono::{DateTime, Utc};
 use reprise_model::HoldReason;
 use tempfile::TempDir;
 
+use super::copy::{MOVED_TO, copy};
+use super::hold::{HELD_SINCE, hold};
 use crate::db::sqlite::{self, journal_file};
 use crate::db::{Database, postgres, settings, sql};
-use crate::upkeep::copy::copy;
-use crate::upkeep::hold::{HELD_SINCE, hold};
-use crate::{Error, Result, lock};
-
-pub(crate) const MOVED_TO: &str = "moved_to";
+use crate::folder::{copy_file, lock};
+use crate::{Error, Result};
 
 /// Writes the journal, as of one moment, into the empty folder `to`. Engines may be running.
 pub async fn back_up(folder: &Path, url: Option<&str>, to: &Path) -> Result<()> {
@@ -44,7 +43,7 @@ pub async fn restore(backup: &Path, folder: &Path, url: Option<&str>) -> Result<
     let unusable = |cause| Error::Folder { folder: folder.to_owned(), cause };
     let scratch = TempDir::new_in(folder).map_err(unusable)?;
     let copied = journal_file(scratch.path());
-    crate::copy_file(&source, &copied).map_err(unusable)?;
+    copy_file(&source, &copied).map_err(unusable)?;
     let name_the_source = |error| match error {
         Error::Unreadable { cause, .. } => Error::unreadable(&source.display().to_string(), cause),
         Error::Newer { .. } => Error::Newer { place: source.display().to_string() },

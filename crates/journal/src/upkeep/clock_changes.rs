@@ -4,10 +4,11 @@ use chrono::{DateTime, TimeDelta, Utc};
 use futures::FutureExt;
 use uuid::Uuid;
 
+use super::UpkeepStore;
+use crate::Result;
 use crate::db::columns::micros;
 use crate::db::sql;
-use crate::runs::chains::execute_all;
-use crate::{Journal, Result};
+use crate::tables::chains::execute_all;
 
 /// Engines that share a journal do not quite agree on the time.
 const LEEWAY: TimeDelta = TimeDelta::seconds(5);
@@ -21,7 +22,7 @@ const OTHER_WORK: [&str; 4] = [
     "UPDATE alerts SET created_at = $1 WHERE created_at > $2",
 ];
 
-impl Journal {
+impl UpkeepStore {
     /// A run that is made due too early finds that out from its rows, and parks again.
     pub async fn catch_up_with_clock(&self, now: DateTime<Utc>) -> Result<()> {
         let (now, soon) = (micros(now), micros(now + LEEWAY));

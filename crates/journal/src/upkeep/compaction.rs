@@ -3,45 +3,46 @@
 
 use futures::FutureExt;
 
+use super::UpkeepStore;
+use crate::Result;
 use crate::db::{Tx, sql};
-use crate::{Journal, Result};
 
 /// No commit is made while the file is rewritten, so a larger one is left as it is.
 const LARGEST_REWRITTEN: u64 = 500 * 1024 * 1024;
 /// So few are soon used again, and not worth a commit.
 const FREE_PAGES_KEPT: u64 = 64;
 
-impl Journal {
+impl UpkeepStore {
     /// Gives some free pages back to the disk. Returns whether it could.
     pub async fn release_pages(&self) -> Result<bool> {
         let free = sql::query_scalar::<u64>("PRAGMA freelist_count");
-        if self.is_shared() || free.fetch_one(&self.db.readers).await? < FREE_PAGES_KEPT {
+        if self.db.readers.is_postgres() || free.fetch_one(&self.db.readers).await? < FREE_PAGES_KEPT {
             return Ok(false);
         }
         self.db.write(|tx| release_pages(tx).boxed()).await
     }
 
     /// Moves the log into the file, and cuts both to size. Returns false when a reader still needs the log.
-    pub async fn empty_log(&self) -> Result<bool> {
-        if self.is_shared() {
+    pub async fn checkpoint_wal(&self) -> Result<bool> {
+        if self.db.readers.is_postgres() {
             return Ok(true);
         }
-        self.db.writer.between_commits(|connection| empty_log(connection).boxed()).await
+        self.db.writer.between_commits(|connection| checkpoint_wal(connection).boxed()).await
     }
 
     /// The index only notes that a run's words are deleted, until the part that has them is merged with another. This
     /// does a little of merging them all, and returns whether it found anything to do. Without `begin`, it only goes on
     /// with what is under way.
     pub async fn merge_search_index(&self, begin: bool) -> Result<bool> {
-        if self.is_shared() {
+        if self.db.readers.is_postgres() {
             return Ok(false);
         }
         self.db.write(move |tx| merge(tx, if begin { -500 } else { 500 }).boxed()).await
     }
 
     /// `secure_delete` misses the copies that are left in a page when rows move to another.
-    pub async fn rewrite(&self) -> Result<()> {
-        if self.is_shared() {
+    pub async fn vacuum(&self) -> Result<()> {
+        if self.db.readers.is_postgres() {
             return Ok(());
         }
         let size = "SELECT (page_count - freelist_count) * page_size
@@ -71,7 +72,7 @@ async fn release_pages(tx: &mut Tx) -> Result<bool> {
 }
 
 /// Commits wait behind this, so it does not wait long for readers.
-async fn empty_log(connection: &mut Tx) -> Result<bool> {
+async fn checkpoint_wal(connection: &mut Tx) -> Result<bool> {
     let usual = number(connection, "PRAGMA busy_timeout").await?;
     connection.script("PRAGMA busy_timeout = 200").await?;
     let busy = number(connection, "PRAGMA wal_checkpoint(TRUNCATE)").await;

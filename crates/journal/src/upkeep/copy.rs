@@ -6,12 +6,12 @@ use sqlx::AssertSqlSafe;
 
 use crate::db::sql::{self, Cell, QueryBuilder, Snapshot, Value};
 use crate::db::{Database, DbRow, Tx, postgres, settings};
-use crate::upkeep::backup::MOVED_TO;
 use crate::{Error, Result};
 
 const ROWS_AT_ONCE: usize = 200;
 const BYTES_AT_ONCE: usize = 4 * MEGABYTE;
 const NO_HURRY: &str = "SET LOCAL idle_in_transaction_session_timeout = 0";
+pub(crate) const MOVED_TO: &str = "moved_to";
 
 struct Table {
     name: String,

@@ -12,14 +12,16 @@ use reprise_model::{HoldReason, Note, Restored};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::UpkeepStore;
+use super::monitor::Monitor;
 use crate::db::columns::micros;
 use crate::db::commit_count::{COMMITS, CommitCount};
 use crate::db::sqlite::journal_file;
 use crate::db::{Database, Tx, settings, sql};
-use crate::queries::filter::unfinished_facets;
-use crate::recovery::alerts;
-use crate::recovery::attention::{self, Dismissal};
-use crate::{Error, Journal, Notice, Result};
+use crate::tables::alerts::{self, Notice};
+use crate::tables::attention::{self, Dismissal};
+use crate::tables::runs::unfinished_facets;
+use crate::{Error, Result};
 
 pub(crate) const HELD_SINCE: &str = "backed_up_at";
 const REASON: &str = "hold_reason";
@@ -62,6 +64,25 @@ impl Home {
     }
 }
 
+impl Monitor {
+    /// Set until a person confirms it.
+    pub async fn restored(&self) -> Result<Option<Restored>> {
+        let Some(backed_up_at) = settings::read(&self.db.readers, HELD_SINCE).await? else { return Ok(None) };
+        let query = sql::query_as(concat!(
+            "SELECT (SELECT COUNT(*) FROM runs WHERE created_at <= $1 AND facets IN (",
+            unfinished_facets!(),
+            "))
+                      + (SELECT COUNT(*) FROM attention WHERE failed_at > $1),
+                    (SELECT COUNT(*) FROM jobs WHERE status = 'running' AND created_at <= $1),
+                    (SELECT COUNT(*) FROM runs WHERE event_retry_at IS NOT NULL AND created_at <= $1),
+                    EXISTS (SELECT 1 FROM feeds WHERE part <> 'subscriptions')",
+        ));
+        let (runs, jobs, event_retries, polls) = query.bind(micros(backed_up_at)).fetch_one(&self.db.readers).await?;
+        let reason = settings::read(&self.db.readers, REASON).await?.unwrap_or_default();
+        Ok(Some(Restored { reason, backed_up_at, runs, jobs, event_retries, polls }))
+    }
+}
+
 /// Holds the journal in this folder if it is a copy, or is behind.
 pub(crate) async fn inspect(folder: &Path, database: &Database) -> Result<CommitCount> {
     let unusable = |cause| Error::Folder { folder: folder.to_owned(), cause };
@@ -96,24 +117,7 @@ pub(crate) async fn hold(tx: &mut Tx, reason: HoldReason) -> Result<()> {
     Ok(())
 }
 
-impl Journal {
-    /// Set until a person confirms it.
-    pub async fn restored(&self) -> Result<Option<Restored>> {
-        let Some(backed_up_at) = settings::read(&self.db.readers, HELD_SINCE).await? else { return Ok(None) };
-        let query = sql::query_as(concat!(
-            "SELECT (SELECT COUNT(*) FROM runs WHERE created_at <= $1 AND facets IN (",
-            unfinished_facets!(),
-            "))
-                      + (SELECT COUNT(*) FROM attention WHERE failed_at > $1),
-                    (SELECT COUNT(*) FROM jobs WHERE status = 'running' AND created_at <= $1),
-                    (SELECT COUNT(*) FROM runs WHERE event_retry_at IS NOT NULL AND created_at <= $1),
-                    EXISTS (SELECT 1 FROM feeds WHERE part <> 'subscriptions')",
-        ));
-        let (runs, jobs, event_retries, polls) = query.bind(micros(backed_up_at)).fetch_one(&self.db.readers).await?;
-        let reason = settings::read(&self.db.readers, REASON).await?.unwrap_or_default();
-        Ok(Some(Restored { reason, backed_up_at, runs, jobs, event_retries, polls }))
-    }
-
+impl UpkeepStore {
     /// Lets the engine start things again, after calling off what was unfinished, if that is asked for.
     /// With a `gap` to tell of it, feeds begin afresh. Returns false when the journal was not waiting for this.
     pub async fn confirm_restore(&self, call_off: Option<CallOff>, gap: Option<Notice>) -> Result<bool> {

@@ -1,9 +1,24 @@
-//! Keeping the journal sound.
+//! Keeping the journal sound: its health, its size, its backups, and its times when the clock is set back.
 
-pub(crate) mod backup;
-pub(crate) mod clock_changes;
-pub(crate) mod compaction;
-pub(crate) mod copy;
-pub(crate) mod health;
-pub(crate) mod hold;
-pub(crate) mod retention;
+mod backup;
+mod clock_changes;
+mod compaction;
+mod copy;
+mod hold;
+mod monitor;
+mod retention;
+
+use std::sync::Arc;
+
+pub(crate) use self::backup::refuse_if_moved;
+pub use self::backup::{back_up, move_to_postgres, restore};
+pub use self::hold::CallOff;
+pub(crate) use self::hold::inspect;
+pub use self::monitor::{Load, Monitor};
+use crate::db::Db;
+
+/// Removes old history, gives the space back, and lifts a hold.
+#[derive(Clone)]
+pub struct UpkeepStore {
+    pub(crate) db: Arc<Db>,
+}

@@ -5,12 +5,13 @@ use futures::FutureExt;
 use reprise_model::Retention;
 use uuid::{Builder, Uuid};
 
+use super::UpkeepStore;
 use crate::db::columns::micros;
 use crate::db::{Tx, settings, sql};
-use crate::intake::events::webhook_digest;
-use crate::queries::{chart, search};
-use crate::runs::chains::{drop_from_search, execute_all, of_chain, unsettled};
-use crate::{Journal, Result};
+use crate::tables::chains::{drop_from_search, execute_all, of_chain, unsettled};
+use crate::tables::events::webhook_digest;
+use crate::tables::tallies;
+use crate::{Result, search};
 
 const BATCH: u32 = 25;
 const ROWS_IN_A_BATCH: u32 = 1_000;
@@ -83,11 +84,7 @@ const RECORDS: [(&str, &[&str]); 3] = [
     ),
 ];
 
-impl Journal {
-    pub async fn retention(&self) -> Result<Retention> {
-        Ok(settings::read(&self.db.readers, "retention").await?.unwrap_or_default())
-    }
-
+impl UpkeepStore {
     pub async fn save_retention(&self, retention: Retention) -> Result<()> {
         self.db.execute(settings::saving("retention", &retention)?).await.map(drop)
     }
@@ -145,7 +142,7 @@ async fn remove_chains(tx: &mut Tx, before: DateTime<Utc>, chains: Vec<Uuid>) ->
         let still = sql::query(removable_chains!("AND f.id = $2")).bind(micros(before)).bind(chain);
         if still.fetch_optional(&mut *tx).await?.is_some() {
             drop_from_search(tx, chain).await?;
-            chart::uncount_chain(tx, chain).await?;
+            tallies::uncount_chain(tx, chain).await?;
             execute_all(tx, &CHAIN, chain).await?;
         }
     }

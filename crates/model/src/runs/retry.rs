@@ -98,7 +98,7 @@ pub struct Situation {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Decision {
     Wait(Duration, WaitSource),
-    Stop(Stop),
+    Stop(StopReason),
 }
 
 /// Who set the length of a wait.
@@ -110,7 +110,7 @@ pub enum WaitSource {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Stop {
+pub enum StopReason {
     Permanent,
     CouldApplyTwice,
     Preview,
@@ -123,25 +123,29 @@ pub enum Stop {
 impl Situation {
     pub fn decide(self) -> Decision {
         if self.class == Class::Permanent {
-            return Decision::Stop(Stop::Permanent);
+            return Decision::Stop(StopReason::Permanent);
         }
         if !self.nature.may_repeat_after(self.class) {
-            return Decision::Stop(Stop::CouldApplyTwice);
+            return Decision::Stop(StopReason::CouldApplyTwice);
         }
         let settings = match self.allowance {
-            Allowance::Preview => return Decision::Stop(Stop::Preview),
-            Allowance::Fallback => return Decision::Stop(Stop::Fallback),
-            Allowance::Settings(settings) if !settings.retry => return Decision::Stop(Stop::RetriesOff),
+            Allowance::Preview => return Decision::Stop(StopReason::Preview),
+            Allowance::Fallback => return Decision::Stop(StopReason::Fallback),
+            Allowance::Settings(settings) if !settings.retry => return Decision::Stop(StopReason::RetriesOff),
             Allowance::Settings(settings) => settings,
         };
         let Some(own_wait) = settings.waits().nth(self.tries_made.saturating_sub(1) as usize) else {
-            return Decision::Stop(Stop::NoTriesLeft);
+            return Decision::Stop(StopReason::NoTriesLeft);
         };
         let (wait, source) = match self.named_wait {
             Some(named) if named > own_wait => (named, WaitSource::OtherSide),
             _ => (own_wait, WaitSource::Settings),
         };
-        if wait < self.time_left { Decision::Wait(wait, source) } else { Decision::Stop(Stop::OutOfTime { wait }) }
+        if wait < self.time_left {
+            Decision::Wait(wait, source)
+        } else {
+            Decision::Stop(StopReason::OutOfTime { wait })
+        }
     }
 
     /// Why another try does or does not follow, for a merchant.
@@ -159,18 +163,20 @@ impl Situation {
             Decision::Wait(wait, WaitSource::OtherSide) => {
                 format!("{safe}. It follows after {}, as the other side asked.", words::duration(wait))
             }
-            Decision::Stop(Stop::Permanent) => "Another try would get the same answer, so none was made.".to_owned(),
-            Decision::Stop(Stop::CouldApplyTwice) if self.nature == Nature::Counter => {
+            Decision::Stop(StopReason::Permanent) => {
+                "Another try would get the same answer, so none was made.".to_owned()
+            }
+            Decision::Stop(StopReason::CouldApplyTwice) if self.nature == Nature::Counter => {
                 "Counting up is never tried again, so that nothing is counted twice.".to_owned()
             }
-            Decision::Stop(Stop::CouldApplyTwice) => {
+            Decision::Stop(StopReason::CouldApplyTwice) => {
                 "This may have gone through. Another try could apply it twice, so none was made.".to_owned()
             }
-            Decision::Stop(Stop::Preview) => "A preview makes one try only.".to_owned(),
-            Decision::Stop(Stop::Fallback) => "A fallback step gets one try only.".to_owned(),
-            Decision::Stop(Stop::RetriesOff) => format!("{safe}, but this step is set to “Do not retry”."),
-            Decision::Stop(Stop::NoTriesLeft) => format!("{safe}, but this step has no tries left."),
-            Decision::Stop(Stop::OutOfTime { wait }) => format!(
+            Decision::Stop(StopReason::Preview) => "A preview makes one try only.".to_owned(),
+            Decision::Stop(StopReason::Fallback) => "A fallback step gets one try only.".to_owned(),
+            Decision::Stop(StopReason::RetriesOff) => format!("{safe}, but this step is set to “Do not retry”."),
+            Decision::Stop(StopReason::NoTriesLeft) => format!("{safe}, but this step has no tries left."),
+            Decision::Stop(StopReason::OutOfTime { wait }) => format!(
                 "{safe}, but after a wait of {} it would start past the run's time limit.",
                 words::duration(wait)
             ),

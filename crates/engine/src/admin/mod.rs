@@ -1,0 +1,18 @@
+//! Running an engine: its connections, its team, its backups, and removing what may not be kept.
+
+mod backup;
+mod connections;
+mod idempotency;
+mod privacy;
+mod retention;
+mod team;
+mod upkeep;
+
+pub use self::backup::Storage;
+pub(crate) use self::backup::files_folder;
+pub use self::connections::SavedConnections;
+pub use self::idempotency::IdempotencyKeys;
+pub use self::privacy::Privacy;
+pub(crate) use self::retention::Pruner;
+pub use self::team::Team;
+pub use self::upkeep::Upkeep;

@@ -1,0 +1,64 @@
+//! What helps someone who is writing a workflow: choices, examples, previews and tests.
+
+mod examples;
+mod lookup;
+mod path;
+
+use std::sync::Arc;
+
+use reprise_journal::{CatalogReader, Journal, RowReader, RunReader};
+use reprise_model::{Choices, Difference, FilePair, ReadyAction};
+use reprise_shopify::topics;
+use reprise_steps::World;
+use reprise_workflow::{Sketch, library, time_zones};
+
+use super::workflows::Workflows;
+use crate::Result;
+use crate::base::{Actor, Base, Clock, Vault, Versions};
+use crate::execute::Walker;
+use crate::intake::ByHand;
+use crate::observe::History;
+
+/// Tries workflows out. Of all that it does, only that a lookup passed its test is recorded.
+pub struct Editor {
+    runs: RunReader,
+    rows: RowReader,
+    catalog: CatalogReader,
+    workflows: Workflows,
+    by_hand: ByHand,
+    walker: Arc<Walker>,
+    history: Arc<History>,
+    world: Arc<World>,
+    versions: Arc<Versions>,
+    vault: Arc<Vault>,
+    clock: Clock,
+    actor: Actor,
+}
+
+impl Editor {
+    pub(crate) fn new(
+        base: &Base,
+        workflows: Workflows,
+        by_hand: ByHand,
+        walker: Arc<Walker>,
+        history: Arc<History>,
+        actor: Actor,
+    ) -> Self {
+        let Base { journal, world, versions, vault, clock, .. } = base.clone();
+        let Journal { runs, rows, catalog, .. } = journal;
+        Self { runs, rows, catalog, workflows, by_hand, walker, history, world, versions, vault, clock, actor }
+    }
+
+    pub fn actions(&self) -> Vec<ReadyAction> {
+        reprise_shopify::actions::catalogue().to_vec()
+    }
+
+    pub fn choices(&self) -> Choices {
+        let time_zones = time_zones().map(str::to_owned).collect();
+        Choices { topics: topics::listed(), time_zones, templates: library::templates() }
+    }
+
+    pub fn compare(&self, files: &FilePair) -> Result<Vec<Difference>> {
+        Ok(Sketch::read(&files.before)?.differences_to(&Sketch::read(&files.after)?))
+    }
+}

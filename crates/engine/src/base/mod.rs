@@ -1,0 +1,61 @@
+//! What every part builds on. Nothing here starts, changes or removes a run or a workflow.
+
+mod actor;
+mod background;
+mod clock;
+pub(crate) mod event_json;
+mod events;
+mod key_values;
+mod keys;
+mod metrics;
+mod notices;
+mod paging;
+mod search;
+mod shops;
+mod vault;
+mod versions;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use reprise_journal::Journal;
+use reprise_steps::World;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub(crate) use self::actor::{About, Actor, Caller};
+pub(crate) use self::background::{NextLook, PAUSE_AFTER_ERROR, blocking};
+pub use self::clock::Clock;
+pub(crate) use self::clock::TICK;
+pub(crate) use self::events::{LONGEST_SUBJECT, Source, check_given, read_given, subject};
+pub(crate) use self::key_values::JournalValues;
+pub(crate) use self::keys::Sealer;
+pub use self::keys::{KEY_FILE, KEYCHAIN_FILE, kept_secret};
+pub(crate) use self::metrics::Metrics;
+pub(crate) use self::notices::{channels, notice};
+pub(crate) use self::paging::window;
+pub(crate) use self::search::SearchIndex;
+pub(crate) use self::shops::{FedShop, Shops};
+pub(crate) use self::vault::{Unlocked, Vault};
+pub(crate) use self::versions::{Version, Versions, examine, file_of};
+
+/// Only the constructor of a part sees this. It keeps what the part needs, and nothing else.
+#[derive(Clone)]
+pub(crate) struct Base {
+    pub journal: Journal,
+    pub world: Arc<World>,
+    pub vault: Arc<Vault>,
+    pub versions: Arc<Versions>,
+    pub shops: Arc<Shops>,
+    pub search: Arc<SearchIndex>,
+    pub metrics: Arc<Metrics>,
+    /// The folder of Files.
+    pub files: Arc<Path>,
+    pub clock: Clock,
+    /// No more tries are started.
+    pub stopping: CancellationToken,
+    /// The last try is over.
+    pub stopped: CancellationToken,
+    /// What a stop waits for.
+    pub tasks: TaskTracker,
+}

@@ -1,0 +1,76 @@
+//! The parts that an engine hands out. One that audits is given the caller, so what it does is signed with their name.
+
+use super::{Engine, Parts};
+use crate::admin::{IdempotencyKeys, Privacy, SavedConnections, Team, Upkeep};
+use crate::author::{Editor, Workflows};
+use crate::intake::{ByHand, Feeds, Schedules, Webhooks};
+use crate::observe::{Health, History, Reports};
+use crate::recover::{Alerts, Jobs, Recover};
+
+impl Engine {
+    pub fn webhooks(&self) -> &Webhooks {
+        &self.parts.webhooks
+    }
+
+    pub fn by_hand(&self) -> ByHand {
+        ByHand::new(self.base(), self.parts.history.clone(), self.actor())
+    }
+
+    pub fn feeds(&self) -> Feeds {
+        Feeds::new(self.base(), self.parts.history.clone())
+    }
+
+    pub fn history(&self) -> &History {
+        &self.parts.history
+    }
+
+    pub fn reports(&self) -> Reports {
+        Reports::new(self.base(), self.parts.history.clone())
+    }
+
+    pub fn health(&self) -> Health {
+        Health::new(self.base())
+    }
+
+    pub fn workflows(&self) -> Workflows {
+        Workflows::new(self.base(), self.actor())
+    }
+
+    pub fn editor(&self) -> Editor {
+        let Parts { base, walker, history, .. } = &*self.parts;
+        Editor::new(base, self.workflows(), self.by_hand(), walker.clone(), history.clone(), self.actor())
+    }
+
+    pub fn recover(&self) -> Recover {
+        let Parts { base, judge, history, dispatcher, .. } = &*self.parts;
+        Recover::new(base, judge.clone(), history.clone(), dispatcher.clone(), self.actor())
+    }
+
+    pub fn jobs(&self) -> Jobs {
+        Jobs::new(self.base(), self.parts.judge.clone(), self.by_hand(), self.actor())
+    }
+
+    pub fn alerts(&self) -> Alerts {
+        Alerts::new(self.base(), self.parts.history.clone(), self.actor())
+    }
+
+    pub fn connections(&self) -> SavedConnections {
+        SavedConnections::new(self.base(), self.feeds(), self.alerts(), self.actor())
+    }
+
+    pub fn privacy(&self) -> Privacy {
+        Privacy::new(self.base(), self.parts.history.clone(), self.parts.dispatcher.clone(), self.actor())
+    }
+
+    pub fn team(&self) -> Team {
+        Team::new(self.base(), self.actor())
+    }
+
+    pub fn upkeep(&self) -> Upkeep {
+        Upkeep::new(self.base(), Schedules::new(self.base()), self.actor())
+    }
+
+    pub fn idempotency_keys(&self) -> IdempotencyKeys {
+        IdempotencyKeys::new(self.base())
+    }
+}

@@ -1,0 +1,369 @@
+//! Walks a workflow for one run.
+//!
+//! Starting, going on after a Wait, resuming, closing a run that was cut off and previewing are all this one
+//! walk. At each step it first asks what the rows already say, and does the step only if they say nothing.
+
+mod bookmark;
+mod closing;
+mod effect;
+mod flow;
+mod lookup;
+mod loops;
+mod memory;
+mod once;
+mod outcome;
+mod preview;
+mod record;
+mod scope;
+mod send;
+mod tries;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use reprise_journal::{
+    CatalogReader, Change, Claimed, Event, Journal, Monitor, Payload, Release, Row, RowReader, RunStore,
+};
+use reprise_model::{FallbackAfter, OriginKind, RunStatus, SkipReason, StepStatus};
+use reprise_steps::{Mask, World};
+use reprise_template::Scope;
+use reprise_workflow::{Action, Flow, IfItFails, Step, Workflow};
+use serde_json::json;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use self::bookmark::Bookmark;
+pub(super) use self::closing::close_open_rows;
+pub(crate) use self::lookup::{checked_question, found_in};
+pub(crate) use self::memory::deciding_row;
+use self::memory::{Frame, Memory};
+pub(crate) use self::once::{ASKS_FOR_OWNER, ASKS_FOR_SHOP};
+use self::record::Recorder;
+pub(crate) use self::scope::Givens;
+use super::destinations::Destinations;
+use crate::base::{Base, Clock, Metrics, Unlocked, Vault, Version, Versions};
+use crate::{Error, Result};
+
+/// Why nothing more is done in a run. The walk still goes to its end, to give every step its row.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Halt {
+    Canceled,
+    Interrupted(String),
+    OutOfTime,
+    FailedOnPurpose,
+}
+
+/// Why a walk leaves before its end.
+enum Exit {
+    Park { status: RunStatus, until: DateTime<Utc> },
+    Broken(Error),
+}
+
+impl<E: Into<Error>> From<E> for Exit {
+    fn from(error: E) -> Self {
+        Self::Broken(error.into())
+    }
+}
+
+type Walked<T> = std::result::Result<T, Exit>;
+
+/// What holds for the steps of one branch.
+#[derive(Debug, Clone, Copy, Default)]
+struct Path {
+    /// Why they do not run.
+    barred: Option<SkipReason>,
+    in_fallback: bool,
+}
+
+impl Path {
+    fn barred_unless(self, open: bool, reason: SkipReason) -> Self {
+        Self { barred: if open { self.barred } else { Some(reason) }, ..self }
+    }
+}
+
+/// How one step, or a list of them, went. Later variants are worse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Passage {
+    Clear,
+    /// Something failed, and what follows carries on.
+    Failed,
+    /// Something failed, and what follows does not run.
+    Blocked,
+}
+
+struct Walk<'a> {
+    walker: &'a Walker,
+    version: &'a Version,
+    workflow: &'a Workflow,
+    run: Claimed,
+    event: Event,
+    vault: Arc<Unlocked>,
+    mask: Arc<Mask>,
+    bookmark: Option<Bookmark<'a>>,
+    recorder: Recorder,
+    cancel: CancellationToken,
+    halt: Option<Halt>,
+    began: Instant,
+    /// The places that a preview would have written to.
+    held_back: HashSet<String>,
+}
+
+/// All that a walk can reach. It can record its own run, and write nothing else.
+pub(crate) struct Walker {
+    store: RunStore,
+    rows: RowReader,
+    catalog: CatalogReader,
+    monitor: Monitor,
+    world: Arc<World>,
+    vault: Arc<Vault>,
+    versions: Arc<Versions>,
+    metrics: Arc<Metrics>,
+    destinations: Arc<Destinations>,
+    clock: Clock,
+    stopping: CancellationToken,
+}
+
+impl Walker {
+    pub fn new(base: &Base, destinations: Arc<Destinations>) -> Self {
+        let Base { journal, world, vault, versions, metrics, clock, stopping, .. } = base.clone();
+        let Journal { progress: store, rows, catalog, monitor, .. } = journal;
+        Self { store, rows, catalog, monitor, world, vault, versions, metrics, destinations, clock, stopping }
+    }
+}
+
+/// Walks a claimed run until it ends or parks. With a `halt`, it only closes what is open.
+pub(crate) async fn run(
+    walker: &Walker,
+    mut run: Claimed,
+    cancel: CancellationToken,
+    halt: Option<Halt>,
+) -> Result<WalkEnd> {
+    let version = walker.versions.get(&run.workflow, run.version).await?;
+    let event = match run.event.take() {
+        Some(event) => event.decompress()?,
+        None => walker.rows.event_of(run.id).await?.ok_or_else(|| Error::no_such("event of the run", run.id))?,
+    };
+    let recorder = Recorder::for_journal(run.rows);
+    let mut walk = Walk { cancel, halt, ..Walk::new(walker, &version, run, event, recorder)? };
+    let release = walk.whole().await?;
+    Ok(WalkEnd { run: walk.run, changes: walk.recorder.take(), release })
+}
+
+/// Where a walk stopped. The run stays running until this is committed.
+#[must_use]
+pub(crate) struct WalkEnd {
+    run: Claimed,
+    changes: Vec<Change>,
+    release: Release,
+}
+
+impl WalkEnd {
+    pub async fn commit(self, walker: &Walker) -> Result<()> {
+        let Self { run, changes, release } = self;
+        walker.store.park_or_end(run.id, walker.clock.now(), changes, run.tally, release).await?;
+        if let Release::End { status, .. } = release {
+            walker.metrics.run_ended(run.id, &run.workflow, status);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(walker: &'a Walker, version: &'a Version, run: Claimed, event: Event, recorder: Recorder) -> Result<Self> {
+        let vault = walker.vault.unlocked();
+        Ok(Self {
+            walker,
+            version,
+            workflow: &version.workflow,
+            run,
+            event,
+            mask: vault.mask_with(&version.typed_credentials)?,
+            vault,
+            bookmark: None,
+            recorder,
+            cancel: CancellationToken::new(),
+            halt: None,
+            began: walker.clock.instant(),
+            held_back: HashSet::new(),
+        })
+    }
+
+    async fn whole(&mut self) -> Result<Release> {
+        let Claimed { id, workflow, version, .. } = &self.run;
+        let givens = Givens { run: *id, workflow, version: *version, event: &self.event, vault: &self.vault };
+        let mut scope = givens.scope(self.now())?;
+        self.bookmark = self.find_bookmark().await?;
+        let mut frame = self.frame(Vec::new()).await?;
+        let release = match self.steps(&self.workflow.steps, &mut frame, &mut scope, Path::default()).await {
+            Ok(_) => self.ending(),
+            Err(Exit::Park { status, until }) => Release::Park { status, until },
+            Err(Exit::Broken(error)) => return Err(error),
+        };
+        self.run.tally.time_used += self.walker.clock.instant() - self.began;
+        Ok(release)
+    }
+
+    fn steps<'w>(
+        &'w mut self,
+        steps: &'a [Step],
+        frame: &'w mut Frame,
+        scope: &'w mut Scope,
+        mut path: Path,
+    ) -> BoxFuture<'w, Walked<Passage>> {
+        async move {
+            let mut passage = Passage::Clear;
+            for step in steps {
+                if self.is_behind(step) {
+                    self.recall_outputs(step, frame, scope).await?;
+                    continue;
+                }
+                passage = passage.max(self.step(step, frame, scope, path).await?);
+                if passage == Passage::Blocked {
+                    path.barred.get_or_insert(self.halt_reason().unwrap_or(SkipReason::EarlierStepFailed));
+                }
+            }
+            Ok(passage)
+        }
+        .boxed()
+    }
+
+    async fn step(&mut self, step: &'a Step, frame: &mut Frame, scope: &mut Scope, path: Path) -> Walked<Passage> {
+        self.between_steps().await?;
+        scope.set_now(self.now());
+        let path = Path { barred: path.barred.or(self.halt_reason()), ..path };
+        let Memory { own, history } = self.recall(step, frame, scope).await?;
+        let mut row = match own {
+            Some(row) => row,
+            None => self.new_row(step, frame.item(), &history, path).await?,
+        };
+        if row.status.is_open() {
+            match &step.action {
+                Action::Effect(effect) => self.effect(step, effect, &mut row, &history, scope, path).boxed().await?,
+                Action::Flow(Flow::RepeatForEach { items, .. }) => self.begin_loop(items, &mut row, scope),
+                Action::Flow(flow) => self.flow(flow, &mut row, scope).await?,
+            }
+            if self.recorder.is_preview() {
+                self.admit_guesses(step, &mut row, scope);
+            }
+        }
+        if let Action::Flow(Flow::RepeatForEach { steps, on_item_failure, .. }) = &step.action
+            && row.progress.is_some()
+        {
+            let was_done = history.latest().is_some_and(|past| past.row.is_done());
+            return self.repeat(steps, *on_item_failure, was_done, &mut row, scope, path).boxed().await;
+        }
+        self.expose(step, &mut row, scope).await?;
+        let passage = self.take_note(step, &row, path);
+        Ok(passage.max(self.branches(step, &row, frame, scope, path).await?))
+    }
+
+    /// Walks the steps inside one whose own row is closed.
+    async fn branches(
+        &mut self,
+        step: &'a Step,
+        row: &Row,
+        frame: &mut Frame,
+        scope: &mut Scope,
+        path: Path,
+    ) -> Walked<Passage> {
+        let never_decided = match (row.status, row.reason) {
+            (StepStatus::Failed, _) | (_, Some(SkipReason::NotSelected)) => Some(SkipReason::EarlierStepFailed),
+            (_, Some(SkipReason::Preview)) => Some(SkipReason::BranchNotTaken),
+            _ => path.barred,
+        };
+        match &step.action {
+            Action::Effect(effect) => {
+                self.fallback(step, &effect.if_it_fails, row, frame, scope, path).await?;
+                Ok(Passage::Clear)
+            }
+            Action::Flow(Flow::Condition { then, otherwise, .. }) => {
+                let result = row.output.as_ref().map(Payload::parse).transpose()?.and_then(|it| it["result"].as_bool());
+                let path_for = |side| match result {
+                    Some(result) => path.barred_unless(result == side, SkipReason::BranchNotTaken),
+                    None => Path { barred: never_decided.or(row.reason), ..path },
+                };
+                let passage = self.steps(then, frame, scope, path_for(true)).await?;
+                Ok(passage.max(self.steps(otherwise, frame, scope, path_for(false)).await?))
+            }
+            // A loop that never began has no items, so its steps get one row each.
+            Action::Flow(Flow::RepeatForEach { steps, .. }) => {
+                self.steps(steps, frame, scope, Path { barred: never_decided.or(row.reason), ..path }).await
+            }
+            Action::Flow(_) => Ok(Passage::Clear),
+        }
+    }
+
+    async fn fallback(
+        &mut self,
+        step: &Step,
+        IfItFails { fallback: steps, fallback_after, .. }: &'a IfItFails,
+        row: &Row,
+        frame: &mut Frame,
+        scope: &Scope,
+        path: Path,
+    ) -> Walked<()> {
+        if steps.is_empty() {
+            return Ok(());
+        }
+        let failed_for_good = row.status == StepStatus::Failed && (path.in_fallback || !self.will_be_retried(row));
+        // With a question about its record, or another run at work on it, it may have happened as well.
+        let may_have_happened = row.doubt.is_some() || !row.asks.is_empty() || row.linked_run.is_some();
+        let waits = may_have_happened && *fallback_after == Some(FallbackAfter::Review);
+        let barred = path.barred.or((!failed_for_good || waits).then_some(SkipReason::BranchNotTaken));
+        let is_undone = row.status == StepStatus::Failed || row.reason == Some(SkipReason::NotSelected);
+        let is_put_off = barred.is_some() || self.halt.is_some();
+        self.run.tally.fallback_owed |= is_undone && is_put_off && !steps.iter().any(|step| frame.has_met(step));
+        let mut scope = scope.clone();
+        scope.set("error", json!({ "class": row.class, "message": row.error, "step": step.id }));
+        self.steps(steps, frame, &mut scope, Path { barred, in_fallback: true }).await.map(drop)
+    }
+
+    async fn between_steps(&mut self) -> Result<()> {
+        if self.cancel.is_cancelled() {
+            self.halt.get_or_insert(Halt::Canceled);
+        }
+        tokio::task::coop::consume_budget().await;
+        if self.recorder.is_full()? { self.commit().await } else { Ok(()) }
+    }
+
+    async fn commit(&mut self) -> Result<()> {
+        let changes = self.recorder.take();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        Ok(self.walker.store.record(self.run.id, self.now(), changes).await?)
+    }
+
+    /// In an orderly stop, a run is queued where it stands and goes on at the next start.
+    fn park_if_stopping(&self, until: DateTime<Utc>) -> Walked<()> {
+        let parks = self.walker.stopping.is_cancelled() && self.halt.is_none() && !self.recorder.is_preview();
+        if parks { Err(Exit::Park { status: RunStatus::Queued, until }) } else { Ok(()) }
+    }
+
+    fn halt_reason(&self) -> Option<SkipReason> {
+        self.halt.as_ref().map(|halt| match halt {
+            Halt::Canceled => SkipReason::Canceled,
+            _ => SkipReason::EarlierStepFailed,
+        })
+    }
+
+    fn is_event_retry(&self) -> bool {
+        self.run.origin == OriginKind::EventRetry
+    }
+
+    fn now(&self) -> DateTime<Utc> {
+        self.walker.clock.now()
+    }
+
+    fn deadline(&self) -> Instant {
+        self.began + self.workflow.time_limit().saturating_sub(self.run.tally.time_used)
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline().saturating_duration_since(self.walker.clock.instant())
+    }
+}

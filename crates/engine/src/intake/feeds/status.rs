@@ -1,0 +1,90 @@
+//! Tells how each shop's events arrive, and whether they do.
+
+use std::collections::BTreeSet;
+
+use chrono::TimeDelta;
+use reprise_journal::{Feed, FeedTask};
+use reprise_model::{EventSource, FeedProblem, PersonalField, ShopFeed, words};
+use reprise_shopify::feeds::{PolledTopic, webhook_address};
+
+use super::Feeds;
+use super::plan::can_be_subscribed_to;
+use crate::base::FedShop;
+use crate::{Error, Result};
+
+const FEWEST_REFUSALS_SHOWN: u32 = 3;
+const REFUSALS_SHOWN_FOR: TimeDelta = TimeDelta::days(1);
+
+impl Feeds {
+    /// By shop.
+    pub async fn feeds(&self) -> Result<Vec<ShopFeed>> {
+        let (feeds, topics) = (self.store.feeds().await?, self.catalog.wanted_topics().await?);
+        let mut described = Vec::new();
+        for shop in FedShop::listed(&self.vault.connections()) {
+            let mut feed = describe(&shop, &feeds, &topics);
+            feed.problems.extend(self.lasting_refusals(&shop).await?);
+            described.push(feed);
+        }
+        Ok(described)
+    }
+
+    /// Shopify sends a refused webhook again, so a real cause soon shows several times. Saving the connection begins anew.
+    async fn lasting_refusals(&self, shop: &FedShop<'_>) -> Result<Option<FeedProblem>> {
+        let since = shop.saved_at.max(self.clock.now() - REFUSALS_SHOWN_FOR);
+        let refusals = self.store.lasting_refusals(&shop.settings.shop, since).await?;
+        Ok(refusals.filter(|it| it.count >= FEWEST_REFUSALS_SHOWN).map(|it| FeedProblem {
+            message: format!("Its webhooks were refused {} times. {}", it.count, it.last_cause),
+            since: it.first_at,
+        }))
+    }
+
+    /// Makes the shop's feeds due. It returns before they have had their turn.
+    pub async fn check_feed(&self, shop: &str) -> Result<ShopFeed> {
+        let status = self.feeds().await?.into_iter().find(|feed| feed.shop == shop);
+        let status = status.ok_or_else(|| Error::no_such("connected shop", shop))?;
+        if status.events.is_none() {
+            return Err(Error::Conflict(format!("There is nothing to check. {}", status.summary)));
+        }
+        for feed in self.store.feeds().await?.into_iter().filter(|feed| feed.shop == shop) {
+            self.store.save_feed(Feed { due_at: self.clock.now(), ..feed }, Vec::new(), None).await?;
+        }
+        Ok(status)
+    }
+}
+
+fn describe(FedShop { name, settings, .. }: &FedShop<'_>, feeds: &[Feed], topics: &BTreeSet<String>) -> ShopFeed {
+    let own = feeds.iter().filter(|feed| feed.shop == settings.shop && settings.events.is_some());
+    let is_polled = settings.events == Some(EventSource::Polling);
+    let (covered, uncovered): (Vec<_>, Vec<_>) = (topics.iter().filter(|topic| can_be_subscribed_to(topic)).cloned())
+        .partition(|topic| !is_polled || PolledTopic::named(topic).is_some());
+    let summary = match (settings.events, webhook_address(settings), words::list(&covered)) {
+        (None, ..) => "Reprise accepts the webhooks that someone else has subscribed to, and asks for none.".to_owned(),
+        (_, None, topics) if topics.is_empty() => "Reprise will ask Shopify once a workflow needs it to.".to_owned(),
+        (_, None, topics) => format!("Reprise asks Shopify every minute for {topics}."),
+        (_, Some(_), topics) if topics.is_empty() => "Reprise will subscribe once a workflow needs it to.".to_owned(),
+        (_, Some(address), topics) => format!("Reprise has Shopify send {topics} to {address}."),
+    };
+    let problems = own.clone().filter_map(|feed| {
+        let trouble = feed.state.trouble.as_ref()?;
+        Some(FeedProblem { message: problem(&feed.state.task, &trouble.message), since: trouble.since })
+    });
+    let withheld = own.clone().flat_map(|feed| &feed.state.withheld).copied().collect();
+    let version_warning = own.clone().find_map(|feed| feed.state.version_warning.clone());
+    ShopFeed {
+        warnings: PersonalField::warning(&withheld).into_iter().chain(version_warning).collect(),
+        shop: settings.shop.clone(),
+        connection: (*name).to_owned(),
+        events: settings.events,
+        summary,
+        uncovered,
+        problems: problems.collect(),
+        worked_at: own.map(|feed| feed.state.worked_at).min().flatten(),
+    }
+}
+
+pub(super) fn problem(task: &FeedTask, cause: &str) -> String {
+    match task {
+        FeedTask::Poll(poll) => format!("The {} cannot be read. {cause}", poll.kind.plural()),
+        FeedTask::Subscribe(_) => format!("The webhook subscriptions cannot be put in order. {cause}"),
+    }
+}

@@ -1,0 +1,99 @@
+//! Remembers whether each chain is safe, because Needs attention asks about all of them after every change.
+
+use std::collections::{HashMap, HashSet};
+
+use chrono::{DateTime, Utc};
+use parking_lot::Mutex;
+use reprise_model::{Run, VersionChoice};
+use uuid::Uuid;
+
+use super::Judge;
+use super::safety::Hindrance;
+use super::standing::Standing;
+use crate::Result;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Verdict {
+    Safe,
+    SafeOnOriginal,
+    NeedsReview,
+    NeedsAnswer,
+    WouldRepeat,
+    Going,
+}
+
+/// By the chain's newest run, whose rows no longer change.
+#[derive(Default)]
+pub(crate) struct Verdicts(Mutex<HashMap<Uuid, Remembered>>);
+
+/// With all else that it depends on.
+#[derive(Clone, Copy)]
+struct Remembered {
+    verdict: Verdict,
+    latest_version: u32,
+    /// Only for a chain that has met a doubt or an operation.
+    reviews: Option<(u32, u32)>,
+    until: Option<DateTime<Utc>>,
+}
+
+impl Judge {
+    pub async fn verdict(&self, newest: &Run) -> Result<Verdict> {
+        let latest_version = self.catalog.latest_version(&newest.workflow).await?.unwrap_or(newest.version);
+        Ok(self.verdicts(&[(newest.id, latest_version)], false).await?.pop().unwrap_or(Verdict::Going))
+    }
+
+    /// For the newest run of each chain, given with the latest version of its workflow. With `is_all`, every other
+    /// chain is forgotten.
+    pub async fn verdicts(&self, chains: &[(Uuid, u32)], is_all: bool) -> Result<Vec<Verdict>> {
+        let (reviews, now) = (self.rows.state_of_reviews().await?, self.clock.now());
+        let recall = |known: &HashMap<Uuid, Remembered>, (newest, latest_version): &(Uuid, u32)| {
+            let holds = |it: &&Remembered| {
+                it.latest_version == *latest_version
+                    && it.reviews.is_none_or(|then| then == reviews)
+                    && it.until.is_none_or(|until| now < until)
+            };
+            known.get(newest).filter(holds).map(|it| it.verdict)
+        };
+        let recalled: Vec<_> = {
+            let mut known = self.verdicts.0.lock();
+            if is_all && known.len() > chains.len() {
+                let listed: HashSet<_> = chains.iter().map(|(newest, _)| newest).collect();
+                known.retain(|newest, _| listed.contains(newest));
+            }
+            chains.iter().map(|chain| recall(&known, chain)).collect()
+        };
+        let unknown: Vec<_> = chains.iter().zip(&recalled).filter(|(_, it)| it.is_none()).map(|(it, _)| it.0).collect();
+        let mut fresh = HashMap::new();
+        let remember = |newest, standing: Result<Standing>| {
+            let judged = standing.map(|standing| judge(standing, reviews, now));
+            fresh.insert(newest, judged.as_ref().map_or(Verdict::WouldRepeat, |judged| judged.verdict));
+            self.verdicts.0.lock().extend(judged.ok().filter(|it| it.verdict != Verdict::Going).map(|it| (newest, it)));
+        };
+        self.each_standing(&unknown, VersionChoice::Latest, remember).await?;
+        // A chain that is missing has been continued meanwhile.
+        let verdict = |((newest, _), recalled): (&(Uuid, u32), Option<Verdict>)| {
+            recalled.or_else(|| fresh.get(newest).copied()).unwrap_or(Verdict::Going)
+        };
+        Ok(chains.iter().zip(recalled).map(verdict).collect())
+    }
+}
+
+fn judge(standing: Standing, reviews: (u32, u32), now: DateTime<Utc>) -> Remembered {
+    let goes_by_reviews = standing.has_met_a_doubt || standing.rows().any(|past| past.row.operation.is_some());
+    let expiries = standing.rows().filter_map(|past| Some(past.write.doubt()?.key_expires_at()));
+    let (until, latest_version) = (expiries.filter(|expiry| *expiry > now).min(), standing.version.number);
+    let verdict = |hindrance| match hindrance {
+        Hindrance::NeedsReview => Verdict::NeedsReview,
+        Hindrance::NeedsAnswer => Verdict::NeedsAnswer,
+        Hindrance::Unfinished | Hindrance::Succeeded => Verdict::Going,
+        _ => Verdict::WouldRepeat,
+    };
+    let verdict = match standing.safety(None, now) {
+        Ok(()) => Verdict::Safe,
+        Err(Hindrance::Changed { .. }) => {
+            standing.on_original().safety(None, now).map_or_else(verdict, |()| Verdict::SafeOnOriginal)
+        }
+        Err(hindrance) => verdict(hindrance),
+    };
+    Remembered { verdict, latest_version, reviews: goes_by_reviews.then_some(reviews), until }
+}

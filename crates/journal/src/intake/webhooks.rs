@@ -1,0 +1,76 @@
+//! Webhooks: those that get in, those that are refused, and the other name that a shop's may carry.
+
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use reprise_model::Delivery;
+
+use super::IntakeStore;
+use super::marks::Mark;
+use crate::Result;
+use crate::db::columns::{Columns, micros};
+use crate::db::{settings, sql};
+use crate::runs::deliver;
+use crate::tables::events::NewEvent;
+
+const REFUSALS_KEPT: u32 = 1_000;
+
+pub struct LastingRefusals {
+    pub count: u32,
+    pub first_at: DateTime<Utc>,
+    pub last_cause: String,
+}
+
+impl IntakeStore {
+    /// Records a delivery and queues a run of every workflow on its topic, unless it is a duplicate: of an earlier
+    /// webhook or, by its mark, of a polled event.
+    pub async fn deliver(&self, event: NewEvent, webhook_id: String, mark: Option<Mark>) -> Result<()> {
+        self.db
+            .write(move |tx| {
+                async move {
+                    let polled = match mark {
+                        Some(mark) => mark.set_by_webhook(tx, event.heading().shop.as_deref()).await?,
+                        None => None,
+                    };
+                    deliver(tx, event, polled.unwrap_or(webhook_id)).await
+                }
+                .boxed()
+            })
+            .await
+    }
+
+    pub async fn add_refusal(&self, refused: Delivery) -> Result<()> {
+        let query = sql::query(
+            "INSERT INTO refusals (id, shop, topic, webhook_id, subject, received_at, refusal)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        );
+        let query = query.bind(refused.id).bind(refused.shop).bind(refused.topic).bind(refused.webhook_id);
+        let query = query.bind(refused.subject).bind(micros(refused.received_at)).bind(refused.refusal);
+        let oldest = "DELETE FROM refusals WHERE id <= (SELECT id FROM refusals ORDER BY id DESC LIMIT 1 OFFSET $8)";
+        self.db.execute_then(query.bind(REFUSALS_KEPT), oldest).await.map(drop)
+    }
+
+    /// Those of webhooks that have not got in since.
+    pub async fn lasting_refusals(&self, shop: &str, since: DateTime<Utc>) -> Result<Option<LastingRefusals>> {
+        let query = sql::query(
+            "SELECT received_at, refusal FROM refusals r WHERE LOWER(shop) = $1 AND received_at > $2
+               AND NOT EXISTS (SELECT 1 FROM events e WHERE e.shop = $1 AND e.webhook_id = r.webhook_id) ORDER BY id",
+        );
+        let rows = query.bind(shop).bind(micros(since)).fetch_all(&self.db.readers).await?;
+        let Some((first, last)) = rows.first().zip(rows.last()) else { return Ok(None) };
+        let (first_at, last_cause) = (first.time("received_at")?, last.try_get("refusal")?);
+        Ok(Some(LastingRefusals { count: rows.len() as u32, first_at, last_cause }))
+    }
+
+    /// The name by which the shop with this permanent one was connected.
+    pub async fn connected_name(&self, permanent: &str) -> Result<Option<String>> {
+        settings::read(&self.db.readers, &setting_for(permanent)).await
+    }
+
+    pub async fn save_connected_name(&self, permanent: &str, connected: &str) -> Result<()> {
+        self.db.execute(settings::saving(&setting_for(permanent), &connected)?).await.map(drop)
+    }
+}
+
+fn setting_for(permanent: &str) -> String {
+    format!("connected name of {permanent}")
+}

@@ -1,0 +1,56 @@
+//! The list of reviews.
+
+use reprise_model::{Note, Page, Review, ReviewFilter};
+use uuid::Uuid;
+
+use super::RunReader;
+use crate::Result;
+use crate::db::DbRow;
+use crate::db::columns::{Columns, Window};
+use crate::db::sql::{self, QueryBuilder};
+use crate::tables::reviews::{answer, select_reviews};
+
+impl RunReader {
+    pub async fn review(&self, id: Uuid) -> Result<Option<Review>> {
+        let row = sql::query(select_reviews!("w.id = $1")).bind(id).fetch_optional(&self.readers).await?;
+        row.as_ref().map(review).transpose()
+    }
+
+    pub async fn reviews(&self, filter: &ReviewFilter, window: Window<Uuid>) -> Result<Page<Review>> {
+        let mut query = QueryBuilder::new(select_reviews!("w.id < "));
+        query.push_bind(window.below());
+        query.push(if filter.answered == Some(true) { " AND w.outcome IS NOT NULL" } else { " AND w.outcome IS NULL" });
+        if let Some(run) = filter.run {
+            query.push(" AND (r.chain = (SELECT chain FROM runs WHERE id = ").push_bind(run);
+            query.push(") OR w.operation IN (SELECT operation FROM steps WHERE run = ").push_bind(run).push("))");
+        }
+        query.push(" ORDER BY w.id DESC LIMIT ").push_bind(window.fetch());
+        let reviews = query.build().fetch_all(&self.readers).await?.iter().map(review).collect::<Result<_>>()?;
+        Ok(window.page(reviews, |review| review.id))
+    }
+}
+
+fn review(row: &DbRow) -> Result<Review> {
+    Ok(Review {
+        id: row.try_get("id")?,
+        run: row.try_get("run")?,
+        step: row.try_get("step")?,
+        item: row.json("item")?,
+        title: row.try_get("title")?,
+        workflow_name: row.try_get("workflow_name")?,
+        subject: row.try_get("subject")?,
+        sent: row.maybe_json("sent")?,
+        sent_at: row.time("sent_at")?,
+        error: row.try_get("error")?,
+        operation: row.try_get("operation")?,
+        in_fallback: row.try_get("in_fallback")?,
+        answer: answer(row)?,
+        can_correct: row.try_get("can_correct")?,
+        dismissal: dismissal(row)?,
+    })
+}
+
+fn dismissal(row: &DbRow) -> Result<Option<Note>> {
+    let Some(at) = row.maybe_time("dismissed_at")? else { return Ok(None) };
+    Ok(Some(Note { by: row.try_get("dismissed_by")?, at, text: row.try_get("dismissal")?, dismissal: true }))
+}

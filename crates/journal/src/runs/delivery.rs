@@ -1,0 +1,56 @@
+//! How an event is stored once, and queues a run of every workflow that waits for it.
+
+use reprise_model::{OriginKind, PrivacyKind, PrivacyState};
+use uuid::Uuid;
+
+use crate::db::columns::{micros, word};
+use crate::db::{Tx, sql};
+use crate::tables::events::{Event, NewEvent, webhook_digest};
+use crate::tables::runs::{self, NewRun};
+use crate::{Result, search};
+
+pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String) -> Result<()> {
+    let event = new.heading();
+    let spent = sql::query("SELECT 1 FROM spent_webhooks WHERE digest = $1");
+    let spent = spent.bind(webhook_digest(event.shop.as_deref(), &webhook_id));
+    let first = new.insert(tx, Some(&webhook_id)).await? && spent.fetch_optional(&mut *tx).await?.is_none();
+    sql::query(
+        "INSERT INTO deliveries (id, event, duplicate, received_at)
+         SELECT $1, id, $2, $3 FROM events WHERE shop = $4 AND webhook_id = $5",
+    )
+    .bind(Uuid::now_v7())
+    .bind(!first)
+    .bind(micros(event.received_at))
+    .bind(&event.shop)
+    .bind(&webhook_id)
+    .execute(&mut *tx)
+    .await?;
+    if first {
+        let privacy_kind = event.topic.as_deref().and_then(PrivacyKind::of_topic);
+        if let Some(kind) = privacy_kind {
+            open_privacy_request(tx, new.id, event, kind).await?;
+        }
+        let listeners = sql::query_scalar("SELECT id FROM workflows WHERE topic = $1 AND state = 'on' ORDER BY id")
+            .bind(&event.topic);
+        let listeners = listeners.fetch_all(&mut *tx).await?;
+        if listeners.is_empty() && privacy_kind.is_none() {
+            search::add_idle_event(tx, new.id).await?;
+        }
+        for workflow in listeners {
+            runs::insert(tx, &NewRun::new(workflow, OriginKind::Webhook, event.received_at), new.id, None).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn open_privacy_request(tx: &mut Tx, id: Uuid, event: &Event, kind: PrivacyKind) -> Result<()> {
+    let is_open = kind == PrivacyKind::DataRequest;
+    let query = sql::query(
+        "INSERT INTO privacy_requests (id, kind, shop, state, received_at, needs_attention)
+         VALUES ($1, $2, $3, $4, $5, $6)",
+    );
+    let state = if is_open { PrivacyState::Open } else { PrivacyState::Erasing };
+    let query = query.bind(id).bind(word(kind)).bind(&event.shop).bind(word(state));
+    query.bind(micros(event.received_at)).bind(is_open).execute(tx).await?;
+    Ok(())
+}

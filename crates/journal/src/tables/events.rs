@@ -1,0 +1,124 @@
+//! Events, kept byte for byte.
+
+use std::cell::RefCell;
+
+use bytes::Bytes;
+use chrono::{DateTime, Utc};
+use reprise_model::limits::EVENT_BYTES;
+use uuid::Uuid;
+use zstd::bulk::{Compressor, Decompressor};
+
+use crate::db::columns::{Columns, micros};
+use crate::db::{DbRow, Tx, sql};
+use crate::{Error, Result};
+
+// Setting one up takes longer than an order does.
+thread_local! {
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+#[derive(Debug, Clone)]
+pub struct Event {
+    pub shop: Option<String>,
+    pub topic: Option<String>,
+    pub subject: String,
+    /// When Reprise first heard of it. An event made by a workflow keeps the time of the one that led to it.
+    pub received_at: DateTime<Utc>,
+    /// The serial number of the first once-only revision that does not apply to it. It is set when the event is
+    /// stored, and likewise kept.
+    pub next_serial: Option<u32>,
+    pub body: Bytes,
+}
+
+/// An event ready to be stored. It is compressed by its sender, so that the one writer need not.
+#[derive(Debug, Clone)]
+pub struct NewEvent {
+    pub id: Uuid,
+    compressed: Event,
+}
+
+impl NewEvent {
+    pub fn new(event: Event) -> Result<Self> {
+        let body =
+            COMPRESSOR.with_borrow_mut(|zstd| zstd.set_compression_level(1).and_then(|()| zstd.compress(&event.body)));
+        let body = body.map_err(|error| Error::NotRecorded(error.to_string()))?;
+        Ok(Self { id: Uuid::now_v7(), compressed: Event { body: body.into(), ..event } })
+    }
+
+    /// What it takes of memory.
+    pub fn bytes(&self) -> usize {
+        self.compressed.body.len()
+    }
+
+    /// All of it can be read but its body.
+    pub(crate) fn heading(&self) -> &Event {
+        &self.compressed
+    }
+
+    /// Returns false when an event with this webhook id is stored already.
+    pub(crate) async fn insert(&self, tx: &mut Tx, webhook_id: Option<&str>) -> Result<bool> {
+        let event = &self.compressed;
+        let inserted = sql::query(
+            "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body, next_serial)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1))
+             ON CONFLICT (shop, webhook_id) WHERE webhook_id IS NOT NULL DO NOTHING",
+        )
+        .bind(self.id)
+        .bind(&event.shop)
+        .bind(&event.topic)
+        .bind(webhook_id)
+        .bind(&event.subject)
+        .bind(micros(event.received_at))
+        .bind(&event.body[..])
+        .bind(event.next_serial)
+        .execute(tx)
+        .await?;
+        Ok(inserted.rows_affected() > 0)
+    }
+}
+
+/// An event as it is stored. Its reader decompresses it, so that the one writer need not.
+#[derive(Debug, Clone)]
+pub struct CompressedEvent(Event);
+
+impl CompressedEvent {
+    pub(crate) fn of(row: &DbRow) -> Result<Self> {
+        Ok(Self(Event {
+            shop: row.try_get("shop")?,
+            topic: row.try_get("topic")?,
+            subject: row.try_get("subject")?,
+            received_at: row.time("received_at")?,
+            next_serial: row.try_get("next_serial")?,
+            body: Bytes::copy_from_slice(row.try_get("body")?),
+        }))
+    }
+
+    pub fn decompress(self) -> Result<Event> {
+        Ok(Event { body: decompress(&self.0.body)?.into(), ..self.0 })
+    }
+}
+
+pub(crate) fn event(row: &DbRow) -> Result<Event> {
+    CompressedEvent::of(row)?.decompress()
+}
+
+/// What is kept of a webhook's id once its event is gone.
+pub(crate) fn webhook_digest(shop: Option<&str>, webhook_id: &str) -> Uuid {
+    Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", shop.unwrap_or_default()).as_bytes())
+}
+
+/// The first 18 bytes are enough. A size that no event has is a sign of damage.
+pub(crate) fn unpacked_size(body: &[u8]) -> Option<usize> {
+    let size = zstd::zstd_safe::get_frame_content_size(body).ok()??;
+    usize::try_from(size).ok().filter(|size| *size <= 4 * EVENT_BYTES)
+}
+
+pub(crate) fn is_whole(body: &[u8]) -> bool {
+    zstd::zstd_safe::find_frame_compressed_size(body).is_ok()
+}
+
+pub(crate) fn decompress(body: &[u8]) -> Result<Vec<u8>> {
+    let size = unpacked_size(body).ok_or_else(|| Error::damaged("an event does not say how long it is"))?;
+    DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(body, size)).map_err(Error::damaged)
+}

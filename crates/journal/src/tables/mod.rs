@@ -1,0 +1,12 @@
+//! The records that several jobs share, and their statements, which run in the caller's transaction.
+
+pub(crate) mod alerts;
+pub(crate) mod attention;
+pub(crate) mod chains;
+pub(crate) mod events;
+pub(crate) mod operations;
+pub(crate) mod payload;
+pub(crate) mod reviews;
+pub(crate) mod rows;
+pub(crate) mod runs;
+pub(crate) mod tallies;

@@ -1,0 +1,228 @@
+//! A run's rows, one for every step and item, and their tries.
+
+use chrono::{DateTime, Utc};
+use reprise_model::retry::WaitSource;
+use reprise_model::write::Doubt;
+use reprise_model::{Applied, Class, Exhibit, Place, SkipReason, StepStatus, Try};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::operations::OperationKey;
+use super::payload::Payload;
+use crate::Result;
+use crate::db::columns::{Columns, json, maybe_json, micros, word};
+use crate::db::{DbRow, Tx, sql};
+
+#[derive(Debug, Clone)]
+pub struct Row {
+    pub position: u32,
+    pub place: Place,
+    pub kind: String,
+    pub status: StepStatus,
+    pub reason: Option<SkipReason>,
+    pub summary: String,
+    pub error: Option<String>,
+    pub class: Option<Class>,
+    /// Whether its last failure is one that an event retry may repeat.
+    pub repeatable: bool,
+    pub applied: Option<Applied>,
+    pub doubt: Option<Doubt>,
+    /// Of how many idempotency keys the other side has said that they applied nothing, and never will.
+    pub keys_spent: u32,
+    pub undefined: Vec<String>,
+    /// The names of what a person has to supply before the step can work.
+    pub asks: Vec<String>,
+    pub destination: Option<String>,
+    pub operation: Option<OperationKey>,
+    /// A lookup or a person settled it, so that its output holds nothing but `evidence`.
+    pub evidence_only: bool,
+    pub linked_run: Option<Uuid>,
+    pub started_at: Option<DateTime<Utc>>,
+    pub ended_at: Option<DateTime<Utc>>,
+    pub continues_at: Option<DateTime<Utc>>,
+    pub progress: Option<LoopProgress>,
+    /// This and the next two are written when set, and otherwise keep their stored value.
+    pub output: Option<Payload>,
+    pub sent: Option<Exhibit>,
+    pub items: Option<Payload>,
+    /// Recording a row writes its last try.
+    pub tries: Vec<Try>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct LoopProgress {
+    pub items_done: u32,
+    pub items_failed: u32,
+    /// A failed item has stopped the loop.
+    pub stopped: bool,
+}
+
+impl Row {
+    pub fn new(position: u32, place: Place, kind: &str) -> Self {
+        Self {
+            position,
+            place,
+            kind: kind.to_owned(),
+            status: StepStatus::Running,
+            reason: None,
+            summary: String::new(),
+            error: None,
+            class: None,
+            repeatable: false,
+            applied: None,
+            doubt: None,
+            keys_spent: 0,
+            undefined: Vec::new(),
+            asks: Vec::new(),
+            destination: None,
+            operation: None,
+            evidence_only: false,
+            linked_run: None,
+            started_at: None,
+            ended_at: None,
+            continues_at: None,
+            progress: None,
+            output: None,
+            sent: None,
+            items: None,
+            tries: Vec::new(),
+        }
+    }
+
+    pub fn may_have_written(&self) -> bool {
+        matches!(self.applied, Some(Applied::Done | Applied::Uncertain))
+    }
+
+    /// What its payloads take of memory.
+    pub fn bytes(&self) -> usize {
+        let sent = self.sent.iter().flat_map(|sent| &sent.body).map(String::len);
+        self.output.iter().chain(&self.items).map(|payload| payload.text().len()).chain(sent).sum()
+    }
+
+    /// Whether the step's work is done, here or in another run.
+    pub fn is_done(&self) -> bool {
+        matches!(self.status, StepStatus::Succeeded | StepStatus::CarriedOver)
+            || self.reason == Some(SkipReason::AlreadyDone)
+    }
+}
+
+/// Every column of a row but its payloads, which can be large.
+macro_rules! select_rows {
+    ($payloads:expr, $rest:literal) => {
+        concat!(
+            "SELECT s.run, s.position, s.step, s.item, s.kind, s.status, s.reason, s.summary, s.error, s.class,
+               s.repeatable, s.applied, s.doubt, s.undefined, s.asks, s.destination, s.operation, s.operation_revision,
+               s.evidence_only, s.linked_run, s.started_at, s.ended_at, s.continues_at, s.progress, s.keys_spent, ",
+            $payloads,
+            " ",
+            $rest
+        )
+    };
+}
+pub(crate) use select_rows;
+
+/// A larger output is read when it is needed, so that no more than one is in memory at a time.
+macro_rules! small_output {
+    () => {
+        "CASE WHEN OCTET_LENGTH(s.output) <= 8192 THEN s.output END AS output, NULL AS sent, NULL AS items"
+    };
+}
+pub(crate) use small_output;
+
+pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<Exhibit>) -> Result<()> {
+    sql::query(
+        "INSERT INTO steps (run, position, step, item, kind, status, reason, summary, error, class, repeatable, applied,
+           doubt, undefined, destination, operation, operation_revision, evidence_only, linked_run, started_at,
+           ended_at, continues_at, progress, output, sent, items, asks, keys_spent)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
+           $23, $24, $25, $26, $27, $28)
+         ON CONFLICT (run, position) DO UPDATE SET status = $6, reason = $7, summary = $8, error = $9, class = $10,
+           repeatable = $11, applied = $12, doubt = $13, undefined = $14, destination = $15, operation = $16,
+           operation_revision = $17, evidence_only = $18, linked_run = $19, started_at = $20, ended_at = $21,
+           continues_at = $22, progress = $23, output = COALESCE($24, steps.output), sent = COALESCE($25, steps.sent),
+           items = COALESCE($26, steps.items), asks = $27, keys_spent = $28",
+    )
+    .bind(run)
+    .bind(row.position)
+    .bind(&row.place.step)
+    .bind(json(&row.place.item)?)
+    .bind(&row.kind)
+    .bind(word(row.status))
+    .bind(row.reason.map(word))
+    .bind(&row.summary)
+    .bind(&row.error)
+    .bind(row.class.map(word))
+    .bind(row.repeatable)
+    .bind(row.applied.map(word))
+    .bind(maybe_json(&row.doubt)?)
+    .bind(maybe_json(&Some(&row.undefined).filter(|names| !names.is_empty()))?)
+    .bind(&row.destination)
+    .bind(row.operation.as_ref().map(|operation| &operation.key))
+    .bind(row.operation.as_ref().map(|operation| operation.revision))
+    .bind(row.evidence_only)
+    .bind(row.linked_run)
+    .bind(row.started_at.map(micros))
+    .bind(row.ended_at.map(micros))
+    .bind(row.continues_at.map(micros))
+    .bind(maybe_json(&row.progress)?)
+    .bind(row.output.as_ref().map(Payload::text))
+    .bind(maybe_json(&row.sent)?)
+    .bind(row.items.as_ref().map(Payload::text))
+    .bind(maybe_json(&Some(&row.asks).filter(|names| !names.is_empty()))?)
+    .bind(row.keys_spent)
+    .execute(&mut *tx)
+    .await?;
+    let Some(last) = row.tries.last() else { return Ok(()) };
+    sql::query(
+        "INSERT INTO tries (run, position, number, started_at, ended_at, class, error, why, wait_seconds,
+           set_by_other_side, received)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+         ON CONFLICT (run, position, number) DO UPDATE SET ended_at = $5, class = $6, error = $7, why = $8,
+           wait_seconds = $9, set_by_other_side = $10, received = COALESCE($11, tries.received)",
+    )
+    .bind(run)
+    .bind(row.position)
+    .bind(last.number)
+    .bind(micros(last.started_at))
+    .bind(last.ended_at.map(micros))
+    .bind(last.class.map(word))
+    .bind(&last.error)
+    .bind(&last.why)
+    .bind(last.wait_seconds)
+    .bind(last.wait_source == Some(WaitSource::OtherSide))
+    .bind(maybe_json(received)?)
+    .execute(tx)
+    .await?;
+    Ok(())
+}
+
+pub(crate) fn row(row: &DbRow) -> Result<Row> {
+    Ok(Row {
+        position: row.try_get("position")?,
+        place: Place { step: row.try_get("step")?, item: row.json("item")? },
+        kind: row.try_get("kind")?,
+        status: row.word("status")?,
+        reason: row.maybe_word("reason")?,
+        summary: row.try_get("summary")?,
+        error: row.try_get("error")?,
+        class: row.maybe_word("class")?,
+        repeatable: row.try_get("repeatable")?,
+        applied: row.maybe_word("applied")?,
+        doubt: row.maybe_json("doubt")?,
+        keys_spent: row.try_get("keys_spent")?,
+        undefined: row.maybe_json("undefined")?.unwrap_or_default(),
+        asks: row.maybe_json("asks")?.unwrap_or_default(),
+        destination: row.try_get("destination")?,
+        operation: OperationKey::of(row)?,
+        evidence_only: row.try_get("evidence_only")?,
+        linked_run: row.try_get("linked_run")?,
+        started_at: row.maybe_time("started_at")?,
+        ended_at: row.maybe_time("ended_at")?,
+        continues_at: row.maybe_time("continues_at")?,
+        progress: row.maybe_json("progress")?,
+        output: row.maybe_json("output")?,
+        sent: row.maybe_json("sent")?,
+        items: row.maybe_json("items")?,
+        tries: Vec::new(),
+    })
+}

@@ -1,0 +1,110 @@
+//! How the first run of a chain comes into being, and the columns by which runs are told apart.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use reprise_model::{OriginKind, Place, RunFailure};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::events::NewEvent;
+use crate::db::columns::{Columns, micros, word};
+use crate::db::{DbRow, Tx, graphile, sql};
+use crate::{Error, Result};
+
+/// The first run of a chain, on its workflow's latest version.
+#[derive(Debug, Clone)]
+pub struct NewRun {
+    pub id: Uuid,
+    pub workflow: String,
+    pub origin: OriginKind,
+    /// The run whose step starts this one.
+    pub parent: Option<Uuid>,
+    pub depth: u32,
+    /// The person who starts it. A job's run has the job's.
+    pub by: Option<String>,
+    pub at: DateTime<Utc>,
+}
+
+impl NewRun {
+    pub fn new(workflow: String, origin: OriginKind, at: DateTime<Utc>) -> Self {
+        Self { id: Uuid::now_v7(), workflow, origin, parent: None, depth: 0, by: None, at }
+    }
+}
+
+/// The failures that a resume was asked to run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub steps: HashSet<String>,
+    pub items: HashSet<Place>,
+}
+
+impl Selection {
+    pub fn includes(&self, place: &Place) -> bool {
+        self.steps.contains(&place.step) || self.items.contains(place)
+    }
+}
+
+/// Selects the different facets that runs have, by hopping through their index. A condition may follow.
+macro_rules! all_facets {
+    ($($rest:expr),*) => {
+        concat!(
+            "WITH RECURSIVE hops (facets) AS (
+               SELECT MIN(facets) FROM runs UNION ALL
+               SELECT (SELECT MIN(facets) FROM runs WHERE facets > hops.facets) FROM hops WHERE facets IS NOT NULL)
+             SELECT facets FROM hops WHERE ",
+            $($rest),*
+        )
+    };
+}
+pub(crate) use all_facets;
+
+macro_rules! unfinished_facets {
+    () => {
+        $crate::tables::runs::all_facets!(
+            "(facets LIKE 'queued %' OR facets LIKE 'running %' OR facets LIKE 'waiting %')"
+        )
+    };
+}
+pub(crate) use unfinished_facets;
+
+pub(crate) async fn start(tx: &mut Tx, event: &NewEvent, run: &NewRun) -> Result<()> {
+    event.insert(tx, None).await?;
+    insert(tx, run, event.id, None).await
+}
+
+pub(crate) async fn insert(tx: &mut Tx, run: &NewRun, event: Uuid, job: Option<Uuid>) -> Result<()> {
+    let inserted = sql::query(
+        "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, pass, depth,
+                           event_retries, job, status, due_at, created_at, started_by)
+         SELECT $1, w.id, w.version, e.id, e.subject, e.shop, $4, $5, $1, $1, $6, 0, $7, 'queued', $8, $8,
+                COALESCE($9, (SELECT started_by FROM jobs WHERE id = $7))
+         FROM workflows w, events e WHERE w.id = $2 AND e.id = $3",
+    )
+    .bind(run.id)
+    .bind(&run.workflow)
+    .bind(event)
+    .bind(word(run.origin))
+    .bind(run.parent)
+    .bind(run.depth)
+    .bind(job)
+    .bind(micros(run.at))
+    .bind(&run.by)
+    .execute(&mut *tx)
+    .await?;
+    match inserted.rows_affected() {
+        0 => Err(Error::NotRecorded(format!("there is no workflow “{}”", run.workflow))),
+        _ => graphile::announce(tx, &run.workflow, Duration::ZERO).await,
+    }
+}
+
+pub(crate) fn failure(row: &DbRow) -> Result<Option<RunFailure>> {
+    let Some(reason) = row.maybe_word("failure_reason")? else { return Ok(None) };
+    Ok(Some(RunFailure {
+        reason,
+        step: row.try_get("failure_step")?,
+        message: row.try_get("failure_message")?,
+        class: row.maybe_word("failure_class")?,
+    }))
+}
