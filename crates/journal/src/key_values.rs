@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::Result;
 use crate::db::columns::{Columns, json, micros};
-use crate::db::{Db, Statement, sql};
+use crate::db::{Db, Statement, Tx, sql};
 
 /// Reads and changes the values.
 #[derive(Clone)]
@@ -42,12 +42,12 @@ impl KeyValueStore {
         .bind(json(value)?)
         .bind(value.as_i64().or_else(|| value.as_str()?.trim().parse().ok()))
         .bind(expires_at.map(micros));
-        self.change_value(statement, now).await.map(drop)
+        self.db.write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
     }
 
     pub async fn delete_value(&self, key: &str, now: DateTime<Utc>) -> Result<()> {
         let statement = sql::query("DELETE FROM key_values WHERE key = $1 RETURNING number").bind(key.to_owned());
-        self.change_value(statement, now).await.map(drop)
+        self.db.write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
     }
 
     /// Returns the sum. None, and no change, if the value is no whole number or the sum would not fit.
@@ -70,23 +70,13 @@ impl KeyValueStore {
         .bind(expires_at.map(micros))
         .bind(i64::MIN.saturating_sub(by))
         .bind(i64::MAX.saturating_sub(by));
-        self.change_value(statement, now).await
+        self.db.write(move |tx| change(tx, statement, now).boxed()).await
     }
+}
 
-    /// Returns the number in the row that the statement changed.
-    async fn change_value(&self, statement: Statement, now: DateTime<Utc>) -> Result<Option<i64>> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    sql::query("DELETE FROM key_values WHERE expires_at <= $1")
-                        .bind(micros(now))
-                        .execute(&mut *tx)
-                        .await?;
-                    let rows = statement.fetch_all(tx).await?;
-                    Ok(rows.first().map(|row| row.try_get::<Option<i64>, _>("number")).transpose()?.flatten())
-                }
-                .boxed()
-            })
-            .await
-    }
+/// Returns the number in the row that the statement changed.
+async fn change(tx: &mut Tx, statement: Statement, now: DateTime<Utc>) -> Result<Option<i64>> {
+    sql::query("DELETE FROM key_values WHERE expires_at <= $1").bind(micros(now)).execute(&mut *tx).await?;
+    let rows = statement.fetch_all(tx).await?;
+    Ok(rows.first().map(|row| row.try_get::<Option<i64>, _>("number")).transpose()?.flatten())
 }

@@ -31,7 +31,7 @@ pub use db::graphile::Starter;
 pub use error::{Error, Result};
 pub use folder::{copy_file, create_folder};
 pub use idempotency::{IdempotencyStore, Remembered};
-pub use intake::{Feed, FeedState, FeedTask, IntakeStore, Mark, Poll, Since, Subscribing, Trouble};
+pub use intake::{Feed, FeedState, FeedTask, IntakeStore, Poll, Since, Subscribing, Trouble};
 pub use journal::{Journal, create_journal};
 pub use key_values::KeyValueStore;
 pub use privacy::{Child, Mentions, PackedEvent, PrivacyStore, Reach, RowText, StoredValue, Tie};
@@ -42,11 +42,12 @@ pub use recovery::{
     AlertStore, Answered, DueItem, Extension, ItemSlot, JobStore, JobTask, NewAlert, NewItem, NewJobRecord, Outgoing,
     RecoveryStore, Unreported,
 };
-pub use runs::{Change, Claim, ClaimStore, Claimed, Permit, Release, Revoked, RunStore, Tally, Wanted};
+pub use runs::{Change, Claim, ClaimStore, Claimed, Permit, Progress, Release, Revoked, RunStore, Tally, Wanted};
 pub use search::{IndexEntry, SearchStore, Unindexed};
 pub use tables::alerts::{Channel, Notice};
 pub use tables::attention::Dismissal;
 pub use tables::events::{CompressedEvent, Event, NewEvent};
+pub use tables::marks::Mark;
 pub use tables::operations::{Completion, OperationKey};
 pub use tables::payload::Payload;
 pub use tables::reviews::NewReview;

@@ -39,7 +39,7 @@ pub(crate) use self::shops::{FedShop, Shops};
 pub(crate) use self::vault::{Unlocked, Vault};
 pub(crate) use self::versions::{Version, Versions, examine, file_of};
 
-/// Only the constructor of a part sees this. It keeps what the part needs, and nothing else.
+/// What parts are made from. Each one's constructor takes what it needs, and no part keeps the whole.
 #[derive(Clone)]
 pub(crate) struct Base {
     pub journal: Journal,

@@ -1,4 +1,4 @@
-//! Reading back what has happened. These parts hold no store, so they can change nothing.
+//! Reading back what has happened. These parts can write nothing but the search index.
 
 mod health;
 mod history;

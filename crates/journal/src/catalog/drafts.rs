@@ -32,25 +32,21 @@ impl WorkflowStore {
 
     /// The first draft of a workflow. Returns `None` when its id is taken.
     pub async fn first_draft(&self, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<Option<SeenDraft>> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    let query = sql::query(
-                        "SELECT id FROM workflows WHERE id = $1 UNION SELECT workflow FROM drafts WHERE workflow = $1",
-                    );
-                    match query.bind(&workflow).fetch_optional(&mut *tx).await? {
-                        Some(_) => Ok(None),
-                        None => keep(tx, &workflow, &save, at).await.map(Some),
-                    }
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| keep_first(tx, workflow, save, at).boxed()).await
     }
 
     /// Returns false when the draft is no longer as it was seen.
     pub async fn discard_draft(&self, workflow: String, seen: SeenDraft) -> Result<bool> {
         self.db.write(move |tx| async move { remove(tx, &workflow, seen).await }.boxed()).await
+    }
+}
+
+async fn keep_first(tx: &mut Tx, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<Option<SeenDraft>> {
+    let query =
+        sql::query("SELECT id FROM workflows WHERE id = $1 UNION SELECT workflow FROM drafts WHERE workflow = $1");
+    match query.bind(&workflow).fetch_optional(&mut *tx).await? {
+        Some(_) => Ok(None),
+        None => keep(tx, &workflow, &save, at).await.map(Some),
     }
 }
 

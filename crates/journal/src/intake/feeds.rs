@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::IntakeStore;
-use super::marks::Mark;
 use crate::Result;
 use crate::db::columns::{Columns, json, micros};
 use crate::db::{DbRow, Tx, sql};
 use crate::runs::deliver;
 use crate::tables::alerts::{self, Notice};
 use crate::tables::events::NewEvent;
+use crate::tables::marks::Mark;
 
 #[derive(Debug, Clone)]
 pub struct Feed {
@@ -124,19 +124,8 @@ impl IntakeStore {
 
     /// Returns false when it has changed since it was read.
     pub async fn remove_feed(&self, seen: &Feed, alert: Option<Notice>) -> Result<bool> {
-        let removal = sql::query("DELETE FROM feeds WHERE revision = $1").bind(seen.revision);
-        self.db
-            .write(move |tx| {
-                async move {
-                    let is_removed = removal.execute(&mut *tx).await?.rows_affected() > 0;
-                    if let Some(alert) = alert.filter(|_| is_removed) {
-                        alerts::give_notice(tx, alert).await?;
-                    }
-                    Ok(is_removed)
-                }
-                .boxed()
-            })
-            .await
+        let revision = seen.revision;
+        self.db.write(move |tx| remove(tx, revision, alert).boxed()).await
     }
 
     /// Moves a due feed's time on. Of the engines that saw it due, one is told true and takes the turn.
@@ -144,6 +133,15 @@ impl IntakeStore {
         let query = sql::query("UPDATE feeds SET due_at = $3 WHERE revision = $1 AND due_at = $2");
         self.db.execute(query.bind(seen.revision).bind(micros(seen.due_at)).bind(micros(next))).await
     }
+}
+
+async fn remove(tx: &mut Tx, revision: Option<Uuid>, alert: Option<Notice>) -> Result<bool> {
+    let removal = sql::query("DELETE FROM feeds WHERE revision = $1").bind(revision);
+    let is_removed = removal.execute(&mut *tx).await?.rows_affected() > 0;
+    if let Some(alert) = alert.filter(|_| is_removed) {
+        alerts::give_notice(tx, alert).await?;
+    }
+    Ok(is_removed)
 }
 
 async fn save(tx: &mut Tx, feed: Feed, events: Vec<(NewEvent, Mark)>, alert: Option<Notice>) -> Result<Option<Uuid>> {

@@ -5,12 +5,12 @@ use futures::FutureExt;
 use reprise_model::Delivery;
 
 use super::IntakeStore;
-use super::marks::Mark;
 use crate::Result;
 use crate::db::columns::{Columns, micros};
 use crate::db::{settings, sql};
-use crate::runs::deliver;
+use crate::runs::deliver_webhook;
 use crate::tables::events::NewEvent;
+use crate::tables::marks::Mark;
 
 const REFUSALS_KEPT: u32 = 1_000;
 
@@ -24,18 +24,7 @@ impl IntakeStore {
     /// Records a delivery and queues a run of every workflow on its topic, unless it is a duplicate: of an earlier
     /// webhook or, by its mark, of a polled event.
     pub async fn deliver(&self, event: NewEvent, webhook_id: String, mark: Option<Mark>) -> Result<()> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    let polled = match mark {
-                        Some(mark) => mark.set_by_webhook(tx, event.heading().shop.as_deref()).await?,
-                        None => None,
-                    };
-                    deliver(tx, event, polled.unwrap_or(webhook_id)).await
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| deliver_webhook(tx, event, webhook_id, mark).boxed()).await
     }
 
     pub async fn add_refusal(&self, refused: Delivery) -> Result<()> {

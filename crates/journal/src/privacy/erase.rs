@@ -83,39 +83,33 @@ impl PrivacyStore {
     /// With `patience`, a chain that is not the customer's own is only noted while it has work left. Returns the runs
     /// that are to be canceled.
     pub async fn stop_chains(&self, request: Uuid, chains: Vec<(Uuid, Tie)>, patience: bool) -> Result<Vec<Uuid>> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    let mut unfinished = Vec::new();
-                    for (chain, tie) in chains {
-                        unfinished.extend(stop(tx, request, chain, tie, patience).await?);
-                    }
-                    Ok(unfinished)
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| stop_each(tx, request, chains, patience).boxed()).await
     }
 
     /// Erases up to `most` stopped chains whose runs have ended. Returns whether it found any.
     pub async fn erase_chains(&self, request: Uuid, most: u32) -> Result<bool> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    let query = sql::query(
-                        "SELECT d.chain, d.tie FROM redactions d WHERE d.request = $1 AND d.stage = 'stopped'
-                       AND NOT EXISTS (SELECT 1 FROM runs WHERE chain = d.chain AND ended_at IS NULL) LIMIT $2",
-                    );
-                    let chains = query.bind(request).bind(most).fetch_all(&mut *tx).await?;
-                    for found in &chains {
-                        erase(tx, request, found.try_get("chain")?, found.word("tie")?).await?;
-                    }
-                    Ok(!chains.is_empty())
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| erase_ended(tx, request, most).boxed()).await
     }
+}
+
+async fn stop_each(tx: &mut Tx, request: Uuid, chains: Vec<(Uuid, Tie)>, patience: bool) -> Result<Vec<Uuid>> {
+    let mut unfinished = Vec::new();
+    for (chain, tie) in chains {
+        unfinished.extend(stop(tx, request, chain, tie, patience).await?);
+    }
+    Ok(unfinished)
+}
+
+async fn erase_ended(tx: &mut Tx, request: Uuid, most: u32) -> Result<bool> {
+    let query = sql::query(
+        "SELECT d.chain, d.tie FROM redactions d WHERE d.request = $1 AND d.stage = 'stopped'
+           AND NOT EXISTS (SELECT 1 FROM runs WHERE chain = d.chain AND ended_at IS NULL) LIMIT $2",
+    );
+    let chains = query.bind(request).bind(most).fetch_all(&mut *tx).await?;
+    for found in &chains {
+        erase(tx, request, found.try_get("chain")?, found.word("tie")?).await?;
+    }
+    Ok(!chains.is_empty())
 }
 
 async fn withdraw(tx: &mut Tx, events: Vec<Uuid>) -> Result<Vec<Uuid>> {

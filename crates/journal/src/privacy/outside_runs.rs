@@ -59,18 +59,7 @@ impl PrivacyStore {
     }
 
     pub async fn erase_operations(&self, keys: Vec<String>, evidence: impl Mentions + Send + 'static) -> Result<()> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    for key in keys {
-                        forget_answer(tx, &key, |text| !evidence.in_name(text)).await?;
-                        erase_unshared_operation(tx, &key).await?;
-                    }
-                    Ok(())
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| erase_operations(tx, keys, evidence).boxed()).await
     }
 
     pub async fn values_mentioning(&self, them: &dyn Mentions) -> Result<Vec<StoredValue>> {
@@ -117,6 +106,14 @@ impl PrivacyStore {
             .await
             .map(drop)
     }
+}
+
+async fn erase_operations(tx: &mut Tx, keys: Vec<String>, evidence: impl Mentions) -> Result<()> {
+    for key in keys {
+        forget_answer(tx, &key, |text| !evidence.in_name(text)).await?;
+        erase_unshared_operation(tx, &key).await?;
+    }
+    Ok(())
 }
 
 /// A later step that reads more than the evidence then fails, as it does after a lost answer.

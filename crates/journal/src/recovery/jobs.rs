@@ -161,37 +161,11 @@ impl JobStore {
     }
 
     pub async fn start_item(&self, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    if slot.is_wanted(tx).await? {
-                        runs::insert(tx, &run, event, Some(slot.job)).await?;
-                        slot.mark_running(tx, run.id).await?;
-                    }
-                    Ok(())
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| start_item(tx, slot, event, run).boxed()).await
     }
 
     pub async fn skip_item(&self, slot: ItemSlot, note: String) -> Result<()> {
-        self.db
-            .write(move |tx| {
-                async move {
-                    if slot.is_wanted(tx).await? {
-                        let item = sql::query(
-                            "UPDATE job_items SET state = 'skipped', note = $3 WHERE job = $1 AND number = $2",
-                        );
-                        let count =
-                            "UPDATE jobs SET skipped = skipped + 1, batch = ($2 - 1) / batch_size + 1 WHERE id = $1";
-                        item.bind(slot.job).bind(slot.number).bind(note).execute_then(count, tx).await?;
-                    }
-                    Ok(())
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| skip_item(tx, slot, note).boxed()).await
     }
 
     /// Moves a job between running and paused, or on to finished. Returns whether it was in `from`.
@@ -232,6 +206,23 @@ impl ItemSlot {
         item.bind(self.job).bind(self.number).bind(run).execute_then(batch, tx).await?;
         Ok(())
     }
+}
+
+async fn start_item(tx: &mut Tx, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
+    if slot.is_wanted(tx).await? {
+        runs::insert(tx, &run, event, Some(slot.job)).await?;
+        slot.mark_running(tx, run.id).await?;
+    }
+    Ok(())
+}
+
+async fn skip_item(tx: &mut Tx, slot: ItemSlot, note: String) -> Result<()> {
+    if slot.is_wanted(tx).await? {
+        let item = sql::query("UPDATE job_items SET state = 'skipped', note = $3 WHERE job = $1 AND number = $2");
+        let count = "UPDATE jobs SET skipped = skipped + 1, batch = ($2 - 1) / batch_size + 1 WHERE id = $1";
+        item.bind(slot.job).bind(slot.number).bind(note).execute_then(count, tx).await?;
+    }
+    Ok(())
 }
 
 async fn discard_drafts(tx: &mut Tx, before: DateTime<Utc>) -> Result<()> {

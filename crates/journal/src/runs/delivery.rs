@@ -6,8 +6,23 @@ use uuid::Uuid;
 use crate::db::columns::{micros, word};
 use crate::db::{Tx, sql};
 use crate::tables::events::{Event, NewEvent, webhook_digest};
+use crate::tables::marks::Mark;
 use crate::tables::runs::{self, NewRun};
 use crate::{Result, search};
+
+/// With a mark, the webhook may be a duplicate of a polled event.
+pub(crate) async fn deliver_webhook(
+    tx: &mut Tx,
+    event: NewEvent,
+    webhook_id: String,
+    mark: Option<Mark>,
+) -> Result<()> {
+    let polled = match mark {
+        Some(mark) => mark.set_by_webhook(tx, event.heading().shop.as_deref()).await?,
+        None => None,
+    };
+    deliver(tx, event, polled.unwrap_or(webhook_id)).await
+}
 
 pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String) -> Result<()> {
     let event = new.heading();

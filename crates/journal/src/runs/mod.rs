@@ -10,10 +10,10 @@ mod progress;
 use std::sync::Arc;
 
 pub use self::claims::{ClaimStore, Claimed};
-pub(crate) use self::delivery::deliver;
+pub(crate) use self::delivery::{deliver, deliver_webhook};
 pub use self::operation_claims::{Claim, Wanted};
 pub use self::permit::{Permit, Revoked};
-pub use self::progress::{Change, Release, Tally};
+pub use self::progress::{Change, Progress, Release, Tally};
 use crate::cluster::Cluster;
 use crate::db::Db;
 

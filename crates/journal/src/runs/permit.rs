@@ -4,12 +4,10 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
-use chrono::{DateTime, Utc};
 use reprise_model::write::Clearance;
-use uuid::Uuid;
 
 use super::RunStore;
-use super::progress::Change;
+use super::progress::{Change, Progress};
 use crate::cluster::Lease;
 use crate::{Error, Result};
 
@@ -28,13 +26,8 @@ pub enum Revoked {
 
 impl RunStore {
     /// Records the changes, among which must be the row of the try, with the doubt that it was cleared under.
-    pub async fn start_try(
-        &self,
-        run: Uuid,
-        now: DateTime<Utc>,
-        mut changes: Vec<Change>,
-        clearance: Clearance,
-    ) -> Result<Permit> {
+    pub async fn start_try(&self, mut progress: Progress, clearance: Clearance) -> Result<Permit> {
+        let changes = &mut progress.changes;
         let operation = changes.iter().find_map(|change| match change {
             Change::Row { row, .. } if row.doubt.as_ref() == Some(clearance.doubt()) => Some(row.operation.clone()),
             _ => None,
@@ -43,7 +36,7 @@ impl RunStore {
         changes.extend(operation.map(|operation| Change::Doubt { operation, doubt: Some(clearance.doubt().clone()) }));
         // Taken first: a lease that is lost and won again during the commit must not count.
         let lease = self.cluster.lease().await?;
-        self.record(run, now, changes).await.map(|()| Permit { lease })
+        self.record(progress).await.map(|()| Permit { lease })
     }
 }
 

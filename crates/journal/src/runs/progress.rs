@@ -58,6 +58,13 @@ pub enum Change {
     },
 }
 
+/// What a run has come to since its last commit.
+pub struct Progress {
+    pub run: Uuid,
+    pub now: DateTime<Utc>,
+    pub changes: Vec<Change>,
+}
+
 /// What a run remembers about itself while it is parked.
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
@@ -87,63 +94,46 @@ pub enum Release {
 }
 
 impl RunStore {
-    pub async fn record(&self, run: Uuid, now: DateTime<Utc>, changes: Vec<Change>) -> Result<()> {
+    pub async fn record(&self, progress: Progress) -> Result<()> {
         let owner = self.cluster.engine;
-        self.db.write(move |tx| apply(tx, owner, run, now, changes).boxed()).await
+        self.db.write(move |tx| apply(tx, owner, progress).boxed()).await
     }
 
     /// Records the changes, and claims an operation for the run if it is free.
-    pub async fn claim_operation(
-        &self,
-        (run, chain): (Uuid, Uuid),
-        now: DateTime<Utc>,
-        changes: Vec<Change>,
-        wanted: Wanted,
-    ) -> Result<Claim> {
+    pub async fn claim_operation(&self, progress: Progress, chain: Uuid, wanted: Wanted) -> Result<Claim> {
         let owner = self.cluster.engine;
-        self.db
-            .write(move |tx| {
-                async move {
-                    apply(tx, owner, run, now, changes).await?;
-                    operation_claims::claim(tx, (run, chain), now, wanted).await
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| apply_and_claim(tx, owner, progress, chain, wanted).boxed()).await
     }
 
     /// Records the changes, and parks or ends the run.
-    pub async fn park_or_end(
-        &self,
-        run: Uuid,
-        now: DateTime<Utc>,
-        changes: Vec<Change>,
-        tally: Tally,
-        release: Release,
-    ) -> Result<()> {
+    pub async fn park_or_end(&self, progress: Progress, tally: Tally, release: Release) -> Result<()> {
         let owner = self.cluster.engine;
-        self.db
-            .write(move |tx| {
-                async move {
-                    apply(tx, owner, run, now, changes).await?;
-                    let released = let_go(tx, run, now, &tally, release).await?;
-                    if let Release::Park { until, .. } = release {
-                        graphile::announce(tx, &released.workflow, (until - now).to_std().unwrap_or_default()).await?;
-                    }
-                    let (Release::Park { status, .. } | Release::End { status, .. }) = release;
-                    update_attention(tx, &released, now, status, &tally).await?;
-                    if let Some(job) = released.job.filter(|_| status.is_finished()) {
-                        finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;
-                    }
-                    Ok(())
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| apply_and_release(tx, owner, progress, tally, release).boxed()).await
     }
 }
 
-async fn apply(tx: &mut Tx, owner: Uuid, run: Uuid, now: DateTime<Utc>, changes: Vec<Change>) -> Result<()> {
+async fn apply_and_claim(tx: &mut Tx, owner: Uuid, progress: Progress, chain: Uuid, wanted: Wanted) -> Result<Claim> {
+    let Progress { run, now, .. } = progress;
+    apply(tx, owner, progress).await?;
+    operation_claims::claim(tx, (run, chain), now, wanted).await
+}
+
+async fn apply_and_release(tx: &mut Tx, owner: Uuid, progress: Progress, tally: Tally, release: Release) -> Result<()> {
+    let Progress { run, now, .. } = progress;
+    apply(tx, owner, progress).await?;
+    let released = let_go(tx, run, now, &tally, release).await?;
+    if let Release::Park { until, .. } = release {
+        graphile::announce(tx, &released.workflow, (until - now).to_std().unwrap_or_default()).await?;
+    }
+    let (Release::Park { status, .. } | Release::End { status, .. }) = release;
+    update_attention(tx, &released, now, status, &tally).await?;
+    if let Some(job) = released.job.filter(|_| status.is_finished()) {
+        finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;
+    }
+    Ok(())
+}
+
+async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progress) -> Result<()> {
     let guard = sql::query("SELECT 1 FROM runs WHERE id = $1 AND status = 'running' AND owner = $2");
     guard.bind(run).bind(owner).fetch_optional(&mut *tx).await?.ok_or(Error::NotOwner)?;
     for change in changes {

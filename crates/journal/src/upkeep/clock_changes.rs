@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::UpkeepStore;
 use crate::Result;
 use crate::db::columns::micros;
-use crate::db::sql;
+use crate::db::{Tx, sql};
 use crate::tables::chains::execute_all;
 
 /// Engines that share a journal do not quite agree on the time.
@@ -33,20 +33,16 @@ impl UpkeepStore {
                  AND s.position = (SELECT MAX(position) FROM steps WHERE run = r.id) AND s.started_at > $1))",
         );
         let stranded = stranded.bind(soon).fetch_all(&self.db.readers).await?;
-        self.db
-            .write(move |tx| {
-                async move {
-                    for run in stranded {
-                        execute_all(tx, &["UPDATE runs SET due_at = 0 WHERE id = $1 AND due_at IS NOT NULL"], run)
-                            .await?;
-                    }
-                    for statement in OTHER_WORK {
-                        sql::query(statement).bind(now).bind(soon).execute(&mut *tx).await?;
-                    }
-                    Ok(())
-                }
-                .boxed()
-            })
-            .await
+        self.db.write(move |tx| bring_forward(tx, stranded, now, soon).boxed()).await
     }
+}
+
+async fn bring_forward(tx: &mut Tx, stranded: Vec<Uuid>, now: i64, soon: i64) -> Result<()> {
+    for run in stranded {
+        execute_all(tx, &["UPDATE runs SET due_at = 0 WHERE id = $1 AND due_at IS NOT NULL"], run).await?;
+    }
+    for statement in OTHER_WORK {
+        sql::query(statement).bind(now).bind(soon).execute(&mut *tx).await?;
+    }
+    Ok(())
 }

@@ -26,7 +26,7 @@ use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use reprise_journal::{
-    CatalogReader, Change, Claimed, Event, Journal, Monitor, Payload, Release, Row, RowReader, RunStore,
+    CatalogReader, Change, Claimed, Event, Journal, Monitor, Payload, Progress, Release, Row, RowReader, RunStore,
 };
 use reprise_model::{FallbackAfter, OriginKind, RunStatus, SkipReason, StepStatus};
 use reprise_steps::{Mask, World};
@@ -112,7 +112,7 @@ struct Walk<'a> {
     held_back: HashSet<String>,
 }
 
-/// All that a walk can reach. It can record its own run, and write nothing else.
+/// All that a walk can reach. Of the journal, it can write only the progress of a run.
 pub(crate) struct Walker {
     store: RunStore,
     rows: RowReader,
@@ -164,7 +164,8 @@ pub(crate) struct WalkEnd {
 impl WalkEnd {
     pub async fn commit(self, walker: &Walker) -> Result<()> {
         let Self { run, changes, release } = self;
-        walker.store.park_or_end(run.id, walker.clock.now(), changes, run.tally, release).await?;
+        let progress = Progress { run: run.id, now: walker.clock.now(), changes };
+        walker.store.park_or_end(progress, run.tally, release).await?;
         if let Release::End { status, .. } = release {
             walker.metrics.run_ended(run.id, &run.workflow, status);
         }
@@ -331,11 +332,12 @@ impl<'a> Walk<'a> {
     }
 
     async fn commit(&mut self) -> Result<()> {
-        let changes = self.recorder.take();
-        if changes.is_empty() {
-            return Ok(());
-        }
-        Ok(self.walker.store.record(self.run.id, self.now(), changes).await?)
+        let progress = self.take_progress(self.now());
+        if progress.changes.is_empty() { Ok(()) } else { Ok(self.walker.store.record(progress).await?) }
+    }
+
+    fn take_progress(&mut self, now: DateTime<Utc>) -> Progress {
+        Progress { run: self.run.id, now, changes: self.recorder.take() }
     }
 
     /// In an orderly stop, a run is queued where it stands and goes on at the next start.

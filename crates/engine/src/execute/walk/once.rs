@@ -146,13 +146,13 @@ impl Walk<'_> {
 
     /// The row is committed with the claim, so that whoever closes it after a crash gives the operation up.
     async fn try_to_claim(&mut self, row: &mut Row, wanted: &Wanted) -> Result<Claim> {
-        let (store, run) = (&self.walker.store, (self.run.id, self.run.chain));
+        let store = &self.walker.store;
         (row.operation, row.linked_run) = (Some(wanted.believed.clone()), None);
         if self.recorder.is_preview() {
             return Ok(store.peek_operation(wanted, self.run.chain).await?);
         }
         self.recorder.put(row);
-        Ok(store.claim_operation(run, self.now(), self.recorder.take(), wanted.clone()).await?)
+        Ok(store.claim_operation(self.take_progress(self.now()), self.run.chain, wanted.clone()).await?)
     }
 
     /// Returns `None` when the run that held the operation is through with it.

@@ -93,10 +93,7 @@ impl Walk<'_> {
         row.doubt = clearance.as_ref().map(|clearance| clearance.doubt().clone());
         self.recorder.put(row);
         let permit = match clearance {
-            Some(clearance) => {
-                let (store, changes) = (&self.walker.store, self.recorder.take());
-                Some(store.start_try(self.run.id, started_at, changes, clearance).await?)
-            }
+            Some(clearance) => Some(self.walker.store.start_try(self.take_progress(started_at), clearance).await?),
             None => self.commit().await.map(|()| None)?,
         };
         if !self.recorder.is_preview() {
