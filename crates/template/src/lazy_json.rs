@@ -32,11 +32,11 @@ impl LazyJson {
         Ok(json)
     }
 
-    pub(crate) fn whole(&self) -> serde_json::Result<Arc<Value>> {
+    pub(crate) fn whole(&self) -> serde_json::Result<&Arc<Value>> {
         self.whole.value()
     }
 
-    pub(crate) fn field(&self, name: &str) -> serde_json::Result<Option<Arc<Value>>> {
+    pub(crate) fn field(&self, name: &str) -> serde_json::Result<Option<&Arc<Value>>> {
         self.fields.get(name).map(Part::value).transpose()
     }
 }
@@ -46,11 +46,11 @@ impl Part {
         Self { text, parsed: OnceLock::new() }
     }
 
-    fn value(&self) -> serde_json::Result<Arc<Value>> {
+    fn value(&self) -> serde_json::Result<&Arc<Value>> {
         if let Some(parsed) = self.parsed.get() {
-            return Ok(parsed.clone());
+            return Ok(parsed);
         }
         let parsed = serde_json::from_slice(&self.text)?;
-        Ok(self.parsed.get_or_init(|| Arc::new(parsed)).clone())
+        Ok(self.parsed.get_or_init(|| Arc::new(parsed)))
     }
 }

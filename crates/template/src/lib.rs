@@ -1,8 +1,8 @@
 //! Liquid as Shopify users write it: undefined names are blank, ids and money stay exact, and a
 //! value cannot change the structure of the text that it is put into.
 //!
-//! The `liquid` library parses templates and evaluates their expressions. `syntax` respells what its
-//! grammar lacks, `tags` and `filters` plug into it, and `runtime` answers its look-ups.
+//! `syntax` reads a source once, into a tree. `render` walks that tree, with the values of `value`
+//! and the filters of `filters`, and `escape` fits what it prints to the place where it lands.
 
 mod dates;
 mod error;
@@ -12,11 +12,10 @@ mod json_template;
 mod lazy_json;
 mod limits;
 mod program;
-mod runtime;
+mod render;
 mod scope;
 mod script;
 mod syntax;
-mod tags;
 mod template;
 mod value;
 mod zone;
@@ -28,7 +27,7 @@ pub use json_template::JsonTemplate;
 pub use lazy_json::LazyJson;
 pub use scope::{Gap, Scope, step_in};
 pub use script::{ActionTag, Script, ScriptHost};
-pub use syntax::{paths_read, resolved_paths_read, whole_paths_read};
+pub use syntax::{paths_read, rename_steps, resolved_paths_read, whole_paths_read};
 pub use template::Template;
 pub use value::text_of;
 pub use zone::Zone;

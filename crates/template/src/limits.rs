@@ -1,6 +1,6 @@
 //! The bounds that keep any template, on any data, from exhausting time, memory or the stack.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::error::{Result, fail};
 
@@ -20,6 +20,13 @@ pub const NESTING: usize = 30;
 pub const DATA_DEPTH: usize = 200;
 /// Not counting the time that a script waits for its host.
 pub const TIME: Duration = Duration::from_secs(10);
+
+pub fn check_time(deadline: Instant) -> Result<()> {
+    if Instant::now() > deadline {
+        return fail(format!("The Liquid took longer than the limit of {} seconds", TIME.as_secs()));
+    }
+    Ok(())
+}
 
 pub fn check_size(bytes: usize) -> Result<()> {
     if bytes > VALUE_BYTES {

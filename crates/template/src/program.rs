@@ -6,83 +6,75 @@ use std::sync::Arc;
 use serde::de::{self, Visitor};
 use serde_json::Value;
 
-use crate::error::Result;
-use crate::runtime::{Rendering, state};
-use crate::syntax::{self, Compiled, Outline};
+use crate::error::{Result, problem};
+use crate::limits::{MB, SOURCE_BYTES};
+use crate::render::Rendering;
+use crate::syntax::tree::{Expression, Kind, Node, Tree};
+use crate::syntax::{self, Dialect};
 use crate::{Escape, Scope, ScriptHost, TemplateError};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    Template,
-    Script,
-}
 
 #[derive(Clone, Default)]
 pub struct Program {
     source: Arc<str>,
     /// Absent when the source holds no Liquid.
-    compiled: Option<Arc<Compiled>>,
+    tree: Option<Arc<Tree>>,
 }
 
 impl Program {
     pub fn compile(source: &str, dialect: Dialect) -> Result<Self, TemplateError> {
-        let has_liquid = source.contains("{{") || source.contains("{%");
-        let compiled = has_liquid.then(|| syntax::compile(source, dialect)).transpose()?;
-        Ok(Self { source: source.into(), compiled: compiled.map(Arc::new) })
+        if !source.contains("{{") && !source.contains("{%") {
+            return Ok(Self { source: source.into(), tree: None });
+        }
+        if source.len() > SOURCE_BYTES {
+            let cause = format!("The Liquid is longer than the limit of {} MB", SOURCE_BYTES / MB);
+            return Err(TemplateError::new(&problem(cause)));
+        }
+        match syntax::parse(source, dialect) {
+            Tree { mistake: Some(mistake), .. } => Err(mistake),
+            tree => Ok(Self { source: source.into(), tree: Some(Arc::new(tree)) }),
+        }
     }
 
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    pub fn is_literal(&self) -> bool {
-        self.compiled.is_none()
+    pub fn tree(&self) -> Option<&Tree> {
+        self.tree.as_deref()
     }
 
-    pub fn is_one_value(&self) -> bool {
-        self.compiled.as_ref().is_some_and(|compiled| compiled.only_output.is_some())
-    }
-
-    pub fn outline(&self) -> &Outline {
-        static NOTHING: Outline = Outline::new();
-        self.compiled.as_ref().map_or(&NOTHING, |compiled| &compiled.outline)
+    /// Present when the source is exactly one `{{ … }}`.
+    pub fn only_output(&self) -> Option<&Expression> {
+        let [Node { kind: Kind::Output(value), .. }] = &self.tree()?.nodes[..] else { return None };
+        value.as_ref().filter(|_| self.source.starts_with("{{") && self.source.ends_with("}}"))
     }
 
     pub fn render(
         &self,
         scope: &Scope,
         escape: Option<Escape>,
-        host: Option<Arc<dyn ScriptHost>>,
+        host: Option<&dyn ScriptHost>,
     ) -> Result<String, TemplateError> {
-        let Some(compiled) = &self.compiled else {
-            return Ok(self.source.to_string());
-        };
-        let rendering = Rendering::new(scope, &compiled.outline, escape, host);
-        let text = compiled.body.run(&rendering).and_then(|()| state(&rendering).output.finish());
-        self.placed(text, &rendering)
+        let Some(tree) = self.tree() else { return Ok(self.source.to_string()) };
+        let mut rendering = Rendering::new(&self.source, tree, scope, escape, host);
+        let text = rendering.run(&tree.nodes).and_then(|_| rendering.output.finish());
+        text.map_err(|problem| TemplateError::at(&problem, &self.source, rendering.offset))
     }
 
     pub fn has_blank_part(&self, scope: &Scope) -> bool {
-        let Some(compiled) = &self.compiled else { return false };
-        let rendering = Rendering::new(scope, &compiled.outline, None, None);
-        compiled.body.run(&rendering).ok();
-        let (state, provides_for_null) =
-            (state(&rendering), ["default", "{%"].iter().any(|it| self.source.contains(it)));
-        state.output.has_blank_value || (state.has_read_null.get() && !provides_for_null)
+        let Some(tree) = self.tree() else { return false };
+        let mut rendering = Rendering::new(&self.source, tree, scope, None, None);
+        rendering.run(&tree.nodes).ok();
+        let provides_for_null = ["default", "{%"].iter().any(|it| self.source.contains(it));
+        rendering.output.has_blank_value || (rendering.has_read_null && !provides_for_null)
     }
 
     pub fn value(&self, scope: &Scope) -> Result<Value, TemplateError> {
-        let Some(expression) = self.compiled.as_ref().and_then(|compiled| compiled.only_output.as_ref()) else {
+        let Some((tree, expression)) = self.tree().zip(self.only_output()) else {
             return self.render(scope, None, None).map(Value::String);
         };
-        let outline = Arc::default();
-        let rendering = Rendering::new(scope, &outline, None, None);
-        let value = expression.evaluate(&rendering).and_then(|datum| datum.to_json());
-        self.placed(value, &rendering)
-    }
-
-    fn placed<T>(&self, result: Result<T>, rendering: &Rendering) -> Result<T, TemplateError> {
-        result.map_err(|error| TemplateError::at(&error, &self.source, state(rendering).offset))
+        let value = Rendering::new(&self.source, tree, scope, None, None).evaluate(expression);
+        value.and_then(|datum| datum.to_json()).map_err(|problem| TemplateError::at(&problem, &self.source, 0))
     }
 }
 

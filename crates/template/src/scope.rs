@@ -1,7 +1,7 @@
 //! The names that a template can read.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
@@ -11,10 +11,12 @@ use serde_json::Value;
 
 use crate::LazyJson;
 use crate::error::{self, problem};
-use crate::runtime::written_path;
+use crate::syntax::is_name_character;
 use crate::value::{Datum, Object};
 
 const MOST_UNDEFINED: usize = 50;
+/// A longer key can only have come from data, which a list of names should not repeat.
+const LONGEST_KEY_REPORTED: usize = 100;
 
 pub(crate) type Names = Arc<IndexMap<Arc<str>, Arc<Value>>>;
 
@@ -73,7 +75,7 @@ impl Scope {
 
     /// Compares with what `set_event` was given, which is parsed once however often this is asked.
     pub fn event_is(&self, value: &Value) -> bool {
-        self.event.as_ref().is_some_and(|event| event.whole().is_ok_and(|whole| *whole == *value))
+        self.event.as_ref().is_some_and(|event| event.whole().is_ok_and(|whole| **whole == *value))
     }
 
     /// Sets `steps.<id>`.
@@ -86,7 +88,7 @@ impl Scope {
         let (root, rest) = match path {
             ["steps", id, rest @ ..] => (self.steps.get(*id).cloned(), rest),
             [name, rest @ ..] if self.names.contains_key(*name) => (self.names.get(*name).cloned(), rest),
-            ["event", rest @ ..] => (self.event.as_ref().and_then(|event| event.whole().ok()), rest),
+            ["event", rest @ ..] => (self.event.as_ref().and_then(|event| event.whole().ok().cloned()), rest),
             _ => return,
         };
         let Some(mut root) = root.map(Arc::unwrap_or_clone) else { return };
@@ -157,33 +159,37 @@ impl Scope {
     }
 
     /// Goes some way along a path, and returns what is there and the keys that are left.
-    pub(crate) fn enter<'k>(&self, name: &str, keys: &'k [Datum]) -> error::Result<(Option<Datum>, &'k [Datum])> {
+    pub(crate) fn enter<'k, 'd>(
+        &self,
+        name: &str,
+        keys: &'k [Datum<'d>],
+    ) -> error::Result<(Option<Datum<'_>>, &'k [Datum<'d>])> {
         let unreadable = |error| problem(format!("The event cannot be read: {error}"));
         if let Some(known) = self.known_of_lost_answer(name, keys).or_else(|| self.placeholder(name, keys)) {
             return Ok((Some(known), &[]));
         }
         let found = match (self.names.get(name), &self.event) {
-            (Some(value), _) => Some(Datum::shared(value.clone())),
+            (Some(value), _) => Some(Datum::stored(value)),
             (None, Some(event)) if name == "event" => {
                 if let [Datum::Text(field), rest @ ..] = keys
                     && let Some(value) = event.field(field).map_err(unreadable)?
                 {
-                    return Ok((Some(Datum::shared(value)), rest));
+                    return Ok((Some(Datum::stored(value)), rest));
                 }
-                Some(Datum::shared(event.whole().map_err(unreadable)?))
+                Some(Datum::stored(event.whole().map_err(unreadable)?))
             }
-            (None, _) => (name == "steps").then(|| Datum::Object(Object::Named(self.steps.clone()))),
+            (None, _) => (name == "steps").then(|| Datum::Object(Object::Named(&self.steps))),
         };
         Ok((found, keys))
     }
 
-    fn known_of_lost_answer(&self, name: &str, keys: &[Datum]) -> Option<Datum> {
+    fn known_of_lost_answer(&self, name: &str, keys: &[Datum]) -> Option<Datum<'_>> {
         let ("steps", [Datum::Text(step), Datum::Text(first), rest @ ..]) = (name, keys) else { return None };
         let output = self.steps.get(&**step).filter(|_| self.lost_answers.contains(&**step))?;
-        Some(Datum::shared(Arc::new(output.get(written_path(first, rest))?.clone())))
+        Some(Datum::stored(output.get(written_path(first, rest))?))
     }
 
-    fn placeholder(&self, name: &str, keys: &[Datum]) -> Option<Datum> {
+    fn placeholder(&self, name: &str, keys: &[Datum]) -> Option<Datum<'_>> {
         let ("steps", [Datum::Text(step), rest @ ..]) = (name, keys) else { return None };
         let title = self.held_back.get(&**step)?;
         self.guessed.lock().get_or_insert_with(|| title.clone());
@@ -206,6 +212,21 @@ impl Scope {
             gaps.push(Gap { path, is_in_nothing });
         }
     }
+}
+
+pub(crate) fn written_path(name: &str, keys: &[Datum]) -> String {
+    let mut path = if name.len() > LONGEST_KEY_REPORTED { "[…]" } else { name }.to_owned();
+    for key in keys {
+        // Writing to a string cannot fail.
+        let _ = match key {
+            Datum::Number(index) => write!(path, "[{index}]"),
+            Datum::Text(key) if key.len() > LONGEST_KEY_REPORTED => write!(path, "[…]"),
+            Datum::Text(key) if !key.is_empty() && key.chars().all(is_name_character) => write!(path, ".{}", &**key),
+            Datum::Text(key) => write!(path, "[\"{}\"]", &**key),
+            _ => write!(path, "[…]"),
+        };
+    }
+    path
 }
 
 /// The step whose output a path leads into.

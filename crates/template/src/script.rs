@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::program::{Dialect, Program, written_as_source};
+use crate::program::{Program, written_as_source};
+use crate::syntax::Dialect;
 use crate::{Scope, TemplateError};
 
 /// Carries out a script's `query` and `action` tags. An error ends the script.
@@ -38,7 +39,7 @@ impl Script {
 
     /// Returns what the script printed. Blocks for as long as `host` does.
     pub fn run(&self, scope: &Scope, host: Arc<dyn ScriptHost>) -> Result<String, TemplateError> {
-        self.0.render(scope, None, Some(host))
+        self.0.render(scope, None, Some(&*host))
     }
 
     pub fn has_actions(&self) -> bool {
@@ -47,11 +48,11 @@ impl Script {
 
     /// Each `action` tag, in order, whether or not a run would reach it.
     pub fn actions(&self) -> &[ActionTag] {
-        &self.0.outline().actions
+        self.0.tree().map_or(&[], |tree| &tree.actions)
     }
 
     /// The GraphQL of each `query` tag, in order, whether or not a run would reach it.
     pub fn query_documents(&self) -> &[String] {
-        &self.0.outline().queries
+        self.0.tree().map_or(&[], |tree| &tree.queries)
     }
 }

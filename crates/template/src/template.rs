@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::program::{Dialect, Program, written_as_source};
+use crate::program::{Program, written_as_source};
+use crate::syntax::Dialect;
 use crate::{Escape, Scope, TemplateError};
 
 /// Text with Liquid in it, checked when it is read. Cheap to clone.
@@ -22,12 +23,12 @@ impl Template {
 
     /// Whether there is no Liquid in it, so that it renders as its source.
     pub fn is_literal(&self) -> bool {
-        self.0.is_literal()
+        self.0.tree().is_none()
     }
 
     /// Whether the source is exactly one `{{ … }}`.
     pub fn is_one_value(&self) -> bool {
-        self.0.is_one_value()
+        self.0.only_output().is_some()
     }
 
     pub fn render(&self, scope: &Scope) -> Result<String, TemplateError> {

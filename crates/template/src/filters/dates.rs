@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use chrono::{DateTime, FixedOffset, Month, Months, NaiveDate, SecondsFormat, TimeDelta, TimeZone};
 use reprise_model::spelling::{self, Unclear};
 
-use super::{Call, Filter};
+use super::{Call, Filter, Made};
 use crate::dates::{has_four_digit_year, parse_date};
 use crate::error::{Result, unclear};
 use crate::limits::check_size;
@@ -28,7 +28,7 @@ fn moment(call: &Call) -> Result<Option<DateTime<FixedOffset>>> {
         }
         Datum::Number(Number::Whole(seconds)) => (*seconds).try_into().ok().and_then(from_seconds),
         Datum::Text(text) if text.eq_ignore_ascii_case("now") || text.eq_ignore_ascii_case("today") => {
-            Some(call.state.scope.now().fixed_offset())
+            Some(call.scope.now().fixed_offset())
         }
         Datum::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => text.parse().ok().and_then(from_seconds),
         Datum::Text(text) => match parse_date(text).map_err(unclear)? {
@@ -54,7 +54,7 @@ fn is_meant_as_date(text: &str) -> bool {
 }
 
 /// As on Shopify, what is not a date passes through unchanged.
-fn date(call: &Call) -> Result<Datum> {
+fn date<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let format = call.text_argument(0)?;
     let zone = match &*call.text_argument(1)? {
         "" => None,
@@ -69,7 +69,7 @@ fn date(call: &Call) -> Result<Datum> {
 }
 
 /// Ruby's directives, by way of chrono's. One that neither knows is printed as it stands.
-fn strftime(date: &DateTime<impl TimeZone<Offset: Display>>, format: &str) -> Result<Datum> {
+fn strftime(date: &DateTime<impl TimeZone<Offset: Display>>, format: &str) -> Made {
     let mut printed = String::new();
     let mut rest = format;
     while let Some((before, after)) = rest.split_once('%') {
@@ -95,7 +95,7 @@ fn strftime(date: &DateTime<impl TimeZone<Offset: Display>>, format: &str) -> Re
 }
 
 /// Keeps the input's offset, so a day is always 24 hours.
-fn shift(call: &Call, direction: i64) -> Result<Datum> {
+fn shift(call: &Call, direction: i64) -> Made {
     const LENGTH: &str = "a length of time such as \"1 day\" or \"3 hours\"";
     let length = call.text_argument(0)?.to_lowercase();
     let Some((Ok(count), unit)) =

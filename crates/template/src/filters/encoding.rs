@@ -3,13 +3,12 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE, URL_SAFE_NO_PAD};
 use hmac::{EagerHash, Hmac, KeyInit, Mac};
-use liquid_lib::stdlib;
 use md5::Md5;
+use percent_encoding::percent_decode_str;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
-use super::{Call, Filter, stock};
-use crate::error::Result;
+use super::{Call, Filter, Made};
 use crate::escape::{escape_html, percent_encode};
 use crate::value::{Datum, Encoding};
 
@@ -28,11 +27,11 @@ pub(super) const FILTERS: &[Filter] = &[
     Filter("raw", 0..=0, |call| Ok(Datum::encoded(&call.text()?, Encoding::TrustedHtml))),
     Filter("sha1", 0..=0, hash::<Sha1>),
     Filter("sha256", 0..=0, hash::<Sha256>),
-    Filter("url_decode", 0..=0, |call| stock(stdlib::UrlDecode, call)),
+    Filter("url_decode", 0..=0, url_decode),
     Filter("url_encode", 0..=0, url_encode),
 ];
 
-fn decode_base64(call: &Call, alphabet: &impl Engine) -> Result<Datum> {
+fn decode_base64(call: &Call, alphabet: &impl Engine) -> Made {
     let bytes = alphabet.decode(call.text()?.trim_end_matches('=')).ok();
     match bytes.and_then(|bytes| String::from_utf8(bytes).ok()) {
         Some(text) => Ok(text.into()),
@@ -40,7 +39,7 @@ fn decode_base64(call: &Call, alphabet: &impl Engine) -> Result<Datum> {
     }
 }
 
-fn escape_once(call: &Call) -> Result<Datum> {
+fn escape_once(call: &Call) -> Made {
     let starts_reference = |after: &str| {
         let name = after.strip_prefix('#').unwrap_or(after);
         let rest = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
@@ -56,7 +55,7 @@ fn escape_once(call: &Call) -> Result<Datum> {
     Ok(Datum::encoded(&escaped, Encoding::EscapedHtml))
 }
 
-fn newline_to_br(call: &Call) -> Result<Datum> {
+fn newline_to_br(call: &Call) -> Made {
     let encoding = match call.input.encoding() {
         Some(html @ (Encoding::EscapedHtml | Encoding::TrustedHtml)) => html,
         _ => Encoding::LineBreaks,
@@ -64,15 +63,20 @@ fn newline_to_br(call: &Call) -> Result<Datum> {
     Ok(Datum::encoded(&call.text()?.replace("\r\n", "\n").replace('\n', "<br />\n"), encoding))
 }
 
-fn url_encode(call: &Call) -> Result<Datum> {
+fn url_decode(call: &Call) -> Made {
+    let text = call.text()?.replace('+', " ");
+    percent_decode_str(&text).decode_utf8().map_or_else(|_| call.needs("valid text"), |text| Ok((*text).into()))
+}
+
+fn url_encode(call: &Call) -> Made {
     Ok(Datum::encoded(&percent_encode(&call.text()?).replace("%20", "+"), Encoding::Percent))
 }
 
-fn hash<D: Digest>(call: &Call) -> Result<Datum> {
+fn hash<D: Digest>(call: &Call) -> Made {
     Ok(hex::encode(D::digest(call.text()?.as_bytes())).into())
 }
 
-fn sign<D: EagerHash>(call: &Call) -> Result<Datum> {
+fn sign<D: EagerHash>(call: &Call) -> Made {
     let Ok(mac) = Hmac::<D>::new_from_slice(call.text_argument(0)?.as_bytes()) else { return call.needs("a key") };
     Ok(hex::encode(mac.chain_update(call.text()?.as_bytes()).finalize().into_bytes()).into())
 }

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::{Call, Filter};
+use super::{Call, Filter, Made};
 use crate::error::Result;
-use crate::limits::check_size;
+use crate::limits::{check_size, check_time};
 use crate::value::{Datum, List, Number, Operation};
 
 pub(super) const FILTERS: &[Filter] = &[
@@ -29,18 +29,18 @@ pub(super) const FILTERS: &[Filter] = &[
     Filter("where", 1..=2, |call| select(call, true)),
 ];
 
-fn list(items: impl IntoIterator<Item = Datum>) -> Result<Datum> {
+fn list<'a>(items: impl IntoIterator<Item = Datum<'a>>) -> Result<Datum<'a>> {
     List::collect(items).map(Datum::List)
 }
 
-fn item<K>((_, item): (K, Datum)) -> Datum {
+fn item<K>((_, item): (K, Datum<'_>)) -> Datum<'_> {
     item
 }
 
 /// The property that the first argument names. As on Shopify, text "has" any part of itself, and
 /// nil, true and false give `None`.
-fn property(call: &Call, item: &Datum) -> Result<Option<Datum>> {
-    call.state.check_time()?;
+fn property<'a>(call: &Call<'a>, item: &Datum<'a>) -> Result<Option<Datum<'a>>> {
+    check_time(call.deadline)?;
     let name = call.argument(0);
     let found = match (item, &name) {
         (Datum::Object(object), Datum::Text(name)) => return Ok(Some(object.get(name).unwrap_or_default())),
@@ -54,9 +54,9 @@ fn property(call: &Call, item: &Datum) -> Result<Option<Datum>> {
 }
 
 /// Each item after its key: the property that is named, or else the item itself.
-fn keyed(call: &Call) -> Result<Vec<(Datum, Datum)>> {
+fn keyed<'a>(call: &Call<'a>) -> Result<Vec<(Datum<'a>, Datum<'a>)>> {
     let by_property = !call.argument(0).is_nil();
-    let with_key = |item: Datum| {
+    let with_key = |item: Datum<'a>| {
         let key = if by_property { property(call, &item)?.unwrap_or_default() } else { item.clone() };
         Ok((key, item))
     };
@@ -72,7 +72,7 @@ fn matches(call: &Call, item: &Datum) -> Result<Option<bool>> {
     }
 }
 
-fn select(call: &Call, wanted: bool) -> Result<Datum> {
+fn select<'a>(call: &Call<'a>, wanted: bool) -> Result<Datum<'a>> {
     let mut selected = Vec::new();
     for item in call.input.flattened()? {
         match matches(call, &item)? {
@@ -84,7 +84,7 @@ fn select(call: &Call, wanted: bool) -> Result<Datum> {
     list(selected)
 }
 
-fn find(call: &Call, otherwise: Datum, found: fn(usize, Datum) -> Datum) -> Result<Datum> {
+fn find<'a>(call: &Call<'a>, otherwise: Datum<'a>, found: fn(usize, Datum<'a>) -> Datum<'a>) -> Result<Datum<'a>> {
     for (index, item) in call.input.flattened()?.into_iter().enumerate() {
         match matches(call, &item)? {
             Some(true) => return Ok(found(index, item)),
@@ -95,18 +95,18 @@ fn find(call: &Call, otherwise: Datum, found: fn(usize, Datum) -> Datum) -> Resu
     Ok(otherwise)
 }
 
-fn map(call: &Call) -> Result<Datum> {
+fn map<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let items = call.input.flattened()?;
     let values = items.iter().map(|item| Ok(property(call, item)?.unwrap_or_default()));
     list(values.collect::<Result<Vec<_>>>()?)
 }
 
-fn concat(call: &Call) -> Result<Datum> {
+fn concat<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let Datum::List(more) = call.argument(0) else { return call.needs("a list to add") };
     list(call.input.flattened()?.into_iter().chain(more.iter()))
 }
 
-fn join(call: &Call) -> Result<Datum> {
+fn join(call: &Call) -> Made {
     let separator = call.text_argument_or(0, " ")?;
     let mut joined = String::new();
     for (index, item) in call.input.flattened()?.iter().enumerate() {
@@ -116,7 +116,7 @@ fn join(call: &Call) -> Result<Datum> {
     Ok(joined.into())
 }
 
-fn slice(call: &Call) -> Result<Datum> {
+fn slice<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let start = call.whole_argument_or(0, 0)?;
     let length = if call.argument(1).is_nil() { 1 } else { call.whole_argument_or(1, 1)? };
     let span = |size: usize| {
@@ -133,11 +133,11 @@ fn slice(call: &Call) -> Result<Datum> {
 }
 
 /// Sorts by `read` of each key, with items whose key is nil last. `None` if a key cannot be read.
-fn sorted<K>(
-    items: &[(Datum, Datum)],
+fn sorted<'a, K>(
+    items: &[(Datum<'a>, Datum<'a>)],
     read: impl Fn(&Datum) -> Option<K>,
     compare: impl Fn(&K, &K) -> Ordering,
-) -> Option<Vec<Datum>> {
+) -> Option<Vec<Datum<'a>>> {
     let (missing, present): (Vec<_>, Vec<_>) = items.iter().partition(|(key, _)| key.is_nil());
     let mut present = present.into_iter().map(|(key, item)| Some((read(key)?, item))).collect::<Option<Vec<_>>>()?;
     present.sort_by(|(left, _), (right, _)| compare(left, right));
@@ -145,7 +145,7 @@ fn sorted<K>(
     Some(present.chain(missing.into_iter().map(|(_, item)| item)).cloned().collect())
 }
 
-fn sort(call: &Call) -> Result<Datum> {
+fn sort<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let items = keyed(call)?;
     // Bare digits alone sort as text, as on Shopify.
     let has_amounts = items.iter().any(|(key, _)| matches!(key.amount_in_text(), Ok(Some(_))));
@@ -158,12 +158,12 @@ fn sort(call: &Call) -> Result<Datum> {
     }
 }
 
-fn sort_natural(call: &Call) -> Result<Datum> {
+fn sort_natural<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let folded = |key: &Datum| Some(key.text().ok()?.to_lowercase());
     sorted(&keyed(call)?, folded, String::cmp).map_or_else(|| call.needs("values that can be read as text"), list)
 }
 
-fn sum(call: &Call) -> Result<Datum> {
+fn sum(call: &Call) -> Made {
     let mut total = Number::Whole(0);
     for (key, _) in keyed(call)? {
         for value in key.flattened()? {
@@ -173,7 +173,7 @@ fn sum(call: &Call) -> Result<Datum> {
     Ok(total.into())
 }
 
-fn uniq(call: &Call) -> Result<Datum> {
+fn uniq<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
     let mut seen = HashSet::new();
     let mut unique = Vec::new();
     for (key, item) in keyed(call)? {

@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 
 use rust_decimal::RoundingStrategy;
 
-use super::{Call, Filter};
-use crate::error::Result;
-use crate::value::{Datum, Operation};
+use super::{Call, Filter, Made};
+use crate::value::Operation;
 
 pub(super) const FILTERS: &[Filter] = &[
     Filter("abs", 0..=0, |call| Ok(call.input.number()?.abs().into())),
@@ -22,16 +21,16 @@ pub(super) const FILTERS: &[Filter] = &[
     Filter("times", 1..=1, |call| calculate(call, Operation::Multiply)),
 ];
 
-fn calculate(call: &Call, operation: Operation) -> Result<Datum> {
+fn calculate(call: &Call, operation: Operation) -> Made {
     Ok(call.input.number()?.apply(operation, call.argument(0).number()?)?.into())
 }
 
-fn round(call: &Call, strategy: RoundingStrategy) -> Result<Datum> {
+fn round(call: &Call, strategy: RoundingStrategy) -> Made {
     let places = call.argument(0).number()?.truncated()?;
     Ok(call.input.number()?.rounded(places, strategy)?.into())
 }
 
-fn bound(call: &Call, beyond: Ordering) -> Result<Datum> {
+fn bound(call: &Call, beyond: Ordering) -> Made {
     let (value, limit) = (call.input.number()?, call.argument(0).number()?);
     Ok(if value.compare(limit) == beyond { limit } else { value }.into())
 }

@@ -1,4 +1,4 @@
-//! The filters, and the plugin through which the library calls them.
+//! The filters. Each group has a table, with one line for each filter.
 
 mod dates;
 mod encoding;
@@ -8,41 +8,70 @@ mod money;
 mod text;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::time::Instant;
 
-use liquid_core::parser::{FilterArguments, ParameterReflection};
-use liquid_core::{Expression, FilterReflection, Language, ParseFilter, Runtime, Value, ValueView};
-
-use crate::error::{Result, fail};
-use crate::limits::check_size;
-use crate::runtime::{State, state};
+use crate::Scope;
+use crate::error::{Result, fail, problem};
+use crate::limits::{check_size, check_time};
 use crate::value::{Datum, Number, Text};
 
-/// The only named argument that any filter takes.
-const ALLOW_FALSE: &str = "allow_false";
+const GROUPS: [&[Filter]; 6] =
+    [text::FILTERS, lists::FILTERS, maths::FILTERS, encoding::FILTERS, dates::FILTERS, money::FILTERS];
 
 /// A filter's name, how many arguments it takes, and what it does.
-#[derive(Clone, Debug)]
-struct Filter(&'static str, RangeInclusive<usize>, fn(&Call) -> Result<Datum>);
+pub struct Filter(&'static str, RangeInclusive<usize>, for<'a> fn(&Call<'a>) -> Result<Datum<'a>>);
 
-/// One use of a filter.
-struct Call<'a> {
-    name: &'static str,
-    input: Datum,
-    arguments: Vec<Datum>,
-    allow_false: bool,
-    state: &'a State,
+/// What a filter gives if it keeps no part of its input.
+type Made = Result<Datum<'static>>;
+
+impl Filter {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = GROUPS.into_iter().flatten().find(|filter| filter.0 == name);
+        found.ok_or_else(|| problem(format!("There is no filter named \"{name}\"")))
+    }
+
+    pub fn check_count(&self, given: usize) -> Result<()> {
+        let Self(name, takes, _) = self;
+        let count = match (*takes.start(), *takes.end()) {
+            _ if takes.contains(&given) => return Ok(()),
+            (0, 0) => "no values".to_owned(),
+            (1, 1) => "1 value".to_owned(),
+            (0, 1) => "at most 1 value".to_owned(),
+            (0, most) => format!("at most {most} values"),
+            (least, most) if least == most => format!("{most} values"),
+            (least, most) => format!("{least} or {most} values"),
+        };
+        fail(format!("The filter \"{name}\" takes {count} after its name, but has {given}"))
+    }
 }
 
-impl Call<'_> {
+/// One use of a filter.
+pub struct Call<'a> {
+    pub filter: &'static Filter,
+    pub input: Datum<'a>,
+    pub arguments: Vec<Datum<'a>>,
+    pub allow_false: bool,
+    pub scope: &'a Scope,
+    pub deadline: Instant,
+}
+
+impl<'a> Call<'a> {
+    pub fn apply(&self) -> Result<Datum<'a>> {
+        check_time(self.deadline)?;
+        let output = (self.filter.2)(self)?;
+        if let Datum::Text(Text::Made(text, _)) = &output {
+            check_size(text.len())?;
+        }
+        Ok(output)
+    }
+
     fn text(&self) -> Result<Cow<'_, str>> {
         self.input.text()
     }
 
     /// Nil when it was not given.
-    fn argument(&self, index: usize) -> Datum {
+    fn argument(&self, index: usize) -> Datum<'a> {
         self.arguments.get(index).cloned().unwrap_or_default()
     }
 
@@ -63,115 +92,6 @@ impl Call<'_> {
     }
 
     fn needs<T>(&self, what: &str) -> Result<T> {
-        fail(format!("The filter \"{}\" needs {what}", self.name))
-    }
-}
-
-/// A language of all the filters and no tags.
-pub fn language() -> &'static Language {
-    static LANGUAGE: LazyLock<Language> = LazyLock::new(|| {
-        let mut language = Language::empty();
-        let groups = [text::FILTERS, lists::FILTERS, maths::FILTERS, encoding::FILTERS, dates::FILTERS, money::FILTERS];
-        for filter in groups.into_iter().flatten() {
-            language.filters.register(filter.0.to_owned(), Box::new(filter.clone()));
-        }
-        language
-    });
-    &LANGUAGE
-}
-
-pub fn exists(name: &str) -> bool {
-    language().filters.get(name).is_some()
-}
-
-/// Applies one of the library's own text filters.
-fn stock(filter: impl ParseFilter, call: &Call) -> Result<Datum> {
-    let none = FilterArguments { positional: Box::new(std::iter::empty()), keyword: Box::new(std::iter::empty()) };
-    let input = Value::scalar(call.text()?.into_owned());
-    match filter.parse(none)?.evaluate(&input, &liquid_core::runtime::RuntimeCore::new()) {
-        Ok(output) => Ok(output.to_kstr().as_str().into()),
-        Err(_) => call.needs("valid text"),
-    }
-}
-
-impl ParseFilter for Filter {
-    fn parse(&self, given: FilterArguments) -> Result<Box<dyn liquid_core::Filter>> {
-        let Self(name, takes, _) = self;
-        let arguments: Vec<_> = given.positional.collect();
-        if !takes.contains(&arguments.len()) {
-            let count = match (*takes.start(), *takes.end()) {
-                (0, 0) => "no values".to_owned(),
-                (1, 1) => "1 value".to_owned(),
-                (0, 1) => "at most 1 value".to_owned(),
-                (0, most) => format!("at most {most} values"),
-                (least, most) if least == most => format!("{most} values"),
-                (least, most) => format!("{least} or {most} values"),
-            };
-            return fail(format!("The filter \"{name}\" takes {count} after its name, but has {}", arguments.len()));
-        }
-        let mut allow_false = None;
-        for (option, value) in given.keyword {
-            if (*name, option) != ("default", ALLOW_FALSE) {
-                return fail(format!("The filter \"{name}\" has no option named \"{option}\""));
-            }
-            allow_false = Some(value);
-        }
-        Ok(Box::new(Applied { filter: self.clone(), arguments, allow_false }))
-    }
-
-    fn reflection(&self) -> &dyn FilterReflection {
-        self
-    }
-}
-
-impl FilterReflection for Filter {
-    fn name(&self) -> &str {
-        self.0
-    }
-
-    fn description(&self) -> &str {
-        ""
-    }
-
-    fn positional_parameters(&self) -> &'static [ParameterReflection] {
-        &[]
-    }
-
-    fn keyword_parameters(&self) -> &'static [ParameterReflection] {
-        &[]
-    }
-}
-
-#[derive(Debug)]
-struct Applied {
-    filter: Filter,
-    arguments: Vec<Expression>,
-    allow_false: Option<Expression>,
-}
-
-impl liquid_core::Filter for Applied {
-    fn evaluate(&self, input: &dyn ValueView, runtime: &dyn Runtime) -> Result<Value> {
-        let evaluate = |expression: &Expression| {
-            let value = expression.evaluate(runtime)?;
-            Ok(state(runtime).receive(value.as_view()))
-        };
-        let input = state(runtime).receive(input);
-        let arguments = self.arguments.iter().map(evaluate).collect::<Result<_>>()?;
-        let allow_false = self.allow_false.as_ref().map(evaluate).transpose()?.is_some_and(|value| value.is_truthy());
-
-        let Filter(name, _, apply) = self.filter;
-        let mut state = state(runtime);
-        state.check_time()?;
-        let output = apply(&Call { name, input, arguments, allow_false, state: &state })?;
-        if let Datum::Text(Text::Made(text, _)) = &output {
-            check_size(text.len())?;
-        }
-        Ok(state.send(output))
-    }
-}
-
-impl fmt::Display for Applied {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.filter.0)
+        fail(format!("The filter \"{}\" needs {what}", self.filter.0))
     }
 }

@@ -3,7 +3,7 @@
 use reprise_model::{currency, spelling};
 use rust_decimal::RoundingStrategy;
 
-use super::{Call, Filter};
+use super::{Call, Filter, Made};
 use crate::error::Result;
 use crate::value::Datum;
 
@@ -24,14 +24,14 @@ enum Style {
 fn currency_code(call: &Call) -> Result<String> {
     let own = |key: &str| call.input.member(&key.into());
     let path = ["currency".into()];
-    let (entered, rest) = call.state.scope.enter("event", &path)?;
+    let (entered, rest) = call.scope.enter("event", &path)?;
     let of_event = rest.iter().fold(entered, |parent, key| parent?.member(key));
     let candidates = [Some(call.argument(0)), own("currencyCode"), own("currency_code"), of_event];
     let code = candidates.into_iter().flatten().find(|code| matches!(code, Datum::Text(_)) && !code.is_blank());
     Ok(code.unwrap_or_default().text()?.to_uppercase())
 }
 
-fn print(call: &Call, style: Style) -> Result<Datum> {
+fn print(call: &Call, style: Style) -> Made {
     let amount = call.input.member(&"amount".into()).unwrap_or_else(|| call.input.clone());
     if amount.is_blank() {
         return Ok(Datum::Nil);

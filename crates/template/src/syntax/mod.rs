@@ -1,15 +1,16 @@
-//! From source to something that runs.
+//! From a source to its tree, and what the tree tells without being run.
 //!
-//! The library's grammar is narrower than Shopify's, and panics or overflows the stack on some
-//! input. So `pieces` sets literal text aside, `respell` rewrites each tag in words that the grammar
-//! takes, and only then does `compiler` have the library parse the whole.
+//! `pieces` tells tags from literal text, `tokens` and `markup` read the inside of a tag, and
+//! `parser` nests the tags. Reading goes on past a mistake, because the editor asks about sources
+//! that are still being typed.
 
-mod arguments;
-mod compiler;
+mod markup;
 mod names;
+mod parser;
 mod pieces;
-pub mod respell;
+mod tokens;
+pub mod tree;
 
-pub use arguments::{Arguments, Expression};
-pub use compiler::{Block, Body, Compiled, Outline, compile};
-pub use names::{paths_read, resolved_paths_read, whole_paths_read};
+pub use names::{paths_read, rename_steps, resolved_paths_read, whole_paths_read};
+pub use parser::{ACTION_RESULT, Dialect, parse};
+pub use tokens::is_name_character;

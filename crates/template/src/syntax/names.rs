@@ -2,77 +2,90 @@
 
 use std::collections::HashMap;
 
-use super::pieces;
+use super::tree::{Expression, Node, Part, Path, Term, walk};
+use super::{Dialect, is_name_character, parse};
 
+/// Keeps a variable that is assigned a part of itself again and again from growing without end.
 const DEEPEST: usize = 20;
 
-/// Each `name.member` or `name["member"]` that begins a path, in order. A source that cannot be read has none.
+/// Each `name.member` or `name["member"]` that begins a path, in order. A source whose tags cannot be told from its
+/// text has none.
 pub fn paths_read(source: &str) -> Vec<(&str, &str)> {
     whole_paths_read(source).iter().map(|path| (path[0], path[1])).collect()
 }
 
 /// Those paths, each as its two or more names, up to the first that is only known when it runs.
 pub fn whole_paths_read(source: &str) -> Vec<Vec<&str>> {
-    let pieces = pieces::cut(source).unwrap_or_default();
-    pieces.iter().filter_map(|piece| piece.tag).flat_map(|tag| paths_in(tag.markup)).collect()
-}
-
-/// Likewise, with each variable of a `for` or an `assign` replaced by the path that it stands for.
-pub fn resolved_paths_read(source: &str) -> Vec<Vec<&str>> {
-    let (mut resolved, mut variables) = (Vec::new(), HashMap::<&str, Vec<&str>>::new());
-    for tag in pieces::cut(source).unwrap_or_default().iter().filter_map(|piece| piece.tag) {
-        let first = resolved.len();
-        resolved.extend(paths_in(tag.markup).into_iter().map(|path| match variables.get(path[0]) {
-            Some(meant) => [meant, &path[1..]].concat(),
-            None => path,
-        }));
-        if matches!(tag.name, "for" | "assign") {
-            let variable = word(tag.markup.trim_start()).0;
-            match resolved.get(first).filter(|path| !tag.markup.contains(['|', '(']) && path.len() < DEEPEST) {
-                Some(meant) => variables.insert(variable, meant.clone()),
-                None => variables.remove(variable),
-            };
-        }
-    }
-    resolved
-}
-
-fn paths_in(markup: &str) -> Vec<Vec<&str>> {
     let mut paths = Vec::new();
-    let mut rest = markup;
-    while let Some(first) = rest.chars().next() {
-        rest = match first {
-            '"' | '\'' => quoted(rest).map_or("", |(_, after)| after),
-            '.' => word(rest.trim_start_matches('.')).1,
-            letter if letter.is_alphabetic() || letter == '_' => {
-                let names = std::iter::successors(Some(word(rest)), |(_, after)| member(after));
-                let path: Vec<_> = names.map(|(name, _)| name).collect();
-                paths.extend((path.len() > 1).then_some(path));
-                word(rest).1
-            }
-            other => &rest[other.len_utf8()..],
-        };
-    }
+    each_path(&certain_nodes(source), |path| paths.extend(names_in(path, source)));
     paths
 }
 
-/// The `.name`, `["name"]` or `[0]` at the start of the text, and what follows it.
-fn member(text: &str) -> Option<(&str, &str)> {
-    if let Some(dotted) = text.strip_prefix('.') {
-        return Some(word(dotted)).filter(|(name, _)| !name.is_empty());
+/// Likewise, with each variable of a loop or an `assign` replaced by the path that it stands for.
+pub fn resolved_paths_read<'s>(source: &'s str) -> Vec<Vec<&'s str>> {
+    let (mut paths, mut variables) = (Vec::new(), HashMap::new());
+    let resolve = |path: &Path, variables: &HashMap<&str, Vec<&'s str>>| {
+        let names = names_in(path, source)?;
+        Some(variables.get(names[0]).map(|meant| [meant, &names[1..]].concat()).unwrap_or(names))
+    };
+    walk(&certain_nodes(source), &mut |part| match part {
+        Part::Expression(expression) => expression.each_path(&mut |path| paths.extend(resolve(path, &variables))),
+        Part::Binding(variable, value) => {
+            let meant = match value {
+                Expression { term: Term::Path(path), filters } if filters.is_empty() => resolve(path, &variables),
+                _ => None,
+            };
+            match meant.filter(|path| path.len() < DEEPEST) {
+                Some(path) => variables.insert(variable.text(source), path),
+                None => variables.remove(variable.text(source)),
+            };
+        }
+        Part::Body(_) => {}
+    });
+    paths
+}
+
+/// Rewrites each `steps.old` and `steps["old"]` for which `new_id` has an answer, and nothing else: no text, string,
+/// comment or raw block. The source may have mistakes.
+pub fn rename_steps(source: &str, new_id: impl Fn(&str) -> Option<String>) -> String {
+    let mut changes = Vec::new();
+    each_path(&parse(source, Dialect::Script).nodes, |path| {
+        if let Some(["steps", old, ..]) = names_in(path, source).as_deref() {
+            changes.extend(new_id(old).map(|new| (path.0[0].end..path.0[1].end, new)));
+        }
+    });
+    changes.sort_by_key(|(span, _)| span.start);
+
+    let (mut renamed, mut copied) = (String::new(), 0);
+    for (span, id) in changes {
+        let can_follow_dot = id.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && id.chars().all(is_name_character)
+            // In `{{ steps.id-}}` the hyphen would be whitespace control.
+            && !id.ends_with('-');
+        let (before, after) = match id.contains('"') {
+            _ if can_follow_dot => (".", ""),
+            true => ("['", "']"),
+            false => ("[\"", "\"]"),
+        };
+        renamed.extend([&source[copied..span.start], before, &id, after]);
+        copied = span.end;
     }
-    let inside = text.strip_prefix('[')?.trim_start();
-    let (name, after) = quoted(inside).or(Some(word(inside)).filter(|(index, _)| index.parse::<i64>().is_ok()))?;
-    Some((name, after.trim_start().strip_prefix(']')?)).filter(|(name, _)| !name.is_empty())
+    renamed + &source[copied..]
 }
 
-/// The name at the start of the text, and what follows it.
-fn word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter)).unwrap_or(text.len()))
+fn certain_nodes(source: &str) -> Vec<Node> {
+    let tree = parse(source, Dialect::Script);
+    if tree.is_guesswork { Vec::new() } else { tree.nodes }
 }
 
-/// What is between the quotes at the start of the text, and what follows them.
-fn quoted(text: &str) -> Option<(&str, &str)> {
-    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
-    text[1..].split_once(quote)
+fn each_path(nodes: &[Node], mut visit: impl FnMut(&Path)) {
+    walk(nodes, &mut |part| {
+        if let Part::Expression(expression) = part {
+            expression.each_path(&mut visit);
+        }
+    });
+}
+
+fn names_in<'s>(path: &Path, source: &'s str) -> Option<Vec<&'s str>> {
+    Some(path.known_keys(source).collect::<Vec<_>>()).filter(|names| names.len() > 1)
 }

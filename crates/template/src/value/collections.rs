@@ -4,22 +4,22 @@ use std::rc::Rc;
 
 use serde_json::Map;
 
-use super::node::{Node, weight_of};
+use super::stored::{Stored, weight_of};
 use super::{Datum, Number};
 use crate::error::Result;
 use crate::limits::{LIST_ITEMS, check_items, check_size};
 use crate::scope::Names;
 
 #[derive(Clone)]
-pub enum List {
-    Stored(Node),
-    Made { items: Rc<Vec<Datum>>, weight: usize },
+pub enum List<'a> {
+    Stored(Stored<'a>),
+    Made { items: Rc<Vec<Datum<'a>>>, weight: usize },
     Range { first: i128, len: usize },
 }
 
-impl List {
+impl<'a> List<'a> {
     /// Stops at the first item that takes the list over a limit.
-    pub fn collect(source: impl IntoIterator<Item = Datum>) -> Result<Self> {
+    pub fn collect(source: impl IntoIterator<Item = Datum<'a>>) -> Result<Self> {
         let source = source.into_iter();
         let mut items = Vec::with_capacity(source.size_hint().0.min(LIST_ITEMS));
         let mut weight = 0;
@@ -41,27 +41,27 @@ impl List {
 
     pub fn len(&self) -> usize {
         match self {
-            Self::Stored(node) => node.get().as_array().map_or(0, Vec::len),
+            Self::Stored(json) => json.get().as_array().map_or(0, Vec::len),
             Self::Made { items, .. } => items.len(),
             Self::Range { len, .. } => *len,
         }
     }
 
-    pub fn get(&self, index: usize) -> Option<Datum> {
-        (index < self.len()).then(|| match self {
-            Self::Stored(node) => node.item(index).into(),
-            Self::Made { items, .. } => items[index].clone(),
-            Self::Range { first, .. } => Number::Whole(first + index as i128).into(),
-        })
+    pub fn get(&self, index: usize) -> Option<Datum<'a>> {
+        match self {
+            Self::Stored(json) => json.item(index).map(Datum::from),
+            Self::Made { items, .. } => items.get(index).cloned(),
+            Self::Range { first, len } => (index < *len).then(|| Number::Whole(first + index as i128).into()),
+        }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Datum> {
+    pub fn iter(&self) -> impl Iterator<Item = Datum<'a>> {
         (0..self.len()).filter_map(|index| self.get(index))
     }
 
     pub fn weight(&self) -> Result<usize> {
         match self {
-            Self::Stored(node) => weight_of(node.get()),
+            Self::Stored(json) => weight_of(json.get()),
             Self::Made { weight, .. } => Ok(*weight),
             Self::Range { len, .. } => Ok(*len),
         }
@@ -69,37 +69,37 @@ impl List {
 }
 
 #[derive(Clone)]
-pub enum Object {
-    Stored(Node),
+pub enum Object<'a> {
+    Stored(Stored<'a>),
     /// Values that are shared one by one, as the outputs in `steps` are.
-    Named(Names),
+    Named(&'a Names),
 }
 
-impl Object {
+impl<'a> Object<'a> {
     pub fn len(&self) -> usize {
         match self {
-            Self::Stored(node) => node.get().as_object().map_or(0, Map::len),
+            Self::Stored(json) => json.get().as_object().map_or(0, Map::len),
             Self::Named(names) => names.len(),
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<Datum> {
+    pub fn get(&self, key: &str) -> Option<Datum<'a>> {
         match self {
-            Self::Stored(node) => node.get().get(key).map(|_| node.field(key).into()),
-            Self::Named(names) => names.get(key).cloned().map(Datum::shared),
+            Self::Stored(json) => json.field(key).map(Datum::from),
+            Self::Named(names) => names.get(key).map(|value| Datum::stored(value)),
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&str, Datum)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&str, Datum<'a>)> {
         let keys: Box<dyn Iterator<Item = &str>> = match self {
-            Self::Stored(node) => Box::new(node.get().as_object().into_iter().flat_map(Map::keys).map(|key| &**key)),
+            Self::Stored(json) => Box::new(json.get().as_object().into_iter().flat_map(Map::keys).map(|key| &**key)),
             Self::Named(names) => Box::new(names.keys().map(|key| &**key)),
         };
         keys.filter_map(|key| Some((key, self.get(key)?)))
     }
 
     /// Each entry as a list of its key and its value.
-    pub fn pairs(&self) -> impl Iterator<Item = Datum> {
+    pub fn pairs(&self) -> impl Iterator<Item = Datum<'a>> {
         self.entries().map(|(key, value)| {
             // Data too deep to weigh is refused later, by whatever would walk it.
             let weight = key.len() + value.weight().unwrap_or(0);
@@ -109,7 +109,7 @@ impl Object {
 
     pub fn weight(&self) -> Result<usize> {
         match self {
-            Self::Stored(node) => weight_of(node.get()),
+            Self::Stored(json) => weight_of(json.get()),
             Self::Named(names) => names.values().map(|value| weight_of(value)).sum(),
         }
     }

@@ -27,7 +27,7 @@ fn order_of_texts(left: &str, right: &str) -> Result<Ordering> {
     }
 }
 
-impl Datum {
+impl Datum<'_> {
     /// The amount in text such as "404.95", which is how webhooks carry money, or "$5". Bare digits and codes are none.
     pub fn amount_in_text(&self) -> Result<Option<Number>> {
         match self {

@@ -1,30 +1,29 @@
 //! The values that templates work on.
 //!
-//! The library's own values are copies that lose key order and any id above `i64`. These point into
-//! the scope's JSON instead, so reading a large event costs nothing and changes nothing.
+//! They borrow from the scope's JSON and from the source, so reading a large event copies nothing,
+//! and keeps its key order and every digit of its ids.
 
 mod collections;
 mod compare;
-mod node;
 mod number;
+mod stored;
 
 use std::borrow::Cow;
 use std::ops::Deref;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use serde_json::Value;
 
 pub use collections::{List, Object};
-use node::Node;
-pub use node::weight_of;
 pub use number::{Number, Operation};
+use stored::Stored;
+pub use stored::weight_of;
 
 use crate::error::Result;
 use crate::limits::{check_data_depth, check_items};
 
 #[derive(Clone, Default)]
-pub enum Datum {
+pub enum Datum<'a> {
     #[default]
     Nil,
     /// The word `empty`.
@@ -33,14 +32,15 @@ pub enum Datum {
     Blank,
     Bool(bool),
     Number(Number),
-    Text(Text),
-    List(List),
-    Object(Object),
+    Text(Text<'a>),
+    List(List<'a>),
+    Object(Object<'a>),
 }
 
 #[derive(Clone)]
-pub enum Text {
-    Stored(Node),
+pub enum Text<'a> {
+    Borrowed(&'a str),
+    Stored(Stored<'a>),
     Made(Rc<str>, Option<Encoding>),
 }
 
@@ -55,20 +55,29 @@ pub enum Encoding {
     Percent,
 }
 
-impl Deref for Text {
+impl Deref for Text<'_> {
     type Target = str;
 
     fn deref(&self) -> &str {
         match self {
-            Self::Stored(node) => node.get().as_str().unwrap_or_default(),
+            Self::Borrowed(text) => text,
+            Self::Stored(json) => json.get().as_str().unwrap_or_default(),
             Self::Made(text, _) => text,
         }
     }
 }
 
-impl Datum {
-    pub fn shared(value: impl Into<Arc<Value>>) -> Self {
-        Node::root(value.into()).into()
+impl<'a> Datum<'a> {
+    pub fn borrowed(text: &'a str) -> Self {
+        Self::Text(Text::Borrowed(text))
+    }
+
+    pub fn stored(value: &'a Value) -> Self {
+        Stored::Borrowed(value).into()
+    }
+
+    pub fn owned(value: Value) -> Self {
+        Stored::Owned { root: value.into(), path: Rc::default() }.into()
     }
 
     pub fn encoded(text: &str, encoding: Encoding) -> Self {
@@ -144,20 +153,20 @@ impl Datum {
     }
 
     /// `self.key` or `self[key]`.
-    pub fn member(&self, key: &Self) -> Option<Self> {
+    pub fn member(&self, key: &Datum) -> Option<Self> {
         let stored = match (self, key) {
-            (Self::Object(object), Self::Text(name)) => object.get(name),
-            (Self::Object(object), Self::Number(id)) => object.get(&id.to_string()),
-            (Self::List(list), Self::Number(Number::Whole(index))) => {
+            (Self::Object(object), Datum::Text(name)) => object.get(name),
+            (Self::Object(object), Datum::Number(id)) => object.get(&id.to_string()),
+            (Self::List(list), Datum::Number(Number::Whole(index))) => {
                 let from_start = if *index < 0 { index + list.len() as i128 } else { *index };
                 list.get(from_start.try_into().ok()?)
             }
             _ => None,
         };
         stored.or_else(|| match key {
-            Self::Text(name) if &**name == "size" => self.size().map(Self::from),
-            Self::Text(name) if &**name == "first" => self.first(),
-            Self::Text(name) if &**name == "last" => self.last(),
+            Datum::Text(name) if &**name == "size" => self.size().map(Self::from),
+            Datum::Text(name) if &**name == "first" => self.first(),
+            Datum::Text(name) if &**name == "last" => self.last(),
             _ => None,
         })
     }
@@ -222,7 +231,7 @@ impl Datum {
             Self::Bool(value) => (*value).into(),
             Self::Number(number) => number.to_json(),
             Self::Text(text) => (**text).into(),
-            Self::List(List::Stored(node)) | Self::Object(Object::Stored(node)) => node.copy()?,
+            Self::List(List::Stored(json)) | Self::Object(Object::Stored(json)) => json.copy()?,
             Self::List(list) => list.iter().map(|item| item.to_json()).collect::<Result<_>>()?,
             Self::Object(object) => {
                 object.entries().map(|(key, value)| Ok((key, value.to_json()?))).collect::<Result<_>>()?
@@ -233,7 +242,7 @@ impl Datum {
     /// As the list filters read it: nested lists are opened, nil has no items, and anything else
     /// is the only item.
     pub fn flattened(&self) -> Result<Vec<Self>> {
-        fn open(datum: Datum, depth: usize, items: &mut Vec<Datum>) -> Result<()> {
+        fn open<'a>(datum: Datum<'a>, depth: usize, items: &mut Vec<Datum<'a>>) -> Result<()> {
             check_data_depth(depth)?;
             match datum {
                 Datum::List(list) => list.iter().try_for_each(|item| open(item, depth + 1, items)),
@@ -251,38 +260,38 @@ impl Datum {
     }
 }
 
-impl From<Node> for Datum {
-    fn from(node: Node) -> Self {
-        match node.get() {
+impl<'a> From<Stored<'a>> for Datum<'a> {
+    fn from(json: Stored<'a>) -> Self {
+        match json.get() {
             Value::Null => Self::Nil,
             Value::Bool(value) => Self::Bool(*value),
             Value::Number(number) => Self::Number(number.into()),
-            Value::String(_) => Self::Text(Text::Stored(node)),
-            Value::Array(_) => Self::List(List::Stored(node)),
-            Value::Object(_) => Self::Object(Object::Stored(node)),
+            Value::String(_) => Self::Text(Text::Stored(json)),
+            Value::Array(_) => Self::List(List::Stored(json)),
+            Value::Object(_) => Self::Object(Object::Stored(json)),
         }
     }
 }
 
-impl From<&str> for Datum {
+impl From<&str> for Datum<'_> {
     fn from(text: &str) -> Self {
         Self::Text(Text::Made(text.into(), None))
     }
 }
 
-impl From<String> for Datum {
+impl From<String> for Datum<'_> {
     fn from(text: String) -> Self {
         text.as_str().into()
     }
 }
 
-impl From<Number> for Datum {
+impl From<Number> for Datum<'_> {
     fn from(number: Number) -> Self {
         Self::Number(number)
     }
 }
 
-impl From<usize> for Datum {
+impl From<usize> for Datum<'_> {
     fn from(count: usize) -> Self {
         Number::Whole(count as i128).into()
     }

@@ -8,7 +8,7 @@ use reprise_model::spelling::{self, THOUSANDS_MARKS, Unclear, is_digits};
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde_json::Value;
 
-use crate::error::{Result, fail, problem, unclear};
+use crate::error::{Problem, Result, fail, problem, unclear};
 
 #[derive(Clone, Copy)]
 pub enum Number {
@@ -30,7 +30,7 @@ pub enum Operation {
 /// In bytes. Longer text is not read at all, however often it is compared.
 const LONGEST_NUMBER: usize = 400;
 
-fn too_large() -> liquid_core::Error {
+fn too_large() -> Problem {
     problem("A number is too large to work with exactly")
 }
 

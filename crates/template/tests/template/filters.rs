@@ -21,6 +21,21 @@ fn text() {
 }
 
 #[test]
+fn stripping_and_decoding() {
+    assert_renders(
+        json!("\u{a0} É\r\nb\t"),
+        &[
+            ("{{ event | strip | downcase }}|{{ event | lstrip }}", "é\r\nb|É\r\nb\t"),
+            ("{{ event | rstrip | strip_newlines }}", "\u{a0} Éb"),
+            ("{{ 'İ<SCRIPT a>1 > 0</script>É<style>b</Style><!-- <i> -->c<br\n>' | strip_html }}", "İÉc"),
+            ("{{ '<script>a < b' | strip_html }}", "a < b"),
+            ("{{ '%C3%A9+%2B%zz%' | url_decode }}", "é +%zz%"),
+        ],
+    );
+    assert_refuses(json!("%ff"), &[("{{ event | url_decode }}", "needs valid text")]);
+}
+
+#[test]
 fn lists() {
     assert_renders(
         json!([{ "sku": "b", "gift": true }, { "sku": "A" }, { "sku": "b" }]),

@@ -5,8 +5,10 @@ mod fields;
 mod filters;
 mod language;
 mod limits;
+mod names;
 mod properties;
 mod scripts;
+mod syntax;
 mod values;
 
 use chrono::DateTime;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use reprise_template::{Escape, Template};
+use reprise_template::{Escape, Template, rename_steps};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -195,6 +195,13 @@ proptest! {
     #[test]
     fn no_source_panics(source in source_soup()) {
         assert_calm(&source);
+    }
+
+    #[test]
+    fn renaming_can_be_undone_in_any_source(before in source_soup(), after in source_soup()) {
+        let source = format!("{before} steps.old {after}");
+        let renamed = rename_steps(&source, |_| Some("new".to_owned()));
+        prop_assert_eq!(renamed.replace("steps.new", "steps.old"), source);
     }
 
     #[test]
