@@ -7,13 +7,15 @@ use std::sync::Arc;
 use futures::{FutureExt, TryStreamExt};
 use reprise_model::address;
 use reprise_model::limits::MEGABYTE;
+use sqlx::AssertSqlSafe;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use uuid::Uuid;
 
 use crate::Result;
+use crate::db::columns::read_row;
 use crate::db::sql::{self, Pool, QueryBuilder};
-use crate::db::{Db, DbRow, Tx};
+use crate::db::{Db, DbRow, Statement, Tx};
 use crate::tables::events::decompress;
 
 const BATCH_RUNS: usize = 200;
@@ -101,23 +103,21 @@ pub(crate) async fn add_idle_event(tx: &mut Tx, event: Uuid) -> Result<()> {
 
 /// Does nothing for an event that started a run.
 pub(crate) async fn drop_idle_event(tx: &mut Tx, event: Uuid) -> Result<()> {
-    let words = if tx.is_postgres() {
-        "DELETE FROM run_words WHERE number IN (SELECT number FROM idle_events WHERE event = $1)"
-    } else {
-        "DELETE FROM run_words WHERE rowid IN (SELECT number FROM idle_events WHERE event = $1)"
-    };
-    sql::query(words).bind(event).execute_then("DELETE FROM idle_events WHERE event = $1", tx).await?;
-    Ok(())
+    let words = dropping(tx, "idle_events WHERE event = $1").bind(event);
+    Ok(words.execute_then("DELETE FROM idle_events WHERE event = $1", tx).await.map(drop)?)
+}
+
+pub(crate) async fn drop_chain(tx: &mut Tx, chain: Uuid) -> Result<()> {
+    Ok(dropping(tx, "runs WHERE chain = $1").bind(chain).execute(tx).await.map(drop)?)
+}
+
+fn dropping(tx: &Tx, rows: &'static str) -> Statement {
+    let number = if tx.is_postgres() { "number" } else { "rowid" };
+    sql::query(AssertSqlSafe(format!("DELETE FROM run_words WHERE {number} IN (SELECT number FROM {rows})")))
 }
 
 fn unindexed(row: &DbRow) -> Result<Unindexed> {
-    let entry = IndexEntry {
-        number: row.try_get("number")?,
-        idle_event: row.try_get("idle_event")?,
-        had_ended: row.try_get("had_ended")?,
-        facets: row.try_get("facets")?,
-        words: row.try_get("words")?,
-    };
+    let entry = read_row!(row => IndexEntry { number, idle_event, had_ended, facets, words });
     Ok(Unindexed { entry, compressed_event: row.try_get("body")? })
 }
 

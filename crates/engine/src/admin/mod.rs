@@ -4,7 +4,6 @@ mod backup;
 mod connections;
 mod idempotency;
 mod privacy;
-mod retention;
 mod team;
 mod upkeep;
 
@@ -13,6 +12,5 @@ pub(crate) use self::backup::files_folder;
 pub use self::connections::SavedConnections;
 pub use self::idempotency::IdempotencyKeys;
 pub use self::privacy::Privacy;
-pub(crate) use self::retention::Pruner;
 pub use self::team::Team;
 pub use self::upkeep::Upkeep;

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 
 use super::Engine;
 use crate::Result;
-use crate::admin::{Privacy, Pruner};
+use crate::admin::{Privacy, Upkeep};
 use crate::base::{Base, NextLook, PAUSE_AFTER_ERROR, TICK};
 use crate::execute::Dispatcher;
 use crate::intake::{Feeds, Schedules};
@@ -86,7 +86,7 @@ impl Engine {
         self.keep_up("tending feeds", millis(250), self.feeds().into(), Feeds::tend_feeds);
         self.keep_up("erasing", millis(250), privacy.clone(), Privacy::work_off_erasures);
         self.keep_up("announcing privacy requests", millis(250), privacy, Privacy::announce_privacy_requests);
-        self.keep_up("removing old history", millis(500), Pruner::new(base).into(), Pruner::remove_old_history);
+        self.keep_up("removing old history", millis(500), self.upkeep().into(), Upkeep::remove_old_history);
     }
 
     /// `pause` keeps a duty that is in no hurry from looking after every commit of a busy engine.

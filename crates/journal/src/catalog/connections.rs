@@ -7,7 +7,7 @@ use reprise_model::ConnectionSettings;
 
 use super::CatalogReader;
 use crate::Result;
-use crate::db::columns::{Columns, json, micros};
+use crate::db::columns::{Columns, json, micros, read_row};
 use crate::db::{Db, DbRow, sql};
 
 #[derive(Clone)]
@@ -47,12 +47,9 @@ impl ConnectionStore {
 impl CatalogReader {
     pub async fn connections(&self) -> Result<Vec<StoredConnection>> {
         let read = |row: &DbRow| {
-            Ok(StoredConnection {
-                name: row.try_get("name")?,
-                settings: row.json("settings")?,
-                sealed_secrets: row.try_get("secrets")?,
-                updated_at: row.time("updated_at")?,
-            })
+            Ok(read_row!(row => StoredConnection {
+                name, settings as json, sealed_secrets from "secrets", updated_at as time
+            }))
         };
         sql::query("SELECT * FROM connections ORDER BY name").fetch_all(&self.readers).await?.iter().map(read).collect()
     }

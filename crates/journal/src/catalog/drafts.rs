@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{CatalogReader, WorkflowStore};
 use crate::Result;
-use crate::db::columns::{Columns, micros};
+use crate::db::columns::{Columns, micros, read_row};
 use crate::db::{DbRow, Tx, sql};
 
 impl CatalogReader {
@@ -77,13 +77,5 @@ pub(crate) async fn remove(tx: &mut Tx, workflow: &str, seen: SeenDraft) -> Resu
 }
 
 fn draft(row: &DbRow) -> Result<Draft> {
-    Ok(Draft {
-        id: row.try_get("id")?,
-        workflow: row.try_get("workflow")?,
-        revision: row.try_get("revision")?,
-        base_version: row.try_get("base_version")?,
-        file: row.try_get("file")?,
-        author: row.try_get("author")?,
-        saved_at: row.time("saved_at")?,
-    })
+    Ok(read_row!(row => Draft { id, workflow, revision, base_version, file, author, saved_at as time }))
 }

@@ -7,7 +7,7 @@ use reprise_model::{AuditEntry, Page, Token};
 use uuid::Uuid;
 
 use crate::Result;
-use crate::db::columns::{Columns, Window, micros, word};
+use crate::db::columns::{Columns, Window, micros, read_row, word};
 use crate::db::{Db, DbRow, sql};
 
 /// Keeps tokens by their digest, and appends to the trail.
@@ -56,15 +56,7 @@ impl TeamStore {
 
     pub async fn audit(&self, window: Window<Uuid>) -> Result<Page<AuditEntry>> {
         let read = |row: &DbRow| {
-            Ok(AuditEntry {
-                id: row.try_get("id")?,
-                at: row.time("at")?,
-                by: row.try_get("actor")?,
-                what: row.try_get("what")?,
-                run: row.try_get("run")?,
-                job: row.try_get("job")?,
-                workflow: row.try_get("workflow")?,
-            })
+            Ok(read_row!(row => AuditEntry { id, at as time, by from "actor", what, run, job, workflow }))
         };
         let query = sql::query("SELECT * FROM audit WHERE id < $1 ORDER BY id DESC LIMIT $2");
         let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.db.readers).await?;
@@ -73,10 +65,5 @@ impl TeamStore {
 }
 
 fn token(row: &DbRow) -> Result<Token> {
-    Ok(Token {
-        name: row.try_get("name")?,
-        role: row.word("role")?,
-        created_at: row.time("created_at")?,
-        revoked_at: row.maybe_time("revoked_at")?,
-    })
+    Ok(read_row!(row => Token { name, role as word, created_at as time, revoked_at as maybe_time }))
 }

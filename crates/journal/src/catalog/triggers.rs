@@ -7,7 +7,7 @@ use reprise_model::WorkflowState;
 
 use super::{CatalogReader, WorkflowStore};
 use crate::Result;
-use crate::db::columns::{Columns, micros, word};
+use crate::db::columns::{Columns, micros, read_row, word};
 use crate::db::{DbRow, sql};
 
 #[derive(Debug, Clone)]
@@ -57,10 +57,5 @@ impl WorkflowStore {
 }
 
 fn trigger_state(row: &DbRow) -> Result<TriggerState> {
-    Ok(TriggerState {
-        workflow: row.try_get("id")?,
-        version: row.try_get("version")?,
-        state: row.word("state")?,
-        scheduled_at: row.maybe_time("scheduled_at")?,
-    })
+    Ok(read_row!(row => TriggerState { workflow from "id", version, state as word, scheduled_at as maybe_time }))
 }

@@ -73,6 +73,18 @@ impl Columns for Row {
     }
 }
 
+/// Fills a struct from a row, each field from the column of its name. `as` names the method of [`Columns`] that reads
+/// it, and `from` another column. What follows a semicolon is written as in any struct.
+macro_rules! read_row {
+    ($row:ident => $type:ident { $($field:ident $(as $how:ident)? $(from $column:literal)?),+ $(; $($rest:tt)*)? }) => {
+        $type { $($field: read_row!($row, [$($how)? try_get], [$($column,)? stringify!($field)]),)+ $($($rest)*)? }
+    };
+    ($row:ident, [$how:ident $($default:ident)?], [$column:expr $(, $field:expr)?]) => {
+        $row.$how($column)?
+    };
+}
+pub(crate) use read_row;
+
 /// Which part of a list to read.
 #[derive(Debug, Clone, Copy)]
 pub struct Window<Key> {

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::{PrivacyStore, outside_runs};
 use crate::db::columns::{Columns, word};
 use crate::db::{DbRow, Tx, sql};
-use crate::tables::chains::{drop_from_search, execute_all, of_chain, unsettled};
+use crate::tables::chains::{execute_all, of_chain, unsettled};
 use crate::{Error, Result, search};
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
@@ -159,7 +159,7 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
     ));
     let operations = query.bind(chain).fetch_all(&mut *tx).await?;
     execute_all(tx, &PAYLOADS, chain).await?;
-    drop_from_search(tx, chain).await?;
+    search::drop_chain(tx, chain).await?;
     if tie != Tie::Mentions {
         execute_all(tx, &SUBJECTS, chain).await?;
         for key in operations {

@@ -15,7 +15,7 @@ pub use self::erase::Tie;
 pub use self::outside_runs::{Mentions, StoredValue};
 pub use self::scan::{Child, PackedEvent, Reach, RowText};
 use crate::Result;
-use crate::db::columns::{Columns, Window, micros};
+use crate::db::columns::{Columns, Window, micros, read_row};
 use crate::db::{Db, DbRow, Tx, sql};
 use crate::queries::RunReader;
 use crate::tables::alerts::{self, Notice};
@@ -144,19 +144,11 @@ async fn end_sweep(tx: &mut Tx, id: Uuid) -> Result<()> {
 
 fn request(row: &DbRow) -> Result<PrivacyRequest> {
     let problem: Option<String> = row.try_get("problem")?;
-    Ok(PrivacyRequest {
-        id: row.try_get("id")?,
-        kind: row.word("kind")?,
-        shop: row.try_get("shop")?,
-        subject: row.try_get("subject")?,
-        state: row.word("state")?,
-        received_at: row.time("received_at")?,
-        ended_at: row.maybe_time("ended_at")?,
-        runs_erased: row.try_get("runs_erased")?,
-        files_erased: row.try_get("files_erased")?,
-        left_undone: row.try_get("left_undone")?,
+    Ok(read_row!(row => PrivacyRequest {
+        id, kind as word, shop, subject, state as word, received_at as time, ended_at as maybe_time, runs_erased,
+        files_erased, left_undone;
         runs: Vec::new(),
         needs_attention: problem.is_some() || row.try_get("needs_attention")?,
         problem,
-    })
+    }))
 }

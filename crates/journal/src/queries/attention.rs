@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::RunReader;
 use crate::Result;
-use crate::db::columns::{Columns, micros};
+use crate::db::columns::{Columns, micros, read_row};
 use crate::db::{DbRow, sql};
 
 pub struct StoredCause {
@@ -75,14 +75,7 @@ impl RunReader {
 
     /// The notes on a run's chain, oldest first.
     pub async fn notes(&self, run: Uuid) -> Result<Vec<Note>> {
-        let read = |row: &DbRow| {
-            Ok(Note {
-                by: row.try_get("author")?,
-                at: row.time("at")?,
-                text: row.try_get("text")?,
-                dismissal: row.try_get("dismissal")?,
-            })
-        };
+        let read = |row: &DbRow| Ok(read_row!(row => Note { by from "author", at as time, text, dismissal }));
         let query = sql::query("SELECT * FROM notes WHERE chain = (SELECT chain FROM runs WHERE id = $1) ORDER BY id");
         query.bind(run).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
@@ -100,12 +93,8 @@ impl RunReader {
 }
 
 fn cause(row: &DbRow) -> Result<StoredCause> {
-    Ok(StoredCause {
-        id: row.try_get("cause")?,
-        latest_run: row.try_get("latest_run")?,
-        first_at: row.time("first_at")?,
-        last_at: row.time("last_at")?,
-        event_retry_pending: row.try_get("pending")?,
-        fallback_owed: row.try_get("fallback_owed")?,
-    })
+    Ok(read_row!(row => StoredCause {
+        id from "cause", latest_run, first_at as time, last_at as time, event_retry_pending from "pending",
+        fallback_owed
+    }))
 }

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::RunReader;
 use crate::Result;
-use crate::db::columns::{Columns, Window, containing, like, word};
+use crate::db::columns::{Columns, Window, containing, like, read_row, word};
 use crate::db::sql::{self, QueryBuilder};
 use crate::search::Sought;
 
@@ -34,21 +34,15 @@ impl RunReader {
         let mut deliveries = Vec::new();
         for row in query.build().fetch_all(&self.readers).await? {
             let outcome = row.word("outcome")?;
-            deliveries.push(Delivery {
-                id: row.try_get("id")?,
-                webhook_id: row.try_get("webhook_id")?,
-                shop: row.try_get("shop")?,
-                topic: row.try_get("topic")?,
-                subject: row.try_get("subject")?,
-                received_at: row.time("received_at")?,
+            deliveries.push(read_row!(row => Delivery {
+                id, webhook_id, shop, topic, subject, received_at as time, refusal;
                 outcome,
                 duplicate: outcome == DeliveryOutcome::Duplicate,
-                refusal: row.try_get("refusal")?,
                 runs: match row.try_get("event")? {
                     Some(event) => self.runs_of_event(event).await?,
                     None => Vec::new(),
                 },
-            });
+            }));
         }
         Ok(window.page(deliveries, |delivery| delivery.id))
     }

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::RunReader;
 use crate::Result;
 use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, containing};
+use crate::db::columns::{Columns, Window, containing, read_row};
 use crate::db::sql::{self, QueryBuilder};
 use crate::search::Sought;
 
@@ -34,17 +34,10 @@ impl RunReader {
         let mut found = Vec::new();
         for row in query.build().fetch_all(&self.readers).await? {
             let id = row.try_get("id")?;
-            let operation = Operation {
-                key: row.try_get("key")?,
-                revision: row.try_get("revision")?,
-                state: row.word("state")?,
-                evidence: row.try_get("evidence")?,
-                run: row.try_get("run")?,
-                subject: row.try_get("subject")?,
-                recovery: row.maybe_word("recovery")?,
-                updated_at: row.time("updated_at")?,
+            let operation = read_row!(row => Operation {
+                key, revision, state as word, evidence, run, subject, recovery as maybe_word, updated_at as time;
                 history: self.operation_history(id).await?,
-            };
+            });
             found.push((id, operation));
         }
         let Page { items, next } = window.page(found, |(id, _)| *id);
@@ -52,14 +45,7 @@ impl RunReader {
     }
 
     async fn operation_history(&self, operation: Uuid) -> Result<Vec<OperationEntry>> {
-        let read = |row: &DbRow| {
-            Ok(OperationEntry {
-                at: row.time("at")?,
-                run: row.try_get("run")?,
-                state: row.word("state")?,
-                note: row.try_get("note")?,
-            })
-        };
+        let read = |row: &DbRow| Ok(read_row!(row => OperationEntry { at as time, run, state as word, note }));
         let query = sql::query("SELECT * FROM operation_entries WHERE operation = $1 ORDER BY id").bind(operation);
         query.fetch_all(&self.readers).await?.iter().map(read).collect()
     }

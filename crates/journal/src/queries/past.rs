@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::RowReader;
 use crate::Result;
 use crate::db::DbRow;
-use crate::db::columns::{Columns, json, like};
+use crate::db::columns::{Columns, json, like, read_row};
 use crate::db::sql::{self, QueryBuilder};
 use crate::tables::reviews::answer;
 use crate::tables::rows::{Row, row, select_rows, small_output};
@@ -158,31 +158,12 @@ fn past_row(found: &DbRow) -> Result<PastRow> {
         Some(OperationState::Uncertain) => found.json("operation_doubt").map(Write::InDoubt)?,
         Some(OperationState::InProgress) | None => row.doubt.clone().map_or(Write::NotApplied, Write::InDoubt),
     };
-    Ok(PastRow {
-        run: found.try_get("run")?,
-        chain: found.try_get("chain")?,
-        pass: found.try_get("pass")?,
-        event: found.try_get("event")?,
-        version: found.try_get("version")?,
-        row,
-        write,
-    })
+    Ok(read_row!(found => PastRow { run, chain, pass, event, version; row, write }))
 }
 
 fn link(row: &DbRow) -> Result<Link> {
-    Ok(Link {
-        id: row.try_get("id")?,
-        chain: row.try_get("chain")?,
-        pass: row.try_get("pass")?,
-        event: row.try_get("event")?,
-        workflow: row.try_get("workflow")?,
-        version: row.try_get("version")?,
-        subject: row.try_get("subject")?,
-        status: row.word("status")?,
-        was_cut_short: row.try_get("was_cut_short")?,
-        rows: row.try_get("row_count")?,
-        is_redacted: row.try_get("redacted")?,
-        needs_attention: row.try_get("needs_attention")?,
-        has_dismissal: row.try_get("has_dismissal")?,
-    })
+    Ok(read_row!(row => Link {
+        id, chain, pass, event, workflow, version, subject, status as word, was_cut_short, rows from "row_count",
+        is_redacted from "redacted", needs_attention, has_dismissal
+    }))
 }

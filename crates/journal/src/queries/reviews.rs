@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::RunReader;
 use crate::Result;
 use crate::db::DbRow;
-use crate::db::columns::{Columns, Window};
+use crate::db::columns::{Columns, Window, read_row};
 use crate::db::sql::{self, QueryBuilder};
 use crate::tables::reviews::{answer, select_reviews};
 
@@ -31,23 +31,12 @@ impl RunReader {
 }
 
 fn review(row: &DbRow) -> Result<Review> {
-    Ok(Review {
-        id: row.try_get("id")?,
-        run: row.try_get("run")?,
-        step: row.try_get("step")?,
-        item: row.json("item")?,
-        title: row.try_get("title")?,
-        workflow_name: row.try_get("workflow_name")?,
-        subject: row.try_get("subject")?,
-        sent: row.maybe_json("sent")?,
-        sent_at: row.time("sent_at")?,
-        error: row.try_get("error")?,
-        operation: row.try_get("operation")?,
-        in_fallback: row.try_get("in_fallback")?,
+    Ok(read_row!(row => Review {
+        id, run, step, item as json, title, workflow_name, subject, sent as maybe_json, sent_at as time, error,
+        operation, in_fallback, can_correct;
         answer: answer(row)?,
-        can_correct: row.try_get("can_correct")?,
         dismissal: dismissal(row)?,
-    })
+    }))
 }
 
 fn dismissal(row: &DbRow) -> Result<Option<Note>> {

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::RowReader;
 use crate::Result;
 use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, json};
+use crate::db::columns::{Columns, Window, json, read_row};
 use crate::db::sql::{self, QueryBuilder};
 use crate::tables::events::{Event, event};
 use crate::tables::payload::Payload;
@@ -145,16 +145,11 @@ fn attach_tries(rows: &mut [Row], tries: Vec<DbRow>) -> Result<()> {
         let Ok(index) = rows.binary_search_by_key(&found.try_get("position")?, |row| row.position) else { continue };
         let wait_seconds: Option<f64> = found.try_get("wait_seconds")?;
         let source = if found.try_get("set_by_other_side")? { WaitSource::OtherSide } else { WaitSource::Settings };
-        rows[index].tries.push(Try {
-            number: found.try_get("number")?,
-            started_at: found.time("started_at")?,
-            ended_at: found.maybe_time("ended_at")?,
-            class: found.maybe_word("class")?,
-            error: found.try_get("error")?,
-            why: found.try_get("why")?,
+        rows[index].tries.push(read_row!(found => Try {
+            number, started_at as time, ended_at as maybe_time, class as maybe_word, error, why;
             wait_seconds,
             wait_source: wait_seconds.map(|_| source),
-        });
+        }));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::RunReader;
 use crate::Result;
 use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, micros};
+use crate::db::columns::{Columns, Window, micros, read_row};
 use crate::db::sql::{self, QueryBuilder};
 use crate::tables::runs::failure;
 
@@ -148,22 +148,13 @@ impl RunReader {
 fn run(row: &DbRow) -> Result<Run> {
     let status: RunStatus = row.word("status")?;
     let summary = row.try_get::<Option<String>, _>("summary")?.filter(|_| status.is_finished());
-    Ok(Run {
-        id: row.try_get("id")?,
-        workflow: row.try_get("workflow")?,
-        workflow_name: row.try_get("workflow_name")?,
-        version: row.try_get("version")?,
+    Ok(read_row!(row => Run {
+        id, workflow, workflow_name, version, subject, shop, topic, created_at as time, started_at as maybe_time,
+        ended_at as maybe_time, due_at as maybe_time, started_by, next_run, event_retry_at as maybe_time, job,
+        redacted, edited;
         status,
-        subject: row.try_get("subject")?,
         summary: summary.unwrap_or_else(|| status.label().to_owned()),
-        shop: row.try_get("shop")?,
-        topic: row.try_get("topic")?,
-        created_at: row.time("created_at")?,
-        started_at: row.maybe_time("started_at")?,
-        ended_at: row.maybe_time("ended_at")?,
-        due_at: row.maybe_time("due_at")?,
         origin: Origin { kind: row.word("origin")?, run: row.try_get("origin_run")? },
-        started_by: row.try_get("started_by")?,
         failure: failure(row)?,
         counts: Counts {
             succeeded: row.try_get("n_succeeded")?,
@@ -171,10 +162,5 @@ fn run(row: &DbRow) -> Result<Run> {
             skipped: row.try_get("n_skipped")?,
             carried_over: row.try_get("n_carried_over")?,
         },
-        next_run: row.try_get("next_run")?,
-        event_retry_at: row.maybe_time("event_retry_at")?,
-        job: row.try_get("job")?,
-        redacted: row.try_get("redacted")?,
-        edited: row.try_get("edited")?,
-    })
+    }))
 }

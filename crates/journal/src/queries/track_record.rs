@@ -4,7 +4,7 @@ use reprise_model::{Example, Fact, Run, RunStatus, SkipReason, StepHealth, StepS
 use uuid::Uuid;
 
 use super::RunReader;
-use crate::db::columns::Columns;
+use crate::db::columns::{Columns, read_row};
 use crate::db::{DbRow, sql};
 use crate::tables::events::decompress;
 use crate::{Error, Result};
@@ -67,13 +67,9 @@ impl RunReader {
 
     pub async fn row_groups(&self, run: Uuid) -> Result<Vec<RowGroup>> {
         let read = |row: &DbRow| {
-            Ok(RowGroup {
-                step: row.try_get("step")?,
-                status: row.word("status")?,
-                reason: row.maybe_word("reason")?,
-                rows: row.try_get("row_count")?,
-                summary: row.try_get("summary")?,
-            })
+            Ok(read_row!(row => RowGroup {
+                step, status as word, reason as maybe_word, rows from "row_count", summary
+            }))
         };
         let query = sql::query(
             "SELECT step, status, reason, COUNT(*) AS row_count, MIN(summary) AS summary FROM steps WHERE run = $1
@@ -96,13 +92,10 @@ impl RunReader {
     pub async fn past_events(&self, workflow: &str, topic: Option<&str>, most: u32) -> Result<Vec<Example>> {
         let read = |row: &DbRow| {
             let body = decompress(row.try_get("body")?)?;
-            Ok(Example {
-                subject: row.try_get("subject")?,
-                received_at: row.maybe_time("received_at")?,
-                shop: row.try_get("shop")?,
-                run: row.try_get("run")?,
+            Ok(read_row!(row => Example {
+                subject, received_at as maybe_time, shop, run;
                 event: String::from_utf8(body).map_err(Error::damaged)?,
-            })
+            }))
         };
         let query = sql::query(
             "SELECT e.*, (SELECT id FROM runs WHERE event = e.id AND workflow = $1 ORDER BY created_at DESC LIMIT 1) AS run

@@ -8,7 +8,7 @@ use reprise_model::{Alert, AlertSettings, Page};
 use uuid::Uuid;
 
 use crate::Result;
-use crate::db::columns::{Columns, Window, micros, word};
+use crate::db::columns::{Columns, Window, micros, read_row, word};
 use crate::db::{Db, DbRow, Tx, settings, sql};
 use crate::tables::alerts::{Channel, send_by};
 
@@ -75,12 +75,8 @@ impl AlertStore {
 
     pub async fn outgoing_alerts(&self) -> Result<Vec<Outgoing>> {
         let read = |row: &DbRow| {
-            Ok(Outgoing {
-                alert: alert(row)?,
-                channel: row.word("channel")?,
-                tries: row.try_get("tries")?,
-                due_at: row.time("due_at")?,
-            })
+            let alert = alert(row)?;
+            Ok(read_row!(row => Outgoing { channel as word, tries, due_at as time; alert }))
         };
         let query = sql::query(
             "SELECT a.*, o.channel, o.tries, o.due_at, o.error AS undelivered FROM alert_outbox o JOIN alerts a ON a.id = o.alert
@@ -162,12 +158,5 @@ async fn raise(tx: &mut Tx, alert: NewAlert) -> Result<()> {
 }
 
 fn alert(row: &DbRow) -> Result<Alert> {
-    Ok(Alert {
-        id: row.try_get("id")?,
-        created_at: row.time("created_at")?,
-        title: row.try_get("title")?,
-        body: row.try_get("body")?,
-        run: row.try_get("run")?,
-        undelivered: row.try_get("undelivered")?,
-    })
+    Ok(read_row!(row => Alert { id, created_at as time, title, body, run, undelivered }))
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::Result;
-use crate::db::columns::{Columns, Window, json, micros, word};
+use crate::db::columns::{Columns, Window, json, micros, read_row, word};
 use crate::db::{Db, DbRow, Tx, sql};
 use crate::tables::events::NewEvent;
 use crate::tables::runs::{self, NewRun};
@@ -114,15 +114,7 @@ impl JobStore {
 
     pub async fn job_items(&self, job: Uuid, filter: &JobItemFilter, window: Window<u32>) -> Result<Page<JobItem>> {
         let read = |row: &DbRow| {
-            Ok(JobItem {
-                number: row.try_get("number")?,
-                batch: row.try_get("batch")?,
-                subject: row.try_get("subject")?,
-                state: row.word("state")?,
-                run: row.try_get("run")?,
-                note: row.try_get("note")?,
-                put_right_by: row.try_get("put_right_by")?,
-            })
+            Ok(read_row!(row => JobItem { number, batch, subject, state as word, run, note, put_right_by }))
         };
         let query = sql::query(concat!(
             "SELECT i.*, (i.number - 1) / j.batch_size + 1 AS batch, (",
@@ -254,24 +246,16 @@ async fn add_items(tx: &mut Tx, job: Uuid, items: Vec<NewItem>) -> Result<()> {
 
 fn job(row: &DbRow) -> Result<Job> {
     let (total, batch_size): (u32, u32) = (row.try_get("total")?, row.try_get("batch_size")?);
-    Ok(Job {
-        id: row.try_get("id")?,
-        kind: row.word("kind")?,
-        title: row.try_get("title")?,
-        status: row.word("status")?,
+    Ok(read_row!(row => Job {
+        id, kind as word, title, status as word, put_right, batch, retries_job, started_by, created_at as time,
+        ended_at as maybe_time;
         counts: JobCounts {
             total,
             succeeded: row.try_get("succeeded")?,
             failed: row.try_get("failed")?,
             skipped: row.try_get("skipped")?,
         },
-        put_right: row.try_get("put_right")?,
         batch_size,
-        batch: row.try_get("batch")?,
         batches: total.div_ceil(batch_size.max(1)),
-        retries_job: row.try_get("retries_job")?,
-        started_by: row.try_get("started_by")?,
-        created_at: row.time("created_at")?,
-        ended_at: row.maybe_time("ended_at")?,
-    })
+    }))
 }

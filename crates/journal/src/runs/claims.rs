@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use super::progress::Tally;
 use crate::cluster::{self, Cluster};
-use crate::db::columns::{Columns, micros};
+use crate::db::columns::{Columns, micros, read_row};
 use crate::db::{Db, DbRow, Statement, Tx, sql};
 use crate::tables::events::{self, CompressedEvent};
 use crate::tables::runs::{self, Selection};
@@ -222,21 +222,10 @@ async fn claimed_by(tx: &mut Tx, query: Statement) -> Result<Vec<Claimed>> {
 
 fn claimed(row: &DbRow) -> Result<Claimed> {
     let body: Option<&[u8]> = row.try_get("body")?;
-    Ok(Claimed {
-        id: row.try_get("id")?,
-        workflow: row.try_get("workflow")?,
-        version: row.try_get("version")?,
-        origin: row.word("origin")?,
-        chain: row.try_get("chain")?,
-        pass: row.try_get("pass")?,
-        event_id: row.try_get("event")?,
-        depth: row.try_get("depth")?,
-        selection: row.maybe_json("selection")?,
+    Ok(read_row!(row => Claimed {
+        id, workflow, version, origin as word, chain, pass, event_id from "event", depth, selection as maybe_json,
+        closings, event_retries, cancel_requested, rows from "row_count";
         supplied: row.maybe_json("supplied")?.unwrap_or_default(),
-        closings: row.try_get("closings")?,
-        event_retries: row.try_get("event_retries")?,
-        cancel_requested: row.try_get("cancel_requested")?,
-        rows: row.try_get("row_count")?,
         event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),
         event: body.filter(|body| events::is_whole(body)).map(|_| CompressedEvent::of(row)).transpose()?,
         tally: Tally {
@@ -247,5 +236,5 @@ fn claimed(row: &DbRow) -> Result<Claimed> {
             summary: row.try_get("summary")?,
             failure: runs::failure(row)?,
         },
-    })
+    }))
 }

@@ -36,12 +36,3 @@ pub(crate) async fn execute_all(tx: &mut Tx, statements: &[&'static str], id: Uu
     }
     Ok(())
 }
-
-pub(crate) async fn drop_from_search(tx: &mut Tx, chain: Uuid) -> Result<()> {
-    let statement = if tx.is_postgres() {
-        "DELETE FROM run_words WHERE number IN (SELECT number FROM runs WHERE chain = $1)"
-    } else {
-        "DELETE FROM run_words WHERE rowid IN (SELECT number FROM runs WHERE chain = $1)"
-    };
-    execute_all(tx, &[statement], chain).await
-}

@@ -8,7 +8,7 @@ use reprise_model::limits::EVENT_BYTES;
 use uuid::Uuid;
 use zstd::bulk::{Compressor, Decompressor};
 
-use crate::db::columns::{Columns, micros};
+use crate::db::columns::{Columns, micros, read_row};
 use crate::db::{DbRow, Tx, sql};
 use crate::{Error, Result};
 
@@ -84,14 +84,10 @@ pub struct CompressedEvent(Event);
 
 impl CompressedEvent {
     pub(crate) fn of(row: &DbRow) -> Result<Self> {
-        Ok(Self(Event {
-            shop: row.try_get("shop")?,
-            topic: row.try_get("topic")?,
-            subject: row.try_get("subject")?,
-            received_at: row.time("received_at")?,
-            next_serial: row.try_get("next_serial")?,
+        Ok(Self(read_row!(row => Event {
+            shop, topic, subject, received_at as time, next_serial;
             body: Bytes::copy_from_slice(row.try_get("body")?),
-        }))
+        })))
     }
 
     pub fn decompress(self) -> Result<Event> {

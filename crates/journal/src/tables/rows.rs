@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::operations::OperationKey;
 use super::payload::Payload;
 use crate::Result;
-use crate::db::columns::{Columns, json, maybe_json, micros, word};
+use crate::db::columns::{Columns, json, maybe_json, micros, read_row, word};
 use crate::db::{DbRow, Tx, sql};
 
 #[derive(Debug, Clone)]
@@ -197,32 +197,15 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
 }
 
 pub(crate) fn row(row: &DbRow) -> Result<Row> {
-    Ok(Row {
-        position: row.try_get("position")?,
+    Ok(read_row!(row => Row {
+        position, kind, status as word, reason as maybe_word, summary, error, class as maybe_word, repeatable,
+        applied as maybe_word, doubt as maybe_json, keys_spent, destination, evidence_only, linked_run,
+        started_at as maybe_time, ended_at as maybe_time, continues_at as maybe_time, progress as maybe_json,
+        output as maybe_json, sent as maybe_json, items as maybe_json;
         place: Place { step: row.try_get("step")?, item: row.json("item")? },
-        kind: row.try_get("kind")?,
-        status: row.word("status")?,
-        reason: row.maybe_word("reason")?,
-        summary: row.try_get("summary")?,
-        error: row.try_get("error")?,
-        class: row.maybe_word("class")?,
-        repeatable: row.try_get("repeatable")?,
-        applied: row.maybe_word("applied")?,
-        doubt: row.maybe_json("doubt")?,
-        keys_spent: row.try_get("keys_spent")?,
         undefined: row.maybe_json("undefined")?.unwrap_or_default(),
         asks: row.maybe_json("asks")?.unwrap_or_default(),
-        destination: row.try_get("destination")?,
         operation: OperationKey::of(row)?,
-        evidence_only: row.try_get("evidence_only")?,
-        linked_run: row.try_get("linked_run")?,
-        started_at: row.maybe_time("started_at")?,
-        ended_at: row.maybe_time("ended_at")?,
-        continues_at: row.maybe_time("continues_at")?,
-        progress: row.maybe_json("progress")?,
-        output: row.maybe_json("output")?,
-        sent: row.maybe_json("sent")?,
-        items: row.maybe_json("items")?,
         tries: Vec::new(),
-    })
+    }))
 }

@@ -8,7 +8,7 @@ use uuid::{Builder, Uuid};
 use super::UpkeepStore;
 use crate::db::columns::micros;
 use crate::db::{Tx, settings, sql};
-use crate::tables::chains::{drop_from_search, execute_all, of_chain, unsettled};
+use crate::tables::chains::{execute_all, of_chain, unsettled};
 use crate::tables::events::webhook_digest;
 use crate::tables::tallies;
 use crate::{Result, search};
@@ -141,7 +141,7 @@ async fn remove_chains(tx: &mut Tx, before: DateTime<Utc>, chains: Vec<Uuid>) ->
     for chain in chains {
         let still = sql::query(removable_chains!("AND f.id = $2")).bind(micros(before)).bind(chain);
         if still.fetch_optional(&mut *tx).await?.is_some() {
-            drop_from_search(tx, chain).await?;
+            search::drop_chain(tx, chain).await?;
             tallies::uncount_chain(tx, chain).await?;
             execute_all(tx, &CHAIN, chain).await?;
         }

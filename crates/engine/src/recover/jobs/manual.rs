@@ -30,8 +30,7 @@ impl Jobs {
         let items = execution.events.iter().map(|event| item(&source, event)).collect::<Result<Vec<_>>>()?;
         let title = format!("Run “{}” for {}", version.workflow.name, words::count(items.len(), "item", "items"));
         let id = self.draft_job(JobTask::Start { workflow: execution.workflow }, execution.batch_size, None).await?;
-        self.add_items(id, items).await?;
-        self.open_job(id, title).await
+        self.fill_and_open(id, items, title).await
     }
 
     /// Checks every row of a file. Nothing runs.

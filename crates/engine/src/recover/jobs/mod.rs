@@ -107,12 +107,12 @@ impl Jobs {
         Ok(id)
     }
 
-    async fn add_items(&self, job: Uuid, items: Vec<NewItem>) -> Result<()> {
+    async fn fill_and_open(&self, job: Uuid, items: Vec<NewItem>, title: String) -> Result<Job> {
         let mut items = items.into_iter().peekable();
         while items.peek().is_some() {
             self.store.add_job_items(job, items.by_ref().take(ITEMS_PER_COMMIT).collect()).await?;
         }
-        Ok(())
+        self.open_job(job, title).await
     }
 
     async fn open_job(&self, id: Uuid, title: String) -> Result<Job> {

@@ -73,8 +73,8 @@ impl Jobs {
         let title = if mode == RetryMode::Again { format!("Run {events} again") } else { format!("Retry {events}") };
         let task = JobTask::Retry { mode, version: job.version.unwrap_or_default(), steps: job.steps };
         let id = self.draft_job(task, job.batch_size, None).await?;
-        self.add_items(id, chains.into_iter().map(|(run, subject)| NewItem::Run { run, subject }).collect()).await?;
-        self.open_job(id, title).await
+        let items = chains.into_iter().map(|(run, subject)| NewItem::Run { run, subject }).collect();
+        self.fill_and_open(id, items, title).await
     }
 
     /// A new job that resumes just the failed items of this one.
@@ -87,8 +87,8 @@ impl Jobs {
         let id = self.draft_job(task, retry.batch_size.or(Some(old.batch_size)), Some(failed_job)).await?;
         let items = self.failed_items(failed_job).await?;
         let title = format!("Retry {}", words::count(items.len(), "failed item", "failed items"));
-        self.add_items(id, items.into_iter().map(|(run, subject)| NewItem::Run { run, subject }).collect()).await?;
-        self.open_job(id, title).await
+        let items = items.into_iter().map(|(run, subject)| NewItem::Run { run, subject }).collect();
+        self.fill_and_open(id, items, title).await
     }
 
     /// The run and the subject of each.

@@ -61,8 +61,7 @@ impl Jobs {
         }
         let title = format!("Run “{workflow_name}” for {}", found(items.len(), &asked));
         let id = self.draft_job(JobTask::Start { workflow: asked.workflow }, asked.batch_size, None).await?;
-        self.add_items(id, items).await?;
-        self.open_job(id, title).await
+        self.fill_and_open(id, items, title).await
     }
 
     async fn counted(&self, asked: &ItemsSearch) -> Result<Counted<'_>> {

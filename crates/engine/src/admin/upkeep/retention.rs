@@ -3,33 +3,31 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use parking_lot::Mutex;
-use reprise_journal::{CatalogReader, UpkeepStore};
-use reprise_model::Retention;
-use tokio_util::sync::CancellationToken;
+use reprise_model::{Retention, words};
 
-use crate::Result;
-use crate::base::{Base, Clock, NextLook};
+use super::Upkeep;
+use crate::base::{About, NextLook};
+use crate::{Error, Result};
 
+const MOST_DAYS: u32 = 36_500;
 const BETWEEN_PASSES: TimeDelta = TimeDelta::hours(1);
 
-/// Goes through the history once an hour.
-pub(crate) struct Pruner {
-    store: UpkeepStore,
-    catalog: CatalogReader,
-    /// When old history was last looked for, and with which setting.
-    last_pass: Mutex<Option<(DateTime<Utc>, Retention)>>,
-    clock: Clock,
-    stopping: CancellationToken,
-}
-
-impl Pruner {
-    pub fn new(base: &Base) -> Self {
-        let Base { journal, clock, stopping, .. } = base.clone();
-        Self { store: journal.upkeep, catalog: journal.catalog, last_pass: Mutex::default(), clock, stopping }
+impl Upkeep {
+    pub async fn retention(&self) -> Result<Retention> {
+        Ok(self.catalog.retention().await?)
     }
 
-    pub async fn remove_old_history(self: Arc<Self>) -> Result<NextLook> {
+    pub async fn save_retention(&self, retention: Retention) -> Result<Retention> {
+        if !(1..=MOST_DAYS).contains(&retention.days) {
+            return Err(Error::Invalid(format!("History is kept for 1 to 36,500 days, not {}.", retention.days)));
+        }
+        self.store.save_retention(retention).await?;
+        let days = words::count(retention.days, "day", "days");
+        self.actor.audit(format!("Set history to be kept for {days}"), About::Nothing).await;
+        Ok(retention)
+    }
+
+    pub(crate) async fn remove_old_history(self: Arc<Self>) -> Result<NextLook> {
         let (now, retention) = (self.clock.now(), self.catalog.retention().await?);
         let last = *self.last_pass.lock();
         if let Some((at, _)) = last.filter(|(at, with)| *with == retention && (now - *at).abs() < BETWEEN_PASSES) {

@@ -1,17 +1,20 @@
 //! What an admin decides about the journal: how long history is kept, and whether a restore may go on.
 
+mod retention;
+
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
+use parking_lot::Mutex;
 use reprise_journal::{CallOff, CatalogReader, Journal, Monitor, UpkeepStore};
-use reprise_model::{ConfirmRestore, HoldReason, Retention, Unfinished, words};
+use reprise_model::{ConfirmRestore, HoldReason, Retention, Unfinished};
+use tokio_util::sync::CancellationToken;
 
 use crate::base::{About, Actor, Base, Clock, Vault, notice};
 use crate::intake::{CATCH_UP_WARNING, Schedules};
 use crate::{Error, Result};
 
-const MOST_DAYS: u32 = 36_500;
-
-/// Sets the retention, and confirms a restore.
+/// Removes old history, and confirms a restore.
 pub struct Upkeep {
     store: UpkeepStore,
     catalog: CatalogReader,
@@ -19,28 +22,17 @@ pub struct Upkeep {
     schedules: Schedules,
     vault: Arc<Vault>,
     clock: Clock,
+    stopping: CancellationToken,
     actor: Actor,
+    /// When old history was last looked for, and with which setting.
+    last_pass: Mutex<Option<(DateTime<Utc>, Retention)>>,
 }
 
 impl Upkeep {
     pub(crate) fn new(base: &Base, schedules: Schedules, actor: Actor) -> Self {
-        let Base { journal, vault, clock, .. } = base.clone();
+        let Base { journal, vault, clock, stopping, .. } = base.clone();
         let Journal { upkeep: store, catalog, monitor, .. } = journal;
-        Self { store, catalog, monitor, schedules, vault, clock, actor }
-    }
-
-    pub async fn retention(&self) -> Result<Retention> {
-        Ok(self.catalog.retention().await?)
-    }
-
-    pub async fn save_retention(&self, retention: Retention) -> Result<Retention> {
-        if !(1..=MOST_DAYS).contains(&retention.days) {
-            return Err(Error::Invalid(format!("History is kept for 1 to 36,500 days, not {}.", retention.days)));
-        }
-        self.store.save_retention(retention).await?;
-        let days = words::count(retention.days, "day", "days");
-        self.actor.audit(format!("Set history to be kept for {days}"), About::Nothing).await;
-        Ok(retention)
+        Self { store, catalog, monitor, schedules, vault, clock, stopping, actor, last_pass: Mutex::default() }
     }
 
     pub async fn confirm_restore(&self, ConfirmRestore { unfinished }: ConfirmRestore) -> Result<()> {
