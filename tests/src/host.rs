@@ -9,7 +9,9 @@ use reprise_api::{Server, StartError};
 use reprise_engine::{Config, Engine, Error};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{TOKEN, until};
+use crate::until;
+
+pub const TOKEN: &str = "token-for-tests";
 
 pub type Configure = Arc<dyn Fn(&mut Config) + Send + Sync>;
 

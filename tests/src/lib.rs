@@ -6,8 +6,9 @@ mod host;
 mod rig;
 
 pub use destination::{Destination, Reply, Request};
+pub use host::TOKEN;
 pub use reprise_testbed::{Postgres, ReservedPort, patiently, until};
-pub use rig::{CLIENT_SECRET, Finished, Rig, SECRET_KEY, SHOP, TOKEN};
+pub use rig::{CLIENT_SECRET, Finished, Rig, SECRET_KEY, SHOP};
 
 /// Serves a store's Admin API, and returns its address.
 pub async fn admin_api(store: &reprise_practice::Store) -> String {

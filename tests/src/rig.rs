@@ -15,10 +15,9 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqliteConnec
 use tempfile::TempDir;
 use uuid::Uuid;
 
-use crate::host::{Configure, Host};
+use crate::host::{Configure, Host, TOKEN};
 use crate::{Postgres, until};
 
-pub const TOKEN: &str = "token-for-tests";
 pub const SHOP: &str = "tests.myshopify.com";
 pub const CLIENT_SECRET: &str = "client-secret-for-tests";
 pub const SECRET_KEY: &str = "secret-key-for-tests-of-32-letters";

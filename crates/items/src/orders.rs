@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 
 use crate::error::{ItemsError, excerpt};
 use crate::header::Column;
+use crate::rows::{Row, Rows};
 use crate::sink::Sink;
-use crate::table::{Row, Rows};
 use crate::{cell, id};
 
 pub(crate) fn is_export(columns: &[Column]) -> bool {

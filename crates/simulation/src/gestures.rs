@@ -12,8 +12,8 @@ use uuid::Uuid;
 
 use crate::destination::{Destination, Note, ORIGIN};
 use crate::file::{self, FIRST_SHOP, MAIN};
-use crate::judge::{Runs, order_of};
 use crate::plan::Plan;
+use crate::runs::{Runs, order_of};
 
 const CARELESS: &str = "careless";
 const CLIENT_SECRET: &str = "the-client-secret";

@@ -16,8 +16,9 @@ use tokio::task::JoinHandle;
 use crate::destination::Destination;
 use crate::file::{self, CHILD, MAIN, NIGHTLY};
 use crate::gestures::{Cast, Gesture};
-use crate::judge::{Judge, Runs};
+use crate::judge::Judge;
 use crate::plan::{Author, Plan, Role};
+use crate::runs::{Runs, rows_of};
 use crate::stage::{Stage, Theatre};
 
 const ROUNDS: u32 = 8;
@@ -243,21 +244,12 @@ impl History {
             let Run { id, workflow, version, subject, origin, summary, created_at, edited, .. } = run;
             let subject = if edited { format!("{subject}, edited") } else { subject };
             lines.push(format!("{created_at} {id} {workflow} v{version} {subject} {origin:?}: {summary}"));
-            let rows = self.stage.ask(0, async |engine| Ok(crate::judge::rows_of(engine, id).await?));
-            lines.extend(
-                rows.unwrap_or_default().into_iter().filter(|row| row.reason != Some(SkipReason::BranchNotTaken)).map(
-                    |row| {
-                        format!(
-                            "    {}{:?} {} {:?} {}",
-                            row.step,
-                            row.item,
-                            row.summary,
-                            row.applied,
-                            row.error.unwrap_or_default()
-                        )
-                    },
-                ),
-            );
+            let rows = self.stage.ask(0, async |engine| Ok(rows_of(engine, id).await?));
+            for StepRow { step, item, summary, applied, error, reason, .. } in rows.unwrap_or_default() {
+                if reason != Some(SkipReason::BranchNotTaken) {
+                    lines.push(format!("    {step}{item:?} {summary} {applied:?} {}", error.unwrap_or_default()));
+                }
+            }
         }
         lines.join("\n")
     }

@@ -13,75 +13,7 @@ use crate::destination::{Note, Record};
 use crate::file::{CHILD, LINES, MAIN};
 use crate::gestures::Cast;
 use crate::plan::{Kind, Plan, Role, Step as Planned};
-
-/// Runs, oldest first.
-pub struct Runs {
-    pub all: Vec<Run>,
-}
-
-impl Runs {
-    pub fn of(all: Vec<Run>) -> Self {
-        Self { all }
-    }
-
-    pub async fn read(engine: &Engine) -> Result<Self> {
-        let mut all = engine.history().runs(&RunFilter::default(), &Paging::first(500)).await?.items;
-        all.reverse();
-        Ok(Self { all })
-    }
-
-    /// The last run of each chain.
-    pub fn newest(&self) -> impl Iterator<Item = &Run> {
-        self.all.iter().filter(|run| run.next_run.is_none())
-    }
-
-    /// Those of them that can be resumed.
-    pub async fn undone(&self, engine: &Engine) -> Result<Vec<Run>> {
-        let mut undone = Vec::new();
-        let has_failures = engine.history().attention().await?.total > 0;
-        for run in self.newest() {
-            let is_reopened = has_failures && engine.history().overview(run.id).await?.can_resume;
-            undone.extend((run.status != RunStatus::Succeeded || is_reopened).then(|| run.clone()));
-        }
-        Ok(undone)
-    }
-
-    fn get(&self, id: Uuid) -> Option<&Run> {
-        self.all.iter().find(|run| run.id == id)
-    }
-
-    /// The run, and those before it in its chain.
-    fn back_from(&self, id: Uuid) -> impl Iterator<Item = &Run> {
-        let before = |run: &&Run| self.get(run.origin.run.filter(|_| run.origin.kind != OriginKind::Workflow)?);
-        std::iter::successors(self.get(id), before)
-    }
-
-    fn chain(&self, id: Uuid) -> Option<Uuid> {
-        self.back_from(id).last().map(|first| first.id)
-    }
-
-    /// The run that this one builds on: its chain's first, or a Run again. A resume goes back behind one that was
-    /// canceled before it changed anything, so what is told apart here may be one pass to the engine.
-    pub fn pass(&self, id: Uuid) -> Option<Uuid> {
-        self.back_from(id).find(|run| !run.origin.kind.carries_over()).map(|first| first.id)
-    }
-}
-
-pub fn order_of(run: &Run) -> Result<u64> {
-    Ok(run.subject.trim_start_matches("Order #").parse()?)
-}
-
-pub async fn rows_of(engine: &Engine, run: Uuid) -> Result<Vec<StepRow>> {
-    let filter = StepFilter { payloads: Some(false), ..StepFilter::default() };
-    Ok(engine
-        .history()
-        .steps(run, &filter, &Paging::first(500))
-        .await?
-        .items
-        .into_iter()
-        .map(|step| step.row)
-        .collect())
-}
+use crate::runs::{Runs, order_of, rows_of};
 
 pub struct Judge<'a> {
     engine: &'a Engine,

@@ -9,6 +9,7 @@ mod gestures;
 mod history;
 mod judge;
 mod plan;
+mod runs;
 mod stage;
 
 use anyhow::{Context, Result};
