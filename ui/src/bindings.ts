@@ -91,6 +91,8 @@ export const commands = {
 	jobItems: (id: string, filter: JobItemFilter, paging: Paging) => __TAURI_INVOKE<Page<JobItem>>("job_items", { id, filter, paging }),
 	/**  Jobs, newest first. */
 	jobs: (paging: Paging) => __TAURI_INVOKE<Page<Job>>("jobs", { paging }),
+	/**  The kinds of step and of trigger, each with its form. */
+	kinds: () => __TAURI_INVOKE<Kinds>("kinds"),
 	/**  What an export or an erasure of this customer would go by. Nothing is changed. */
 	knownCustomer: (which: WhichCustomer) => __TAURI_INVOKE<KnownCustomer>("known_customer", { which }),
 	knownEngines: () => __TAURI_INVOKE<KnownEngine[]>("known_engines"),
@@ -137,6 +139,8 @@ export const commands = {
 	reviews: (filter: ReviewFilter, paging: Paging) => __TAURI_INVOKE<Page<Review>>("reviews", { filter, paging }),
 	/**  Revokes a token at once. */
 	revokeToken: (name: string) => __TAURI_INVOKE<null>("revoke_token", { name }),
+	/**  What to set in a workflow file so that one of its steps is changed as asked. Nothing is saved. */
+	rewrite: (asked: Rewrite) => __TAURI_INVOKE<Page<Patch>>("rewrite", { asked }),
 	/**  One run. */
 	run: (id: string) => __TAURI_INVOKE<Run>("run", { id }),
 	/**  Runs everything again with the same event, as a new linked run. */
@@ -165,6 +169,8 @@ export const commands = {
 	saveDraft: (id: string, save: SaveDraft) => __TAURI_INVOKE<SavedDraft>("save_draft", { id, save }),
 	/**  Sets how long history is kept. What is older is removed from now on, for good. */
 	saveRetention: (retention: Retention) => __TAURI_INVOKE<Retention>("save_retention", { retention }),
+	/**  The ids of the steps whose results can be there when this one runs. */
+	scope: (asked: StepInFile) => __TAURI_INVOKE<Page<string>>("scope", { asked }),
 	sendOrder: () => __TAURI_INVOKE<string>("send_order"),
 	setMood: (service: Service, mood: Mood) => __TAURI_INVOKE<null>("set_mood", { service, mood }),
 	/**  Switches a workflow on or off, or archives it. */
@@ -478,6 +484,41 @@ export type ConnectionUses = {
 	alerts: boolean,
 };
 
+/**  What a field is edited with. A `noun` is what one entry is called: "a header". */
+export type Control = 
+/**  Text in which Liquid is not filled in. */
+{ type: "text" } | { type: "number" } | { type: "port" } | 
+/**  Seconds, in a unit of the person's choice. */
+{ type: "duration" } | { type: "flag" } | { type: "choice"; options: Fact[] } | 
+/**  Words with Liquid in them. */
+{ type: "liquid" } | 
+/**  The same for what is laid out like code, such as HTML or CSV. */
+{ type: "source" } | 
+/**  A web address with Liquid in it. */
+{ type: "url" } | 
+/**  Liquid that comes to any value. A file may give it a list or a group instead. */
+{ type: "value" } | 
+/**  The same for a list to go through. */
+{ type: "items" } | 
+/**  Data of any shape. */
+{ type: "data"; noun: string | null } | 
+/**  Names, each with a text, that are sent with a request. */
+{ type: "pairs"; noun: string } | 
+/**  A list of texts. */
+{ type: "list"; noun: string } | 
+/**  A saved connection of one of these kinds. */
+{ type: "connection"; kinds: string[]; noun: string } | 
+/**  A shop's connection. Without one, it is the event's shop or the only one. */
+{ type: "shop" } | { type: "workflow" } | 
+/**  The steps inside a step, which are on the canvas rather than in the form. */
+{ type: "steps" } | { type: "rules"; operators: OperatorChoice[] } | 
+/**  Data, or else a text in the second field. */
+{ type: "body" } | { type: "wait" } | 
+/**  A ready-made action, with its own fields in the second field. */
+{ type: "action" } | { type: "graphql" } | { type: "javascript" } | 
+/**  A cron pattern, with its time zone in the second field. */
+{ type: "schedule" } | { type: "topic" };
+
 /**  A run's rows by status. */
 export type Counts = {
 	succeeded: number,
@@ -676,6 +717,32 @@ export type Forecast = {
 	protected: PastEffect[],
 };
 
+export type FormField = {
+	/**  What the file or the settings call it. */
+	name: string,
+	/**  A second field that its control edits. */
+	also: string | null,
+	label: string,
+	control: Control,
+	hint: string | null,
+	placeholder: string | null,
+	/**  How tall a text is. The default is one line. */
+	lines: number | null,
+	/**  What a new form holds here, as JSON. */
+	initial: string | null,
+	/**  What applies, and is shown, while it is not set. */
+	usual: string | null,
+	when: ShownWhen | null,
+	/**  Folded away, as few people need it. */
+	rare: boolean,
+	/**  A connection cannot be saved without it. What a step lacks is told by its findings instead. */
+	required: boolean,
+	/**  A connection's field that is stored encrypted, and never shown again. */
+	secret: boolean,
+	/**  It says where a connection leads. No stored secret is sent to a new address. */
+	is_address: boolean,
+};
+
 export type FtpConnection = {
 	host: string,
 	/**  The default is 21. */
@@ -792,6 +859,15 @@ export type JobItemState = "pending" | "running" | "succeeded" | "failed" | "ski
 export type JobKind = "retry" | "manual_execution";
 
 export type JobStatus = "running" | "paused" | "canceled" | "finished";
+
+/**  What a workflow can be made of, each with its form. */
+export type Kinds = {
+	/**  In the order of "Add a step". */
+	steps: StepKind[],
+	triggers: TriggerKind[],
+	/**  For each kind that can only read, the step that a lookup starts as. */
+	lookups: string[],
+};
 
 /**  What a shop's events tell of a customer. An erasure or an export goes by all of it. */
 export type KnownCustomer = {
@@ -938,6 +1014,13 @@ export type OperationFilter = {
 
 export type OperationState = "in_progress" | "completed" | "not_done" | "uncertain";
 
+export type OperatorChoice = {
+	value: string,
+	label: string,
+	/**  What to type for the other side. Null if it has none. */
+	placeholder: string | null,
+};
+
 export type Origin = {
 	kind: OriginKind,
 	/**  The immediate predecessor, or the run that started this workflow. */
@@ -965,6 +1048,12 @@ export type PastEffect = {
 	happened: number,
 	may_have_happened: number,
 	sentence: string,
+};
+
+/**  A value to set in a file. What no patch names stays as it was typed. */
+export type Patch = {
+	path: string[],
+	value: string,
 };
 
 export type Piece = 
@@ -1230,6 +1319,13 @@ export type Revision = {
 	revision: number,
 };
 
+export type Rewrite = {
+	file: string,
+	/**  A JSON pointer, because a copy still has the id of its original: `/steps/0/then/1`. */
+	step: string,
+	change: StepChange,
+};
+
 /**  Each role may do all that those before it may. */
 export type Role = 
 /**  Reads runs and workflows. */
@@ -1482,6 +1578,12 @@ export type ShopifyConnection = {
 	public_url: string | null,
 };
 
+/**  A field is shown only while another has one of these values. */
+export type ShownWhen = {
+	field: string,
+	values: string[],
+};
+
 export type SkipReason = "branch_not_taken" | "earlier_step_failed" | "already_done" | "not_selected" | "canceled" | "preview";
 
 export type SmtpConnection = {
@@ -1494,6 +1596,16 @@ export type SmtpConnection = {
 	/**  A PEM certificate to trust, for a server that no public authority vouches for. */
 	certificate: string | null,
 };
+
+export type StepChange = 
+/**  Gives it another id, also where templates read its result. */
+{ kind: "rename"; to: string } | 
+/**  Gives a copy ids and once-only actions of its own. No new id is one of the reserved. */
+{ kind: "fit"; reserved: string[] } | 
+/**  Has it done only once, as an action that is named after the workflow with this id. */
+{ kind: "only_once"; workflow: string } | 
+/**  The same, with a lookup. */
+{ kind: "lookup"; workflow: string };
 
 export type StepCount = {
 	step: string,
@@ -1515,6 +1627,27 @@ export type StepHealth = {
 	step: string,
 	ran: number,
 	failed: number,
+};
+
+export type StepInFile = {
+	file: string,
+	/**  Its id. */
+	step: string,
+};
+
+export type StepKind = {
+	name: string,
+	label: string,
+	about: string,
+	group: string,
+	/**  Its shapes, as SVG. */
+	icon: string,
+	form: FormField[],
+	outputs: string[],
+	/**  It steers the run, and so has no tries. */
+	steers: boolean,
+	/**  As a fallback, it does none of the failed step's work. */
+	only_tells: boolean,
 };
 
 /**  How a step that was reached went, over all its items. */
@@ -1607,6 +1740,13 @@ export type Token = {
 	role: Role,
 	created_at: string,
 	revoked_at: string | null,
+};
+
+export type TriggerKind = {
+	name: string,
+	label: string,
+	about: string | null,
+	form: FormField[],
 };
 
 export type Try = {

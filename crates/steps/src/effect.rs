@@ -2,20 +2,27 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::Kind;
+use crate::{Description, Kind};
 
 /// Gives a kind its name in workflow files, and enters it in the register. Without this, `Kind` cannot be implemented.
 #[macro_export]
 macro_rules! register_kind {
     ($kind:ty, $name:literal) => {
+        static DESCRIPTION: std::sync::LazyLock<$crate::Description> =
+            std::sync::LazyLock::new(<$kind as $crate::Kind>::description);
+
         impl $crate::Registered for $kind {
+            fn kind(&self) -> &'static $crate::Description {
+                &DESCRIPTION
+            }
+
             fn name(&self) -> &'static str {
                 $name
             }
@@ -25,17 +32,8 @@ macro_rules! register_kind {
             }
         }
 
-        inventory::submit!($crate::Registration::of::<$kind>($name));
+        inventory::submit!($crate::Registration::of::<$kind>($name, &DESCRIPTION));
     };
-}
-
-#[diagnostic::on_unimplemented(note = "add `register_kind!({Self}, \"its_name\");` to its module")]
-pub trait Registered {
-    /// `http_request`.
-    fn name(&self) -> &'static str;
-
-    /// Its fields, as a workflow file holds them.
-    fn written(&self) -> serde_json::Result<Value>;
 }
 
 /// What is wrong with a step's fields, and where.
@@ -43,6 +41,7 @@ pub type ReadError = serde_path_to_error::Error<serde_json::Error>;
 
 pub struct Registration {
     name: &'static str,
+    description: &'static LazyLock<Description>,
     read: fn(Value) -> Result<Effect, ReadError>,
     schema: fn(&mut SchemaGenerator) -> Schema,
 }
@@ -50,9 +49,12 @@ pub struct Registration {
 inventory::collect!(Registration);
 
 impl Registration {
-    pub const fn of<K: Kind + DeserializeOwned + JsonSchema + 'static>(name: &'static str) -> Self {
+    pub const fn of<K: Kind + DeserializeOwned + JsonSchema + 'static>(
+        name: &'static str,
+        description: &'static LazyLock<Description>,
+    ) -> Self {
         let read = |fields| serde_path_to_error::deserialize(fields).map(|kind: K| Effect(Arc::new(kind)));
-        Self { name, read, schema: K::json_schema }
+        Self { name, description, read, schema: K::json_schema }
     }
 
     /// By name, because the linker's order differs from one program to the next.
@@ -78,8 +80,13 @@ impl Registration {
 pub struct Effect(Arc<dyn Kind>);
 
 impl Effect {
-    pub fn names() -> Vec<&'static str> {
-        Registration::all().iter().map(|kind| kind.name).collect()
+    /// Each with its name.
+    pub fn kinds() -> impl Iterator<Item = (&'static str, &'static Description)> {
+        Registration::all().into_iter().map(|kind| (kind.name, &**kind.description))
+    }
+
+    pub fn kind_named(name: &str) -> Option<&'static Description> {
+        inventory::iter::<Registration>().find(|kind| kind.name == name).map(|kind| &**kind.description)
     }
 
     /// Reads the fields of the kind with this name, if there is one.
@@ -96,15 +103,12 @@ impl Deref for Effect {
     }
 }
 
+/// A field that is not set is left out.
 impl Serialize for Effect {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Tagged {
-            kind: &'static str,
-            #[serde(flatten)]
-            fields: Value,
-        }
-        Tagged { kind: self.name(), fields: self.written().map_err(serde::ser::Error::custom)? }.serialize(serializer)
+        let written = self.written().map_err(serde::ser::Error::custom)?;
+        let set = written.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        serializer.collect_map([(&"kind".to_owned(), &json!(self.name()))].into_iter().chain(set))
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use reprise_model::Failure;
+use reprise_model::form::{Control, FormField, field};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,10 @@ pub struct Timeout(f64);
 impl Timeout {
     pub const fn seconds(seconds: f64) -> Self {
         Self(seconds)
+    }
+
+    pub fn field() -> FormField {
+        field("timeout_seconds", "Timeout (seconds)", Control::Number).usual(Self::default().0).rare()
     }
 
     pub fn duration(self) -> Duration {

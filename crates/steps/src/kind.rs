@@ -3,16 +3,17 @@
 use std::fmt::Debug;
 
 use async_trait::async_trait;
-use reprise_model::{Exhibit, Extent, Failure, Nature, Need};
+use reprise_model::{Exhibit, Extent, Failure, Nature, Need, Remedy};
 use reprise_template::Scope;
 use serde_json::Value;
 
-use crate::{Connections, FieldError, Registered, World};
+use crate::{Connections, Description, FieldError, Stores, World};
 
 /// A step's fields as the workflow file holds them.
 pub trait Kind: Registered + Debug + Send + Sync {
-    /// "HTTP request".
-    fn label(&self) -> &'static str;
+    fn description() -> Description
+    where
+        Self: Sized;
 
     /// One line on what this step does, from its fields as written.
     fn describe(&self) -> String;
@@ -20,19 +21,19 @@ pub trait Kind: Registered + Debug + Send + Sync {
     /// What doing this step twice would do.
     fn nature(&self) -> Nature;
 
-    /// Whether all that it does is to tell someone. As a fallback, it then does none of the failed step's work.
-    fn only_tells(&self) -> bool {
-        false
-    }
-
     /// Whether it is written as several writes, of which the first can go through without the last.
     fn makes_several_changes(&self) -> bool {
         false
     }
 
-    /// Whether Reprise itself keeps what it is sent, unencrypted.
-    fn is_kept_here(&self) -> bool {
-        false
+    /// Whether it has a use for the connection that its form asks for.
+    fn needs_connection(&self) -> bool {
+        true
+    }
+
+    /// If the editor should warn that this write has no protection: what to call it, and how to protect it.
+    fn protections(&self) -> Option<(&'static str, &'static [Remedy])> {
+        None
     }
 
     /// Which failures of this very step are tried again.
@@ -50,6 +51,26 @@ pub trait Kind: Registered + Debug + Send + Sync {
 
     /// Fills in the templates, without I/O. Every try then makes this same call.
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure>;
+}
+
+/// What `register_kind!` gives a kind.
+#[diagnostic::on_unimplemented(note = "add `register_kind!({Self}, \"its_name\");` to its module")]
+pub trait Registered {
+    /// Its kind's description, which is made once.
+    fn kind(&self) -> &'static Description;
+
+    /// `http_request`.
+    fn name(&self) -> &'static str;
+
+    /// Its fields, as a workflow file holds them.
+    fn written(&self) -> serde_json::Result<Value>;
+}
+
+impl dyn Kind + '_ {
+    /// Whether Reprise itself keeps what it is sent, unencrypted.
+    pub fn is_kept_here(&self) -> bool {
+        matches!(self.kind().stores, Stores::Values(_)) && self.nature().writes()
+    }
 }
 
 /// The two halves of a step's "If it fails" explanation.

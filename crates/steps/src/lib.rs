@@ -2,6 +2,7 @@
 //! retries or of the journal, and no library under them may retry by itself: one try is one row.
 
 pub mod connections;
+mod description;
 mod effect;
 mod fields;
 mod files;
@@ -12,15 +13,18 @@ mod mail;
 mod mask;
 pub mod net;
 pub mod sandbox;
+mod stored;
 mod transfer;
 mod world;
 
 pub use connections::Connections;
-pub use effect::{Effect, ReadError, Registered, Registration};
+pub use description::{Description, Group, LookedUp, Stores};
+pub use effect::{Effect, ReadError, Registration};
 pub use fields::{FieldError, InField, Timeout};
 pub use files::FileStore;
 pub use key_values::KeyValues;
-pub use kind::{Call, Inputs, Kind, Received, Rules, ShopUse};
+pub use kind::{Call, Inputs, Kind, Received, Registered, Rules, ShopUse};
 pub use mask::{MASK, Mask};
 pub use net::{Request as HttpRequest, Transport};
+pub use stored::Stored;
 pub use world::World;

@@ -7,7 +7,7 @@ use reprise_template::{parse_date, text_of};
 use rust_decimal::Decimal;
 use serde_json::Value;
 
-use crate::condition::Operator;
+use crate::operator::Operator;
 
 pub(crate) struct Comparer {
     pub ignore_case: bool,

@@ -2,11 +2,12 @@
 
 use reprise_template::{JsonTemplate, Scope, Template, resolved_paths_read};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::comparison::{Comparer, is_blank, plain_number};
 use crate::fields::{Fields, Result as ReadResult};
+use crate::operator::Operator;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
@@ -25,79 +26,6 @@ pub enum Rule {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         ignore_case: bool,
     },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "snake_case")]
-pub enum Operator {
-    #[serde(rename = "==")]
-    #[strum(to_string = "is")]
-    Equal,
-    #[serde(rename = "!=")]
-    #[strum(to_string = "is not")]
-    NotEqual,
-    #[serde(rename = ">")]
-    #[strum(to_string = ">")]
-    Greater,
-    #[serde(rename = ">=")]
-    #[strum(to_string = "≥")]
-    AtLeast,
-    #[serde(rename = "<")]
-    #[strum(to_string = "<")]
-    Less,
-    #[serde(rename = "<=")]
-    #[strum(to_string = "≤")]
-    AtMost,
-    #[strum(to_string = "is before")]
-    Before,
-    #[strum(to_string = "is after")]
-    After,
-    #[strum(to_string = "contains")]
-    Contains,
-    #[strum(to_string = "does not contain")]
-    NotContains,
-    #[strum(to_string = "starts with")]
-    StartsWith,
-    #[strum(to_string = "ends with")]
-    EndsWith,
-    #[strum(to_string = "is blank")]
-    IsBlank,
-    #[strum(to_string = "is not blank")]
-    IsNotBlank,
-    #[strum(to_string = "is one of")]
-    OneOf,
-    #[strum(to_string = "has any of")]
-    HasAny,
-    #[strum(to_string = "has all of")]
-    HasAll,
-    #[strum(to_string = "has none of")]
-    HasNone,
-}
-
-impl Operator {
-    /// What is so when it does not hold.
-    fn denial(self) -> &'static str {
-        match self {
-            Self::Equal => "is not",
-            Self::NotEqual => "is",
-            Self::Greater => "is not more than",
-            Self::AtLeast => "is less than",
-            Self::Less => "is not less than",
-            Self::AtMost => "is more than",
-            Self::Before => "is not before",
-            Self::After => "is not after",
-            Self::Contains => "does not contain",
-            Self::NotContains => "contains",
-            Self::StartsWith => "does not start with",
-            Self::EndsWith => "does not end with",
-            Self::IsBlank => "is not blank",
-            Self::IsNotBlank => "is blank",
-            Self::OneOf => "is not one of",
-            Self::HasAny => "has none of",
-            Self::HasAll => "does not have all of",
-            Self::HasNone => "has one of",
-        }
-    }
 }
 
 pub struct Verdict {
@@ -122,7 +50,7 @@ impl Rule {
             (Some(_), Some(_)) => return Err(fields.error("any", "use “all” or “any”, and put one inside the other")),
             (None, None) => {
                 let (left, op) = (fields.value("left")?.ok_or_else(|| fields.missing("left"))?, fields.required("op")?);
-                let needs_right = !matches!(op, Operator::IsBlank | Operator::IsNotBlank);
+                let needs_right = Operator::right_side(op).is_some();
                 if needs_right && !fields.has("right") {
                     return Err(fields.missing("right"));
                 }
@@ -148,11 +76,11 @@ impl Rule {
                 };
                 let holds = (Comparer { ignore_case: *ignore_case })
                     .holds(&left, *op, right.as_ref().unwrap_or(&Value::Null))
-                    .map_err(|why| format!("{} cannot be decided. {why}", compare(op.to_string())))?;
+                    .map_err(|why| format!("{} cannot be decided. {why}", compare(op.words().holds)))?;
                 let because = if is_blank(&left) {
                     format!("{} is blank", name_of(subject))
                 } else {
-                    compare(if holds { op.to_string() } else { op.denial().to_owned() })
+                    compare(if holds { op.words().holds } else { op.words().fails })
                 };
                 Ok(Verdict { holds, because })
             }
@@ -171,8 +99,10 @@ impl Rule {
         match self {
             Self::All { all } => group(all, " and "),
             Self::Any { any } => group(any, " or "),
-            Self::Compare { left, op, right: Some(right), .. } => format!("{} {op} {}", source(left), source(right)),
-            Self::Compare { left, op, .. } => format!("{} {op}", source(left)),
+            Self::Compare { left, op, right: Some(right), .. } => {
+                format!("{} {} {}", source(left), op.words().holds, source(right))
+            }
+            Self::Compare { left, op, .. } => format!("{} {}", source(left), op.words().holds),
         }
     }
 }

@@ -1,13 +1,22 @@
 //! Credentials that were typed into a step instead of being saved as secrets.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
+use reprise_model::form::Control;
 use reprise_model::{TypedCredential, credential};
 use serde_json::Value;
 
-use crate::Sketch;
-use crate::sketch::{each_step, pointer};
+use crate::sketch::{each_step, pointer, text};
+use crate::{Sketch, kinds};
+
+/// The fields that any kind sends to a web address. Each is searched in every step, as a draft may have the kind wrong.
+static SENT: LazyLock<BTreeMap<&str, &Control>> = LazyLock::new(|| {
+    let fields = kinds::all().flat_map(|(_, kind)| &kind.form).map(|field| (field.name.as_str(), &field.control));
+    fields.filter(|(_, control)| matches!(control, Control::Pairs { .. } | Control::Body | Control::Url)).collect()
+});
 
 pub(crate) struct Typed {
     pub field: String,
@@ -35,19 +44,20 @@ impl Sketch {
 pub(crate) fn typed_in(step: &Value) -> Vec<Typed> {
     let mut found = Vec::new();
     for (call, within) in [(step, ""), (&step["once"]["lookup"]["step"], "once.lookup.step.")] {
-        for group in ["headers", "query", "json"] {
+        for (&group, &control) in SENT.iter() {
             // In a body these two are ordinary words.
-            let is_credential =
-                |name: &str| credential::is_named_so(name) && !(group == "json" && matches!(name, "key" | "signature"));
+            let is_credential = |name: &str| {
+                credential::is_named_so(name) && !(*control == Control::Body && matches!(name, "key" | "signature"))
+            };
             for (name, value) in call[group].as_object().into_iter().flatten().filter(|(name, _)| is_credential(name)) {
                 let text = value.as_str().unwrap_or_default();
                 found.extend(typed(format!("{within}{group}.{name}"), text, 0..text.len(), text.into()));
             }
-        }
-        let address = call["url"].as_str().unwrap_or_default();
-        for place in credential::in_addresses(address) {
-            let value = percent_decode_str(&address[place.clone()]).decode_utf8_lossy().into();
-            found.extend(typed(format!("{within}url"), address, place, value));
+            let address = if *control == Control::Url { text(call, group) } else { "" };
+            for place in credential::in_addresses(address) {
+                let value = percent_decode_str(&address[place.clone()]).decode_utf8_lossy().into();
+                found.extend(typed(format!("{within}{group}"), address, place, value));
+            }
         }
     }
     found

@@ -9,6 +9,7 @@ use reprise_template::{JsonTemplate, Scope, Template, paths_read, text_of};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+use strum::{EnumDiscriminants, EnumString, IntoStaticStr, VariantArray};
 
 use crate::{Rule, Trigger};
 
@@ -201,9 +202,13 @@ fn default_settle_seconds() -> f64 {
 }
 
 /// A step that steers the run. None has retries.
-#[derive(Debug, Clone, Serialize, JsonSchema, strum::IntoStaticStr, strum::VariantNames)]
+#[derive(Debug, Clone, Serialize, JsonSchema, EnumDiscriminants)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[strum_discriminants(
+    name(FlowKind),
+    derive(EnumString, IntoStaticStr, VariantArray),
+    strum(serialize_all = "snake_case")
+)]
 pub enum Flow {
     Condition {
         when: Rule,
@@ -254,19 +259,14 @@ impl Step {
     pub fn kind(&self) -> &'static str {
         match &self.action {
             Action::Effect(step) => step.effect.name(),
-            Action::Flow(flow) => flow.into(),
+            Action::Flow(flow) => FlowKind::from(flow).into(),
         }
     }
 
     pub fn kind_label(&self) -> &'static str {
         match &self.action {
-            Action::Effect(step) => step.effect.label(),
-            Action::Flow(Flow::Condition { .. }) => "Condition",
-            Action::Flow(Flow::RepeatForEach { .. }) => "Repeat for each",
-            Action::Flow(Flow::Wait { .. }) => "Wait",
-            Action::Flow(Flow::StartWorkflow { .. }) => "Start another workflow",
-            Action::Flow(Flow::Log { .. }) => "Log",
-            Action::Flow(Flow::FailRun { .. }) => "Fail the run",
+            Action::Effect(step) => step.effect.kind().label,
+            Action::Flow(flow) => FlowKind::from(flow).description().label,
         }
     }
 
@@ -291,6 +291,6 @@ impl Step {
 
     /// Whether it does more than read or tell someone.
     pub fn does_work(&self) -> bool {
-        self.writes() && !self.effect().is_some_and(|step| step.effect.only_tells())
+        self.writes() && !self.effect().is_some_and(|step| step.effect.kind().only_tells)
     }
 }

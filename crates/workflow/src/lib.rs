@@ -1,25 +1,25 @@
 //! The workflow file: its shape, how it is read and checked, and how it is put into words.
 
 mod check;
-mod compare;
 mod comparison;
 mod condition;
 mod connections;
 mod credentials;
+mod editor;
 mod fields;
 mod file;
-pub mod library;
+mod kinds;
+mod operator;
 mod outline;
 mod read;
 mod schedule;
 mod sketch;
-mod text_changes;
 mod tree;
 mod trigger;
-mod wording;
 
 pub use check::{Examined, Surroundings};
 pub use condition::{Rule, Verdict};
+pub use editor::{library, offered_kinds};
 pub use fields::InvalidWorkflow;
 pub use file::*;
 pub use read::{Checked, read};

@@ -6,7 +6,6 @@ use reprise_model::{FailurePolicy, RetrySettings, limits};
 use reprise_steps::Effect;
 use reprise_template::{JsonTemplate, text_of};
 use serde_json::Value;
-use strum::VariantNames;
 
 use crate::fields::{Fields, Result, invalid};
 use crate::*;
@@ -122,23 +121,26 @@ impl Reader {
             return Err(fields.error("title", format!("it must be at most {LONGEST_NAME} characters long")));
         }
         let kind = fields.text("kind", LONGEST_ID)?.to_lowercase();
-        let action = match self.flow(&kind, &mut fields, depth)? {
-            Some(flow) => fields.finish().map(|()| Action::Flow(flow))?,
-            None => {
+        let action = match kind.parse() {
+            Ok(kind) => {
+                let flow = self.flow(kind, &mut fields, depth)?;
+                fields.finish().map(|()| Action::Flow(flow))?
+            }
+            Err(_) => {
                 Action::Effect(Box::new(self.effect_step(title.as_deref().unwrap_or(&id), &kind, fields, depth)?))
             }
         };
         Ok(Step { id, title, action })
     }
 
-    fn flow(&mut self, kind: &str, fields: &mut Fields, depth: usize) -> Result<Option<Flow>> {
-        Ok(Some(match kind {
-            "condition" => Flow::Condition {
+    fn flow(&mut self, kind: FlowKind, fields: &mut Fields, depth: usize) -> Result<Flow> {
+        Ok(match kind {
+            FlowKind::Condition => Flow::Condition {
                 when: Rule::read(fields.object("when")?.ok_or_else(|| fields.missing("when"))?)?,
                 then: self.steps(fields, "then", depth + 1)?.unwrap_or_default(),
                 otherwise: self.steps(fields, "else", depth + 1)?.unwrap_or_default(),
             },
-            "repeat_for_each" => {
+            FlowKind::RepeatForEach => {
                 // Both are taken before either is missed, as each would pass for a misspelling of the other.
                 let (items, steps) = (fields.value("items")?, self.steps_of_loop(fields, depth)?);
                 Flow::RepeatForEach {
@@ -147,14 +149,13 @@ impl Reader {
                     steps: steps.ok_or_else(|| fields.missing("steps"))?,
                 }
             }
-            "wait" => Flow::Wait { seconds: wait_seconds(fields)? },
-            "start_workflow" => {
+            FlowKind::Wait => Flow::Wait { seconds: wait_seconds(fields)? },
+            FlowKind::StartWorkflow => {
                 Flow::StartWorkflow { workflow: fields.text("workflow", LONGEST_ID)?, event: fields.value("event")? }
             }
-            "log" => Flow::Log { message: fields.required("message")? },
-            "fail_run" => Flow::FailRun { message: fields.required("message")? },
-            _ => return Ok(None),
-        }))
+            FlowKind::Log => Flow::Log { message: fields.required("message")? },
+            FlowKind::FailRun => Flow::FailRun { message: fields.required("message")? },
+        })
     }
 
     fn effect_step(&mut self, title: &str, kind: &str, mut fields: Fields, depth: usize) -> Result<EffectStep> {
@@ -176,7 +177,7 @@ impl Reader {
     fn effect(&mut self, title: &str, kind: &str, fields: Fields) -> Result<Effect> {
         let place = fields.place.clone();
         let Some(effect) = fields.rest(|rest| Effect::read(kind, rest))? else {
-            let kinds = [&Effect::names(), Flow::VARIANTS].concat().join(", ");
+            let kinds = kinds::all().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
             return Err(invalid(
                 &format!("{place}.kind"),
                 format!("there is no kind “{kind}”. The kinds are: {kinds}"),

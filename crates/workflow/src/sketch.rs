@@ -1,13 +1,15 @@
 //! A workflow as it stands in the editor: JSON that has a workflow's skeleton, and may lack anything else.
 
+use reprise_model::form::Control;
 use reprise_model::limits;
 use serde_json::{Map, Value};
 
 use crate::fields::{Result, invalid};
+use crate::kinds::form_of;
 use crate::read::parse;
 
 /// Where a step keeps the steps inside it.
-pub(crate) const BRANCHES: [&str; 4] = ["/then", "/else", "/steps", FALLBACK];
+const BRANCHES: [&str; 4] = ["/then", "/else", "/steps", FALLBACK];
 pub(crate) const FALLBACK: &str = "/if_it_fails/fallback";
 
 #[derive(Debug, Clone)]
@@ -35,8 +37,10 @@ impl Sketch {
     /// Has every email sent through this connection.
     pub fn mailing_through(mut self, connection: &str) -> Self {
         each_step(&mut self.0["steps"], &mut |step| {
-            if step["kind"] == "send_email" {
-                step["connection"] = connection.into();
+            for field in form_of(step) {
+                if matches!(&field.control, Control::Connection { kinds, .. } if kinds == &["smtp"]) {
+                    step[&field.name] = connection.into();
+                }
             }
         });
         self
@@ -51,9 +55,42 @@ impl Sketch {
         self
     }
 
+    /// The ids of the steps whose results can be there when the one with this id runs.
+    pub fn results_before(&self, id: &str) -> Vec<&str> {
+        let mut found = Vec::new();
+        gather_until(&self.0["steps"], id, &mut found);
+        found
+    }
+
     pub fn into_json(self) -> Value {
         self.0
     }
+}
+
+/// Results from inside a loop or a fallback end with it, and those from a condition's branches stay. Returns whether it
+/// came to the step.
+fn gather_until<'a>(steps: &'a Value, id: &str, found: &mut Vec<&'a str>) -> bool {
+    for step in steps.as_array().into_iter().flatten() {
+        let outside = found.len();
+        let mut is_inside = |inner| {
+            found.truncate(outside);
+            gather_until(inner, id, found)
+        };
+        if step["id"] == id || is_inside(&step["steps"]) || is_inside(&step["if_it_fails"]["fallback"]) {
+            return true;
+        }
+        found.truncate(outside);
+        found.push(text(step, "id"));
+        if gather_until(&step["then"], id, found) {
+            return true;
+        }
+        let other_side = found.split_off(outside + 1);
+        if gather_until(&step["else"], id, found) {
+            return true;
+        }
+        found.splice(outside + 1..outside + 1, other_side);
+    }
+    false
 }
 
 fn check_skeleton(steps: &Value, place: &str, count: &mut usize) -> Result<()> {
@@ -76,6 +113,31 @@ fn check_skeleton(steps: &Value, place: &str, count: &mut usize) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub(crate) struct Placed<'a> {
+    pub step: &'a Value,
+    /// The step or workflow that it is in.
+    pub owner: &'a Value,
+    pub branch: &'static str,
+}
+
+impl<'a> Placed<'a> {
+    pub fn place(&self) -> (&'a str, &'static str) {
+        (text(self.owner, "id"), self.branch)
+    }
+}
+
+/// Every step, in reading order.
+pub(crate) fn placed(owner: &Value) -> Vec<Placed<'_>> {
+    let mut all = Vec::new();
+    for branch in BRANCHES {
+        for step in steps_in(owner, branch) {
+            all.push(Placed { step, owner, branch });
+            all.extend(placed(step));
+        }
+    }
+    all
 }
 
 pub(crate) fn each_step(steps: &mut Value, change: &mut impl FnMut(&mut Value)) {

@@ -5,6 +5,7 @@ mod connections;
 mod drafts;
 mod editor;
 mod feeds;
+mod forms;
 mod jobs;
 mod privacy;
 mod recovery;

@@ -103,22 +103,25 @@ impl PrivacyStore {
         Ok(query.bind(chain).fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
     }
 
-    /// The rows that work on Files or on the key-value store. The text is what the latter was sent, or else the output.
-    pub async fn rows_on_stores(&self, after: (Uuid, u32)) -> Result<Vec<(String, RowText)>> {
+    /// The rows of these kinds that succeeded, each with its kind. The text is the output, or else what was sent.
+    pub async fn rows_on_stores(
+        &self,
+        by_output: &[&str],
+        by_sent: &[&str],
+        after: (Uuid, u32),
+    ) -> Result<Vec<(String, RowText)>> {
         let read = |row: &DbRow| {
             let (run, position) = (row.try_get("run")?, row.try_get("position")?);
             let text = RowText { run, position, chain: row.try_get("chain")?, text: row.try_get("text")? };
             Ok((row.try_get("kind")?, text))
         };
-        let query = sql::query(
-            "SELECT s.run, s.position, s.kind, r.chain,
-               COALESCE(CASE s.kind WHEN 'key_value' THEN s.sent ELSE s.output END, '') AS text
-             FROM steps s CROSS JOIN runs r
-             WHERE r.id = s.run AND (s.run, s.position) > ($1, $2) AND s.status = 'succeeded'
-               AND s.kind IN ('files', 'download_file', 'storage', 'file_transfer', 'key_value')
-             ORDER BY s.run, s.position LIMIT $3",
-        );
-        query.bind(after.0).bind(after.1).bind(PAGE).fetch_all(&self.db.readers).await?.iter().map(read).collect()
+        let mut query =
+            sql::QueryBuilder::new("SELECT s.run, s.position, s.kind, r.chain, COALESCE(CASE WHEN s.kind IN ");
+        query.push_list(by_sent).push(" THEN s.sent ELSE s.output END, '') AS text FROM steps s CROSS JOIN runs r");
+        query.push(" WHERE r.id = s.run AND (s.run, s.position) > (").push_bind(after.0).push(", ").push_bind(after.1);
+        query.push(") AND s.status = 'succeeded' AND s.kind IN ").push_list(by_output.iter().chain(by_sent));
+        query.push(" ORDER BY s.run, s.position LIMIT ").push_bind(PAGE);
+        query.build().fetch_all(&self.db.readers).await?.iter().map(read).collect()
     }
 
     pub async fn unerased_event(&self, id: Uuid) -> Result<Option<Event>> {

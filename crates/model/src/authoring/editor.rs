@@ -8,6 +8,7 @@ use specta::Type;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::form::FormField;
 use crate::{Exhibit, Fact, RetryAdvice, Run, RunStatus, StepRow, StepStatus};
 
 /// A workflow in the list, published or not.
@@ -313,6 +314,43 @@ pub struct TestLookup {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StepInFile {
+    pub file: String,
+    /// Its id.
+    pub step: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rewrite {
+    pub file: String,
+    /// A JSON pointer, because a copy still has the id of its original: `/steps/0/then/1`.
+    pub step: String,
+    pub change: StepChange,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum StepChange {
+    /// Gives it another id, also where templates read its result.
+    Rename { to: String },
+    /// Gives a copy ids and once-only actions of its own. No new id is one of the reserved.
+    Fit { reserved: Vec<String> },
+    /// Has it done only once, as an action that is named after the workflow with this id.
+    OnlyOnce { workflow: String },
+    /// The same, with a lookup.
+    Lookup { workflow: String },
+}
+
+/// A value to set in a file. What no patch names stays as it was typed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct Patch {
+    pub path: Vec<String>,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct LookupTest {
     pub passed: bool,
     pub message: String,
@@ -327,6 +365,40 @@ pub struct Choices {
     pub topics: Vec<Fact>,
     pub time_zones: Vec<String>,
     pub templates: Vec<WorkflowTemplate>,
+}
+
+/// What a workflow can be made of, each with its form.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct Kinds {
+    /// In the order of "Add a step".
+    pub steps: Vec<StepKind>,
+    pub triggers: Vec<TriggerKind>,
+    /// For each kind that can only read, the step that a lookup starts as.
+    pub lookups: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct StepKind {
+    pub name: String,
+    pub label: String,
+    pub about: String,
+    pub group: String,
+    /// Its shapes, as SVG.
+    pub icon: String,
+    pub form: Vec<FormField>,
+    pub outputs: Vec<String>,
+    /// It steers the run, and so has no tries.
+    pub steers: bool,
+    /// As a fallback, it does none of the failed step's work.
+    pub only_tells: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct TriggerKind {
+    pub name: String,
+    pub label: String,
+    pub about: Option<String>,
+    pub form: Vec<FormField>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

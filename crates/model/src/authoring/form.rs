@@ -124,6 +124,12 @@ pub fn choice(name: &str, label: &str, options: &[(&str, &str)]) -> FormField {
     field(name, label, Control::Choice { options })
 }
 
+/// The `noun` is what the step needs: "a mail server".
+pub fn connection(label: &str, kinds: &[&str], noun: &str) -> FormField {
+    let kinds = kinds.iter().map(|&kind| kind.into()).collect();
+    field("connection", label, Control::Connection { kinds, noun: noun.into() })
+}
+
 impl FormField {
     pub fn also(self, name: &str) -> Self {
         Self { also: Some(name.into()), ..self }

@@ -2,8 +2,10 @@
 
 use async_trait::async_trait;
 use indexmap::IndexMap;
+use reprise_model::form::{Control, field, icons};
 use reprise_model::{ActionField, Exhibit, Extent, Failure, Nature, ReadyAction};
 use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
+use reprise_steps::{Description, Group, LookedUp, Stores};
 use reprise_template::JsonTemplate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,7 +19,6 @@ use crate::scopes;
 #[serde(deny_unknown_fields)]
 pub struct ReadyMadeAction {
     /// The default is the shop that the event came from, or else the only shop.
-    #[serde(skip_serializing_if = "Option::is_none")]
     connection: Option<String>,
     /// Its name in the catalogue, such as `add_tags`.
     action: String,
@@ -31,8 +32,22 @@ pub struct ReadyMadeAction {
 register_kind!(ReadyMadeAction, "action");
 
 impl Kind for ReadyMadeAction {
-    fn label(&self) -> &'static str {
-        "Ready-made action"
+    fn description() -> Description {
+        Description {
+            label: "Ready-made action",
+            about: "",
+            icon: icons::LuWand.data,
+            place: (Group::Shop, 10),
+            form: vec![
+                field("action", "Action", Control::Action).also("fields"),
+                field("connection", "Shop", Control::Shop).rare(),
+                Timeout::field(),
+            ],
+            outputs: &["id", "changed"],
+            only_tells: false,
+            lookup: LookedUp::By("shopify_graphql"),
+            stores: Stores::Nothing,
+        }
     }
 
     fn describe(&self) -> String {
@@ -45,8 +60,8 @@ impl Kind for ReadyMadeAction {
 
     fn rules(&self) -> Rules {
         Rules {
-            tried_again: "It could not start: the sandbox was busy or unreachable, or Shopify throttled or was \
-                          unreachable before the first change. Also when what it read was changed by someone else first.",
+            tried_again: "It could not start: Shopify throttled or was unreachable before the first change. Also when \
+                          what it read was changed by someone else first.",
             never_tried_again: "Shopify refused it: it would again. A change was sent and no answer came, or a part \
                                 went through: it could be applied twice.",
         }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use reprise_model::form::{Control, field, icons};
 use reprise_model::{Exhibit, Extent, Failure, Nature, words};
 use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
+use reprise_steps::{Description, Group, LookedUp, Stores};
 use reprise_template::{Scope, Script, ScriptHost};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +21,6 @@ use crate::scopes;
 #[serde(deny_unknown_fields)]
 pub struct LiquidScript {
     /// The default is the shop that the event came from, or else the only shop.
-    #[serde(skip_serializing_if = "Option::is_none")]
     connection: Option<String>,
     script: Script,
     /// For each call to Shopify.
@@ -30,8 +31,24 @@ pub struct LiquidScript {
 register_kind!(LiquidScript, "liquid_script");
 
 impl Kind for LiquidScript {
-    fn label(&self) -> &'static str {
-        "Liquid script"
+    fn description() -> Description {
+        Description {
+            label: "Liquid script",
+            about: "Read from the shop and act on it, in Liquid",
+            icon: icons::LuBraces.data,
+            place: (Group::Advanced, 30),
+            form: vec![
+                field("script", "Script", Control::Source)
+                    .lines(12)
+                    .hint("It reads from the shop with {% query %}, and changes it with {% action %}."),
+                field("connection", "Shop", Control::Shop).rare(),
+                Timeout::field(),
+            ],
+            outputs: &["text", "actions"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 30, fields: json!({}) },
+            stores: Stores::Nothing,
+        }
     }
 
     fn describe(&self) -> String {
@@ -47,11 +64,15 @@ impl Kind for LiquidScript {
         self.script.actions().len() > 1
     }
 
+    fn needs_connection(&self) -> bool {
+        self.script.has_actions() || !self.script.query_documents().is_empty()
+    }
+
     fn rules(&self) -> Rules {
         if self.script.has_actions() {
             Rules {
-                tried_again: "Shopify throttled or was unreachable, or the sandbox was, before any action had \
-                              changed anything. The script then starts over.",
+                tried_again: "Shopify throttled or was unreachable before any action had changed anything. The script \
+                              then starts over.",
                 never_tried_again: "Anything once an action went through, or may have: starting over would do it \
                                     twice. A refusal by Shopify or a mistake in the script: it would come again.",
             }
@@ -82,8 +103,7 @@ impl Kind for LiquidScript {
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
-        let calls_shop = self.script.has_actions() || !self.script.query_documents().is_empty();
-        let shop = calls_shop.then(|| Shop::chosen(self.connection.as_deref(), inputs)).transpose()?;
+        let shop = self.needs_connection().then(|| Shop::chosen(self.connection.as_deref(), inputs)).transpose()?;
         let (nature, timeout) = (self.nature(), self.timeout_seconds.duration());
         Ok(Box::new(ScriptCall {
             title: self.describe(),

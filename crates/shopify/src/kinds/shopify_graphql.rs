@@ -1,8 +1,10 @@
 //! Shopify Admin API (GraphQL).
 
 use async_trait::async_trait;
-use reprise_model::{Exhibit, Failure, Nature};
+use reprise_model::form::{Control, field, icons};
+use reprise_model::{Exhibit, Failure, Nature, Remedy};
 use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
+use reprise_steps::{Description, Group, LookedUp, Stores};
 use reprise_template::JsonTemplate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,7 +19,6 @@ const NOT_NAMED_VALUES: &str = "they must be names with values, in { }";
 #[serde(deny_unknown_fields)]
 pub struct ShopifyGraphql {
     /// The default is the shop that the event came from, or else the only shop.
-    #[serde(skip_serializing_if = "Option::is_none")]
     connection: Option<String>,
     /// One query or mutation. Values go in through `variables`.
     #[schemars(with = "String")]
@@ -31,8 +32,24 @@ pub struct ShopifyGraphql {
 register_kind!(ShopifyGraphql, "shopify_graphql");
 
 impl Kind for ShopifyGraphql {
-    fn label(&self) -> &'static str {
-        "Shopify Admin API"
+    fn description() -> Description {
+        Description {
+            label: "Shopify Admin API",
+            about: "Read or change anything, with GraphQL",
+            icon: icons::LuShoppingBag.data,
+            place: (Group::Advanced, 10),
+            form: vec![
+                field("document", "Query or mutation", Control::Graphql)
+                    .initial("query {\n  shop {\n    name\n  }\n}\n"),
+                field("variables", "Variables", Control::Data { noun: Some("a variable".into()) }),
+                field("connection", "Shop", Control::Shop).rare(),
+                Timeout::field(),
+            ],
+            outputs: &["data"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 20, fields: json!({}) },
+            stores: Stores::Nothing,
+        }
     }
 
     fn describe(&self) -> String {
@@ -45,6 +62,10 @@ impl Kind for ShopifyGraphql {
 
     fn makes_several_changes(&self) -> bool {
         self.document.is_mutation() && self.document.root_names().count() > 1
+    }
+
+    fn protections(&self) -> Option<(&'static str, &'static [Remedy])> {
+        Some(("mutation", &[Remedy::AddLookup]))
     }
 
     fn rules(&self) -> Rules {

@@ -1,5 +1,6 @@
 //! The fields that Storage, File transfer and Files have in common, as they are written.
 
+use reprise_model::form::{Control, FormField, choice, field};
 use reprise_model::{Failure, Nature};
 use reprise_template::{Escape, Scope, Template};
 
@@ -29,6 +30,24 @@ pub struct FileOperation<'a> {
 }
 
 impl FileOperation<'_> {
+    /// The first of the operations stores a file, and the second fetches one.
+    pub fn form<const N: usize>(path: FormField, operations: [(&str, &str); N]) -> Vec<FormField> {
+        let names = operations.map(|(name, _)| name);
+        let on_one_file: Vec<_> = names.into_iter().filter(|name| *name != "list").collect();
+        let (put, get) = (&names[..1], &names[1..2]);
+        vec![
+            choice("operation", "What to do", &operations).initial(names[0]),
+            path.placeholder("orders/today.csv").when("operation", &on_one_file),
+            field("content", "Content", Control::Source).lines(4).when("operation", put),
+            field("file", "Or a file from Files", Control::Liquid).placeholder("Its name").when("operation", put),
+            field("save_as", "Save in Files as", Control::Liquid)
+                .hint("Left blank, its text is this step's result.")
+                .when("operation", get),
+            field("folder", "Folder", Control::Liquid).placeholder("The top folder").when("operation", &["list"]),
+            field("matching", "Only names like", Control::Liquid).placeholder("*.csv").when("operation", &["list"]),
+        ]
+    }
+
     /// The file or folder that it is about.
     pub fn subject(&self) -> &str {
         self.path.or(self.folder).map_or("the top folder", Template::source)

@@ -7,6 +7,7 @@ use futures::stream;
 use http::header::CONTENT_LENGTH;
 use http::{Method, StatusCode};
 use indexmap::IndexMap;
+use reprise_model::form::{Control, field, icons};
 use reprise_model::{Class, Exhibit, Failure, Nature, limits, words};
 use reprise_template::{Escape, Template};
 use schemars::JsonSchema;
@@ -17,6 +18,7 @@ use crate::fields::Timeout;
 use crate::files::{FilePath, OWN_STORE, Source};
 use crate::net::{self, Request};
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 const LONGEST_REFUSAL: usize = 64 * 1024;
 
@@ -29,7 +31,6 @@ pub struct DownloadFile {
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     headers: IndexMap<String, Template>,
     /// At most 1 GB, which is the default.
-    #[serde(skip_serializing_if = "Option::is_none")]
     max_bytes: Option<u64>,
     /// How long the server may stay silent.
     #[serde(default)]
@@ -39,8 +40,24 @@ pub struct DownloadFile {
 register_kind!(DownloadFile, "download_file");
 
 impl Kind for DownloadFile {
-    fn label(&self) -> &'static str {
-        "Download file"
+    fn description() -> Description {
+        Description {
+            label: "Download file",
+            about: "From a web address into Files",
+            icon: icons::LuDownload.data,
+            place: (Group::Keep, 30),
+            form: vec![
+                field("url", "Address", Control::Url).placeholder("https://"),
+                field("name", "Save in Files as", Control::Liquid).placeholder("prices.csv"),
+                field("headers", "Headers", Control::Pairs { noun: "a header".into() }).rare(),
+                field("max_bytes", "Largest size (bytes)", Control::Number).placeholder("Up to 1 GB").rare(),
+                Timeout::field(),
+            ],
+            outputs: &["name", "size"],
+            only_tells: false,
+            lookup: LookedUp::By("http_request"),
+            stores: Stores::Files,
+        }
     }
 
     fn describe(&self) -> String {

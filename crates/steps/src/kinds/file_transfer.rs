@@ -1,6 +1,7 @@
 //! File transfer: SFTP, FTP and FTPS.
 
 use async_trait::async_trait;
+use reprise_model::form::{Control, connection, field, icons};
 use reprise_model::{ConnectionSettings, Exhibit, Failure, Nature};
 use reprise_template::Template;
 use schemars::JsonSchema;
@@ -12,31 +13,25 @@ use crate::fields::{Timeout, refuse_unused};
 use crate::files::{FileOperation, FilePath, Site, Verb};
 use crate::transfer::{Account, Visit};
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FileTransfer {
     connection: String,
     operation: TransferOperation,
-    #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<Template>,
     /// The text to send.
-    #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<Template>,
     /// The name in Files of the file to send.
-    #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Template>,
     /// A name in Files for what is fetched. Without one, its text is the output.
-    #[serde(skip_serializing_if = "Option::is_none")]
     save_as: Option<Template>,
     /// The folder to list.
-    #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<Template>,
     /// Which names to list, such as `*.csv`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     matching: Option<Template>,
     /// The path to move the file to.
-    #[serde(skip_serializing_if = "Option::is_none")]
     to: Option<Template>,
     /// Whether a move may replace a file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -83,8 +78,33 @@ impl FileTransfer {
 register_kind!(FileTransfer, "file_transfer");
 
 impl Kind for FileTransfer {
-    fn label(&self) -> &'static str {
-        "File transfer"
+    fn description() -> Description {
+        let operations = [
+            ("upload", "Upload a file"),
+            ("download", "Download a file"),
+            ("list", "List files"),
+            ("move", "Move a file"),
+            ("delete", "Delete a file"),
+        ];
+        let mut form = vec![connection("Server", &["sftp", "ftp"], "an SFTP or FTP server")];
+        form.extend(FileOperation::form(field("path", "Path", Control::Liquid), operations));
+        form.extend([
+            field("to", "New path", Control::Liquid).when("operation", &["move"]),
+            field("replace", "Replace a file that is there", Control::Flag).when("operation", &["move"]),
+            field("in_place", "Upload without a temporary name", Control::Flag).when("operation", &["upload"]).rare(),
+            Timeout::field(),
+        ]);
+        Description {
+            label: "File transfer",
+            about: "Files on an SFTP or FTP server",
+            icon: icons::LuArrowRightLeft.data,
+            place: (Group::Keep, 50),
+            form,
+            outputs: &["path", "size", "text", "files"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 80, fields: json!({ "operation": "list" }) },
+            stores: Stores::Files,
+        }
     }
 
     fn describe(&self) -> String {

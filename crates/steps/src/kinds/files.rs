@@ -1,32 +1,30 @@
 //! Files: Reprise's own store.
 
 use async_trait::async_trait;
+use reprise_model::form::{Control, field, icons};
 use reprise_model::{Failure, Nature};
 use reprise_template::Template;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use strum::IntoStaticStr;
 
 use crate::files::{FileOperation, OWN_STORE, Place, Site, Verb};
 use crate::{Call, FieldError, Inputs, Kind, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Files {
     operation: FilesOperation,
-    #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<Template>,
     /// The text to save.
-    #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<Template>,
     /// Another file to save a copy of.
-    #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Template>,
     /// The folder to list.
-    #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<Template>,
     /// Which names to list, such as `*.csv`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     matching: Option<Template>,
 }
 
@@ -62,8 +60,22 @@ impl Files {
 register_kind!(Files, "files");
 
 impl Kind for Files {
-    fn label(&self) -> &'static str {
-        "Files"
+    fn description() -> Description {
+        let operations =
+            [("save", "Save a file"), ("read", "Read a file"), ("list", "List files"), ("delete", "Delete a file")];
+        let mut form = FileOperation::form(field("name", "File name", Control::Liquid), operations);
+        form.retain(|field| field.name != "save_as");
+        Description {
+            label: "Files",
+            about: "Save or read a file that Reprise keeps",
+            icon: icons::LuFolder.data,
+            place: (Group::Keep, 20),
+            form,
+            outputs: &["name", "size", "text", "files"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 60, fields: json!({ "operation": "list" }) },
+            stores: Stores::Files,
+        }
     }
 
     fn describe(&self) -> String {

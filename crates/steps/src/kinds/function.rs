@@ -1,13 +1,15 @@
 //! Run function.
 
 use async_trait::async_trait;
+use reprise_model::form::{Control, field, icons};
 use reprise_model::{Class, Exhibit, Failure, Nature, limits, words};
 use reprise_template::JsonTemplate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -21,8 +23,23 @@ pub struct RunFunction {
 register_kind!(RunFunction, "function");
 
 impl Kind for RunFunction {
-    fn label(&self) -> &'static str {
-        "Run function"
+    fn description() -> Description {
+        Description {
+            label: "Run function",
+            about: "Work something out in JavaScript",
+            icon: icons::LuCode.data,
+            place: (Group::Advanced, 20),
+            form: vec![
+                field("input", "Input", Control::Data { noun: None }).initial(json!({ "event": "{{ event }}" })),
+                field("code", "Code", Control::Javascript)
+                    .hint("What it returns is this step's result.")
+                    .initial("export default function (input) {\n  return { id: input.event.id };\n}\n"),
+            ],
+            outputs: &[],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 40, fields: json!({}) },
+            stores: Stores::Nothing,
+        }
     }
 
     fn describe(&self) -> String {

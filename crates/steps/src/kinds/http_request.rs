@@ -8,7 +8,8 @@ use bytes::Bytes;
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE, TRANSFER_ENCODING};
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use indexmap::IndexMap;
-use reprise_model::{Exhibit, Extent, Failure, Nature, limits};
+use reprise_model::form::{Control, choice, field, icons};
+use reprise_model::{Exhibit, Extent, Failure, Nature, Remedy, limits};
 use reprise_template::{Escape, JsonTemplate, Scope, Template};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,7 @@ use strum::{EnumString, IntoStaticStr};
 use crate::fields::Timeout;
 use crate::net::{self, Reach, Request};
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -30,14 +32,11 @@ pub struct HttpRequest {
     query: IndexMap<String, Template>,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     headers: IndexMap<String, Template>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     json: Option<JsonTemplate>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     body: Option<Template>,
     #[serde(default)]
     timeout_seconds: Timeout,
     /// The header by which the destination removes duplicates, such as `Idempotency-Key`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     idempotency_header: Option<String>,
 }
 
@@ -65,8 +64,33 @@ impl TryFrom<String> for Method {
 register_kind!(HttpRequest, "http_request");
 
 impl Kind for HttpRequest {
-    fn label(&self) -> &'static str {
-        "HTTP request"
+    fn description() -> Description {
+        let methods = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"].map(|method| (method, method));
+        Description {
+            label: "HTTP request",
+            about: "Call another system, such as a CRM",
+            icon: icons::LuGlobe.data,
+            place: (Group::Send, 20),
+            form: vec![
+                choice("method", "Method", &methods).usual("GET").initial("POST"),
+                field("url", "Address", Control::Url).placeholder("https://"),
+                field("json", "What to send", Control::Body)
+                    .also("body")
+                    .initial(json!({}))
+                    .when("method", &["POST", "PUT", "PATCH", "DELETE"]),
+                field("headers", "Headers", Control::Pairs { noun: "a header".into() }),
+                field("query", "Query parameters", Control::Pairs { noun: "a parameter".into() }).rare(),
+                field("idempotency_header", "Header for an idempotency key", Control::Text).rare().hint(
+                    "Set this only if the other system's manual says that it ignores a second request with the same \
+                     key. Reprise then sends it again after a lost answer.",
+                ),
+                Timeout::field(),
+            ],
+            outputs: &["status", "body", "headers"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 10, fields: json!({ "method": "GET" }) },
+            stores: Stores::Nothing,
+        }
     }
 
     fn describe(&self) -> String {
@@ -80,6 +104,10 @@ impl Kind for HttpRequest {
             Method::Post | Method::Patch if self.idempotency_header.is_some() => Nature::Keyed,
             Method::Post | Method::Patch => Nature::Write,
         }
+    }
+
+    fn protections(&self) -> Option<(&'static str, &'static [Remedy])> {
+        Some((self.method.into(), &[Remedy::AddLookup, Remedy::AddIdempotencyKey]))
     }
 
     fn rules(&self) -> Rules {

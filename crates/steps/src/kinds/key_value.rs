@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use reprise_model::form::{Control, choice, field, icons};
 use reprise_model::{Exhibit, Failure, Nature, limits, spelling, words};
 use reprise_template::{JsonTemplate, Template};
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::fields::refuse_unused;
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 const LONGEST_LIFE_SECONDS: u32 = 10 * 365 * 86_400;
 
@@ -20,10 +22,8 @@ pub struct KeyValue {
     operation: KeyValueOperation,
     key: Template,
     /// What to set, how much to count up by (1), or what to get when the key is missing.
-    #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<JsonTemplate>,
     /// A count keeps the expiry that it started with.
-    #[serde(skip_serializing_if = "Option::is_none")]
     expires_in_seconds: Option<u32>,
 }
 
@@ -50,8 +50,29 @@ impl KeyValueOperation {
 register_kind!(KeyValue, "key_value");
 
 impl Kind for KeyValue {
-    fn label(&self) -> &'static str {
-        "Key-value store"
+    fn description() -> Description {
+        let operations =
+            [("get", "Get a value"), ("set", "Set a value"), ("count_up", "Count up"), ("delete", "Delete a value")];
+        Description {
+            label: "Key-value store",
+            about: "Remember or count something between runs",
+            icon: icons::LuDatabase.data,
+            place: (Group::Keep, 10),
+            form: vec![
+                choice("operation", "What to do", &operations).initial("get"),
+                field("key", "Key", Control::Liquid).hint("All workflows share the same keys."),
+                field("value", "Value", Control::Value).when("operation", &["set"]),
+                field("value", "Value if there is none", Control::Value).when("operation", &["get"]),
+                field("value", "Count up by", Control::Value).placeholder("1").when("operation", &["count_up"]),
+                field("expires_in_seconds", "Forget it after", Control::Duration)
+                    .placeholder("Never")
+                    .when("operation", &["set", "count_up"]),
+            ],
+            outputs: &["value"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 50, fields: json!({ "operation": "get" }) },
+            stores: Stores::Values(key_used),
+        }
     }
 
     fn describe(&self) -> String {
@@ -64,10 +85,6 @@ impl Kind for KeyValue {
             KeyValueOperation::Set | KeyValueOperation::Delete => Nature::Idempotent,
             KeyValueOperation::CountUp => Nature::Counter,
         }
-    }
-
-    fn is_kept_here(&self) -> bool {
-        self.nature().writes()
     }
 
     fn rules(&self) -> Rules {
@@ -117,6 +134,12 @@ impl Kind for KeyValue {
         let life = self.expires_in_seconds.map(|seconds| Duration::from_secs(seconds.into()));
         Ok(Box::new(Access { verb: self.operation.verb(), key, work, life }))
     }
+}
+
+/// Rows that are stored already have these headlines, so they stay even if the verbs change.
+fn key_used(headline: &str) -> Option<(&str, bool)> {
+    let written = ["Set ", "Count up "].iter().find_map(|verb| headline.strip_prefix(verb));
+    Some((written.or(headline.strip_prefix("Get "))?, written.is_some()))
 }
 
 fn check_key(key: &str) -> Result<(), String> {

@@ -7,6 +7,7 @@ use lettre::Message;
 use lettre::address::Envelope;
 use lettre::message::header::{self, ContentTransferEncoding, ContentType};
 use lettre::message::{Attachment, Body, Mailbox, Mailboxes, MultiPart, SinglePart};
+use reprise_model::form::{Control, connection, field, icons};
 use reprise_model::{ConnectionSettings, Exhibit, Failure, Nature, SmtpConnection, limits, words};
 use reprise_template::{Escape, Scope, Template};
 use schemars::JsonSchema;
@@ -17,6 +18,7 @@ use crate::fields::Timeout;
 use crate::files::{FilePath, Place};
 use crate::mail::{self, Conversation};
 use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -24,16 +26,11 @@ pub struct SendEmail {
     connection: String,
     /// Addresses, parted by commas. A value never adds one.
     to: Template,
-    #[serde(skip_serializing_if = "Option::is_none")]
     cc: Option<Template>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     bcc: Option<Template>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     reply_to: Option<Template>,
     subject: Template,
-    #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Template>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     html: Option<Template>,
     /// Names in Files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -46,8 +43,29 @@ pub struct SendEmail {
 register_kind!(SendEmail, "send_email");
 
 impl Kind for SendEmail {
-    fn label(&self) -> &'static str {
-        "Send email"
+    fn description() -> Description {
+        Description {
+            label: "Send email",
+            about: "To you, your staff or a customer",
+            icon: icons::LuMail.data,
+            place: (Group::Send, 10),
+            form: vec![
+                connection("Send through", &["smtp"], "a mail server"),
+                field("to", "To", Control::Liquid).placeholder("Addresses, with commas between them"),
+                field("subject", "Subject", Control::Liquid),
+                field("text", "Message", Control::Liquid).lines(6),
+                field("html", "Message as HTML", Control::Source).lines(4).rare(),
+                field("cc", "Cc", Control::Liquid).rare(),
+                field("bcc", "Bcc", Control::Liquid).rare(),
+                field("reply_to", "Reply to", Control::Liquid).rare(),
+                field("attachments", "Attachments", Control::List { noun: "a name from Files".into() }).rare(),
+                Timeout::field(),
+            ],
+            outputs: &["message_id"],
+            only_tells: true,
+            lookup: LookedUp::By("http_request"),
+            stores: Stores::Nothing,
+        }
     }
 
     fn describe(&self) -> String {
@@ -56,10 +74,6 @@ impl Kind for SendEmail {
 
     fn nature(&self) -> Nature {
         Nature::Write
-    }
-
-    fn only_tells(&self) -> bool {
-        true
     }
 
     fn rules(&self) -> Rules {

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use reprise_model::form::{Control, connection, field, icons};
 use reprise_model::{ConnectionSettings, Failure, FolderConnection, Nature, S3Connection};
 use reprise_template::Template;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use strum::IntoStaticStr;
 
 use crate::fields::Timeout;
@@ -14,28 +16,23 @@ use crate::files::bucket::{self, Bucket};
 use crate::files::folder::Folder;
 use crate::files::{FileOperation, Place, Site, Verb};
 use crate::{Call, FieldError, InField, Inputs, Kind, Rules, World, register_kind};
+use crate::{Description, Group, LookedUp, Stores};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Storage {
     connection: String,
     operation: StorageOperation,
-    #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<Template>,
     /// The text to send.
-    #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<Template>,
     /// The name in Files of the file to send.
-    #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Template>,
     /// A name in Files for what is fetched. Without one, its text is the output.
-    #[serde(skip_serializing_if = "Option::is_none")]
     save_as: Option<Template>,
     /// The folder to list.
-    #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<Template>,
     /// Which names to list, such as `*.csv`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     matching: Option<Template>,
     /// How long a bucket may take to answer, or to take 5 MB.
     #[serde(default)]
@@ -74,8 +71,23 @@ impl Storage {
 register_kind!(Storage, "storage");
 
 impl Kind for Storage {
-    fn label(&self) -> &'static str {
-        "Storage"
+    fn description() -> Description {
+        let operations =
+            [("put", "Store a file"), ("get", "Fetch a file"), ("list", "List files"), ("delete", "Delete a file")];
+        let mut form = vec![connection("Bucket or folder", &["s3", "folder"], "a bucket or a folder")];
+        form.extend(FileOperation::form(field("path", "Path", Control::Liquid), operations));
+        form.push(Timeout::field());
+        Description {
+            label: "Storage",
+            about: "Files in a bucket or a folder",
+            icon: icons::LuHardDrive.data,
+            place: (Group::Keep, 40),
+            form,
+            outputs: &["path", "size", "text", "files"],
+            only_tells: false,
+            lookup: LookedUp::ByItself { rank: 70, fields: json!({ "operation": "list" }) },
+            stores: Stores::Files,
+        }
     }
 
     fn describe(&self) -> String {

@@ -32,6 +32,7 @@ pub struct Examined {
 }
 
 struct Examination<'a> {
+    file: &'a Sketch,
     around: &'a Surroundings,
     /// The workflow's own settings, if they can be read.
     workflow: Option<Workflow>,
@@ -48,7 +49,6 @@ struct Examination<'a> {
 /// What a step can read from where it stands.
 #[derive(Clone, Default)]
 struct Standpoint<'a> {
-    earlier: HashSet<&'a str>,
     /// The title of an earlier step, by its once-only action and key.
     operations: HashMap<(&'a str, &'a str), &'a str>,
     in_loop: bool,
@@ -62,15 +62,15 @@ struct Standpoint<'a> {
 impl Sketch {
     pub fn examine(&self, around: &Surroundings, now: DateTime<Utc>) -> Examined {
         let mut examination = Examination {
+            file: self,
             around,
             workflow: None,
             example: None,
-            titles: HashMap::new(),
+            titles: sketch::placed(&self.0).iter().map(|it| (text(it.step, "id"), sketch::title(it.step))).collect(),
             passed: HashSet::new(),
             step: None,
             examined: Examined::default(),
         };
-        examination.learn_titles(&self.0);
         examination.settings(&self.0, now);
         examination.steps(steps_in(&self.0, "/steps"), &mut Standpoint::default());
         examination.whole(&self.0);
@@ -136,13 +136,6 @@ impl<'a> Examination<'a> {
         self.find(Severity::Advice, field, message, &[]);
     }
 
-    fn learn_titles(&mut self, owner: &'a Value) {
-        for step in sketch::BRANCHES.iter().flat_map(|branch| steps_in(owner, branch)) {
-            self.titles.insert(text(step, "id"), sketch::title(step));
-            self.learn_titles(step);
-        }
-    }
-
     fn settings(&mut self, file: &Value, now: DateTime<Utc>) {
         let reading = read_leniently(alone(file), |fields| Reader::default().settings(fields));
         for (field, message) in reading.errors {
@@ -188,7 +181,6 @@ impl<'a> Examination<'a> {
             self.check_for_a_twin(step, standpoint);
             self.passed.insert(id);
 
-            // Outputs from inside a loop or a fallback end with it. Those from a condition's branches stay.
             if let inner @ [_, ..] = steps_in(step, "/steps") {
                 let looped_over = event::looped_over(text(step, "items"), standpoint);
                 let mut inside = Standpoint { in_loop: true, looped_over, ..standpoint.clone() };
@@ -198,13 +190,11 @@ impl<'a> Examination<'a> {
             if let inner @ [_, ..] = steps_in(step, FALLBACK) {
                 self.steps(inner, &mut Standpoint { fallback_of: Some(step), ..standpoint.clone() });
             }
-            standpoint.earlier.insert(id);
             standpoint.has_waited |= text(step, "kind") == "wait";
             if text(step, "kind") == "condition" {
                 let mut otherwise = standpoint.clone();
                 self.steps(steps_in(step, "/then"), standpoint);
                 self.steps(steps_in(step, "/else"), &mut otherwise);
-                standpoint.earlier.extend(otherwise.earlier);
                 standpoint.operations.extend(otherwise.operations);
                 standpoint.has_waited |= otherwise.has_waited;
             }
@@ -222,7 +212,7 @@ impl<'a> Examination<'a> {
         self.check_names(step, standpoint);
         self.check_subject(step);
         self.check_rules(step);
-        self.check_surroundings(step);
+        self.check_surroundings(step, reading.read.as_ref().and_then(|(read, _)| read.effect()));
         let Some((read, advice)) = reading.read else { return };
         advice.into_iter().for_each(|(field, message)| self.advise(field, message));
         if let Some(effect) = read.effect() {
@@ -292,11 +282,7 @@ impl<'a> Examination<'a> {
         if step.effect.nature() != Nature::Write || written["once"]["lookup"].is_object() {
             return;
         }
-        let (what, remedies): (_, &[_]) = match step.effect.name() {
-            "http_request" => (text(written, "method").to_uppercase(), &[Remedy::AddLookup, Remedy::AddIdempotencyKey]),
-            "shopify_graphql" => ("mutation".to_owned(), &[Remedy::AddLookup]),
-            _ => return,
-        };
+        let Some((what, remedies)) = step.effect.protections() else { return };
         let message = format!(
             "This {what} has no protection against a lost answer. If one is lost, the step fails and waits for you to \
              check whether it went through."

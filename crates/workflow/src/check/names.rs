@@ -1,18 +1,19 @@
 //! Whether the values that a step's templates read will be there.
 
+use std::cell::LazyCell;
+
+use reprise_model::form::Control;
 use reprise_model::{Remedy, Severity};
 use reprise_template::paths_read;
 use serde_json::Value;
 
 use super::{Examination, Standpoint};
+use crate::kinds::form_of;
 use crate::sketch::{leaves, text};
-
-/// Liquid is not filled in there.
-const PLAIN_FIELDS: [&str; 5] = ["id", "title", "code", "document", "once.lookup.step.code"];
 
 impl Examination<'_> {
     pub(super) fn check_names(&mut self, step: &Value, standpoint: &Standpoint<'_>) {
-        let id = text(step, "id");
+        let (file, id) = (self.file, text(step, "id"));
         if id.starts_with(|letter: char| letter.is_ascii_digit()) {
             let message = format!(
                 "Its short name starts with a digit, so later steps have to write steps[\"{id}\"] for its result. A \
@@ -20,13 +21,15 @@ impl Examination<'_> {
             );
             self.advise("id", message);
         }
+        let earlier = LazyCell::new(|| file.results_before(id));
         for (field, value) in leaves(step) {
-            let Some(source) = value.as_str().filter(|_| !PLAIN_FIELDS.contains(&field.as_str())) else { continue };
+            let Some(source) = value.as_str().filter(|_| !is_plain(step, &field)) else { continue };
             self.check_event_fields(&field, source, standpoint);
             self.check_tags_in_liquid(&field, source);
             for (name, member) in paths_read(source) {
                 match name {
-                    "steps" => self.check_step_name(&field, member, text(step, "id"), standpoint),
+                    "steps" if earlier.contains(&member) => {}
+                    "steps" => self.refuse_step_name(&field, member, id),
                     "secrets" if !self.around.has_secret(member) => {
                         let message = format!("There is no secret “{member}”. Add it under Connections.");
                         self.find(Severity::Error, &field, message, &[Remedy::AddConnection]);
@@ -43,9 +46,8 @@ impl Examination<'_> {
         }
     }
 
-    fn check_step_name(&mut self, field: &str, id: &str, own_id: &str, standpoint: &Standpoint<'_>) {
+    fn refuse_step_name(&mut self, field: &str, id: &str, own_id: &str) {
         let message = match self.titles.get(id) {
-            _ if standpoint.earlier.contains(id) => return,
             None => format!("There is no step “{id}”."),
             Some(_) if id == own_id => "A step cannot use its own result.".to_owned(),
             Some(title) if self.passed.contains(id) => format!("The step “{title}” has no result at this place."),
@@ -53,6 +55,16 @@ impl Examination<'_> {
         };
         self.error(field, message);
     }
+}
+
+/// Liquid is not filled in there.
+fn is_plain(step: &Value, field: &str) -> bool {
+    let (call, name) =
+        field.strip_prefix("once.lookup.step.").map_or((step, field), |name| (&step["once"]["lookup"]["step"], name));
+    matches!(field, "id" | "title")
+        || form_of(call)
+            .iter()
+            .any(|it| it.name == name && matches!(it.control, Control::Javascript | Control::Graphql))
 }
 
 fn why_blank(name: &str, member: &str, field: &str, standpoint: &Standpoint<'_>) -> Option<String> {

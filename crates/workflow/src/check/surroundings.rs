@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use reprise_model::form::{Control, FormField};
 use reprise_model::{Connection, ConnectionSettings, Finding, Remedy, Severity};
-use reprise_template::Script;
 use serde_json::Value;
 
 use super::Examination;
+use crate::EffectStep;
 use crate::credentials::{Typed, typed_in};
+use crate::kinds::form_of;
 use crate::sketch::text;
 
 #[derive(Debug, Default)]
@@ -43,9 +45,14 @@ impl Examination<'_> {
         }
     }
 
-    pub(super) fn check_surroundings(&mut self, step: &Value) {
-        for (call, within) in [(step, ""), (&step["once"]["lookup"]["step"], "once.lookup.step.")] {
-            self.check_connection(call, &format!("{within}connection"));
+    pub(super) fn check_surroundings(&mut self, step: &Value, read: Option<&EffectStep>) {
+        let own = (step, "", read.map(|read| &read.effect));
+        let lookup =
+            (&step["once"]["lookup"]["step"], "once.lookup.step.", read.and_then(|read| Some(&read.lookup()?.step)));
+        for (call, within, read) in [own, lookup] {
+            if read.is_none_or(|read| read.needs_connection()) {
+                form_of(call).iter().for_each(|field| self.check_connection(call, within, field));
+            }
             for field in ["url", "to"].into_iter().filter(|field| is_made_up(text(call, field))) {
                 self.advise(&format!("{within}{field}"), "This is a made-up address. Put in your own.");
             }
@@ -61,17 +68,14 @@ impl Examination<'_> {
         }
     }
 
-    fn check_connection(&mut self, call: &Value, field: &str) {
-        use ConnectionSettings::*;
-        let (wanted, fits): (_, fn(&ConnectionSettings) -> bool) = match text(call, "kind") {
-            "send_email" => ("a mail server", |it| matches!(it, Smtp(_))),
-            "storage" => ("a bucket or a folder", |it| matches!(it, S3(_) | Folder(_))),
-            "file_transfer" => ("an SFTP or FTP server", |it| matches!(it, Sftp(_) | Ftp(_))),
-            "liquid_script" if !calls_a_shop(text(call, "script")) => return,
-            "shopify_graphql" | "action" | "liquid_script" => ("a shop", |it| matches!(it, Shopify(_))),
+    fn check_connection(&mut self, call: &Value, within: &str, FormField { name, control, .. }: &FormField) {
+        let (wanted, kinds) = match control {
+            Control::Connection { kinds, noun } => (noun.as_str(), kinds.as_slice()),
+            Control::Shop => ("a shop", &["shopify".to_owned()][..]),
             _ => return,
         };
-        let name = text(call, "connection");
+        let fits = |settings: &ConnectionSettings| kinds.iter().any(|kind| kind == <&str>::from(settings));
+        let (field, name) = (&*format!("{within}{name}"), text(call, name));
         let event_names_the_shop = self.workflow.as_ref().is_none_or(|it| it.trigger.topic().is_some());
         let message = match self.around.connection(name) {
             Some(Connection { problem: Some(problem), .. }) => problem.clone(),
@@ -83,17 +87,13 @@ impl Examination<'_> {
                 format!("This step needs {wanted}, and none is connected yet.")
             }
             None if !name.is_empty() => format!("There is no connection “{name}”."),
-            None if wanted == "a shop" && self.around.count_shops() > 1 && !event_names_the_shop => {
+            None if *control == Control::Shop && self.around.count_shops() > 1 && !event_names_the_shop => {
                 return self.error(field, "Several shops are connected. Choose one.");
             }
             None => return,
         };
         self.find(Severity::Error, field, message, &[Remedy::AddConnection]);
     }
-}
-
-fn calls_a_shop(script: &str) -> bool {
-    Script::parse(script).is_ok_and(|script| script.has_actions() || !script.query_documents().is_empty())
 }
 
 /// The domains that are set aside for examples, and that the templates use.

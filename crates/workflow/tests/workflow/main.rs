@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used)]
 
 mod conditions;
+mod descriptions;
 mod reading;
+mod rewriting;
 
 use reprise_workflow::{Checked, InvalidWorkflow};
 use serde_json::{Value, json};

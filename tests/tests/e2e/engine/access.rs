@@ -25,7 +25,7 @@ const ROUTES: [(Role, &str); 4] = [
          GET runs/{id}/steps/{position}, GET runs/{id}/summary, GET workflows, GET workflows/{id},
          GET workflows/{id}/drafts, POST workflows/{id}/drafts/check, GET workflows/{id}/export,
          GET workflows/{id}/health, GET workflows/{id}/outline, GET workflows/{id}/versions,
-         GET feeds, GET privacy-requests, GET retention",
+         GET feeds, GET privacy-requests, GET retention, GET editor/kinds",
     ),
     (
         Role::Support,
@@ -41,7 +41,7 @@ const ROUTES: [(Role, &str); 4] = [
         "POST editor/lookup-test, GET editor/shop-schema, POST editor/workflows, PUT workflows/{id},
          PUT workflows/{id}/alert, POST workflows/{id}/drafts, POST workflows/{id}/drafts/discard,
          POST workflows/{id}/drafts/preview, POST workflows/{id}/drafts/publish, POST workflows/{id}/examples,
-         POST workflows/{id}/preview, PUT workflows/{id}/state",
+         POST workflows/{id}/preview, PUT workflows/{id}/state, POST editor/rewrite, POST editor/scope",
     ),
     (
         Role::Admin,

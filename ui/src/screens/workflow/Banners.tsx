@@ -30,7 +30,7 @@ interface BannersProps {
 }
 
 export function Banners({ bench, news, fromRun, onDismiss }: BannersProps) {
-  const { error, checkError, text, changed } = bench;
+  const { error, refusal, checkError, text, changed } = bench;
   const isFresh = news?.text === text;
   const dismiss = <Button look="quiet" icon={X} aria-label="Dismiss" onClick={onDismiss} />;
   return (
@@ -40,6 +40,7 @@ export function Banners({ bench, news, fromRun, onDismiss }: BannersProps) {
           Your last change is not saved. {asProblem(error).detail}
         </Notice>
       )}
+      {Boolean(refusal) && <Notice tone="bad">That change could not be made. {asProblem(refusal).detail}</Notice>}
       {checkError && !error && (
         <Notice tone="bad">The draft could not be checked. {asProblem(checkError).detail}</Notice>
       )}

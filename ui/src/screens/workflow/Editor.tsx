@@ -12,9 +12,9 @@ import { Tag } from "../../components/status";
 import { askedOnce } from "../../engine/live";
 import { count } from "../../lib/format";
 import { StateSwitch } from "../workflows/cardActions";
-import { AddStep } from "./AddStep";
-import { arranger } from "./arrange";
 import { Banners, type News } from "./Banners";
+import { AddStep } from "./canvas/AddStep";
+import { arranger } from "./canvas/arrange";
 import { Canvas } from "./canvas/Canvas";
 import { dragStep } from "./canvas/drag";
 import { Flow } from "./canvas/Flow";
@@ -31,7 +31,8 @@ import { useWorkbench, type Workbench } from "./workbench";
 import { WorkflowMenu } from "./WorkflowMenu";
 import "./workflow.css";
 
-type Side = { step: string; tab: Tab } | "trigger" | "preview" | "versions" | undefined;
+/** `openedAs` keeps a step's panel, and the cursor in it, when the step is renamed. */
+type Side = { step: string; tab: Tab; openedAs?: string } | "trigger" | "preview" | "versions" | undefined;
 
 /** A file that is to take the draft's place. */
 interface Replacement {
@@ -67,6 +68,13 @@ export function Editor({ editing }: { editing: Editing }) {
   function close() {
     if (chosen || side === "trigger") focusCard(chosen);
     setSide(undefined);
+  }
+  function reveal(step: string) {
+    open(step);
+    focusCard(step);
+  }
+  function followRename(step: string) {
+    setSide((now) => (typeof now === "object" && now.step === chosen ? { openedAs: chosen, ...now, step } : now));
   }
   function show(finding: Finding) {
     setPublishing(false);
@@ -161,7 +169,7 @@ export function Editor({ editing }: { editing: Editing }) {
         </Canvas>
         {placed && typeof side === "object" && (
           <StepPanel
-            key={side.step}
+            key={side.openedAs ?? side.step}
             bench={bench}
             placed={placed}
             tab={side.tab}
@@ -169,8 +177,8 @@ export function Editor({ editing }: { editing: Editing }) {
               { label: "Add a step after it", icon: Plus, keys: "N", run: () => setAddingAt(after(placed.path)) },
               ...arrange.actionsOn(placed),
             ]}
-            onTab={(tab) => open(side.step, tab)}
-            onRenamed={open}
+            onTab={(tab) => setSide({ ...side, tab })}
+            onRenamed={followRename}
             onAdd={setAddingAt}
             onClose={close}
           />
@@ -195,10 +203,13 @@ export function Editor({ editing }: { editing: Editing }) {
         <AddStep
           takenIds={arrange.takenIds}
           onAdd={(step) => {
-            const id = arrange.put(addingAt, step);
+            arrange.add(addingAt, step);
             setAddingAt(undefined);
-            open(id);
-            focusCard(id);
+            reveal(step.id);
+          }}
+          onPaste={(step) => {
+            arrange.paste(addingAt, step, reveal);
+            setAddingAt(undefined);
           }}
           onClose={() => setAddingAt(undefined)}
         />

@@ -4,9 +4,8 @@ import { ChevronRight } from "lucide-react";
 import type { Finding } from "../../bindings";
 import { count } from "../../lib/format";
 import { Flag } from "./canvas/Flow";
-import { everyStep, type WorkflowFile } from "./file/tree";
+import { everyStep, titleOf, type WorkflowFile } from "./file/tree";
 import { isBlank } from "./forms/form";
-import { titleOf } from "./kinds";
 
 const MOST_SHOWN = 30;
 

@@ -1,6 +1,6 @@
 // The way that a run took, on the canvas of its version of the workflow.
 
-import { useQuery } from "@tanstack/react-query";
+import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import type { MouseEvent } from "react";
 import { commands, type Run } from "../../bindings";
@@ -9,9 +9,11 @@ import { Canvas } from "./canvas/Canvas";
 import { Flow } from "./canvas/Flow";
 import { read } from "./file/json";
 import type { WorkflowFile } from "./file/tree";
+import { kindsQuery } from "./queries";
 
 export function RunPath({ run }: { run: Run }) {
   const navigate = useNavigate();
+  usePrefetchQuery(kindsQuery);
   const query = useQuery({
     queryKey: ["path", run.id],
     queryFn: () => commands.runPath(run.id),

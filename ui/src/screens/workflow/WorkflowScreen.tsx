@@ -7,6 +7,7 @@ import { Loaded, Loading } from "../../components/feedback";
 import { Screen } from "../../components/Screen";
 import { useMay } from "../../engine/roles";
 import { openEditing } from "./file/draft";
+import { kindsQuery } from "./queries";
 import { WorkflowView } from "./WorkflowView";
 
 const Editor = lazy(async () => ({ default: (await import("./Editor")).Editor }));
@@ -15,11 +16,12 @@ export function WorkflowScreen() {
   const { id } = useParams({ from: "/workflows/$id" });
   // An answer from an earlier visit would hold an older draft.
   const query = useQuery({ queryKey: ["editing", id], queryFn: () => openEditing(id), gcTime: 0 });
+  const kinds = useQuery(kindsQuery);
   const waiting = (
     <Screen parent={<Link to="/workflows">Workflows</Link>} title="">
-      <Loaded query={query}>{() => <Loading />}</Loaded>
+      <Loaded query={query}>{() => <Loaded query={kinds}>{() => <Loading />}</Loaded>}</Loaded>
     </Screen>
   );
   const Shown = useMay("editor") ? Editor : WorkflowView;
-  return <Suspense fallback={waiting}>{query.data ? <Shown editing={query.data} /> : waiting}</Suspense>;
+  return <Suspense fallback={waiting}>{query.data && kinds.data ? <Shown editing={query.data} /> : waiting}</Suspense>;
 }

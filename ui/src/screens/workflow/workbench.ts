@@ -11,7 +11,7 @@ import { tryRead, write } from "./file/json";
 import { asFinding } from "./file/unread";
 import type { Material } from "./file/values";
 import type { Examples } from "./forms/form";
-import { checkQuery } from "./queries";
+import { checkQuery, useKinds } from "./queries";
 
 export const PASTED: Example = { subject: "Your own event", received_at: null, shop: null, run: null, event: "{}" };
 
@@ -53,6 +53,7 @@ export function useWorkbench(editing: Editing) {
     examples,
     preview,
     material,
+    kinds: material.kinds,
   };
 }
 
@@ -77,6 +78,7 @@ function useMaterial(example: Example | undefined, previewed: Fact[] | undefined
     ...askedOnce,
   }).data?.items;
   const connections = useQuery(connectionsQuery).data;
+  const kinds = useKinds();
   return useMemo(() => {
     const outputs = [...(past ?? []), ...(previewed ?? [])];
     return {
@@ -84,6 +86,7 @@ function useMaterial(example: Example | undefined, previewed: Fact[] | undefined
       shop: example?.shop ?? null,
       outputs: new Map(outputs.map(({ label, value }) => [label, tryRead(value) ?? null])),
       secrets: connections?.filter(({ kind }) => kind === "secret").map(({ name }) => name) ?? [],
+      kinds,
     };
-  }, [example, past, previewed, connections]);
+  }, [example, past, previewed, connections, kinds]);
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use reprise_journal::{Mentions, StoredValue, Tie};
+use reprise_steps::Stored;
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -11,12 +12,6 @@ use super::person::Person;
 use super::{Privacy, files};
 use crate::Result;
 use crate::base::blocking;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Stored {
-    File(String),
-    Key(String),
-}
 
 /// What the customer's or the shop's own runs wrote, and no other run used. A shipping label need not name anyone in a
 /// way that can be searched for.
@@ -32,13 +27,14 @@ impl Search {
     pub async fn own(&self, chains: &Chains, awaited: &HashSet<Uuid>) -> Result<Own> {
         let mut own = Own::default();
         let (mut written, mut used_by_others, mut after) = (HashSet::new(), HashSet::new(), (Uuid::nil(), 0));
+        let (by_output, by_sent) = Stored::kinds();
         loop {
             self.go_on()?;
-            let page = self.privacy.store.rows_on_stores(after).await?;
+            let page = self.privacy.store.rows_on_stores(&by_output, &by_sent, after).await?;
             let Some((_, last)) = page.last() else { break };
             after = (last.run, last.position);
             for (kind, row) in page {
-                let Some((stored, writes)) = used(&kind, &row.text) else { continue };
+                let Some((stored, writes)) = Stored::used_by(&kind, &row.text) else { continue };
                 if let (Stored::File(name), true) = (&stored, awaited.contains(&row.chain)) {
                     own.needed.insert(name.clone());
                 }
@@ -79,17 +75,6 @@ impl Search {
         }
         Ok(())
     }
-}
-
-/// What a row worked on, and whether it wrote to it.
-fn used(kind: &str, text: &str) -> Option<(Stored, bool)> {
-    let record: Value = serde_json::from_str(text).ok()?;
-    if kind == "key_value" {
-        let headline = record["headline"].as_str()?;
-        let written = ["Set ", "Count up "].iter().find_map(|verb| headline.strip_prefix(verb));
-        return Some((Stored::Key(written.or(headline.strip_prefix("Get "))?.to_owned()), written.is_some()));
-    }
-    Some((Stored::File(record["name"].as_str()?.to_owned()), record["size"].is_number() && record["text"].is_null()))
 }
 
 /// Their part of a value, and what is left of it. A list, or an object with them as a key, is about others too.

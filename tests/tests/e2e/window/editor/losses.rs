@@ -3,7 +3,7 @@
 use fantoccini::key::Key;
 use serde_json::json;
 
-use super::{card, drafted, labelled};
+use super::{card, drafted, labelled, with_control};
 use crate::window::rig::shop::{Shop, order, order_ids};
 
 const NAME: &str = "Send orders to the CRM";
@@ -132,4 +132,22 @@ async fn a_get_has_no_body_and_a_name_or_a_time_that_will_not_do_is_flagged() {
     window.sees("It answered 200.").await;
     assert!(crm.requests()[0].body.is_empty());
     assert_eq!(engine.workflow("orders", None).await.unwrap().workflow["steps"][1].get("json"), None);
+}
+
+#[tokio::test]
+async fn typing_goes_on_while_a_step_is_renamed_and_its_copy_has_its_own_action() {
+    let shop = Shop::open(201).await;
+    let Shop { window, engine, .. } = &shop;
+    window.edit_workflow(NAME).await;
+    window.click(&card("Create CRM order")).await;
+    window.press("More options").await;
+    window.fill("Short name", &format!("post{}ed{}", Key::Enter, Key::Enter)).await;
+    drafted(engine, "orders", |file| file["steps"][1]["id"] == "posted").await;
+
+    window.press("Only once").await;
+    window.tick_box("Do this only once").await;
+    drafted(engine, "orders", |file| file["steps"][1]["once"]["action"] == "orders-posted").await;
+    window.click(&card("Create CRM order")).await;
+    window.type_keys(&with_control('d')).await;
+    drafted(engine, "orders", |file| file["steps"][2]["once"]["action"] == "orders-posted_2").await;
 }

@@ -7,8 +7,8 @@ import type { Finding, Severity, StepHealth, StepMark, StepNote, StepStatus } fr
 import { StateIcon, STATES } from "../../../components/status";
 import { count } from "../../../lib/format";
 import type { Path } from "../file/json";
-import { FALLBACK, type Step, stepsAt, type WorkflowFile } from "../file/tree";
-import { KINDS, titleOf } from "../kinds";
+import { FALLBACK, type Step, stepsAt, titleOf, type WorkflowFile } from "../file/tree";
+import { type Kind, useKinds } from "../queries";
 
 interface FlowProps {
   file: WorkflowFile;
@@ -24,12 +24,13 @@ interface FlowProps {
 }
 
 function useLookups({ notes, findings, health, path, chosen, editable }: FlowProps) {
+  const kinds = useKinds();
   return useMemo(() => {
     const byStep = <T extends { step: string | null }>(list: T[] = []) => new Map(list.map((it) => [it.step, it]));
     const errorsLast = findings?.toReversed().sort((a, b) => a.severity.localeCompare(b.severity));
     const [marks, worst] = [path && byStep(path), byStep(errorsLast)];
-    return { notes: byStep(notes), worst, health: byStep(health), marks, chosen, editable };
-  }, [notes, findings, health, path, chosen, editable]);
+    return { notes: byStep(notes), worst, health: byStep(health), marks, chosen, editable, kinds };
+  }, [notes, findings, health, path, chosen, editable, kinds]);
 }
 
 const Lookups = createContext(null as unknown as ReturnType<typeof useLookups>);
@@ -111,13 +112,13 @@ const Joint = memo(function Joint({ slot, label, isWide, isEnd }: JointProps) {
 });
 
 function Node({ step, path }: { step: Step; path: Path }) {
-  const { notes, worst, health, marks, chosen } = use(Lookups);
+  const { notes, worst, health, marks, chosen, kinds } = use(Lookups);
   const [mark, past] = [marks?.get(step.id), marks ? undefined : health.get(step.id)];
   const inside = (branch: Path) => <Steps steps={stepsAt(step, branch)} list={[...path, ...branch]} />;
   const card = (
     <Card
       id={step.id}
-      kind={step.kind}
+      kind={kinds.get(step.kind)}
       title={titleOf(step)}
       description={notes.get(step.id)?.description}
       isOnce={Boolean(step.once)}
@@ -160,7 +161,7 @@ function Node({ step, path }: { step: Step; path: Path }) {
 
 interface CardProps {
   id: string;
-  kind: string;
+  kind: Kind | undefined;
   title: string;
   description: string | undefined;
   isOnce: boolean;
@@ -175,7 +176,7 @@ interface CardProps {
 
 const Card = memo(function Card(props: CardProps) {
   const { id, kind, title, description, isOnce, isChosen, severity, ran, failed = 0, reached, status, summary } = props;
-  const Icon = KINDS[kind]?.icon ?? Box;
+  const Icon = kind?.Icon ?? Box;
   const tone = status && (status === "skipped" ? "busy" : STATES[status].tone);
   const plain = description?.replace(/\{\{\s*(?:event\.|steps\.)?(.*?)\s*\}\}/g, "{$1}");
   return (
@@ -188,13 +189,13 @@ const Card = memo(function Card(props: CardProps) {
       data-tone={tone}
       aria-pressed={isChosen}
     >
-      <span className="tile" title={KINDS[kind]?.label}>
+      <span className="tile" title={kind?.label}>
         <Icon />
       </span>
       <span className="grow two-lines">
         <strong className="clip">{title}</strong>
         <span className="clip small faint" title={summary ?? description}>
-          {summary ?? (reached === false ? "Not reached" : plain && plain !== title ? plain : KINDS[kind]?.label)}
+          {summary ?? (reached === false ? "Not reached" : plain && plain !== title ? plain : kind?.label)}
         </span>
         {ran && (
           <span className="clip small toned" data-tone={failed ? "bad" : "plain"}>

@@ -1,9 +1,9 @@
 // One workflow being edited: its file, undo and redo, and the draft that saves itself.
 
-import { commands, type Editing, type PublishedDraft, type SeenDraft } from "../../../bindings";
+import { commands, type Editing, type PublishedDraft, type SeenDraft, type StepChange } from "../../../bindings";
 import { asProblem } from "../../../engine/problem";
-import { type Path, read, write } from "./json";
-import type { WorkflowFile } from "./tree";
+import { at, patched, type Path, read, write } from "./json";
+import { find, type Step, type WorkflowFile } from "./tree";
 import { isAt, type Meant, outlasting, type Unread } from "./unread";
 
 const SAVE_AFTER_MS = 150;
@@ -26,9 +26,14 @@ export interface DraftState extends Snapshot {
   saving: boolean;
   /** Why the last save failed. */
   error: unknown;
+  /** Why the core did not work out the last change that it was asked for. */
+  refusal?: unknown;
   canUndo: boolean;
   canRedo: boolean;
 }
+
+/** The file with the step to rewrite in it, made from the draft as it is by then. Nothing if the step has gone. */
+type Locate = (draft: WorkflowFile) => { file: WorkflowFile; path: Path } | undefined;
 
 const closing = new Map<string, Promise<unknown>>();
 
@@ -48,6 +53,7 @@ export class DraftSession {
   private own = new Set<string>();
   private past: Snapshot[] = [];
   private future: Snapshot[] = [];
+  private rewrites: Locate[] = [];
   private typing = { field: "", at: 0 };
   private timer: ReturnType<typeof setTimeout> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -88,6 +94,32 @@ export class DraftSession {
     this.advance({ file, unread: outlasting(this.state.unread, this.state.file, file) }, field);
   }
 
+  /** A change that the core works out. Typing goes on meanwhile, and the core is then asked again. */
+  async rewrite(locate: Locate, change: StepChange, onDone?: (step: Step) => void) {
+    this.rewrites.push(locate);
+    try {
+      for (let asked; this.rewrites.includes(locate) && (asked = locate(this.state.file));) {
+        const [draft, step] = [this.state.file, `/${asked.path.join("/")}`];
+        const { items } = await commands.rewrite({ file: write(asked.file), step, change });
+        if (draft !== this.state.file || !this.rewrites.includes(locate)) continue;
+        this.edit(items.reduce(patched, asked.file));
+        return onDone?.(at(this.state.file, asked.path) as Step);
+      }
+    } catch (refusal) {
+      this.tell({ refusal });
+    } finally {
+      this.rewrites = this.rewrites.filter((other) => other !== locate);
+    }
+  }
+
+  rewriteStep(id: string, change: StepChange, onDone?: () => void) {
+    function locate(file: WorkflowFile) {
+      const path = find(file, id)?.path;
+      return path && { file, path };
+    }
+    void this.rewrite(locate, change, onDone);
+  }
+
   /** Keeps text that is not valid JSON for a step's field or, with none, lets go of it. */
   keepUnread(step: string, path: Path, text: string | undefined, meant?: Meant) {
     const others = this.state.unread.filter((unread) => !isAt(unread, step, path));
@@ -95,7 +127,8 @@ export class DraftSession {
     this.advance({ file: this.state.file, unread }, [step, ...path].join());
   }
 
-  undo = () => this.travel(this.past, this.future);
+  /** A change that is still with the core is the latest, and is called off. */
+  undo = () => void (this.rewrites.pop() ?? this.travel(this.past, this.future));
   redo = () => this.travel(this.future, this.past);
 
   /** Goes on with this file, on top of that version. */
@@ -205,7 +238,7 @@ export class DraftSession {
     const baseVersion = changed ? this.state.baseVersion : this.published.version;
     const [canUndo, canRedo] = [this.past.length > 0, this.future.length > 0];
     this.typing = { field, at: Date.now() };
-    this.tell({ file, unread, text, baseVersion, changed, saving: true, canUndo, canRedo });
+    this.tell({ file, unread, text, baseVersion, changed, saving: true, refusal: undefined, canUndo, canRedo });
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.save(), SAVE_AFTER_MS);
   }

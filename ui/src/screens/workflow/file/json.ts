@@ -1,6 +1,7 @@
 // JSON that comes back out exactly as it went in: every digit, and every name in its place.
 
 import { LosslessNumber, parse, stringify } from "lossless-json";
+import type { Patch } from "../../../bindings";
 
 export type Json = null | boolean | string | LosslessNumber | Json[] | JsonObject;
 export interface JsonObject {
@@ -77,6 +78,12 @@ export function withValue<Root extends Json | undefined>(root: Root, path: Path,
   const copy: JsonObject = { ...(isObject(root) && root), [key]: inner };
   if (inner === undefined) delete copy[key];
   return copy as Root;
+}
+
+/** All that the core has left alone keeps its digits, and its identity. */
+export function patched<Root extends Json>(root: Root, { path, value }: Patch): Root {
+  const keys = path.reduce<Path>((keys, name) => [...keys, Array.isArray(at(root, keys)) ? name : keyOf(name)], []);
+  return withValue(root, keys, read(value));
 }
 
 export function startsWith(path: Path, beginning: Path): boolean {

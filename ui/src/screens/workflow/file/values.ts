@@ -1,8 +1,8 @@
 // The values that a step's fields can read, taken from an example event and from what earlier steps gave.
 
-import { KINDS, titleOf } from "../kinds";
+import type { Kind } from "../queries";
 import { at, isContainer, isObject, type Json, type JsonObject, nameOf, type Path, spelled, textOf } from "./json";
-import { ancestors, earlierSteps, type WorkflowFile } from "./tree";
+import { ancestors, everyStep, titleOf, type WorkflowFile } from "./tree";
 
 const DEEPEST = 8;
 
@@ -19,19 +19,25 @@ export interface Material {
   /** By step id. */
   outputs: ReadonlyMap<string, Json>;
   secrets: string[];
+  kinds: ReadonlyMap<string, Kind>;
 }
 
 /** The fields that a kind's output has, for a step that has not given one yet. */
-export function shapeOf(kind: string): JsonObject {
-  return Object.fromEntries((KINDS[kind]?.output ?? []).map((name) => [name, null]));
+export function shapeOf(kind: Kind | undefined): JsonObject {
+  return Object.fromEntries((kind?.outputs ?? []).map((name) => [name, null]));
 }
 
-export function sourcesAt(file: WorkflowFile, path: Path, { event, shop, outputs, secrets }: Material): Source[] {
-  const steps = earlierSteps(file, path).map((step) => ({
-    heading: titleOf(step),
-    path: ["steps", step.id],
-    value: outputs.get(step.id) ?? { ...shapeOf(step.kind), ...(step.once && { evidence: null }) },
-  }));
+/** `earlier` has the ids of the steps whose results can be there. */
+export function sourcesAt(file: WorkflowFile, path: Path, earlier: string[], material: Material): Source[] {
+  const { event, shop, outputs, secrets, kinds } = material;
+  const byId = new Map(everyStep(file).map(({ step }) => [step.id, step]));
+  const steps = earlier
+    .flatMap((id) => byId.get(id) ?? [])
+    .map((step) => ({
+      heading: titleOf(step),
+      path: ["steps", step.id],
+      value: outputs.get(step.id) ?? { ...shapeOf(kinds.get(step.kind)), ...(step.once && { evidence: null }) },
+    }));
   const lasting: Source[] = [
     { heading: "The event", path: ["event"], value: event },
     ...steps.toReversed(),

@@ -1,41 +1,24 @@
 // A condition's rules, in groups of which all or any must hold.
 
 import { CaseSensitive, Plus, Trash2 } from "lucide-react";
+import type { OperatorChoice } from "../../../bindings";
 import { Button, Select } from "../../../components/controls";
 import { ActionMenu } from "../../../components/ActionMenu";
 import { isContainer, isObject, type Json, type JsonObject, type Path, textOf, withValue } from "../file/json";
 import { DataField } from "./DataField";
-import { ExampleValue } from "./fields";
+import { ExampleValue, optionsOf } from "./fields";
 import { Remarks } from "./findings";
 import { findingsAt, isBlank, useForm, useValue } from "./form";
 import { LiquidInput } from "./LiquidInput";
 
-const OPERATORS: Record<string, string> = {
-  "==": "is",
-  "!=": "is not",
-  ">": "is more than",
-  ">=": "is at least",
-  "<": "is less than",
-  "<=": "is at most",
-  contains: "contains",
-  not_contains: "does not contain",
-  starts_with: "starts with",
-  ends_with: "ends with",
-  is_blank: "is blank",
-  is_not_blank: "is not blank",
-  one_of: "is one of",
-  has_any: "has any of",
-  has_all: "has all of",
-  has_none: "has none of",
-  before: "is before",
-  after: "is after",
-};
-const NEW_RULE = { op: "==" };
+interface RulesProps {
+  path: Path;
+  operators: OperatorChoice[];
+  onRemove?: () => void;
+}
 
-const hasNoRight = (op: string) => op.endsWith("_blank");
-const takesList = (op: string) => op === "one_of" || op.startsWith("has_");
-
-export function Rules({ path, onRemove }: { path: Path; onRemove?: () => void }) {
+export function Rules({ path, operators, onRemove }: RulesProps) {
+  const fresh = { op: operators[0]?.value };
   const [value, set] = useValue(path);
   const group = isObject(value) ? value : { all: [] };
   const mode = group.any ? "any" : "all";
@@ -59,15 +42,15 @@ export function Rules({ path, onRemove }: { path: Path; onRemove?: () => void })
       )}
       {rules.map((rule, index) => {
         const inner = Array.isArray(members) ? [...path, mode, index] : path;
-        const remove = () => set({ [mode]: rules.length > 1 ? rules.toSpliced(index, 1) : [NEW_RULE] });
+        const remove = () => set({ [mode]: rules.length > 1 ? rules.toSpliced(index, 1) : [fresh] });
         const Part = isObject(rule) && (rule.all ?? rule.any) ? Rules : Rule;
-        return <Part key={index} path={inner} onRemove={remove} />;
+        return <Part key={index} path={inner} operators={operators} onRemove={remove} />;
       })}
       <div className="inline">
-        <Button look="quiet" icon={Plus} onClick={() => add(NEW_RULE)}>
+        <Button look="quiet" icon={Plus} onClick={() => add(fresh)}>
           Add a rule
         </Button>
-        <Button look="quiet" icon={Plus} onClick={() => add({ [mode === "all" ? "any" : "all"]: [NEW_RULE] })}>
+        <Button look="quiet" icon={Plus} onClick={() => add({ [mode === "all" ? "any" : "all"]: [fresh] })}>
           Add a group
         </Button>
       </div>
@@ -75,10 +58,13 @@ export function Rules({ path, onRemove }: { path: Path; onRemove?: () => void })
   );
 }
 
-function Rule({ path, onRemove }: { path: Path; onRemove: () => void }) {
+function Rule({ path, operators, onRemove }: Required<RulesProps>) {
   const [value, set] = useValue(path);
   const rule = isObject(value) ? value : {};
   const op = textOf(rule.op);
+  const labels = optionsOf(operators);
+  const promptOf = (op: string) => (operators.find(({ value }) => value === op) ?? operators[0])?.placeholder;
+  const prompt = promptOf(op);
   const findings = findingsAt(useForm().findings, [...path, "op"]);
   const better = findings.find(({ suggestion }) => suggestion)?.suggestion;
   const toggleCase = () => set(withValue(rule, ["ignore_case"], rule.ignore_case ? undefined : true));
@@ -89,8 +75,8 @@ function Rule({ path, onRemove }: { path: Path; onRemove: () => void }) {
         <Select
           aria-label="Comparison"
           value={op}
-          options={OPERATORS}
-          onChange={(op) => set(withValue({ ...rule, op }, ["right"], hasNoRight(op) ? undefined : rule.right))}
+          options={labels}
+          onChange={(op) => set(withValue({ ...rule, op }, ["right"], promptOf(op) ? rule.right : undefined))}
         />
         <span className="grow inline">
           {rule.ignore_case ? <span className="small faint">ignoring capitals</span> : <ExampleValue of={rule.left} />}
@@ -106,16 +92,10 @@ function Rule({ path, onRemove }: { path: Path; onRemove: () => void }) {
       <Remarks findings={findings} />
       {better && (
         <div>
-          <Button onClick={() => set({ ...rule, op: better })}>Use “{OPERATORS[better]}”</Button>
+          <Button onClick={() => set({ ...rule, op: better })}>Use “{labels[better]}”</Button>
         </div>
       )}
-      {!hasNoRight(op) && (
-        <Side
-          path={[...path, "right"]}
-          label="Compare with"
-          placeholder={takesList(op) ? "Type several, with commas between them" : "Type text, a number or a date"}
-        />
-      )}
+      {prompt && <Side path={[...path, "right"]} label="Compare with" placeholder={prompt} />}
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import { isNumber, LosslessNumber } from "lossless-json";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import type { Fact } from "../../../bindings";
 import { Checkbox, Input, type Options, Select } from "../../../components/controls";
 import { type Json, number, type Path, textOf } from "../file/json";
 import { glimpse, valueOf } from "../file/values";
@@ -109,7 +110,11 @@ export function NumberInput({ value, onChange, ...input }: NumberInputProps) {
 }
 
 /** `usual` is what applies, and is shown, while the value is not set. */
-export function NumberField({ usual, disabled, ...props }: FieldProps & { usual?: number; disabled?: boolean }) {
+export function NumberField({
+  usual,
+  disabled,
+  ...props
+}: FieldProps & { usual?: number | string; disabled?: boolean }) {
   const [value, set] = useValue(props.path);
   const shown = value ?? (usual === undefined ? undefined : number(usual));
   return (
@@ -154,6 +159,10 @@ export function DurationField(props: FieldProps) {
       </span>
     </Frame>
   );
+}
+
+export function optionsOf(choices: Fact[]): Options<string> {
+  return Object.fromEntries(choices.map(({ value, label }) => [value, label]));
 }
 
 interface ChoiceProps extends FieldProps {

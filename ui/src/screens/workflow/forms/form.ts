@@ -19,6 +19,8 @@ export interface Form {
     at: (path: Path) => string | undefined;
     keep: (path: Path, text: string | undefined, meant?: Meant) => void;
   };
+  /** When a schedule starts the workflow next. */
+  nextTimes?: string[];
   follow?: (remedy: "add_lookup" | "add_idempotency_key") => void;
 }
 

@@ -2,21 +2,17 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { ActionField, Connection } from "../../../bindings";
+import type { ActionField } from "../../../bindings";
 import { Checkbox, Segments } from "../../../components/controls";
 import { connectionsQuery, workflowsQuery } from "../../../engine/queries";
 import { GraphqlCode, ScriptCode } from "../code/lazy";
 import { at, type JsonObject, number, type Path, textOf, withValue } from "../file/json";
-import { actionsQuery } from "../queries";
+import { actionsQuery, choicesQuery } from "../queries";
 import { DataField, LooseField } from "./DataField";
-import { ChoiceField, DurationField, type FieldProps, Frame, LiquidField } from "./fields";
+import { ChoiceField, DurationField, type FieldProps, Frame, LiquidField, optionsOf, TextField } from "./fields";
 import { useForm, useValue } from "./form";
 
-export const CONNECTION_KINDS: Record<string, Connection["kind"][]> = {
-  send_email: ["smtp"],
-  storage: ["s3", "folder"],
-  file_transfer: ["sftp", "ftp"],
-};
+const OTHER_TOPIC = "other";
 
 /** The step or lookup that a field belongs to. */
 function useOwner(path: Path) {
@@ -24,11 +20,11 @@ function useOwner(path: Path) {
   return [owner as JsonObject, setOwner] as const;
 }
 
-export function ConnectionField(props: FieldProps) {
-  const kinds = CONNECTION_KINDS[textOf(useOwner(props.path)[0].kind)];
-  const fitting = useQuery(connectionsQuery).data?.filter(({ kind }) => (kinds ?? ["shopify"]).includes(kind)) ?? [];
+/** `unset` says what applies while none is chosen, if that will do. */
+export function ConnectionField({ kinds, unset, ...props }: FieldProps & { kinds: string[]; unset?: string }) {
+  const fitting = useQuery(connectionsQuery).data?.filter(({ kind }) => kinds.includes(kind)) ?? [];
   const options = Object.fromEntries(fitting.map(({ name }) => [name, name]));
-  return <ChoiceField {...props} options={kinds ? options : { "": "The event's shop, or the only one", ...options }} />;
+  return <ChoiceField {...props} options={unset ? { "": unset, ...options } : options} />;
 }
 
 export function WorkflowField(props: FieldProps) {
@@ -55,16 +51,16 @@ export function GraphqlField(props: FieldProps) {
   );
 }
 
-/** A request has `json`, `body` or neither. */
-export function BodyField({ path, label }: FieldProps) {
+/** A request has data, the field that `text` names, or neither. */
+export function BodyField({ path, label, text }: FieldProps & { text: string }) {
   const [request, setRequest] = useOwner(path);
-  const inner = (name: string) => path.with(-1, name);
   const [wantsText, setWantsText] = useState(false);
-  const form = request.json !== undefined ? "json" : request.body !== undefined || wantsText ? "body" : "none";
+  const data = `${path.at(-1)}`;
+  const form = request[data] !== undefined ? "json" : request[text] !== undefined || wantsText ? "body" : "none";
   function choose(form: string) {
-    const bare = withValue(withValue(request, ["json"], undefined), ["body"], undefined);
+    const bare = withValue(withValue(request, [data], undefined), [text], undefined);
     setWantsText(form === "body");
-    setRequest(form === "json" ? { ...bare, json: {} } : bare);
+    setRequest(form === "json" ? { ...bare, [data]: {} } : bare);
   }
   return (
     <div className="stack tight" onInput={() => form === "body" && setWantsText(true)}>
@@ -77,8 +73,8 @@ export function BodyField({ path, label }: FieldProps) {
           onChange={choose}
         />
       </div>
-      {form === "json" && <DataField path={inner("json")} label="Data" />}
-      {form === "body" && <LiquidField path={inner("body")} label="Text" lines={4} isProse={false} />}
+      {form === "json" && <DataField path={path} label="Data" />}
+      {form === "body" && <LiquidField path={path.with(-1, text)} label="Text" lines={4} isProse={false} />}
     </div>
   );
 }
@@ -97,6 +93,34 @@ export function WaitField(props: FieldProps) {
       <Checkbox checked={isWorkedOut} onChange={toggle}>
         Take the length from a value
       </Checkbox>
+    </>
+  );
+}
+
+export function TopicField({ path, label }: FieldProps) {
+  const [topic, setTopic] = useValue(path);
+  const topics = useQuery(choicesQuery).data?.topics;
+  const [wantsOther, setWantsOther] = useState(false);
+  if (!topics) return null;
+  const isOther = wantsOther || !topics.some(({ value }) => value === topic);
+  function choose(topic: string) {
+    setWantsOther(topic === OTHER_TOPIC);
+    if (topic !== OTHER_TOPIC) setTopic(topic);
+  }
+  return (
+    <>
+      <ChoiceField
+        path={isOther ? [OTHER_TOPIC] : path}
+        label={label}
+        usual={OTHER_TOPIC}
+        options={{ ...optionsOf(topics), [OTHER_TOPIC]: "Another of Shopify's topics…" }}
+        onChoose={choose}
+      />
+      {isOther && (
+        <div onFocus={() => setWantsOther(true)}>
+          <TextField path={path} label="Topic" placeholder="collections/update" />
+        </div>
+      )}
     </>
   );
 }
@@ -139,8 +163,7 @@ function OneActionField({ path, field }: { path: Path; field: ActionField }) {
   const isLiquid = textOf(useValue(path)[0]).includes("{");
   const [wantsValue, setWantsValue] = useState(isLiquid);
   const props = { path, label: field.label, hint: field.help };
-  const choices = field.choices.map(({ value, label }): [string, string] => [value, label]);
-  const options = field.type === "yes_no" ? { true: "Yes", false: "No" } : Object.fromEntries(choices);
+  const options = field.type === "yes_no" ? { true: "Yes", false: "No" } : optionsOf(field.choices);
   const { set } = useForm();
   if (Object.keys(options).length > 0 && !isLiquid && !wantsValue) {
     return (

@@ -1,50 +1,28 @@
 // Making a write happen once, and the lookup that settles a lost answer.
 
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
 import { commands } from "../../../bindings";
 import { Button, Checkbox } from "../../../components/controls";
 import { Notice, Refusal } from "../../../components/feedback";
 import { ExhibitView } from "../../../components/payload/ExhibitView";
-import { at, type Json, type JsonObject, textOf, withValue, write } from "../file/json";
-import type { Placed, Step } from "../file/tree";
+import { at, type Json, read, textOf, withValue, write } from "../file/json";
+import type { Placed } from "../file/tree";
 import { shapeOf } from "../file/values";
+import { Described } from "../forms/Described";
 import { ChoiceField, LiquidField, More, NumberField, TextField } from "../forms/fields";
 import { Notices } from "../forms/findings";
 import { findingsAt, FormContext, useForm, useValue } from "../forms/form";
-import { StepFields } from "../forms/StepFields";
-import { KINDS } from "../kinds";
+import { kindsQuery } from "../queries";
 import type { Workbench } from "../workbench";
 
 const LOOKUP = ["once", "lookup"];
 
-/** How each kind that can only read begins as a lookup. */
-const READS: Record<string, JsonObject> = {
-  http_request: { method: "GET" },
-  shopify_graphql: {},
-  liquid_script: {},
-  function: {},
-  key_value: { operation: "get" },
-  files: { operation: "list" },
-  storage: { operation: "list" },
-  file_transfer: { operation: "list" },
-};
-
-export function newOnce({ session, file }: Workbench, { step, path }: Placed): JsonObject {
-  const event = at(file, ["trigger", "kind"]) === "schedule" ? "{{ event.scheduled_at }}" : "{{ event.id }}";
-  const item = path.slice(1).includes("steps") ? "-{{ item.id }}" : "";
-  return { action: `${session.id}-${step.id}`, key: event + item };
-}
-
-export function withLookup(step: Step, once: Json): Json {
-  const kind = step.kind === "action" ? "shopify_graphql" : step.kind in READS ? step.kind : "http_request";
-  // A system that takes a write usually wants the same login for a read.
-  const shared = kind === step.kind ? { connection: step.connection, headers: step.headers } : {};
-  return withValue(once, ["lookup"], { step: { kind, ...READS[kind], ...shared } });
-}
-
-export function OnlyOnce({ bench, placed }: { bench: Workbench; placed: Placed }) {
-  const { step } = placed;
+export function OnlyOnce({ bench, placed: { step } }: { bench: Workbench; placed: Placed }) {
+  const { session, kinds } = bench;
+  const starts = useQuery(kindsQuery).data?.lookups.map(read) ?? [];
+  const lookups = new Map(starts.map((start) => [textOf(at(start, ["kind"])), start]));
+  const add = (kind: "only_once" | "lookup") => session.rewriteStep(step.id, { kind, workflow: session.id });
   const form = useForm();
   const [once, setOnce] = useValue(["once"]);
   const lookupKind = textOf(at(step, [...LOOKUP, "step", "kind"]));
@@ -55,7 +33,7 @@ export function OnlyOnce({ bench, placed }: { bench: Workbench; placed: Placed }
   return (
     <>
       <div className="field">
-        <Checkbox checked={Boolean(once)} onChange={(on) => setOnce(on ? newOnce(bench, placed) : undefined)}>
+        <Checkbox checked={Boolean(once)} onChange={(on) => (on ? add("only_once") : setOnce(undefined))}>
           <strong>Do this only once</strong>
         </Checkbox>
         <span className="small faint">
@@ -68,7 +46,10 @@ export function OnlyOnce({ bench, placed }: { bench: Workbench; placed: Placed }
           <LiquidField path={["once", "key"]} label="Once for each" />
           <TextField path={["once", "action"]} label="Name of the action" hint="It is remembered under this name." />
           <FormContext
-            value={withOutput("This step's answer", bench.material.outputs.get(step.id) ?? shapeOf(step.kind))}
+            value={withOutput(
+              "This step's answer",
+              bench.material.outputs.get(step.id) ?? shapeOf(kinds.get(step.kind)),
+            )}
           >
             <LiquidField
               path={["once", "evidence"]}
@@ -79,7 +60,7 @@ export function OnlyOnce({ bench, placed }: { bench: Workbench; placed: Placed }
           <div className="field section">
             <Checkbox
               checked={Boolean(lookupKind)}
-              onChange={(on) => setOnce(on ? withLookup(step, once) : withValue(once, ["lookup"], undefined))}
+              onChange={(on) => (on ? add("lookup") : setOnce(withValue(once, ["lookup"], undefined)))}
             >
               <strong>If its answer is lost, look the record up</strong>
             </Checkbox>
@@ -90,19 +71,19 @@ export function OnlyOnce({ bench, placed }: { bench: Workbench; placed: Placed }
               <ChoiceField
                 path={[...LOOKUP, "step", "kind"]}
                 label="Look it up with"
-                options={Object.fromEntries(Object.keys(READS).map((kind) => [kind, KINDS[kind]?.label ?? kind]))}
-                onChoose={(kind) => form.set([...LOOKUP, "step"], { kind, ...READS[kind] })}
+                options={Object.fromEntries([...lookups.keys()].map((kind) => [kind, kinds.get(kind)?.label ?? kind]))}
+                onChoose={(kind) => form.set([...LOOKUP, "step"], lookups.get(kind))}
               />
-              <StepFields key={lookupKind} path={[...LOOKUP, "step"]}>
+              <Described key={lookupKind} form={kinds.get(lookupKind)?.form} path={[...LOOKUP, "step"]}>
                 <NumberField
                   path={[...LOOKUP, "settle_seconds"]}
                   label="Time to settle (seconds)"
                   usual={30}
                   hint="A slow request may still land, so “not found” counts only after this long."
                 />
-              </StepFields>
+              </Described>
               <Notices path={[...LOOKUP, "step"]} />
-              <FormContext value={withOutput("The lookup's answer", shapeOf(lookupKind))}>
+              <FormContext value={withOutput("The lookup's answer", shapeOf(kinds.get(lookupKind)))}>
                 <LiquidField
                   path={[...LOOKUP, "found"]}
                   label="Id of the record that it finds"

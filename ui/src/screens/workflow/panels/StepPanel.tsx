@@ -1,6 +1,7 @@
 // One step: what it does, what follows if it fails, and whether it is done only once.
 
 import * as Tabs from "@radix-ui/react-tabs";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Box } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Finding, StepNote } from "../../../bindings";
@@ -8,16 +9,16 @@ import { Field, Input } from "../../../components/controls";
 import { ActionMenu, type MenuAction } from "../../../components/ActionMenu";
 import { Flag } from "../canvas/Flow";
 import { type Json, type Path, spelled, textOf, withValue } from "../file/json";
-import { after, everyStep, FALLBACK, type Placed, renamed, stepsAt } from "../file/tree";
+import { after, everyStep, FALLBACK, type Placed, stepsAt, titleOf } from "../file/tree";
 import { isAt } from "../file/unread";
 import { sourcesAt } from "../file/values";
+import { Described } from "../forms/Described";
 import { Notices, Remark, Remarks } from "../forms/findings";
 import { findingsAt, type Form, FormContext } from "../forms/form";
-import { StepFields } from "../forms/StepFields";
-import { KINDS, titleOf } from "../kinds";
+import { scopeQuery } from "../queries";
 import type { Workbench } from "../workbench";
 import { IfItFails } from "./IfItFails";
-import { newOnce, OnlyOnce, withLookup } from "./OnlyOnce";
+import { OnlyOnce } from "./OnlyOnce";
 import { Panel } from "./Panel";
 
 const TABS = { setup: "Set up", if_it_fails: "If it fails", once: "Only once" };
@@ -39,12 +40,13 @@ interface StepPanelProps {
 }
 
 export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd, onClose }: StepPanelProps) {
-  const { session, file, checkup, material, examples } = bench;
+  const { session, file, checkup, material, examples, kinds } = bench;
   const { step, path } = placed;
-  const kind = KINDS[step.kind];
+  const kind = kinds.get(step.kind);
   const findings = checkup?.findings.filter((finding) => finding.step === step.id) ?? [];
   const note = useLastNote(checkup?.steps.find((note) => note.step === step.id));
-  const sources = useMemo(() => sourcesAt(file, path, material), [file, path, material]);
+  const earlier = useQuery({ ...scopeQuery(file, step.id), placeholderData: keepPreviousData }).data?.items;
+  const sources = useMemo(() => sourcesAt(file, path, earlier ?? [], material), [file, path, earlier, material]);
   const set = (field: Path, value: Json | undefined) =>
     session.edit(withValue(session.state.file, [...path, ...field], value), [step.id, ...field].join());
   const unread: Form["unread"] = {
@@ -53,13 +55,13 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
   };
   const follow: Form["follow"] = (remedy) => {
     if (remedy === "add_idempotency_key") return set(["idempotency_header"], "Idempotency-Key");
-    set(["once"], withLookup(step, step.once ?? newOnce(bench, placed)));
+    session.rewriteStep(step.id, { kind: "lookup", workflow: session.id });
     onTab("once");
   };
   const tabs: Tab[] = kind?.steers
     ? []
     : ["setup", "if_it_fails", ...(note?.writes || step.once ? ["once" as const] : [])];
-  const Icon = kind?.icon ?? Box;
+  const Icon = kind?.Icon ?? Box;
   const heading = (
     <>
       <span className="tile" title={kind?.label}>
@@ -95,9 +97,9 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
           )}
           <Tabs.Content value="setup" className="panel-body stack" tabIndex={-1}>
             <Remarks findings={[...findingsAt(findings, ["title"]), ...findingsAt(findings, ["id"])]} />
-            <StepFields path={[]}>
+            <Described form={kind?.form} path={[]}>
               <Reference bench={bench} id={step.id} onRenamed={onRenamed} />
-            </StepFields>
+            </Described>
             <Notices path={[]} />
           </Tabs.Content>
           <Tabs.Content value="if_it_fails" className="panel-body stack" tabIndex={-1}>
@@ -129,8 +131,7 @@ function Reference({ bench, id, onRenamed }: { bench: Workbench; id: string; onR
   const isTaken = typed !== id && everyStep(bench.file).some(({ step }) => step.id === typed);
   function rename() {
     if (typed === id || typed === "" || isTaken) return setTyped(id);
-    bench.session.edit(renamed(bench.file, new Map([[id, typed]])));
-    onRenamed(typed);
+    bench.session.rewriteStep(id, { kind: "rename", to: typed }, () => onRenamed(typed));
   }
   return (
     <Field

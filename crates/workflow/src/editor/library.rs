@@ -11,7 +11,7 @@ const BLANK: &str = r#"{
 
 macro_rules! templates {
     ($($id:literal: $description:literal,)*) => {
-        [$(($id, $description, include_str!(concat!("../templates/", $id, ".json")))),*]
+        [$(($id, $description, include_str!(concat!("../../templates/", $id, ".json")))),*]
     };
 }
 

@@ -5,16 +5,10 @@ use std::collections::{HashMap, HashSet};
 use reprise_model::Difference;
 use serde_json::Value;
 
+use super::text_changes::{Change, changes};
+use super::wording::{label, own_fields, settings, shown};
 use crate::read;
-use crate::sketch::{BRANCHES, Sketch, leaves, steps_in, text, title};
-use crate::text_changes::{Change, changes};
-use crate::wording::{label, own_fields, settings, shown};
-
-struct Placed<'a> {
-    step: &'a Value,
-    /// The step that it is in, and in which branch.
-    owner: (&'a str, &'static str),
-}
+use crate::sketch::{Placed, Sketch, leaves, placed, text, title};
 
 impl Sketch {
     pub fn differences_to(&self, after: &Self) -> Vec<Difference> {
@@ -53,25 +47,13 @@ fn filled_in(sketch: &Sketch) -> Option<Value> {
     serde_json::to_value(read(sketch.0.to_string().as_bytes()).ok()?.workflow).ok()
 }
 
-/// Every step, in reading order.
-fn placed(owner: &Value) -> Vec<Placed<'_>> {
-    let mut all = Vec::new();
-    for branch in BRANCHES {
-        for step in steps_in(owner, branch) {
-            all.push(Placed { step, owner: (text(owner, "id"), branch) });
-            all.extend(placed(step));
-        }
-    }
-    all
-}
-
 /// The most steps that can be said to have stayed: in the same branch, and in the same order.
 fn unmoved<'a>(old: &[Placed<'a>], new: &[Placed<'a>]) -> HashSet<&'a str> {
-    let was: HashMap<_, _> = old.iter().enumerate().map(|(at, it)| ((it.owner, text(it.step, "id")), at)).collect();
+    let was: HashMap<_, _> = old.iter().enumerate().map(|(at, it)| ((it.place(), text(it.step, "id")), at)).collect();
     let mut branches: HashMap<_, Vec<(usize, &str)>> = HashMap::new();
-    for Placed { step, owner } in new {
-        let id = text(step, "id");
-        branches.entry(owner).or_default().extend(was.get(&(*owner, id)).map(|at| (*at, id)));
+    for it in new {
+        let id = text(it.step, "id");
+        branches.entry(it.place()).or_default().extend(was.get(&(it.place(), id)).map(|at| (*at, id)));
     }
     branches.into_values().flat_map(|steps| longest_rising(&steps)).collect()
 }

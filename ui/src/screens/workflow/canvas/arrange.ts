@@ -2,21 +2,11 @@
 
 import { ArrowDown, ArrowUp, Copy, CopyPlus, Scissors, Trash2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import type { MenuAction } from "../../components/ActionMenu";
-import { type Path, read } from "./file/json";
-import {
-  after,
-  everyStep,
-  fitted,
-  insert,
-  nudge,
-  type Placed,
-  remove,
-  type Step,
-  withCarefulFallbacks,
-} from "./file/tree";
-import type { WorkflowFile } from "./file/tree";
-import type { Workbench } from "./workbench";
+import type { MenuAction } from "../../../components/ActionMenu";
+import { type Path, read } from "../file/json";
+import { after, everyStep, followed, insert, nudge, type Placed, remove, type Step } from "../file/tree";
+import { withCarefulFallbacks, type WorkflowFile } from "../file/tree";
+import type { Workbench } from "../workbench";
 
 const COMMAND = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl ";
 
@@ -26,21 +16,35 @@ export const clipboard: { step?: Step } = {};
 export interface Arranger {
   /** The ids that a new step must not have. Resume matches steps by id, so those of the published version are too. */
   takenIds: () => Set<string>;
-  put: (slot: Path, step: Step) => string;
+  add: (slot: Path, step: Step) => void;
+  /** The core gives the copy names of its own. */
+  paste: (slot: Path, step: Step, onDone: (id: string) => void) => void;
   actionsOn: (placed: Placed) => MenuAction[];
   onKey: (event: KeyboardEvent, placed: Placed) => void;
 }
 
-export function arranger({ session, editing }: Workbench, onFocus: (step: string | undefined) => void): Arranger {
+export function arranger(
+  { session, editing, kinds }: Workbench,
+  onFocus: (step: string | undefined) => void,
+): Arranger {
   const file = () => session.state.file;
   function takenIds() {
     const published = read(editing.published ?? "{}") as WorkflowFile;
     return new Set([...everyStep(published), ...everyStep(file())].map(({ step }) => step.id));
   }
-  function put(slot: Path, given: Step) {
-    const step = fitted(given, file(), takenIds());
-    session.edit(withCarefulFallbacks(insert(file(), slot, step), slot, step));
-    return step.id;
+  function withStep(file: WorkflowFile, slot: Path, step: Step) {
+    const longer = insert(file, slot, step);
+    return kinds.get(step.kind)?.only_tells ? longer : withCarefulFallbacks(longer, slot);
+  }
+  function paste(slot: Path, step: Step, onDone: (id: string) => void) {
+    const before = file();
+    function locate(draft: WorkflowFile) {
+      const path = followed(slot, before, draft);
+      return path && { file: withStep(draft, path, step), path };
+    }
+    // Whoever has gone on to a field meanwhile keeps the cursor.
+    const isTyping = () => document.activeElement?.matches("input, [contenteditable]");
+    void session.rewrite(locate, { kind: "fit", reserved: [...takenIds()] }, ({ id }) => isTyping() || onDone(id));
   }
   function actionsOn(placed: Placed): MenuAction[] {
     const { step, path } = placed;
@@ -57,7 +61,7 @@ export function arranger({ session, editing }: Workbench, onFocus: (step: string
     return [
       { label: "Move up", icon: ArrowUp, keys: "Alt ↑", run: () => shift(-1) },
       { label: "Move down", icon: ArrowDown, keys: "Alt ↓", run: () => shift(1) },
-      { label: "Duplicate", icon: CopyPlus, keys: `${COMMAND}D`, run: () => onFocus(put(after(path), step)) },
+      { label: "Duplicate", icon: CopyPlus, keys: `${COMMAND}D`, run: () => paste(after(path), step, onFocus) },
       { label: "Copy", icon: Copy, keys: `${COMMAND}C`, run: copy },
       { label: "Cut", icon: Scissors, keys: `${COMMAND}X`, run: () => [copy, drop].forEach((part) => part()) },
       { label: "Delete", icon: Trash2, keys: "Del", run: drop },
@@ -67,14 +71,14 @@ export function arranger({ session, editing }: Workbench, onFocus: (step: string
     const names: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓", Delete: "Del", Backspace: "Del" };
     const held = event.ctrlKey || event.metaKey ? COMMAND : event.altKey ? "Alt " : "";
     const keys = held + (names[event.key] ?? event.key.toUpperCase());
-    const paste = {
+    const pasting = {
       keys: `${COMMAND}V`,
-      run: () => clipboard.step && onFocus(put(after(placed.path), clipboard.step)),
+      run: () => clipboard.step && paste(after(placed.path), clipboard.step, onFocus),
     };
-    const action = [...actionsOn(placed), paste].find((action) => action.keys === keys);
+    const action = [...actionsOn(placed), pasting].find((action) => action.keys === keys);
     if (!action) return;
     event.preventDefault();
     action.run();
   }
-  return { takenIds, put, actionsOn, onKey };
+  return { takenIds, add: (slot, step) => session.edit(withStep(file(), slot, step)), paste, actionsOn, onKey };
 }

@@ -2,53 +2,55 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { ClipboardPaste } from "lucide-react";
+import { ClipboardPaste, type LucideIcon } from "lucide-react";
 import { useState } from "react";
-import { connectionsQuery } from "../../engine/queries";
+import { connectionsQuery } from "../../../engine/queries";
+import type { JsonObject } from "../file/json";
+import { freeId, type Step, titleOf } from "../file/tree";
+import { startOf } from "../forms/Described";
+import { suggestedFields } from "../forms/special";
+import { actionsQuery, useKinds } from "../queries";
 import { clipboard } from "./arrange";
-import type { JsonObject } from "./file/json";
-import { freeId, type Step } from "./file/tree";
-import { CONNECTION_KINDS, suggestedFields } from "./forms/special";
-import { type Kind, KINDS, titleOf } from "./kinds";
-import { actionsQuery } from "./queries";
 
-interface Entry extends Pick<Kind, "label" | "about" | "icon"> {
+interface Entry {
+  label: string;
+  about: string;
   group: string;
-  make: () => Step;
+  Icon: LucideIcon;
+  choose: () => void;
 }
 
 interface AddStepProps {
   takenIds: () => Set<string>;
   onAdd: (step: Step) => void;
+  onPaste: (step: Step) => void;
   onClose: () => void;
 }
 
-export function AddStep({ takenIds, onAdd, onClose }: AddStepProps) {
+export function AddStep({ takenIds, onAdd, onPaste, onClose }: AddStepProps) {
   const [typed, setTyped] = useState("");
   const actions = useQuery(actionsQuery).data ?? [];
   const connections = useQuery(connectionsQuery).data ?? [];
-  function fresh(id: string, title: string, kind: string, start: JsonObject): Step {
-    const connection = connections.find((connection) => CONNECTION_KINDS[kind]?.includes(connection.kind))?.name;
-    return { id: freeId(id, takenIds()), title, kind, ...(connection && { connection }), ...start };
-  }
   const copied = clipboard.step;
-  const entries: Entry[] = Object.entries(KINDS).flatMap(([kind, entry]) =>
-    kind === "action"
+  const entries = [...useKinds().values()].flatMap((kind): Entry[] => {
+    const add = (id: string, title: string, own?: JsonObject) =>
+      onAdd({ id: freeId(id, takenIds()), title, kind: kind.name, ...startOf(kind.form, connections), ...own });
+    return kind.form.some(({ control }) => control.type === "action")
       ? actions.map(({ name, label, description, fields }) => ({
-          ...entry,
+          ...kind,
           label,
           about: description.replace(/\.$/, ""),
-          make: () => fresh(name, label, kind, { action: name, fields: suggestedFields(fields) }),
+          choose: () => add(name, label, { action: name, fields: suggestedFields(fields) }),
         }))
-      : [{ ...entry, make: () => fresh(kind, entry.label, kind, entry.start) }],
-  );
+      : [{ ...kind, choose: () => add(kind.name, kind.label) }];
+  });
   if (copied) {
     entries.unshift({
       group: "Copied",
       label: `Paste “${titleOf(copied)}”`,
       about: "",
-      icon: ClipboardPaste,
-      make: () => copied,
+      Icon: ClipboardPaste,
+      choose: () => onPaste(copied),
     });
   }
   const has = (text: string) => text.toLowerCase().includes(typed.trim().toLowerCase());
@@ -75,8 +77,8 @@ export function AddStep({ takenIds, onAdd, onClose }: AddStepProps) {
           <Command.Group key={group} heading={group}>
             {matching
               .filter((entry) => entry.group === group)
-              .map(({ label, about, icon: Icon, make }) => (
-                <Command.Item key={label} value={label} className="menu-item" onSelect={() => onAdd(make())}>
+              .map(({ label, about, Icon, choose }) => (
+                <Command.Item key={label} value={label} className="menu-item" onSelect={choose}>
                   <Icon />
                   <span>{label}</span>
                   <span className="clip grow small faint">{about}</span>

@@ -1,14 +1,13 @@
 //! A workflow file's fields, and their values, as a person reads them.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use reprise_model::{Fact, Section, words};
 use reprise_template::text_of;
 use serde_json::Value;
 
-use crate::sketch::{BRANCHES, Sketch, alone, leaves, steps_in, text, title};
-use crate::{Located, Rule, Workflow, read};
+use crate::sketch::{Placed, Sketch, alone, leaves, placed, text, title};
+use crate::{Rule, Workflow, read};
 
 /// What a field, or the group that a field is in, is called in the editor. Others are called by their names.
 const LABELS: &[(&str, &str)] = &[
@@ -51,28 +50,22 @@ impl Sketch {
     pub fn sections(&self) -> Vec<Section> {
         let mut all = vec![Section { title: "Workflow".to_owned(), within: None, facts: facts(&settings(&self.0)) }];
         let workflow = read(self.0.to_string().as_bytes()).ok().map(|checked| checked.workflow);
-        add_steps(&self.0, &workflow.as_ref().map(Workflow::index).unwrap_or_default(), &mut all);
-        all
-    }
-}
-
-fn add_steps(owner: &Value, index: &HashMap<&str, Located<'_>>, all: &mut Vec<Section>) {
-    for branch in BRANCHES {
-        let place = match branch {
-            "/then" => "If yes",
-            "/else" => "If no",
-            "/steps" => "For each item",
-            _ => "Fallback",
-        };
-        let within = owner["kind"].is_string().then(|| format!("{place}, under “{}”", title(owner)));
-        for step in steps_in(owner, branch) {
+        let index = workflow.as_ref().map(Workflow::index).unwrap_or_default();
+        for Placed { step, owner, branch } in placed(&self.0) {
+            let place = match branch {
+                "/then" => "If yes",
+                "/else" => "If no",
+                "/steps" => "For each item",
+                _ => "Fallback",
+            };
+            let within = owner["kind"].is_string().then(|| format!("{place}, under “{}”", title(owner)));
             let mut fields = own_fields(step);
             if let Some(located) = index.get(text(step, "id")) {
                 fields["kind"] = located.step.kind_label().into();
             }
-            all.push(Section { title: title(step).to_owned(), within: within.clone(), facts: facts(&fields) });
-            add_steps(step, index, all);
+            all.push(Section { title: title(step).to_owned(), within, facts: facts(&fields) });
         }
+        all
     }
 }
 

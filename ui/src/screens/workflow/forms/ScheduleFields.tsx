@@ -3,26 +3,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Checkbox, Field, Select } from "../../../components/controls";
-import { textOf } from "../file/json";
+import { type Path, textOf } from "../file/json";
 import { INTERVALS, type Plan, RHYTHMS, toCron, toPlan } from "../file/schedule";
-import { ChoiceField, TextField } from "../forms/fields";
-import { useValue } from "../forms/form";
 import { choicesQuery } from "../queries";
+import { ChoiceField, type FieldProps, TextField } from "./fields";
+import { useForm, useValue } from "./form";
 
-const CRON = ["trigger", "cron"];
 const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
-
-export function localTimeZone(): string {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
 
 function numbers(from: number, to: number, digits = 2): Record<string, string> {
   const all = Array.from({ length: to - from + 1 }, (_, index) => `${from + index}`);
   return Object.fromEntries(all.map((number) => [number, number.padStart(digits, "0")]));
 }
 
-export function ScheduleFields({ nextTimes }: { nextTimes: string[] }) {
-  const [cron, setCron] = useValue(CRON);
+export function ScheduleFields({ zone, ...pattern }: FieldProps & { zone: Path }) {
+  const { nextTimes = [] } = useForm();
+  const [cron, setCron] = useValue(pattern.path);
   const [wantsPattern, setWantsPattern] = useState(false);
   const zones = useQuery(choicesQuery).data?.time_zones ?? [];
   const plan = toPlan(textOf(cron));
@@ -66,11 +62,11 @@ export function ScheduleFields({ nextTimes }: { nextTimes: string[] }) {
       )}
       {rhythm === "custom" && (
         <div onFocus={() => setWantsPattern(true)}>
-          <TextField path={CRON} label="Cron pattern" hint="Minute, hour, day of the month, month, day of the week." />
+          <TextField {...pattern} />
         </div>
       )}
       <ChoiceField
-        path={["trigger", "time_zone"]}
+        path={zone}
         label="Time zone"
         options={Object.fromEntries(zones.map((zone) => [zone, zone.replaceAll("_", " ")]))}
       />
