@@ -24,5 +24,7 @@ export default defineConfig(
       ],
     },
   },
+  // A list that a later engine may add to ends with `string`.
+  { files: ["src/bindings.ts"], rules: { "@typescript-eslint/no-redundant-type-constituents": "off" } },
   { files: ["src/engine/transport.ts"], rules: { "no-restricted-imports": "off" } },
 );

@@ -186,5 +186,5 @@ async fn is_untouched(engine: &Client) -> bool {
 }
 
 pub fn problem(title: &str, error: &anyhow::Error) -> Problem {
-    Problem { title: title.to_owned(), status: 0, detail: words::sentence(&format!("{error:#}")) }
+    Problem::local(title, words::sentence(&format!("{error:#}")))
 }

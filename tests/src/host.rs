@@ -83,8 +83,8 @@ async fn serve(server: Server, endings: &mut mpsc::UnboundedReceiver<Ending>) {
 }
 
 async fn more_commits(engine: &Engine, commits: u32) {
-    let mut seen = engine.health().revision_after(None, Duration::ZERO).await;
+    let mut seen = engine.health().revision_after(None, Duration::ZERO).await.revision;
     for _ in 0..commits {
-        seen = engine.health().revision_after(Some(seen), Duration::from_secs(60)).await;
+        seen = engine.health().revision_after(Some(seen), Duration::from_secs(60)).await.revision;
     }
 }

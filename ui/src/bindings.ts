@@ -214,7 +214,7 @@ export const commands = {
 };
 
 /* Constants */
-export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings"],"auditTrail":["team"],"chart":["runs"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs"],"forecast":["runs","workflows","connections","settings"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows"],"knownCustomer":["runs"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows"],"retryPlan":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings"],"runPath":["runs"],"runs":["runs","workflows"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
+export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","time"],"auditTrail":["team"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"forecast":["runs","workflows","connections","settings"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows"],"retryPlan":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
 
 export const SUGGESTED_SCOPES = ["write_orders","write_draft_orders","write_customers","write_products","write_inventory","read_fulfillments","write_merchant_managed_fulfillment_orders","write_third_party_fulfillment_orders"] as const;
 
@@ -298,6 +298,15 @@ export type AnswerReview = {
 export type Applied = "done" | 
 /**  Every one of its tries provably applied nothing. */
 "not_done" | "uncertain";
+
+/**  What an answer can depend on. A later engine may name others. */
+export type Area = 
+/**  With their steps, reviews, operations, notes and deliveries. */
+"runs" | "jobs" | "workflows" | "drafts" | "connections" | "feeds" | "alerts" | "privacy" | 
+/**  Tokens and the audit trail. */
+"team" | "settings" | 
+/**  For an answer that ages by itself. `changed` never names this. */
+"time" | string;
 
 /**  A value that only a person can supply. */
 export type Ask = {
@@ -1135,7 +1144,30 @@ export type Problem = {
 	status: number,
 	/**  What went wrong, in words that a person can act on. */
 	detail: string,
+	/**  What a program goes by. Unlike the wording, it never changes. */
+	code?: ProblemCode,
 };
+
+/**  A later engine may have more. */
+export type ProblemCode = 
+/**  The request could not be read. */
+"malformed" | 
+/**  It was read, and what it asks for cannot be. */
+"invalid" | "too_large" | "too_slow" | "unauthorized" | "forbidden" | "not_found" | "no_such_route" | "wrong_method" | 
+/**  The present state forbids it. */
+"conflict" | 
+/**  The idempotency key belongs to a different request. */
+"key_reused" | 
+/**  The first request with this idempotency key broke off, and may have been carried out. */
+"key_unanswered" | 
+/**  The journal cannot be used at the moment. */
+"unavailable" | 
+/**  A fault of Reprise's own. */
+"internal" | 
+/**  From the client: the engine was not reached, or its answer was not whole. */
+"no_answer" | 
+/**  From the client. */
+"engine_too_old" | string;
 
 export type PublishedDraft = {
 	version: number,
@@ -1317,6 +1349,8 @@ export type Reviewed = {
 /**  A number that grows whenever anything is recorded. */
 export type Revision = {
 	revision: number,
+	/**  What may have changed since `after`. Without `after`, that is everything. */
+	changed?: Area[],
 };
 
 export type Rewrite = {

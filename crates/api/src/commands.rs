@@ -43,15 +43,11 @@ impl specta::function::FunctionArg for Client {
 
 pub(crate) fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     serde_path_to_error::deserialize(arguments)
-        .map_err(|error| unusable("Unusable request", format!("In the arguments: {error}.")))
+        .map_err(|error| Problem::local("Unusable request", format!("In the arguments: {error}.")))
 }
 
 pub(crate) fn write(answer: &impl Serialize) -> Result<String> {
-    serde_json::to_string(answer).map_err(|error| unusable("Unusable answer", error.to_string()))
-}
-
-fn unusable(title: &str, detail: String) -> Problem {
-    Problem { title: title.to_owned(), status: 0, detail }
+    serde_json::to_string(answer).map_err(|error| Problem::local("Unusable answer", error))
 }
 
 #[command]
@@ -102,6 +98,6 @@ async fn run_edited(client: Client, id: Uuid, event: String, key: String) -> Res
 }
 
 fn event_from(text: String) -> Result<Box<RawValue>> {
-    let not_json = |error| unusable("The run was not started", format!("The event is not valid JSON: {error}."));
+    let not_json = |error| Problem::local("The run was not started", format!("The event is not valid JSON: {error}."));
     RawValue::from_string(text).map_err(not_json)
 }

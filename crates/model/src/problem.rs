@@ -13,6 +13,50 @@ pub struct Problem {
     pub status: u16,
     /// What went wrong, in words that a person can act on.
     pub detail: String,
+    /// What a program goes by. Unlike the wording, it never changes.
+    #[serde(default)]
+    pub code: ProblemCode,
+}
+
+/// A later engine may have more.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemCode {
+    /// The request could not be read.
+    Malformed,
+    /// It was read, and what it asks for cannot be.
+    Invalid,
+    TooLarge,
+    TooSlow,
+    Unauthorized,
+    Forbidden,
+    NotFound,
+    NoSuchRoute,
+    WrongMethod,
+    /// The present state forbids it.
+    Conflict,
+    /// The idempotency key belongs to a different request.
+    KeyReused,
+    /// The first request with this idempotency key broke off, and may have been carried out.
+    KeyUnanswered,
+    /// The journal cannot be used at the moment.
+    Unavailable,
+    /// A fault of Reprise's own.
+    Internal,
+    /// From the client: the engine was not reached, or its answer was not whole.
+    NoAnswer,
+    /// From the client.
+    EngineTooOld,
+    #[default]
+    #[serde(other)]
+    Other,
+}
+
+impl Problem {
+    /// One that arose on the caller's own computer.
+    pub fn local(title: &str, detail: impl ToString) -> Self {
+        Self { title: title.to_owned(), status: 0, detail: detail.to_string(), code: ProblemCode::Other }
+    }
 }
 
 impl fmt::Display for Problem {

@@ -158,10 +158,10 @@ impl Stage {
     pub fn pass_commits(&self, node: usize, commits: u32) -> Result<()> {
         let patience = if self.postgres.is_some() { MOMENT } else { Duration::from_secs(3) };
         self.ask(node, async |engine| {
-            let mut seen = engine.health().revision_after(None, Duration::ZERO).await;
+            let mut seen = engine.health().revision_after(None, Duration::ZERO).await.revision;
             for _ in 0..commits {
                 let before = std::mem::replace(&mut seen, 0);
-                seen = engine.health().revision_after(Some(before), patience).await;
+                seen = engine.health().revision_after(Some(before), patience).await.revision;
                 if seen == before {
                     break;
                 }

@@ -39,6 +39,7 @@ pub async fn import_workflow(host: State<'_, Host>, id: String, file: PathBuf) -
     let unusable = |cause: String| Problem {
         title: "Unusable file".to_owned(),
         status: 422,
+        code: ProblemCode::Invalid,
         detail: format!("{} cannot be used. {cause}", file.display()),
     };
     let mut bytes = Vec::new();

@@ -1,19 +1,41 @@
 // The questions that more than one screen asks the engine.
 
-import { queryOptions, useInfiniteQuery, useQuery, useSuspenseQuery } from "@tanstack/react-query";
+import {
+  queryOptions,
+  useInfiniteQuery,
+  type UseInfiniteQueryResult,
+  useQuery,
+  useSuspenseQuery,
+} from "@tanstack/react-query";
 import { commands, type Page, type Paging, type RunFilter } from "../bindings";
 import { askedOnce } from "./live";
 
 const PAGE_SIZE = 100;
 
-/** A list that is read a page at a time, as one array. */
-export function usePages<T>(key: unknown[], read: (paging: Paging) => Promise<Page<T>>) {
+type Commands = typeof commands;
+type Answer<Name extends keyof Commands> = Awaited<ReturnType<Commands[Name]>>;
+
+function call<Result>(name: keyof Commands, given: unknown[]): Promise<Result> {
+  return (commands[name] as (...given: unknown[]) => Promise<Result>)(...given);
+}
+
+/** The query for a command. It is asked again when something that the command reads has changed. */
+export function asking<Name extends keyof Commands>(name: Name, ...given: Parameters<Commands[Name]>) {
+  return queryOptions({ queryKey: [name, ...given], queryFn: () => call<Answer<Name>>(name, given) });
+}
+
+type BeforePaging<Name extends keyof Commands> =
+  Parameters<Commands[Name]> extends [...infer Given, Paging] ? Given : never;
+type Item<Name extends keyof Commands> = Answer<Name> extends Page<infer T> ? T : never;
+
+/** Likewise for a list that is read a page at a time, as one array. */
+export function usePages<Name extends keyof Commands>(name: Name, ...given: BeforePaging<Name>) {
   return useInfiniteQuery({
-    queryKey: key,
-    queryFn: ({ pageParam }) => read({ limit: PAGE_SIZE, cursor: pageParam }),
+    queryKey: [name, ...given, "pages"],
+    queryFn: ({ pageParam }) => call<Page<Item<Name>>>(name, [...given, { limit: PAGE_SIZE, cursor: pageParam }]),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next,
-    select: flatten<T>,
+    select: flatten<Item<Name>>,
   });
 }
 
@@ -21,7 +43,11 @@ function flatten<T>({ pages }: { pages: Page<T>[] }): T[] {
   return pages.flatMap((page) => page.items);
 }
 
-export type Pages<T> = ReturnType<typeof usePages<T>>;
+function items<T>(page: Page<T>): T[] {
+  return page.items;
+}
+
+export type Pages<T> = UseInfiniteQueryResult<T[]>;
 
 export const sessionQuery = queryOptions({
   queryKey: ["session"],
@@ -34,19 +60,10 @@ export function useSession() {
   return useSuspenseQuery(sessionQuery).data;
 }
 
-export const workflowsQuery = queryOptions({
-  queryKey: ["workflows"],
-  queryFn: async () => (await commands.workflows()).items,
-});
-
-export const attentionQuery = queryOptions({ queryKey: ["attention"], queryFn: commands.attention });
-
-export const connectionsQuery = queryOptions({
-  queryKey: ["connections"],
-  queryFn: async () => (await commands.connections()).items,
-});
-
-export const feedsQuery = queryOptions({ queryKey: ["feeds"], queryFn: async () => (await commands.feeds()).items });
+export const workflowsQuery = queryOptions({ ...asking("workflows"), select: items });
+export const connectionsQuery = queryOptions({ ...asking("connections"), select: items });
+export const feedsQuery = queryOptions({ ...asking("feeds"), select: items });
+export const attentionQuery = asking("attention");
 
 export function useFailingFeeds() {
   return useQuery(feedsQuery).data?.filter(({ problems }) => problems.length > 0) ?? [];
@@ -59,7 +76,7 @@ export function useShops(): string[] {
 }
 
 export function overviewQuery(id: string) {
-  return queryOptions({ queryKey: ["run", id], queryFn: () => commands.runOverview(id) });
+  return asking("runOverview", id);
 }
 
 export const ALL_RUNS: RunFilter = {

@@ -7,7 +7,7 @@ import { Segments } from "../components/controls";
 import { Dialog, DialogButton } from "../components/Dialog";
 import { Notice } from "../components/feedback";
 import { Time } from "../components/time";
-import { useSession } from "../engine/queries";
+import { asking, useSession } from "../engine/queries";
 import { May } from "../engine/roles";
 import { count } from "../lib/format";
 
@@ -24,7 +24,7 @@ const BEHIND =
 
 export function RestoreNotice() {
   const enabled = useSession().identity.restored !== null;
-  const restored = useQuery({ queryKey: ["restored"], queryFn: commands.restored, enabled }).data;
+  const restored = useQuery({ ...asking("restored"), enabled }).data;
   if (!restored) return null;
   const { reason = "backup" } = restored;
   const confirm = (

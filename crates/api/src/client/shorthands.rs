@@ -26,6 +26,7 @@ impl Client {
             return Err(Problem {
                 title: "Incompatible engine".to_owned(),
                 status: 426,
+                code: ProblemCode::EngineTooOld,
                 detail: format!(
                     "That engine runs Reprise {}, which is too old for this one, {}. Have it updated.",
                     identity.engine_version,

@@ -3,7 +3,7 @@
 use super::*;
 
 /// For each shop: how its events arrive, when that last worked, and what is wrong.
-#[operation(GET "/feeds", role = Viewer, reads(Feeds, Connections, Workflows, Runs))]
+#[operation(GET "/feeds", role = Viewer, reads(Feeds, Connections, Workflows, Runs, Time))]
 async fn feeds(engine: &Engine) -> Result<Page<ShopFeed>> {
     engine.feeds().feeds().await.map(Page::whole)
 }

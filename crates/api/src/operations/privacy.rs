@@ -13,7 +13,7 @@ async fn privacy_requests(
 }
 
 /// What an export or an erasure of this customer would go by. Nothing is changed.
-#[operation(POST "/privacy-requests/preview", role = Admin, reads(Runs))]
+#[operation(POST "/privacy-requests/preview", role = Admin, reads())]
 async fn known_customer(engine: &Engine, #[body] which: WhichCustomer) -> Result<KnownCustomer> {
     engine.privacy().known_customer(which).await
 }

@@ -15,7 +15,7 @@ async fn run_again(engine: &Engine, id: Uuid, #[body(by_value)] on: OnVersion) -
 }
 
 /// What Resume would carry over and run.
-#[operation(GET "/runs/{id}/resume-plan", role = Viewer, reads(Runs, Workflows, Connections, Settings))]
+#[operation(GET "/runs/{id}/resume-plan", role = Viewer, reads(Runs, Workflows, Connections, Settings, Time))]
 async fn resume_plan(engine: &Engine, id: Uuid, #[query(by_value)] on: OnVersion) -> Result<ResumePlan> {
     engine.recover().resume_plan(id, on.version.unwrap_or_default()).await
 }

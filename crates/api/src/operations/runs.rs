@@ -16,7 +16,7 @@ async fn run(engine: &Engine, id: Uuid) -> Result<Run> {
 
 /// A run with its explanation and its linked runs.
 #[operation(
-    GET "/runs/{id}/overview", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Settings), id = "overview"
+    GET "/runs/{id}/overview", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Settings, Time), id = "overview"
 )]
 async fn run_overview(engine: &Engine, id: Uuid) -> Result<RunOverview> {
     engine.history().overview(id).await

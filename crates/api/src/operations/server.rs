@@ -5,7 +5,7 @@ use super::*;
 /// Answers as soon as anything has been recorded since `after`, or after 25 seconds.
 #[operation(GET "/changes", role = Viewer, reads(), wrapped)]
 async fn changes(engine: &Engine, #[query] after: Option<u32>) -> Result<Revision> {
-    Ok(Revision { revision: engine.health().revision_after(after, std::time::Duration::from_secs(25)).await })
+    Ok(engine.health().revision_after(after, std::time::Duration::from_secs(25)).await)
 }
 
 /// Metrics for Prometheus.

@@ -3,7 +3,7 @@
 use super::*;
 
 /// The failures that nobody has put right, by cause.
-#[operation(GET "/attention", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Privacy, Settings))]
+#[operation(GET "/attention", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Privacy, Settings, Time))]
 async fn attention(engine: &Engine) -> Result<Attention> {
     engine.history().attention().await
 }
@@ -21,7 +21,7 @@ async fn add_note(engine: &Engine, id: Uuid, #[body] note: NewNote) -> Result<No
 }
 
 /// How many runs match, and how they went over time.
-#[operation(GET "/runs/chart", role = Viewer, reads(Runs))]
+#[operation(GET "/runs/chart", role = Viewer, reads(Runs, Time))]
 async fn chart(engine: &Engine, #[filter] filter: RunFilter) -> Result<Chart> {
     engine.reports().chart(&filter).await
 }

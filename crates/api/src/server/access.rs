@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::middleware::Next;
 use axum::response::Response;
 use reprise_engine::Engine;
-use reprise_model::Role;
+use reprise_model::{ProblemCode, Role};
 use sha2::{Digest, Sha256};
 
 use super::Refusal;
@@ -49,14 +49,14 @@ pub(crate) async fn admit(
         Some(token) => gate.engine.for_token(token).await?,
         None => {
             let detail = "Send a token in the header “Authorization: Bearer TOKEN”.";
-            return Err(Refusal::new(StatusCode::UNAUTHORIZED, detail));
+            return Err(Refusal::new(ProblemCode::Unauthorized, detail));
         }
     };
     let held = engine.identity().role;
     if held < needed {
         let [held, needed] = [held, needed].map(<&str>::from);
         let detail = format!("This takes the role {needed}, and your token has the role {held}. Ask an admin.");
-        return Err(Refusal::new(StatusCode::FORBIDDEN, detail));
+        return Err(Refusal::new(ProblemCode::Forbidden, detail));
     }
     // A route that needs the journal reports its failure itself.
     engine.refresh_connections().await.ok();

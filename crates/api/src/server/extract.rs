@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
 use bytes::Bytes;
 use futures::{Stream, TryStreamExt, stream};
 use reprise_engine::Engine;
+use reprise_model::ProblemCode;
 use reprise_model::limits::{EVENT_BYTES, FILE_BYTES, MEGABYTE};
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -36,10 +36,10 @@ fn parts(body: Body) -> impl Stream<Item = io::Result<Bytes>> {
 pub(crate) async fn bytes(body: Body, limit: usize, what: &str) -> Result<Bytes, Refusal> {
     let too_large = || {
         let detail = format!("The {what} is larger than the limit of {} MB.", limit / MEGABYTE);
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
+        Refusal::new(ProblemCode::TooLarge, detail)
     };
     let broken = |error: io::Error| match error.kind() {
-        io::ErrorKind::TimedOut => Refusal::new(StatusCode::REQUEST_TIMEOUT, format!("The {what} stopped arriving.")),
+        io::ErrorKind::TimedOut => Refusal::new(ProblemCode::TooSlow, format!("The {what} stopped arriving.")),
         _ => Refusal::bad_request(format!("The {what} was cut off.")),
     };
     let mut read = Vec::with_capacity(limit.min(body.size_hint().lower() as usize));
@@ -67,8 +67,8 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Given<T> {
         let given =
             serde_path_to_error::deserialize(&mut json).map_err(|error| match error.path().to_string().as_str() {
                 _ if !error.inner().is_data() => not_json(error.inner()),
-                "." => Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, format!("In the body: {}.", error.inner())),
-                place => Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, format!("At {place}: {}.", error.inner())),
+                "." => Refusal::new(ProblemCode::Invalid, format!("In the body: {}.", error.inner())),
+                place => Refusal::new(ProblemCode::Invalid, format!("At {place}: {}.", error.inner())),
             })?;
         json.end().map_err(|error| not_json(&error))?;
         Ok(Self(given))
@@ -125,7 +125,7 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
         let found = axum::extract::Path::from_request_parts(parts, state).await;
         let nothing =
-            |_| Refusal::new(StatusCode::NOT_FOUND, format!("There is nothing at {}. Check the id.", parts.uri.path()));
+            |_| Refusal::new(ProblemCode::NotFound, format!("There is nothing at {}. Check the id.", parts.uri.path()));
         found.map(|found| Self(found.0)).map_err(nothing)
     }
 }
@@ -137,7 +137,7 @@ impl FromRequest<Engine> for Upload {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, engine: &Engine) -> Result<Self, Refusal> {
-        let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "The file is larger than the limit of 1 GB.");
+        let too_large = || Refusal::new(ProblemCode::TooLarge, "The file is larger than the limit of 1 GB.");
         if request.body().size_hint().lower() > FILE_BYTES {
             return Err(too_large());
         }

@@ -10,6 +10,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use parking_lot::Mutex;
 use reprise_engine::{Engine, Remembered};
+use reprise_model::ProblemCode;
 use sha2::{Digest, Sha256};
 
 use super::Refusal;
@@ -60,11 +61,11 @@ impl Keys {
                 Ok((status, [(header::CONTENT_TYPE, "application/json")], body).into_response())
             }
             Remembered::OtherRequest => Err(Refusal::new(
-                StatusCode::UNPROCESSABLE_ENTITY,
+                ProblemCode::KeyReused,
                 "This Idempotency-Key was used for a different request. Give each request a key of its own.",
             )),
             Remembered::Unanswered => Err(Refusal::new(
-                StatusCode::CONFLICT,
+                ProblemCode::KeyUnanswered,
                 "The first request with this Idempotency-Key broke off, and may have been carried out. Check, and \
                  use a new key if it was not.",
             )),
@@ -106,6 +107,6 @@ pub(crate) async fn answer_once(
     // In a task of its own, so that a caller who hangs up does not stop it halfway.
     let answer = tokio::spawn(keys.carry_out(request, is_upload, next)).await;
     answer
-        .unwrap_or_else(|_| Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "Reprise met a fault of its own.")))
+        .unwrap_or_else(|_| Err(Refusal::new(ProblemCode::Internal, "Reprise met a fault of its own.")))
         .into_response()
 }

@@ -1,12 +1,11 @@
 //! Gathers the operations into a router and an OpenAPI document.
 
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use reprise_engine::Engine;
-use reprise_model::{Problem, Role};
+use reprise_model::{Problem, ProblemCode, Role};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
@@ -52,7 +51,7 @@ pub fn router(engine: Engine, token: &str) -> Router {
 
 /// Anyone may ask, so the cause is left to the log.
 async fn health(engine: State<Engine>) -> Result<&'static str, Refusal> {
-    let unwell = |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "Events cannot be recorded. The log says why.");
+    let unwell = |_| Refusal::new(ProblemCode::Unavailable, "Events cannot be recorded. The log says why.");
     engine.health().check_health().await.map(|()| "ok\n").map_err(unwell)
 }
 

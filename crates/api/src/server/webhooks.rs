@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use axum::Extension;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use reprise_engine::{Engine, Error, Webhook};
+use reprise_model::ProblemCode;
 use reprise_model::limits::{EVENT_BYTES, MEGABYTE};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -51,12 +52,12 @@ pub(crate) async fn shopify(
         signature: header("x-shopify-hmac-sha256"),
         body: Bytes::new(),
     };
-    let too_slow = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The event did not arrive within 30 seconds.");
+    let too_slow = |_| Refusal::new(ProblemCode::TooSlow, "The event did not arrive within 30 seconds.");
     let (body, _room) = tokio::time::timeout(PATIENCE, unverified.read(body)).await.map_err(too_slow)?;
     let began = Instant::now();
     let answer = match body {
         Ok(body) => engine.webhooks().deliver(Webhook { body, ..webhook }).await,
-        Err(refusal) if refusal.status != StatusCode::PAYLOAD_TOO_LARGE => return Err(refusal),
+        Err(refusal) if refusal.code != ProblemCode::TooLarge => return Err(refusal),
         Err(too_large) => Err(engine.webhooks().refuse(&webhook, Error::TooLarge(too_large.detail)).await),
     };
     engine.webhooks().count_webhook(&answer, began.elapsed());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::gauge::ConstGauge;
 use reprise_journal::{Monitor, RunReader};
-use reprise_model::Restored;
+use reprise_model::{Restored, Revision};
 use tokio_util::sync::CancellationToken;
 
 use crate::Result;
@@ -63,12 +63,14 @@ impl Health {
         Ok(self.monitor.check().await?)
     }
 
-    /// The number of the latest commit, as soon as it differs from `seen` or `patience` has run out.
-    pub async fn revision_after(&self, seen: Option<u32>, patience: Duration) -> u32 {
+    /// The revision, as soon as it differs from `seen` or `patience` has run out.
+    pub async fn revision_after(&self, seen: Option<u32>, patience: Duration) -> Revision {
         let mut commits = self.monitor.commits();
         let changed = async { commits.wait_for(|commits| Some(*commits) != seen).await.is_ok() };
         self.stopping.run_until_cancelled(tokio::time::timeout(patience, changed)).await;
-        *commits.borrow()
+        // In this order, a commit in between is named twice and not missed.
+        let revision = *commits.borrow();
+        Revision { revision, changed: self.monitor.changed_since(seen) }
     }
 
     pub async fn restored(&self) -> Result<Option<Restored>> {

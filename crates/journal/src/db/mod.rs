@@ -2,6 +2,7 @@
 
 pub(crate) mod columns;
 pub(crate) mod commit_count;
+mod commits;
 mod database;
 pub(crate) mod graphile;
 mod migrations;

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use reprise_model::Areas;
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, Row};
-use tokio::sync::watch;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, PgPool, Row};
+use uuid::Uuid;
 
+use super::commits::Commits;
 use super::database::Database;
 use super::sql::{Pool, in_time, within};
 use super::{graphile, migrations};
@@ -23,8 +25,7 @@ const SESSION: &str = "SET idle_in_transaction_session_timeout = '5s'; SET clien
 
 /// The lock's number spells "reprise". A transaction's own number is given after it, so those rise with the commits.
 const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(32199697902957413);
-    SELECT number, pg_notify('reprise', number::TEXT) FROM (SELECT txid_current() % 4294967296 AS number) AS this;
-    SAVEPOINT transition";
+    SELECT txid_current() % 4294967296 AS number; SAVEPOINT transition";
 
 pub(crate) async fn open(url: &str) -> Result<Database> {
     let is_postgres = url.starts_with("postgres://") || url.starts_with("postgresql://");
@@ -63,6 +64,12 @@ pub(crate) async fn begin(connection: &mut PgConnection) -> sqlx::Result<u32> {
     Ok(number as u32)
 }
 
+/// Commits, and tells the other engines what has changed.
+pub(crate) async fn commit(connection: &mut PgConnection, number: u32, areas: Areas, origin: Uuid) -> sqlx::Result<()> {
+    let script = format!("NOTIFY reprise, '{number} {} {origin}'; COMMIT", areas.0);
+    sqlx::raw_sql(AssertSqlSafe(script)).execute(connection).await.map(drop)
+}
+
 /// Ends when the pool has no connection left that answers.
 pub(crate) async fn until_silent(pool: &PgPool) -> sqlx::Error {
     loop {
@@ -74,8 +81,8 @@ pub(crate) async fn until_silent(pool: &PgPool) -> sqlx::Error {
     }
 }
 
-/// Passes on the commits of every engine, until the pool is closed.
-pub(crate) async fn hear_commits(readers: PgPool, commits: watch::Sender<u32>) {
+/// Passes on the commits of the other engines, until the pool is closed.
+pub(crate) async fn hear_commits(readers: PgPool, commits: Commits) {
     let hearing = async {
         loop {
             // A listener that is dropped keeps its place in a pool until the server answers, so each has its own.
@@ -89,19 +96,23 @@ pub(crate) async fn hear_commits(readers: PgPool, commits: watch::Sender<u32>) {
 }
 
 /// Ends when the connection does.
-async fn listen(pool: &PgPool, commits: &watch::Sender<u32>) -> sqlx::Result<()> {
+async fn listen(pool: &PgPool, commits: &Commits) -> sqlx::Result<()> {
     let mut listener = PgListener::connect_with(pool).await?;
     listener.eager_reconnect(false);
     within(PATIENCE_TO_CONNECT, listener.listen("reprise")).await?;
     // Some may have been missed before this.
-    commits.send_modify(|_| ());
+    commits.note(0, Areas::all());
     loop {
         let Ok(heard) = tokio::time::timeout(PAUSE_BETWEEN_PINGS, listener.try_recv()).await else {
             within(PATIENCE_TO_CONNECT, sqlx::raw_sql("SELECT 1").execute(&mut listener)).await?;
             continue;
         };
         let Some(heard) = heard? else { return Ok(()) };
-        let number = heard.payload().parse().unwrap_or_default();
-        commits.send_if_modified(|latest| std::mem::replace(latest, number) != number);
+        let mut parts = heard.payload().split(' ');
+        let number = parts.next().and_then(|number| number.parse().ok()).unwrap_or_default();
+        let areas = parts.next().and_then(|bits| bits.parse().ok()).map_or_else(Areas::all, Areas);
+        if parts.next().and_then(|origin| origin.parse().ok()) != Some(commits.origin) {
+            commits.note(number, areas);
+        }
     }
 }

@@ -11,12 +11,14 @@ use futures::FutureExt;
 use futures::executor::block_on;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
-use tokio::sync::{mpsc, oneshot, watch};
+use reprise_model::Areas;
+use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::commit_count::CommitCount;
+use super::commits::Commits;
 use super::postgres;
 use super::sql::{self, Connection as Tx, Pool};
 use super::wal_checkpoints::WalCheckpoints;
@@ -46,8 +48,7 @@ type Reply = Box<dyn FnOnce(Option<&str>) + Send>;
 pub(crate) struct Writer {
     queue: mpsc::Sender<Transition>,
     chores: mpsc::Sender<Chore>,
-    /// The number of the latest commit.
-    pub commits: watch::Sender<u32>,
+    pub commits: Commits,
     failing: Arc<AtomicBool>,
     busy_since: Arc<Mutex<Option<Instant>>>,
     closing: CancellationToken,
@@ -56,7 +57,7 @@ pub(crate) struct Writer {
 impl Writer {
     pub fn start(pool: Pool, count: Option<CommitCount>, lock: Arc<File>) -> Self {
         let (queue, transitions) = mpsc::channel(4 * MOST_IN_ONE_COMMIT);
-        let (commits, failing, closing) = (watch::Sender::new(0), Arc::default(), CancellationToken::new());
+        let (commits, failing, closing) = (Commits::new(), Arc::default(), CancellationToken::new());
         let checkpoints = match &pool {
             Pool::Sqlite(pool) => Some(WalCheckpoints::of(pool.connect_options().get_filename())),
             Pool::Postgres(_) | Pool::OneThread(..) => None,
@@ -147,7 +148,7 @@ struct Task {
     busy_since: Arc<Mutex<Option<Instant>>>,
     held: Option<Tx>,
     transitions: mpsc::Receiver<Transition>,
-    commits: watch::Sender<u32>,
+    commits: Commits,
     failing: Arc<AtomicBool>,
     /// The folder stays this engine's until its last commit is over.
     _lock: Arc<File>,
@@ -235,20 +236,21 @@ impl Task {
             }
         };
         let on_postgres = tx.is_postgres();
-        match sql::in_time(on_postgres, self.apply(&mut tx, first, replies)).await {
-            Ok(()) => {
+        match sql::in_time(on_postgres, self.apply_and_commit(&mut tx, number, first, replies)).await {
+            Ok(areas) => {
                 self.held = Some(tx);
-                self.commits.send_replace(number);
+                self.commits.note(number, areas);
                 Ok(())
             }
             Err(error) => {
+                self.commits.note_doubt();
                 self.give_up(tx).await;
                 Err(error)
             }
         }
     }
 
-    /// Returns the transaction, and the number that its commit will have.
+    /// Returns the transaction, and on PostgreSQL the number that its commit will have.
     async fn begin(&mut self) -> sqlx::Result<(Tx, u32)> {
         // The server may have closed the last connection since, so that one gets a second chance.
         if let Some(held) = self.held.take()
@@ -261,10 +263,9 @@ impl Task {
     }
 
     async fn begin_on(&mut self, mut tx: Tx) -> sqlx::Result<(Tx, u32)> {
-        let next = self.commits.borrow().wrapping_add(1);
         let number = match &mut tx {
             Tx::Postgres(connection) => sql::in_time(true, postgres::begin(connection)).await,
-            sqlite => sqlite.script("BEGIN IMMEDIATE; SAVEPOINT transition").await.map(|()| next),
+            sqlite => sqlite.script("BEGIN IMMEDIATE; SAVEPOINT transition").await.map(|()| 0),
         };
         match number {
             Ok(number) => Ok((tx, number)),
@@ -276,7 +277,7 @@ impl Task {
     }
 
     async fn apply(&mut self, tx: &mut Tx, first: Transition, replies: &mut Vec<Reply>) -> sqlx::Result<()> {
-        let (mut next, changed_before) = (Some(first), tx.rows_changed());
+        let mut next = Some(first);
         while let Some(transition) = next {
             let Applied { error, reply } = transition(Ok(tx)).await;
             replies.push(reply);
@@ -294,15 +295,31 @@ impl Task {
                 tx.script("RELEASE transition; SAVEPOINT transition").await?;
             }
         }
+        Ok(())
+    }
+
+    async fn apply_and_commit(
+        &mut self,
+        tx: &mut Tx,
+        number: u32,
+        first: Transition,
+        replies: &mut Vec<Reply>,
+    ) -> sqlx::Result<Areas> {
+        let changed_before = tx.rows_changed();
+        let (applied, areas) = sql::noting_areas(self.apply(tx, first, replies)).await;
+        applied?;
+        if let Tx::Postgres(connection) = tx {
+            return postgres::commit(connection, number, areas, self.commits.origin).await.map(|()| areas);
+        }
         // A commit that changes nothing is not counted, and so still does not wait for the disk.
         let Some(count) = self.count.as_mut().filter(|_| tx.rows_changed() != changed_before) else {
-            return tx.script("COMMIT").await;
+            return tx.script("COMMIT").await.map(|()| areas);
         };
         count.add_to(tx).await?;
         tx.script("COMMIT").await?;
         // The commit stands even if the file cannot be written, which only leaves that behind.
         count.committed().ok();
-        Ok(())
+        Ok(areas)
     }
 
     async fn give_up(&mut self, mut tx: Tx) {

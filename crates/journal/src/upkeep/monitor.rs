@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use reprise_model::Areas;
 use tokio::sync::watch;
 
 use crate::db::{Db, sql};
@@ -49,8 +50,12 @@ impl Monitor {
         Ok(Load { queued, running, waiting })
     }
 
-    /// The number of the latest commit, by any engine, so that whoever waits for something to happen knows when to look.
+    /// Grows with every commit of any engine, so that whoever waits for something to happen knows when to look.
     pub fn commits(&self) -> watch::Receiver<u32> {
         self.db.writer.commits.subscribe()
+    }
+
+    pub fn changed_since(&self, revision: Option<u32>) -> Areas {
+        self.db.writer.commits.changed_since(revision)
     }
 }

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 /// Grows whenever the window or the command line comes to need something new of an engine.
-pub const API_LEVEL: u32 = 3;
+pub const API_LEVEL: u32 = 4;
 
 /// Each role may do all that those before it may.
 #[derive(

@@ -227,9 +227,3 @@ pub struct RunWithSteps {
     pub run: Run,
     pub steps: Vec<Step>,
 }
-
-/// A number that grows whenever anything is recorded.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-pub struct Revision {
-    pub revision: u32,
-}

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use reprise_model::{FailureReason, JobStatus, Paging, Resume, RunStatus};
+use reprise_model::{Area, FailureReason, JobStatus, Paging, Resume, RunStatus};
 use reprise_tests::{CLIENT_SECRET, Destination, Postgres, Reply, SHOP, until};
 use serde_json::{Value, json};
 use tokio::time::sleep;
@@ -209,4 +209,18 @@ async fn a_wrong_database_or_a_missing_key_is_named_and_the_password_is_not() {
     engine.run(&serve("mysql://localhost/reprise")).await.expect(2, &["postgres://USER"]);
     let missing = postgres.url().replace("/postgres?", "/missing?").replace('@', ":hunter2@");
     assert!(!engine.run(&serve(&missing)).await.expect(2, &["“missing”", "does not exist"]).err.contains("hunter2"));
+}
+
+#[tokio::test]
+async fn an_engine_names_what_the_other_has_changed() {
+    let (postgres, crm) = (Postgres::start(), Crm::start(201).await);
+    let (one, other) = two_engines(&postgres).await;
+    // Until an engine has begun to listen, it takes everything for changed.
+    until("a change of the workflows alone", async || {
+        let seen = other.client().changes(None).await.unwrap().revision;
+        one.publish("orders", &[crm.step(&format!("crm{seen}"))]).await;
+        let changed = other.client().changes(Some(seen)).await.unwrap().changed;
+        (changed.contains(Area::Workflows) && !changed.contains(Area::Connections)).then_some(())
+    })
+    .await;
 }

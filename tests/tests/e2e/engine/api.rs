@@ -1,6 +1,6 @@
 //! What holds for every route: problem documents, pages and idempotency keys.
 
-use reprise_model::{OnVersion, Paging, Problem, RunFilter};
+use reprise_model::{OnVersion, Paging, Problem, ProblemCode, RunFilter};
 use reprise_tests::{Rig, TOKEN};
 use reqwest::Method;
 use serde_json::json;
@@ -61,4 +61,7 @@ async fn a_post_repeated_with_its_key_is_done_once_even_across_a_restart() {
     scene.start_again().await;
     assert_eq!((second, press(&scene).await, scene.applied().len()), (first, first, 1));
     assert_refused(scene.client.resume(run, &Default::default(), Some("press")).await, 422, "different request");
+    let reused = scene.client.resume(run, &Default::default(), Some("press")).await.unwrap_err();
+    assert_eq!(json!(reused.code), "key_reused");
+    assert_eq!(scene.client.run(uuid::Uuid::nil()).await.unwrap_err().code, ProblemCode::NotFound);
 }

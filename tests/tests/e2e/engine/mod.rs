@@ -2,6 +2,7 @@
 
 mod access;
 mod api;
+mod changes;
 pub mod customers;
 mod damage;
 mod filters;

@@ -3,10 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CheckCheck } from "lucide-react";
-import { type Attention, commands } from "../../bindings";
+import { type Attention } from "../../bindings";
 import { Empty, Loaded, Notice } from "../../components/feedback";
 import { Screen, Sheet } from "../../components/Screen";
-import { ALL_RUNS, attentionQuery, useFailingFeeds } from "../../engine/queries";
+import { asking, ALL_RUNS, attentionQuery, useFailingFeeds } from "../../engine/queries";
 import { count } from "../../lib/format";
 import { FailingFeed } from "../connections/Feeds";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
@@ -77,7 +77,7 @@ function Causes({ total, open_reviews, causes }: Attention) {
 }
 
 function AllClear() {
-  const query = useQuery({ queryKey: ["any run"], queryFn: () => commands.runs(ALL_RUNS, { limit: 1, cursor: null }) });
+  const query = useQuery(asking("runs", ALL_RUNS, { limit: 1, cursor: null }));
   const toRuns = (
     <Link to="/runs" className="button">
       See all runs

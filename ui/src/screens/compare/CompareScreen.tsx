@@ -3,12 +3,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { commands, type Comparison, type Run, type RowPair, type StepRow } from "../../bindings";
+import { type Comparison, type Run, type RowPair, type StepRow } from "../../bindings";
 import { Loaded } from "../../components/feedback";
 import { RunLink } from "../../components/RunLink";
 import { Screen, Sheet } from "../../components/Screen";
 import { originOf, StateIcon, STATES, Tag } from "../../components/status";
 import { Time } from "../../components/time";
+import { asking } from "../../engine/queries";
 import { itemName } from "../../lib/format";
 import { Change } from "../workflow/Differences";
 import { RunPicker } from "./RunPicker";
@@ -34,7 +35,7 @@ export function CompareScreen() {
 }
 
 function Compared({ left, right }: { left: string; right: string }) {
-  const query = useQuery({ queryKey: ["compare runs", left, right], queryFn: () => commands.compareRuns(left, right) });
+  const query = useQuery(asking("compareRuns", left, right));
   return <Loaded query={query}>{(comparison) => <Table {...comparison} />}</Loaded>;
 }
 

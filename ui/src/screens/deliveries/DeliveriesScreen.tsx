@@ -2,7 +2,7 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
-import { commands, type Delivery, type DeliveryOutcome } from "../../bindings";
+import { type Delivery, type DeliveryOutcome } from "../../bindings";
 import { entries, type Options } from "../../components/controls";
 import { Empty } from "../../components/feedback";
 import { FilterMenu } from "../../components/FilterMenu";
@@ -29,7 +29,7 @@ export function DeliveriesScreen() {
   const search = useSearch({ from: "/deliveries" });
   const navigate = useNavigate({ from: "/deliveries" });
   const filter = { q: search.q?.trim() || null, outcome: search.outcome ?? null };
-  const deliveries = usePages(["deliveries", filter], (paging) => commands.deliveries(filter, paging));
+  const deliveries = usePages("deliveries", filter);
   return (
     <Screen
       title="Deliveries"

@@ -15,7 +15,7 @@ import { Screen } from "../../components/Screen";
 import { StateIcon, stateOptions, STATES } from "../../components/status";
 import { Time } from "../../components/time";
 import { askedOnce } from "../../engine/live";
-import { usePages } from "../../engine/queries";
+import { asking, usePages } from "../../engine/queries";
 import { useStart } from "../../engine/start";
 import { May } from "../../engine/roles";
 import { count, took } from "../../lib/format";
@@ -27,7 +27,7 @@ export const ITEM_STATES: JobItemState[] = ["failed", "succeeded", "skipped", "r
 
 export function JobScreen() {
   const { id } = useParams({ from: "/jobs/$id" });
-  const query = useQuery({ queryKey: ["job", id], queryFn: () => commands.job(id) });
+  const query = useQuery(asking("job", id));
   const steer = useMutation({ mutationFn: (command: (id: string) => Promise<Job>) => command(id) });
   const job = query.data;
   return (
@@ -114,7 +114,7 @@ function Heading({ job }: { job: Job }) {
 function Items({ job: { id } }: { job: Job }) {
   const { state } = useSearch({ from: "/jobs/$id" });
   const navigate = useNavigate({ from: "/jobs/$id" });
-  const items = usePages(["job items", id, state], (paging) => commands.jobItems(id, { state: state ?? null }, paging));
+  const items = usePages("jobItems", id, { state: state ?? null });
   return (
     <>
       <div className="toolbar">

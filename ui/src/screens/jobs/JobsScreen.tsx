@@ -2,7 +2,6 @@
 
 import { Link } from "@tanstack/react-router";
 import { Layers } from "lucide-react";
-import { commands } from "../../bindings";
 import { Empty } from "../../components/feedback";
 import { LiveList } from "../../components/LiveList";
 import { Screen } from "../../components/Screen";
@@ -13,7 +12,7 @@ import { jobState, Progress, tally } from "./Progress";
 import "./jobs.css";
 
 export function JobsScreen() {
-  const jobs = usePages(["jobs"], commands.jobs);
+  const jobs = usePages("jobs");
   return (
     <Screen title="Jobs">
       <LiveList

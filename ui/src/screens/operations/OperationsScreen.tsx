@@ -2,7 +2,6 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { ShieldCheck } from "lucide-react";
-import { commands } from "../../bindings";
 import { Empty } from "../../components/feedback";
 import { ListSearch } from "../../components/ListSearch";
 import { LiveList } from "../../components/LiveList";
@@ -17,9 +16,7 @@ import "./operations.css";
 export function OperationsScreen() {
   const { q } = useSearch({ from: "/operations" });
   const navigate = useNavigate({ from: "/operations" });
-  const operations = usePages(["operations", q], (paging) =>
-    commands.operations({ q: q?.trim() || null, key: null }, paging),
-  );
+  const operations = usePages("operations", { q: q?.trim() || null, key: null });
   return (
     <Screen
       title="Operations"

@@ -2,10 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
-import { commands, type Operation, type Recovery } from "../../bindings";
+import { type Operation, type Recovery } from "../../bindings";
 import { RunLink } from "../../components/RunLink";
 import { Badge, StateIcon } from "../../components/status";
 import { Time } from "../../components/time";
+import { asking } from "../../engine/queries";
 
 export const RECOVERIES: Record<Recovery, string> = {
   repeat: "Settled by a safe repeat",
@@ -14,10 +15,8 @@ export const RECOVERIES: Record<Recovery, string> = {
 };
 
 export function StepOperation({ operationKey, run }: { operationKey: string; run: string }) {
-  const revisions = useQuery({
-    queryKey: ["operation", operationKey],
-    queryFn: () => commands.operations({ key: operationKey, q: null }, { limit: null, cursor: null }),
-  }).data?.items;
+  const revisions = useQuery(asking("operations", { key: operationKey, q: null }, { limit: null, cursor: null })).data
+    ?.items;
   return revisions?.map((operation) => <OperationCard key={operation.revision} operation={operation} run={run} />);
 }
 

@@ -6,10 +6,11 @@ import { commands } from "../../bindings";
 import { Button, Field, Input } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Refusal } from "../../components/feedback";
+import { asking } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { count } from "../../lib/format";
 
-const retentionQuery = { queryKey: ["retention"], queryFn: commands.retention };
+const retentionQuery = asking("retention");
 
 export function History() {
   const query = useQuery(retentionQuery);

@@ -9,6 +9,7 @@ import { Refusal } from "../../components/feedback";
 import { RunLink } from "../../components/RunLink";
 import { Tag, type Tone } from "../../components/status";
 import { Time } from "../../components/time";
+import { asking } from "../../engine/queries";
 import { useMay } from "../../engine/roles";
 import { count } from "../../lib/format";
 
@@ -20,14 +21,13 @@ const KINDS: Record<PrivacyKind, string> = {
 
 /** Those that need attention, or else the latest. Shows nothing if there are none. */
 export function PrivacyRequests({ needingAttention }: { needingAttention: boolean }) {
-  const requests = useQuery({
-    queryKey: ["privacy requests", needingAttention],
-    queryFn: () =>
-      commands.privacyRequests(
-        { needs_attention: needingAttention },
-        { limit: needingAttention ? 100 : 10, cursor: null },
-      ),
-  }).data?.items;
+  const requests = useQuery(
+    asking(
+      "privacyRequests",
+      { needs_attention: needingAttention },
+      { limit: needingAttention ? 100 : 10, cursor: null },
+    ),
+  ).data?.items;
   if (!requests?.length) return null;
   return (
     <section className="card divided">

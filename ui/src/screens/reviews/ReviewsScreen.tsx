@@ -3,7 +3,7 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { CheckCheck } from "lucide-react";
 import { useState } from "react";
-import { commands, type Review } from "../../bindings";
+import { type Review } from "../../bindings";
 import { Segments } from "../../components/controls";
 import { Empty } from "../../components/feedback";
 import { LiveList } from "../../components/LiveList";
@@ -19,7 +19,7 @@ import "./reviews.css";
 export function ReviewsScreen() {
   const { answered = false } = useSearch({ from: "/reviews" });
   const navigate = useNavigate({ from: "/reviews" });
-  const reviews = usePages(["reviews", answered], (paging) => commands.reviews({ answered, run: null }, paging));
+  const reviews = usePages("reviews", { answered, run: null });
   const [reviewing, setReviewing] = useState<Review>();
   return (
     <Screen

@@ -2,10 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { commands, type NextMove, type Review } from "../../bindings";
+import { type NextMove, type Review } from "../../bindings";
 import { Button } from "../../components/controls";
 import { Notice } from "../../components/feedback";
 import { Time } from "../../components/time";
+import { asking } from "../../engine/queries";
 import { useMay } from "../../engine/roles";
 import { answerWords, stepName } from "./words";
 import { ReviewDialog } from "./ReviewDialog";
@@ -68,8 +69,5 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
 }
 
 function useReviews(run: string, answered: boolean) {
-  return useQuery({
-    queryKey: ["run reviews", run, answered],
-    queryFn: () => commands.reviews({ answered, run }, { limit: SHOWN, cursor: null }),
-  }).data;
+  return useQuery(asking("reviews", { answered, run }, { limit: SHOWN, cursor: null })).data;
 }

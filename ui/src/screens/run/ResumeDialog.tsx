@@ -14,6 +14,7 @@ import { Checkbox, Field, Input, Select } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { type State, StateIcon, Tag } from "../../components/status";
+import { asking } from "../../engine/queries";
 import { count, itemName } from "../../lib/format";
 import { useStart } from "../../engine/start";
 import { VersionPicker } from "./VersionPicker";
@@ -23,11 +24,7 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
   const { run } = overview;
   const [version, setVersion] = useState<VersionChoice>("latest");
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
-  const query = useQuery({
-    queryKey: ["resume plan", run.id, version],
-    queryFn: () => commands.resumePlan(run.id, { version }),
-    gcTime: 0,
-  });
+  const query = useQuery({ ...asking("resumePlan", run.id, { version }), gcTime: 0 });
   const plan = query.data;
   const chosen = choice(plan?.failed ?? [], leftOut);
   const [typed, setTyped] = useState<Record<string, string>>({});

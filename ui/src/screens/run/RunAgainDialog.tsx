@@ -7,17 +7,14 @@ import { commands, type PastEffect, type RunOverview, type VersionChoice } from 
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import type { Tone } from "../../components/status";
+import { asking } from "../../engine/queries";
 import { useStart } from "../../engine/start";
 import { VersionPicker } from "./VersionPicker";
 
 export function RunAgainDialog({ overview, onClose }: { overview: RunOverview; onClose: () => void }) {
   const { run } = overview;
   const [version, setVersion] = useState<VersionChoice>("latest");
-  const forecast = useQuery({
-    queryKey: ["forecast", run.id, version],
-    queryFn: () => commands.forecast(run.id, { version }),
-    gcTime: 0,
-  });
+  const forecast = useQuery({ ...asking("forecast", run.id, { version }), gcTime: 0 });
   const start = useStart("/runs/$id", (key) => commands.runAgain(run.id, { version }, key));
   const repeats = !!forecast.data?.repeats.length;
   return (

@@ -9,6 +9,7 @@ import { Dialog, DialogButton } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { Payload } from "../../components/payload/Payload";
 import { askedOnce } from "../../engine/live";
+import { asking } from "../../engine/queries";
 import { useStart } from "../../engine/start";
 import { May } from "../../engine/roles";
 
@@ -41,11 +42,7 @@ export function RunEvent({ run }: { run: Run }) {
 function EditDialog({ run, original, onClose }: { run: Run; original: string; onClose: () => void }) {
   const [text, setText] = useState(original);
   const start = useStart("/runs/$id", (key) => commands.runEdited(run.id, text, key));
-  const forecast = useQuery({
-    queryKey: ["forecast", run.id, "latest"],
-    queryFn: () => commands.forecast(run.id, { version: "latest" }),
-    gcTime: 0,
-  }).data;
+  const forecast = useQuery({ ...asking("forecast", run.id, { version: "latest" }), gcTime: 0 }).data;
   const done = [...(forecast?.repeats ?? []), ...(forecast?.protected ?? [])].map(({ title }) => `“${title}”`);
   return (
     <Dialog

@@ -4,10 +4,11 @@ import { useQueries } from "@tanstack/react-query";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import { commands, type RunOverview, type StepRow } from "../../bindings";
+import { type RunOverview, type StepRow } from "../../bindings";
 import { Refusal } from "../../components/feedback";
 import { StateIcon } from "../../components/status";
 import { Countdown } from "../../components/time";
+import { asking } from "../../engine/queries";
 import { duration, itemName, took } from "../../lib/format";
 import { useNow, useToggles } from "../../lib/hooks";
 import { StepDetails } from "./StepDetails";
@@ -55,10 +56,9 @@ export function Steps({ overview: { run, rows: total, focus }, scroller, keptScr
   }, [placed, opensOn, virtual]);
 
   const pages = useQueries({
-    queries: [...new Set(visible.map(({ index }) => index - (index % PAGE_SIZE)))].map((from) => ({
-      queryKey: ["rows", run.id, from],
-      queryFn: () => commands.stepRows(run.id, from, PAGE_SIZE),
-    })),
+    queries: [...new Set(visible.map(({ index }) => index - (index % PAGE_SIZE)))].map((from) =>
+      asking("stepRows", run.id, from, PAGE_SIZE),
+    ),
   });
   const rows = new Map(pages.flatMap((page) => page.data?.items ?? []).map((row) => [row.position, row]));
 

@@ -3,7 +3,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { CornerDownRight, FileDown, RotateCw, SearchX, X } from "lucide-react";
-import { commands, type Run } from "../../bindings";
+import { type Run } from "../../bindings";
 import { Button } from "../../components/controls";
 import { DialogButton } from "../../components/Dialog";
 import { Empty, Refusal } from "../../components/feedback";
@@ -13,7 +13,7 @@ import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { Badge, originOf, StateIcon, Tag } from "../../components/status";
 import { Time } from "../../components/time";
-import { usePages, useShops } from "../../engine/queries";
+import { asking, usePages, useShops } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { count, shopName, took } from "../../lib/format";
 import { RetryDialog } from "../jobs/RetryDialog";
@@ -30,7 +30,7 @@ export function RunsScreen() {
   const navigate = useNavigate({ from: "/runs" });
   const change = (to: RunsSearch, replace = false) => void navigate({ search: { ...search, ...to }, replace });
   const filter = toFilter(search);
-  const runs = usePages(["runs", filter], (paging) => commands.runs(filter, paging));
+  const runs = usePages("runs", filter);
   const clear = () => void navigate({ search: {} });
 
   const severalShops = useShops().length > 1;
@@ -38,11 +38,7 @@ export function RunsScreen() {
   const chosen = useChoice(filter);
   const [left, right] = chosen.ids.length === 2 ? chosen.ids.toSorted() : [];
   const canAct = Boolean(runs.data?.length) && chosen.isKnown;
-  const chart = useQuery({
-    queryKey: ["chart", filter],
-    queryFn: () => commands.chart(filter),
-    placeholderData: keepPreviousData,
-  }).data;
+  const chart = useQuery({ ...asking("chart", filter), placeholderData: keepPreviousData }).data;
   const matching = chart?.newest_only ? "matching runs" : count(chart?.total ?? 0, "run");
 
   const noMatch = (

@@ -11,7 +11,7 @@ import { RunLink } from "../../components/RunLink";
 import { Screen, Sheet } from "../../components/Screen";
 import { Time } from "../../components/time";
 import { askedOnce } from "../../engine/live";
-import { connectionsQuery, useSession } from "../../engine/queries";
+import { asking, connectionsQuery, useSession } from "../../engine/queries";
 import { May, ROLES } from "../../engine/roles";
 import type { Kind } from "../connections/kinds";
 import { CustomerData } from "../privacy/CustomerData";
@@ -149,8 +149,7 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
 }
 
 function LatestAlerts() {
-  const alerts = useQuery({ queryKey: ["alerts"], queryFn: () => commands.alerts({ limit: 5, cursor: null }) }).data
-    ?.items;
+  const alerts = useQuery(asking("alerts", { limit: 5, cursor: null })).data?.items;
   if (!alerts?.length) return null;
   return (
     <section className="card divided rows">

@@ -2,14 +2,14 @@
 
 import { Link } from "@tanstack/react-router";
 import { ScrollText } from "lucide-react";
-import { type AuditEntry, commands } from "../../bindings";
+import { type AuditEntry } from "../../bindings";
 import { Empty } from "../../components/feedback";
 import { LiveList } from "../../components/LiveList";
 import { Time } from "../../components/time";
 import { usePages } from "../../engine/queries";
 
 export function AuditTrail() {
-  const entries = usePages(["audit"], commands.auditTrail);
+  const entries = usePages("auditTrail");
   return (
     <LiveList
       pages={entries}

@@ -10,12 +10,13 @@ import { Empty, Loaded } from "../../components/feedback";
 import { Sheet } from "../../components/Screen";
 import { Tag } from "../../components/status";
 import { Time } from "../../components/time";
+import { asking } from "../../engine/queries";
 import { ROLES } from "../../engine/roles";
 
 const ROLE_OPTIONS = Object.fromEntries(entries(ROLES).map(([role, { label }]) => [role, label])) as Options<Role>;
 
 export function Tokens() {
-  const query = useQuery({ queryKey: ["tokens"], queryFn: commands.tokens });
+  const query = useQuery(asking("tokens"));
   return (
     <Loaded query={query}>
       {({ items }) =>

@@ -7,6 +7,7 @@ mod query;
 mod row;
 mod timeouts;
 mod value;
+mod written;
 
 pub(crate) use connection::{Connection, Pool, Snapshot};
 pub(crate) use direct::{Direct, WRITING};
@@ -14,3 +15,4 @@ pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
 pub(crate) use row::Row;
 pub(crate) use timeouts::{in_time, within};
 pub(crate) use value::{Cell, Value};
+pub(crate) use written::noting_areas;

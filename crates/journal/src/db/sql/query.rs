@@ -12,6 +12,7 @@ use super::connection::{Connection, On, Pool};
 use super::row::{FromRow, Row};
 use super::timeouts::rows_in_time;
 use super::value::{Bind, FromCell, Value};
+use super::written::noter;
 
 pub(crate) struct Query<T = Row> {
     sql: SqlStr,
@@ -76,6 +77,11 @@ impl<T> Query<T> {
 impl<T: Send + 'static> Query<T> {
     pub fn fetch<'a>(self, on: impl Into<On<'a>>) -> BoxStream<'a, sqlx::Result<T>> {
         let (read, on) = (self.read, on.into());
+        let note = noter(self.sql.as_str());
+        let read = move |row| {
+            note();
+            read(row)
+        };
         let on_postgres = matches!(on, On::Postgres(_) | On::Pool(Pool::Postgres(_)));
         let rows = on_either!(
             self,
@@ -109,11 +115,18 @@ impl<T: Send + 'static> Query<T> {
 
 impl Query {
     pub fn execute<'a>(self, on: impl Into<On<'a>>) -> BoxFuture<'a, sqlx::Result<Executed>> {
+        let note = noter(self.sql.as_str());
+        let executed = move |rows| {
+            if rows > 0 {
+                note();
+            }
+            Executed(rows)
+        };
         on_either!(
             self,
             on.into(),
-            |query, executor, _| query.execute(executor).map_ok(|done| Executed(done.rows_affected())).boxed(),
-            |direct| future::ready(direct.execute(self.sql.as_str(), &self.values).map(Executed)).boxed()
+            |query, executor, _| query.execute(executor).map_ok(move |done| executed(done.rows_affected())).boxed(),
+            |direct| future::ready(direct.execute(self.sql.as_str(), &self.values).map(executed)).boxed()
         )
     }
 

@@ -1,5 +1,6 @@
 //! What each release stored still opens whole, and its API is still there. The releases are in `tests/released`.
 
+mod client;
 mod compatible;
 mod record;
 
