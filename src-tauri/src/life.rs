@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tauri::async_runtime::{block_on, spawn, spawn_blocking};
-use tauri::{AppHandle, Manager, RunEvent, WebviewWindow, WindowEvent};
+use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
 use crate::host::Host;
+use crate::window::{show, window};
 use crate::{notifications, tray};
 
 /// Not the position, which may be on a screen that has since been unplugged.
@@ -53,12 +54,6 @@ pub fn follow(app: &AppHandle, event: RunEvent) {
         // Quitting from the menu on macOS comes straight here.
         RunEvent::Exit => block_on(app.state::<Host>().stop()),
         _ => {}
-    }
-}
-
-pub fn show(app: &AppHandle) {
-    if let Some(window) = window(app) {
-        window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus()).ok();
     }
 }
 
@@ -114,10 +109,6 @@ async fn keep_within_reach(app: AppHandle) {
         }
         was_lost = is_lost;
     }
-}
-
-fn window(app: &AppHandle) -> Option<WebviewWindow> {
-    app.get_webview_window("main")
 }
 
 /// Waits for Ctrl-C, or for the signal that the system sends when it shuts down.

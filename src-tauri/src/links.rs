@@ -27,7 +27,7 @@ pub fn open_among<'a>(app: &AppHandle, mut texts: impl Iterator<Item = &'a str>)
     if let Some(run) = texts.find_map(|text| run_in(text).ok()) {
         app.state::<Links>().open(run);
     }
-    crate::life::show(app);
+    crate::window::show(app);
 }
 
 impl Links {

@@ -13,6 +13,7 @@ mod login;
 mod notifications;
 mod options;
 mod tray;
+mod window;
 
 use clap::Parser;
 use tauri::Wry;
@@ -51,7 +52,7 @@ fn main() -> anyhow::Result<()> {
         .invoke_handler(commands::answer)
         .setup(move |app| {
             if lasts {
-                tray::add(app.handle());
+                tray::add(app.handle(), |app| drop(tauri::async_runtime::spawn(life::quit(app.clone()))));
             }
             life::begin(app.handle(), hidden);
             Ok(())

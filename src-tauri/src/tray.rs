@@ -3,35 +3,34 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tauri::AppHandle;
-use tauri::async_runtime::spawn;
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
 
-use crate::life;
+use crate::window;
 
 const ID: &str = "reprise";
 const OPEN: &str = "open";
 const QUIT: &str = "quit";
 
 /// Call it on the main thread. Without an icon, Reprise goes on as on a desktop that has no tray.
-pub fn add(app: &AppHandle) {
+pub fn add(app: &AppHandle, quit: fn(&AppHandle)) {
     // On Linux the tray's library is loaded only now, and its bindings panic if it is not installed.
-    match catch_unwind(AssertUnwindSafe(|| build(app))) {
+    match catch_unwind(AssertUnwindSafe(|| build(app, quit))) {
         Ok(Ok(())) => {}
         Ok(Err(error)) => tracing::warn!(%error, "there is no tray icon, so closing the window quits"),
         Err(_) => tracing::warn!("the tray's library is missing, so closing the window quits"),
     }
 }
 
-fn build(app: &AppHandle) -> tauri::Result<()> {
+fn build(app: &AppHandle, quit: fn(&AppHandle)) -> tauri::Result<()> {
     let menu = MenuBuilder::new(app).text(OPEN, "Open Reprise").separator().text(QUIT, "Quit Reprise").build()?;
     let mut tray = TrayIconBuilder::with_id(ID).tooltip("Reprise").menu(&menu);
     if let Some(icon) = app.default_window_icon() {
         tray = tray.icon(icon.clone());
     }
-    let tray = tray.on_menu_event(|app, chosen| match chosen.id().as_ref() {
-        OPEN => life::show(app),
-        QUIT => drop(spawn(life::quit(app.clone()))),
+    let tray = tray.on_menu_event(move |app, chosen| match chosen.id().as_ref() {
+        OPEN => window::show(app),
+        QUIT => quit(app),
         _ => {}
     });
     tray.build(app).map(drop)

@@ -4,6 +4,7 @@ mod access;
 mod answers;
 mod connections;
 pub mod defaults;
+mod error;
 pub(crate) mod extract;
 mod idempotency;
 mod refusal;
@@ -14,8 +15,9 @@ mod webhooks;
 
 pub use access::{admin_token, token_file};
 pub(crate) use answers::{Download, JsonText};
+pub use error::StartError;
 pub(crate) use refusal::Refusal;
 pub(crate) use routes::Route;
 pub use routes::{openapi, router};
-pub use socket::{Server, StartError};
+pub use socket::Server;
 pub use tls::Certificate;

@@ -1,7 +1,6 @@
 //! An engine behind a socket.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use axum::Router;
@@ -10,19 +9,9 @@ use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::{Certificate, connections, router};
+use super::{Certificate, StartError, connections, router};
 
 const PATIENCE_WITH_REQUESTS: Duration = Duration::from_secs(5);
-
-#[derive(Debug, thiserror::Error)]
-pub enum StartError {
-    #[error("Reprise cannot listen on {address}: {cause}. Stop whatever uses that address, or choose another.")]
-    Listen { address: SocketAddr, cause: std::io::Error },
-    #[error("{} cannot be used for TLS: {cause}.", file.display())]
-    Tls { file: PathBuf, cause: String },
-    #[error(transparent)]
-    Engine(#[from] reprise_engine::Error),
-}
 
 pub struct Server {
     engine: Engine,

@@ -1,0 +1,13 @@
+//! The one window.
+
+use tauri::{AppHandle, Manager, WebviewWindow};
+
+pub fn window(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window("main")
+}
+
+pub fn show(app: &AppHandle) {
+    if let Some(window) = window(app) {
+        window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus()).ok();
+    }
+}
