@@ -3,9 +3,11 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Button } from "./controls";
+import { Button, Form } from "./controls";
 import { Notice, Refusal } from "./feedback";
 import "./overlay.css";
+
+type Progress = { isPending: boolean; error: unknown };
 
 interface DialogProps {
   title: string;
@@ -14,7 +16,9 @@ interface DialogProps {
   action?: string;
   danger?: boolean;
   disabled?: boolean;
-  progress?: { isPending: boolean; error: unknown };
+  /** What the main button sets off. Give `progress` and `onSubmit` instead where a press does more. */
+  mutation?: Progress & { mutate: () => void };
+  progress?: Progress;
   /** Further buttons, at the footer's other end. */
   aside?: ReactNode;
   /** What came of pressing one of them. */
@@ -25,7 +29,8 @@ interface DialogProps {
 }
 
 export function Dialog(props: DialogProps) {
-  const { title, description, action, danger, disabled, progress, aside, outcome, onSubmit, onClose, children } = props;
+  const { title, description, action, danger, disabled, mutation, aside, outcome, onClose, children } = props;
+  const { progress = mutation, onSubmit = mutation?.mutate } = props;
   const [opener] = useState(document.activeElement);
   const [typing, setTyping] = useState<"none" | "typed" | "warned">("none");
   return (
@@ -48,13 +53,9 @@ export function Dialog(props: DialogProps) {
           }}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
-          <form
+          <Form
             onInput={({ nativeEvent }) => nativeEvent instanceof InputEvent && setTyping("typed")}
-            onSubmit={(event) => {
-              event.preventDefault();
-              event.stopPropagation();
-              onSubmit?.();
-            }}
+            onSubmit={onSubmit}
           >
             <header>
               <Radix.Title>{title}</Radix.Title>
@@ -82,7 +83,7 @@ export function Dialog(props: DialogProps) {
                 )}
               </div>
             </footer>
-          </form>
+          </Form>
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
@@ -109,5 +110,5 @@ type ConfirmProps = Pick<DialogProps, "title" | "description" | "action" | "onCl
 /** Asks before something is lost, and closes once that is done. */
 export function Confirm({ onConfirm, ...dialog }: ConfirmProps) {
   const confirm = useMutation({ mutationFn: async () => await onConfirm(), onSuccess: dialog.onClose });
-  return <Dialog danger progress={confirm} onSubmit={confirm.mutate} {...dialog} />;
+  return <Dialog danger mutation={confirm} {...dialog} />;
 }

@@ -4,7 +4,7 @@ import * as RadioGroup from "@radix-ui/react-radio-group";
 import * as RadixSwitch from "@radix-ui/react-switch";
 import clsx from "clsx";
 import { Check, ChevronDown, Copy, LoaderCircle, type LucideIcon, Search } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useEffect, useState } from "react";
 import "./controls.css";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -110,6 +110,26 @@ export function Select<T extends string>({ options, onChange, ...rest }: Chooser
       <ChevronDown />
     </span>
   );
+}
+
+type Labelled = Omit<ComponentProps<typeof Field>, "children">;
+
+export function TextField({ label, hint, ...input }: Labelled & ComponentProps<typeof Input>) {
+  return <Field label={label} hint={hint} children={<Input {...input} />} />;
+}
+
+export function SelectField<T extends string>({ label, hint, ...select }: Labelled & ComponentProps<typeof Select<T>>) {
+  return <Field label={label} hint={hint} children={<Select {...select} />} />;
+}
+
+/** Submitting it loads no page, and does not reach a form that it is shown from. */
+export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit?: () => void }) {
+  function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    event.stopPropagation();
+    onSubmit?.();
+  }
+  return <form onSubmit={submit} {...rest} />;
 }
 
 /** A few choices side by side, of which one is on. */

@@ -1,5 +1,6 @@
 // Local times, with the exact UTC on hover.
 
+import type { ComponentProps } from "react";
 import { clock, duration, moment, momentInSentence, utc } from "../lib/format";
 import { useNow } from "../lib/hooks";
 
@@ -9,6 +10,11 @@ export function Time({ at, clockOnly, inSentence }: { at: string; clockOnly?: bo
       {clockOnly ? clock(at) : inSentence ? momentInSentence(at) : moment(at)}
     </time>
   );
+}
+
+/** A time that stands by itself, as in a column. */
+export function TimeCell({ className, ...time }: ComponentProps<typeof Time> & { className?: string }) {
+  return <span className={className} children={<Time {...time} />} />;
 }
 
 /** "in 8 s", ticking. */

@@ -24,6 +24,15 @@ export function asking<Name extends keyof Commands>(name: Name, ...given: Parame
   return queryOptions({ queryKey: [name, ...given], queryFn: () => call<Answer<Name>>(name, given) });
 }
 
+/** Likewise, but asked once each time that it appears. */
+export function askingOnce<Name extends keyof Commands>(name: Name, ...given: Parameters<Commands[Name]>) {
+  return queryOptions({
+    queryKey: [name, ...given, "once"],
+    queryFn: () => call<Answer<Name>>(name, given),
+    ...askedOnce,
+  });
+}
+
 type BeforePaging<Name extends keyof Commands> =
   Parameters<Commands[Name]> extends [...infer Given, Paging] ? Given : never;
 type Item<Name extends keyof Commands> = Answer<Name> extends Page<infer T> ? T : never;
@@ -49,12 +58,7 @@ function items<T>(page: Page<T>): T[] {
 
 export type Pages<T> = UseInfiniteQueryResult<T[]>;
 
-export const sessionQuery = queryOptions({
-  queryKey: ["session"],
-  queryFn: commands.openSession,
-  staleTime: Infinity,
-  ...askedOnce,
-});
+export const sessionQuery = queryOptions({ ...askingOnce("openSession"), staleTime: Infinity });
 
 export function useSession() {
   return useSuspenseQuery(sessionQuery).data;

@@ -5,10 +5,8 @@ import { type NavigateOptions, useNavigate } from "@tanstack/react-router";
 import { Command } from "cmdk";
 import { Search, Workflow } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { commands } from "../bindings";
 import { StateIcon } from "../components/status";
-import { askedOnce } from "../engine/live";
-import { ALL_RUNS, workflowsQuery } from "../engine/queries";
+import { ALL_RUNS, askingOnce, workflowsQuery } from "../engine/queries";
 import { useSettled } from "../lib/hooks";
 import { usePlaces } from "./places";
 import "../components/overlay.css";
@@ -24,11 +22,9 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const places = usePlaces().filter((place) => matches(place.label));
   const workflows = useQuery(workflowsQuery).data?.filter((workflow) => matches(workflow.name)) ?? [];
   const runs = useQuery({
-    queryKey: ["palette", q],
-    queryFn: () => commands.runs({ ...ALL_RUNS, q }, { limit: RUNS_SHOWN, cursor: null }),
+    ...askingOnce("runs", { ...ALL_RUNS, q }, { limit: RUNS_SHOWN, cursor: null }),
     enabled: /[\p{L}\p{N}]/u.test(q),
     placeholderData: keepPreviousData,
-    ...askedOnce,
   });
 
   const item = (id: string, target: NavigateOptions, content: ReactNode) => (

@@ -64,8 +64,7 @@ function ConfirmDialog({ restored, onClose }: { restored: Restored; onClose: () 
       description={`It has ${count(runs, "run")}, ${count(jobs, "job")} and ${retries} unfinished. They may have been done since.`}
       action="Confirm"
       danger={choice === "start" && reason !== "copy"}
-      progress={confirm}
-      onSubmit={confirm.mutate}
+      mutation={confirm}
       onClose={onClose}
     >
       <div>

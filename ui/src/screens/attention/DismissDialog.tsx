@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type Dismiss } from "../../bindings";
-import { Field, Input } from "../../components/controls";
+import { TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { count } from "../../lib/format";
 
@@ -27,13 +27,17 @@ export function DismissDialog({ onClose, ...live }: DismissDialogProps) {
       description="The work stays undone, and no job or event retry will take it up. You can still find it under Runs, and resume it there."
       action="Dismiss"
       danger
-      progress={dismiss}
-      onSubmit={dismiss.mutate}
+      mutation={dismiss}
       onClose={onClose}
     >
-      <Field label="Note" hint="Whoever opens the run later will read this.">
-        <Input maxLength={2000} placeholder="Such as: entered in the CRM by hand" value={note} onChange={setNote} />
-      </Field>
+      <TextField
+        label="Note"
+        hint="Whoever opens the run later will read this."
+        maxLength={2000}
+        placeholder="Such as: entered in the CRM by hand"
+        value={note}
+        onChange={setNote}
+      />
     </Dialog>
   );
 }

@@ -2,14 +2,12 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { commands } from "../../bindings";
 import { SearchBox } from "../../components/controls";
 import { Loaded } from "../../components/feedback";
 import { Sheet } from "../../components/Screen";
 import { StateIcon } from "../../components/status";
-import { Time } from "../../components/time";
-import { askedOnce } from "../../engine/live";
-import { ALL_RUNS } from "../../engine/queries";
+import { TimeCell } from "../../components/time";
+import { ALL_RUNS, askingOnce } from "../../engine/queries";
 import { useSettled } from "../../lib/hooks";
 
 const SHOWN = 30;
@@ -18,11 +16,9 @@ export function RunPicker({ except, onPick }: { except: string; onPick: (run: st
   const [typed, setTyped] = useState("");
   const q = useSettled(typed.trim());
   const query = useQuery({
-    queryKey: ["run picker", q],
-    queryFn: () => commands.runs({ ...ALL_RUNS, q }, { limit: SHOWN, cursor: null }),
+    ...askingOnce("runs", { ...ALL_RUNS, q }, { limit: SHOWN, cursor: null }),
     select: ({ items }) => items.filter(({ id }) => id !== except),
     placeholderData: keepPreviousData,
-    ...askedOnce,
   });
   return (
     <Sheet>
@@ -46,9 +42,7 @@ export function RunPicker({ except, onPick }: { except: string; onPick: (run: st
                     <span className="clip grow soft">
                       {run.workflow_name} · {run.summary}
                     </span>
-                    <span className="faint">
-                      <Time at={run.created_at} />
-                    </span>
+                    <TimeCell className="faint" at={run.created_at} />
                   </button>
                 </li>
               ))}

@@ -5,13 +5,13 @@ import { Inbox } from "lucide-react";
 import { type Delivery, type DeliveryOutcome } from "../../bindings";
 import { entries, type Options } from "../../components/controls";
 import { Empty } from "../../components/feedback";
-import { FilterMenu } from "../../components/FilterMenu";
-import { ListSearch } from "../../components/ListSearch";
-import { LiveList } from "../../components/LiveList";
+import { FilterMenu } from "../../components/list/FilterMenu";
+import { ListSearch } from "../../components/list/ListSearch";
+import { LiveList } from "../../components/list/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { StateIcon, Tag } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { usePages } from "../../engine/queries";
 import { NotDelivered, Sources } from "./NotDelivered";
 import "./deliveries.css";
@@ -55,15 +55,7 @@ export function DeliveriesScreen() {
         isSearch
         className="deliveries"
         keyOf={(delivery) => delivery.id}
-        head={
-          <>
-            <span>About</span>
-            <span className="when-wide">Topic</span>
-            <span className="when-wide">Store</span>
-            <span>What came of it</span>
-            <span className="end">Received</span>
-          </>
-        }
+        head={["About", ["Topic", "when-wide"], ["Store", "when-wide"], "What came of it", ["Received", "end"]]}
         empty={
           filter.outcome ? (
             <Empty icon={Inbox} title="No event with this outcome matches">
@@ -124,9 +116,7 @@ function DeliveryCells({ delivery }: { delivery: Delivery }) {
         ))}
         {newest.length > shown.length && <span className="small faint figures">+{newest.length - shown.length}</span>}
       </span>
-      <span className="end soft">
-        <Time at={delivery.received_at} />
-      </span>
+      <TimeCell className="end soft" at={delivery.received_at} />
     </>
   );
 }

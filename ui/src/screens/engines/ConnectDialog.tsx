@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Checkbox, Field, Input } from "../../components/controls";
+import { Checkbox, TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { FileField } from "../../components/FileField";
 
@@ -30,21 +30,25 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
       description="Its admin can give you the address and a token. A name that you use already replaces that connection."
       action="Connect"
       disabled={!address.trim() || !token.trim()}
-      progress={connect}
-      onSubmit={connect.mutate}
+      mutation={connect}
       onClose={onClose}
     >
       <div className="pair">
-        <Field label="Address">
-          <Input placeholder="https://reprise.example:8787" value={address} onChange={(address) => edit({ address })} />
-        </Field>
-        <Field label="Name">
-          <Input placeholder="What to call it here" maxLength={40} value={name} onChange={(name) => edit({ name })} />
-        </Field>
+        <TextField
+          label="Address"
+          placeholder="https://reprise.example:8787"
+          value={address}
+          onChange={(address) => edit({ address })}
+        />
+        <TextField
+          label="Name"
+          placeholder="What to call it here"
+          maxLength={40}
+          value={name}
+          onChange={(name) => edit({ name })}
+        />
       </div>
-      <Field label="Token">
-        <Input type="password" value={token} onChange={(token) => edit({ token })} />
-      </Field>
+      <TextField label="Token" type="password" value={token} onChange={(token) => edit({ token })} />
       {/^\s*http:/i.test(address) ? (
         <Checkbox checked={allow_http} onChange={(allow_http) => edit({ allow_http })}>
           Allow plain HTTP to another machine: anyone on the way can read the token

@@ -8,12 +8,11 @@ import { Button } from "../../components/controls";
 import { Confirm, Dialog } from "../../components/Dialog";
 import { Loaded } from "../../components/feedback";
 import { Tag } from "../../components/status";
-import { askedOnce } from "../../engine/live";
-import { sessionQuery } from "../../engine/queries";
+import { askingOnce, sessionQuery } from "../../engine/queries";
 import { ConnectDialog, reopen } from "./ConnectDialog";
 
 export function EnginesDialog({ onClose }: { onClose: () => void }) {
-  const known = useQuery({ queryKey: ["engines"], queryFn: commands.knownEngines, ...askedOnce });
+  const known = useQuery(askingOnce("knownEngines"));
   const [connecting, setConnecting] = useState(false);
   const choose = useMutation({ mutationFn: commands.chooseEngine, onSuccess: reopen });
   const [forgetting, setForgetting] = useState<string>();

@@ -2,6 +2,7 @@
 
 import type { ItemsLook } from "../../bindings";
 import { Notice } from "../../components/feedback";
+import { Table } from "../../components/list/Table";
 
 export function FirstItems({ look }: { look: ItemsLook }) {
   if (look.total === 0) return <Notice>{look.reading}</Notice>;
@@ -17,26 +18,17 @@ export function FirstItems({ look }: { look: ItemsLook }) {
       <section className="stack tight">
         <h3 className="caption">The first items</h3>
         <div className="card first-items small" tabIndex={0}>
-          <table className="table">
-            <thead>
-              <tr>
+          <Table columns={columns}>
+            {look.first.map((item, index) => (
+              <tr key={index}>
                 {columns.map((column) => (
-                  <th key={column}>{column}</th>
+                  <td key={column} className="clip">
+                    {item.find(({ label }) => label === column)?.value}
+                  </td>
                 ))}
               </tr>
-            </thead>
-            <tbody>
-              {look.first.map((item, index) => (
-                <tr key={index}>
-                  {columns.map((column) => (
-                    <td key={column} className="clip">
-                      {item.find(({ label }) => label === column)?.value}
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+            ))}
+          </Table>
         </div>
       </section>
     </>

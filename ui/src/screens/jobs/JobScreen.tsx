@@ -8,14 +8,13 @@ import { commands, type Job, type JobItemState } from "../../bindings";
 import { Button } from "../../components/controls";
 import { Confirm, Dialog, DialogButton } from "../../components/Dialog";
 import { Empty, Loaded, Refusal } from "../../components/feedback";
-import { FilterMenu } from "../../components/FilterMenu";
-import { LiveList } from "../../components/LiveList";
+import { FilterMenu } from "../../components/list/FilterMenu";
+import { LiveList } from "../../components/list/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { StateIcon, stateOptions, STATES } from "../../components/status";
-import { Time } from "../../components/time";
-import { askedOnce } from "../../engine/live";
-import { asking, usePages } from "../../engine/queries";
+import { TimeCell } from "../../components/time";
+import { asking, askingOnce, usePages } from "../../engine/queries";
 import { useStart } from "../../engine/start";
 import { May } from "../../engine/roles";
 import { count, took } from "../../lib/format";
@@ -91,9 +90,7 @@ function Heading({ job }: { job: Job }) {
         </h2>
       </div>
       <div className="byline">
-        <span>
-          <Time at={job.created_at} />
-        </span>
+        <TimeCell at={job.created_at} />
         {job.started_by && <span>by {job.started_by}</span>}
         {lasted && <span>{lasted}</span>}
         <span>
@@ -133,15 +130,7 @@ function Items({ job: { id } }: { job: Job }) {
         pages={items}
         className="job-items"
         keyOf={(item) => `${item.number}`}
-        head={
-          <>
-            <span />
-            <span>About</span>
-            <span>Outcome</span>
-            <span className="end">Item</span>
-            <span className="end">Batch</span>
-          </>
-        }
+        head={["", "About", "Outcome", ["Item", "end"], ["Batch", "end"]]}
         empty={
           <Empty icon={ListX} title="No item is in this state">
             Choose another state above.
@@ -198,11 +187,7 @@ function CancelDialog({ id, onClose }: { id: string; onClose: () => void }) {
 function RetryFailedDialog({ job, onClose }: { job: Job; onClose: () => void }) {
   const [batchSize, setBatchSize] = useState<number | null>(job.batch_size);
   const start = useStart("/jobs/$id", (key) => commands.retryFailed(job.id, { batch_size: batchSize }, key));
-  const plan = useQuery({
-    queryKey: ["retry failed plan", job.id],
-    queryFn: () => commands.retryFailedPlan(job.id),
-    ...askedOnce,
-  });
+  const plan = useQuery(askingOnce("retryFailedPlan", job.id));
   const safe = plan.data?.safe ?? 0;
   return (
     <Dialog
@@ -210,9 +195,8 @@ function RetryFailedDialog({ job, onClose }: { job: Job; onClose: () => void }) 
       description="A new job resumes just the items that failed. Smaller batches are gentler on a service that could not keep up."
       action={safe ? `Retry ${count(safe, "item")}` : "Retry"}
       disabled={safe === 0}
-      progress={start}
+      mutation={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
-      onSubmit={start.mutate}
       onClose={onClose}
     >
       <Loaded query={plan}>{(split) => <Split plan={split} mode="resume" />}</Loaded>

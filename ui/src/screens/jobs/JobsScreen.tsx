@@ -3,10 +3,10 @@
 import { Link } from "@tanstack/react-router";
 import { Layers } from "lucide-react";
 import { Empty } from "../../components/feedback";
-import { LiveList } from "../../components/LiveList";
+import { LiveList } from "../../components/list/LiveList";
 import { Screen } from "../../components/Screen";
 import { StateIcon } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { usePages } from "../../engine/queries";
 import { jobState, Progress, tally } from "./Progress";
 import "./jobs.css";
@@ -19,15 +19,7 @@ export function JobsScreen() {
         pages={jobs}
         className="jobs"
         keyOf={(job) => job.id}
-        head={
-          <>
-            <span />
-            <span>Job</span>
-            <span className="when-wide">Progress</span>
-            <span>Outcome</span>
-            <span className="end">Started</span>
-          </>
-        }
+        head={["", "Job", ["Progress", "when-wide"], "Outcome", ["Started", "end"]]}
         empty={
           <Empty icon={Layers} title="No job yet">
             <p>
@@ -54,9 +46,7 @@ export function JobsScreen() {
               <Progress job={job} />
             </div>
             <span className="clip soft">{tally(job)}</span>
-            <span className="end soft">
-              <Time at={job.created_at} />
-            </span>
+            <TimeCell className="end soft" at={job.created_at} />
           </>
         )}
       </LiveList>

@@ -3,10 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type RetryJob, type RetryMode, type RunFilter, type VersionChoice } from "../../bindings";
-import { Checkbox, Field, Select } from "../../components/controls";
+import { Checkbox, SelectField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
-import { askedOnce } from "../../engine/live";
+import { askingOnce } from "../../engine/queries";
 import { useStart } from "../../engine/start";
 import { count } from "../../lib/format";
 import { useToggles } from "../../lib/hooks";
@@ -65,18 +65,13 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
       action={started ? `Retry ${count(started, "event")}` : "Retry"}
       danger={repeating > 0}
       disabled={started === 0}
-      progress={start}
+      mutation={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
-      onSubmit={start.mutate}
       onClose={onClose}
     >
       <div className="pair">
-        <Field label="How">
-          <Select value={mode} options={MODES} onChange={setMode} />
-        </Field>
-        <Field label="With">
-          <Select value={version} options={VERSIONS} onChange={setVersion} />
-        </Field>
+        <SelectField label="How" value={mode} options={MODES} onChange={setMode} />
+        <SelectField label="With" value={version} options={VERSIONS} onChange={setVersion} />
       </div>
       {choosing && (
         <section className="field">
@@ -106,5 +101,5 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
 }
 
 function usePlan(job: RetryJob) {
-  return useQuery({ queryKey: ["retry plan", job], queryFn: () => commands.retryPlan(job), ...askedOnce });
+  return useQuery(askingOnce("retryPlan", job));
 }

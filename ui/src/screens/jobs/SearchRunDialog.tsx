@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { commands, type RecordKind } from "../../bindings";
-import { entries, Field, Input, type Options, Select } from "../../components/controls";
+import { entries, type Options, SelectField, TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loading, Refusal } from "../../components/feedback";
 import { count } from "../../lib/format";
@@ -49,14 +49,16 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
       onClose={onClose}
     >
       <div className="pair">
-        <Field label="Look for">
-          <Select value={records} options={RECORDS} onChange={setRecords} />
-        </Field>
+        <SelectField label="Look for" value={records} options={RECORDS} onChange={setRecords} />
         <ShopChoice value={shop} onChange={setShop} />
       </div>
-      <Field label="Search" hint="As in the search box of Shopify's admin.">
-        <Input placeholder="tag:gift created_at:>=2026-12-01" value={typed} onChange={setTyped} />
-      </Field>
+      <TextField
+        label="Search"
+        hint="As in the search box of Shopify's admin."
+        placeholder="tag:gift created_at:>=2026-12-01"
+        value={typed}
+        onChange={setTyped}
+      />
       {look.isLoading && <Loading>Asking Shopify…</Loading>}
       <Refusal error={look.error} />
       {verdict && <FirstItems look={verdict} />}

@@ -3,12 +3,12 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { ShieldCheck } from "lucide-react";
 import { Empty } from "../../components/feedback";
-import { ListSearch } from "../../components/ListSearch";
-import { LiveList } from "../../components/LiveList";
+import { ListSearch } from "../../components/list/ListSearch";
+import { LiveList } from "../../components/list/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { Badge } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { usePages } from "../../engine/queries";
 import { RECOVERIES } from "./StepOperation";
 import "./operations.css";
@@ -34,16 +34,7 @@ export function OperationsScreen() {
         isSearch
         className="operations"
         keyOf={({ key, revision }) => `${revision} ${key}`}
-        head={
-          <>
-            <span>State</span>
-            <span>About</span>
-            <span>Key</span>
-            <span>Record</span>
-            <span className="when-wide" />
-            <span className="end">Last change</span>
-          </>
-        }
+        head={["State", "About", "Key", "Record", ["", "when-wide"], ["Last change", "end"]]}
         empty={
           <Empty icon={ShieldCheck} title={q ? "No operation matches" : "No operation yet"}>
             <p>
@@ -65,9 +56,7 @@ export function OperationsScreen() {
             </RunLink>
             <code className="clip soft">{evidence}</code>
             <span className="clip faint when-wide">{recovery && RECOVERIES[recovery]}</span>
-            <span className="end soft">
-              <Time at={updated_at} />
-            </span>
+            <TimeCell className="end soft" at={updated_at} />
           </>
         )}
       </LiveList>

@@ -5,7 +5,7 @@ import { ShieldCheck } from "lucide-react";
 import { type Operation, type Recovery } from "../../bindings";
 import { RunLink } from "../../components/RunLink";
 import { Badge, StateIcon } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { asking } from "../../engine/queries";
 
 export const RECOVERIES: Record<Recovery, string> = {
@@ -41,9 +41,7 @@ function OperationCard({ operation, run }: { operation: Operation; run: string }
           {history.map((entry, index) => (
             <li key={index} className="inline">
               <StateIcon state={entry.state} />
-              <span className="faint">
-                <Time at={entry.at} />
-              </span>
+              <TimeCell className="faint" at={entry.at} />
               <span className="soft grow">{entry.note}</span>
               {entry.run !== run && <RunLink id={entry.run}>Its run</RunLink>}
             </li>

@@ -7,6 +7,7 @@ import { entries, Segments } from "../../components/controls";
 import { Loaded } from "../../components/feedback";
 import { Screen, Sheet } from "../../components/Screen";
 import { Tag } from "../../components/status";
+import { Table } from "../../components/list/Table";
 import { Time } from "../../components/time";
 import { count } from "../../lib/format";
 import { MOODS, SERVICES, usePractice } from "./practice";
@@ -141,20 +142,11 @@ function Holdings<T>({ label, title, noun, columns, rows, children }: HoldingsPr
         <span className="faint">{count(rows.length, noun)}</span>
       </div>
       <div className="card" tabIndex={0}>
-        <table className="table">
-          <thead>
-            <tr>
-              {columns.map((column) => (
-                <th key={column}>{column}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.slice(0, ROWS_SHOWN).map((row, index) => (
-              <tr key={rows.length - index}>{children(row)}</tr>
-            ))}
-          </tbody>
-        </table>
+        <Table columns={columns}>
+          {rows.slice(0, ROWS_SHOWN).map((row, index) => (
+            <tr key={rows.length - index}>{children(row)}</tr>
+          ))}
+        </Table>
       </div>
     </section>
   );

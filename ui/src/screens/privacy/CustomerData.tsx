@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Button, Field, Input } from "../../components/controls";
+import { Button, Form, TextField } from "../../components/controls";
 import { Confirm } from "../../components/Dialog";
 import { Notice, Refusal } from "../../components/feedback";
 import { ShopChoice } from "../jobs/ShopChoice";
@@ -36,17 +36,14 @@ export function CustomerData() {
         <h2>A customer's data</h2>
         <p className="soft">When a customer asks you for their data, or to be forgotten, find them here.</p>
       </div>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          find.mutate();
-        }}
-      >
+      <Form className="stack" onSubmit={() => find.mutate()}>
         <div className="pair">
-          <Field label="Their email address or customer id">
-            <Input required value={customer} onChange={edit(setCustomer)} />
-          </Field>
+          <TextField
+            label="Their email address or customer id"
+            required
+            value={customer}
+            onChange={edit(setCustomer)}
+          />
           <ShopChoice value={shop} onChange={edit(setShop)} />
         </div>
         <div className="inline">
@@ -57,7 +54,7 @@ export function CustomerData() {
             {save.data && "Saved."}
           </span>
         </div>
-      </form>
+      </Form>
       {find.data && <Notice actions={actions}>{find.data.summary}</Notice>}
       <Refusal error={find.error ?? save.error} />
       {asking && find.data && (

@@ -3,7 +3,7 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Button, Field, Input } from "../../components/controls";
+import { Button, Form, TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Refusal } from "../../components/feedback";
 import { asking } from "../../engine/queries";
@@ -48,28 +48,26 @@ function DaysForm({ saved }: { saved: number }) {
   });
   return (
     <>
-      <form
+      <Form
         className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={() => {
           if (days < saved) setAsking(true);
           else save.mutate();
         }}
       >
         <div className="pair">
-          <Field label="Days to keep">
-            <Input
-              required
-              type="number"
-              min={1}
-              max={36_500}
-              value={typed}
-              onChange={(text) => {
-                save.reset();
-                setTyped(text);
-              }}
-            />
-          </Field>
+          <TextField
+            label="Days to keep"
+            required
+            type="number"
+            min={1}
+            max={36_500}
+            value={typed}
+            onChange={(text) => {
+              save.reset();
+              setTyped(text);
+            }}
+          />
         </div>
         <Refusal error={save.error} />
         <div className="inline">
@@ -80,15 +78,14 @@ function DaysForm({ saved }: { saved: number }) {
             {save.isSuccess && "Changed."}
           </span>
         </div>
-      </form>
+      </Form>
       {asking && (
         <Dialog
           title={`Keep only ${count(days, "day")}?`}
           description="Finished runs that are older are removed now, with their events. That cannot be undone."
           action="Remove older runs"
           danger
-          progress={save}
-          onSubmit={save.mutate}
+          mutation={save}
           onClose={() => setAsking(false)}
         />
       )}

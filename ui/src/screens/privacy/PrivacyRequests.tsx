@@ -101,8 +101,7 @@ function AnsweredDialog({ id, onClose }: { id: string; onClose: () => void }) {
       title="Has the customer had their answer?"
       description="Reprise sends them nothing itself. The request then leaves Needs attention."
       action="Mark as answered"
-      progress={close}
-      onSubmit={close.mutate}
+      mutation={close}
       onClose={onClose}
     />
   );

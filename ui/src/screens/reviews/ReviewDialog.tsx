@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { commands, type Review, type ReviewOutcome } from "../../bindings";
-import { Checkbox, Field, Input, Segments } from "../../components/controls";
+import { Checkbox, Segments, TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Notice } from "../../components/feedback";
 import { ExhibitView } from "../../components/payload/ExhibitView";
@@ -89,12 +89,12 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
         <div className="stack tight review-answer">
           <Segments label="Answer" value={outcome} options={OUTCOMES} onChange={setOutcome} />
           {outcome === "happened" && (
-            <Field
+            <TextField
               label="The record's id at the other side"
               hint="The step counts as done, and is not sent again. If only part of it is there, do the rest by hand first."
-            >
-              <Input value={evidence} onChange={setEvidence} />
-            </Field>
+              value={evidence}
+              onChange={setEvidence}
+            />
           )}
           {outcome === "did_not_happen" && (
             <p className="small faint">

@@ -6,11 +6,11 @@ import { useState } from "react";
 import { type Review } from "../../bindings";
 import { Segments } from "../../components/controls";
 import { Empty } from "../../components/feedback";
-import { LiveList } from "../../components/LiveList";
+import { LiveList } from "../../components/list/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { StateIcon, Tag } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { usePages } from "../../engine/queries";
 import { ReviewDialog } from "./ReviewDialog";
 import { answerWords, stepName } from "./words";
@@ -43,16 +43,14 @@ export function ReviewsScreen() {
         pages={reviews}
         className="reviews"
         keyOf={(review) => review.id}
-        head={
-          <>
-            <span />
-            <span>About</span>
-            <span>Step</span>
-            <span className="when-wide">Workflow</span>
-            <span>{answered ? "Answer" : "Why it is in doubt"}</span>
-            <span className="end">{answered ? "Answered" : "Sent"}</span>
-          </>
-        }
+        head={[
+          "",
+          "About",
+          "Step",
+          ["Workflow", "when-wide"],
+          answered ? "Answer" : "Why it is in doubt",
+          [answered ? "Answered" : "Sent", "end"],
+        ]}
         empty={
           <Empty icon={CheckCheck} title={answered ? "Nothing has been answered yet" : "Nothing needs review"}>
             <p>When Reprise cannot tell whether a step went through, it asks here rather than risk doing it twice.</p>
@@ -86,9 +84,7 @@ export function ReviewsScreen() {
                 {review.dismissal && !answer && <Tag>Dismissed</Tag>}
                 <span className="clip soft">{(!answer && review.dismissal?.text) || words}</span>
               </span>
-              <span className="end soft">
-                <Time at={answer?.at ?? review.sent_at} />
-              </span>
+              <TimeCell className="end soft" at={answer?.at ?? review.sent_at} />
             </>
           );
         }}

@@ -4,7 +4,7 @@ import { ChevronRight } from "lucide-react";
 import type { Run, RunOverview } from "../../bindings";
 import { RunLink } from "../../components/RunLink";
 import { originOf, StateIcon } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 
 export function LinkedRuns({ overview: { run, chain, parent, children } }: { overview: RunOverview }) {
   const place = chain.findIndex(({ id }) => id === run.id);
@@ -41,9 +41,7 @@ function RunRow({ label, runs, name, keys }: RunRowProps) {
           <RunLink id={run.id} className="button" data-key={keys?.get(run.id)}>
             <StateIcon state={run.status} />
             {name(run, index)}
-            <span className="small faint">
-              <Time at={run.created_at} clockOnly />
-            </span>
+            <TimeCell className="small faint" at={run.created_at} clockOnly />
           </RunLink>
         </span>
       ))}

@@ -4,9 +4,9 @@ import { useMutation } from "@tanstack/react-query";
 import { BellOff, MessageSquare } from "lucide-react";
 import { useState } from "react";
 import { commands, type Note } from "../../bindings";
-import { Field, Input } from "../../components/controls";
+import { TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 
 export function Notes({ notes }: { notes: Note[] }) {
   if (notes.length === 0) return null;
@@ -20,9 +20,7 @@ export function Notes({ notes }: { notes: Note[] }) {
             {dismissal && " dismissed this"}
             {text && `: ${text}`}
           </p>
-          <span className="small faint">
-            <Time at={at} />
-          </span>
+          <TimeCell className="small faint" at={at} />
         </li>
       ))}
     </ul>
@@ -38,13 +36,10 @@ export function NoteDialog({ run, onClose }: { run: string; onClose: () => void 
       description="Everyone who opens this run, or one linked to it, will see it under your name."
       action="Add the note"
       disabled={!text.trim()}
-      progress={add}
-      onSubmit={add.mutate}
+      mutation={add}
       onClose={onClose}
     >
-      <Field label="Note">
-        <Input maxLength={2000} value={text} onChange={setText} />
-      </Field>
+      <TextField label="Note" maxLength={2000} value={text} onChange={setText} />
     </Dialog>
   );
 }

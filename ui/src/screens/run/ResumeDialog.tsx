@@ -10,7 +10,7 @@ import {
   type StepCount,
   type VersionChoice,
 } from "../../bindings";
-import { Checkbox, Field, Input, Select } from "../../components/controls";
+import { Checkbox, SelectField, TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { type State, StateIcon, Tag } from "../../components/status";
@@ -52,8 +52,7 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
       action={wouldRepeat ? "Resume anyway" : "Resume"}
       danger={wouldRepeat}
       disabled={!plan || plan.refusal !== null || (plan.failed.length > 0 && !plan.failed.some(isOn))}
-      progress={start}
-      onSubmit={start.mutate}
+      mutation={start}
       onClose={onClose}
     >
       <VersionPicker
@@ -144,13 +143,14 @@ function askKey({ place, name }: Pick<Ask, "place" | "name">): string {
 function AskField({ ask, value, onChange }: { ask: Ask; value: string; onChange: (value: string) => void }) {
   const options = { "": "Choose a shop", ...Object.fromEntries(ask.choices.map((choice) => [choice, choice])) };
   return ask.choices.length ? (
-    <Field label={ask.question}>
-      <Select value={value} options={options} onChange={onChange} />
-    </Field>
+    <SelectField label={ask.question} value={value} options={options} onChange={onChange} />
   ) : (
-    <Field label={ask.question} hint="Its answer was lost, and a later step needs this. Look it up on the other side.">
-      <Input value={value} onChange={onChange} />
-    </Field>
+    <TextField
+      label={ask.question}
+      hint="Its answer was lost, and a later step needs this. Look it up on the other side."
+      value={value}
+      onChange={onChange}
+    />
   );
 }
 

@@ -24,8 +24,7 @@ export function RunAgainDialog({ overview, onClose }: { overview: RunOverview; o
       action={repeats ? "Run again anyway" : "Run again"}
       danger={repeats}
       disabled={!forecast.data}
-      progress={start}
-      onSubmit={start.mutate}
+      mutation={start}
       onClose={onClose}
     >
       <VersionPicker latest={overview.latest_version} original={run.version} value={version} onChange={setVersion} />

@@ -50,8 +50,7 @@ function EditDialog({ run, original, onClose }: { run: Run; original: string; on
       description={`Starts the latest version of “${run.workflow_name}” as a run linked to this one. If it succeeds, this one needs no more attention.`}
       action="Start a new run"
       disabled={text === original || !forecast}
-      progress={start}
-      onSubmit={start.mutate}
+      mutation={start}
       onClose={onClose}
     >
       <Field label="Event">

@@ -4,11 +4,11 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { BellOff, ClipboardCopy, Columns2, Link2, MessageSquare } from "lucide-react";
 import { useState } from "react";
-import { commands, type RunOverview } from "../../bindings";
+import { type RunOverview } from "../../bindings";
 import { ActionMenu } from "../../components/ActionMenu";
 import { Dialog } from "../../components/Dialog";
 import { Loaded } from "../../components/feedback";
-import { askedOnce } from "../../engine/live";
+import { askingOnce } from "../../engine/queries";
 import { useMay } from "../../engine/roles";
 import { DismissDialog } from "../attention/DismissDialog";
 import { NoteDialog } from "./Notes";
@@ -49,7 +49,7 @@ export function RunMenu({ overview: { run, chain, needs_attention } }: { overvie
 }
 
 function SummaryDialog({ run, onClose }: { run: string; onClose: () => void }) {
-  const query = useQuery({ queryKey: ["summary", run], queryFn: () => commands.supportSummary(run), ...askedOnce });
+  const query = useQuery(askingOnce("supportSummary", run));
   const copy = useMutation({ mutationFn: (copying: Promise<void>) => copying, onSuccess: onClose });
   return (
     <Dialog

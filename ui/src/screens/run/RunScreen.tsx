@@ -10,7 +10,7 @@ import { Confirm, DialogButton } from "../../components/Dialog";
 import { Loaded, Notice } from "../../components/feedback";
 import { Screen } from "../../components/Screen";
 import { originOf, StateIcon, STATES } from "../../components/status";
-import { Countdown, Time } from "../../components/time";
+import { Countdown, Time, TimeCell } from "../../components/time";
 import { overviewQuery, useShops } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { shopName, took } from "../../lib/format";
@@ -113,9 +113,7 @@ function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
           </Link>{" "}
           v{run.version}
         </span>
-        <span>
-          <Time at={run.created_at} />
-        </span>
+        <TimeCell at={run.created_at} />
         {took(run) && <span>{took(run)}</span>}
         {run.status === "waiting" && run.due_at && (
           <span>

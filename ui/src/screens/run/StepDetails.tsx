@@ -10,7 +10,7 @@ import { ExhibitView } from "../../components/payload/ExhibitView";
 import { Payload } from "../../components/payload/Payload";
 import { RunLink } from "../../components/RunLink";
 import { Badge } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { askedOnce } from "../../engine/live";
 import { May } from "../../engine/roles";
 import { duration, took } from "../../lib/format";
@@ -123,9 +123,7 @@ function TryLine({ made, open, onToggle }: { made: Try; open: boolean; onToggle:
     <button type="button" className="try-line" data-row aria-expanded={open} onClick={onToggle}>
       {open ? <ChevronDown className="faint" /> : <ChevronRight className="faint" />}
       <strong className="figures">Try {made.number}</strong>
-      <span className="faint">
-        <Time at={made.started_at} clockOnly />
-      </span>
+      <TimeCell className="faint" at={made.started_at} clockOnly />
       <Badge state={made.class ?? (made.ended_at ? "succeeded" : "running")} />
       <span className="try-words">
         <span>{made.error ?? (made.ended_at && `Took ${took(made)}`)}</span>

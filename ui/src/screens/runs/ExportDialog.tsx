@@ -30,8 +30,7 @@ export function ExportDialog({ runs, filter, matching, onClose }: ExportDialogPr
       title={`Export ${runs.length ? count(runs.length, "run") : matching}`}
       description="One line for each run, with its outcome and its error. Events and outputs are left out."
       action="Save as…"
-      progress={save}
-      onSubmit={save.mutate}
+      mutation={save}
       onClose={onClose}
     >
       <Segments label="Format" value={format} options={FORMATS} onChange={setFormat} />

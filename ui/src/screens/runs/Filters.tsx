@@ -3,9 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 import { useState } from "react";
-import { Field, Input } from "../../components/controls";
+import { TextField } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
-import { FilterMenu } from "../../components/FilterMenu";
+import { FilterMenu } from "../../components/list/FilterMenu";
 import { ORIGINS, stateOptions, STATES } from "../../components/status";
 import { useShops, workflowsQuery } from "../../engine/queries";
 import { momentInSentence, shopName } from "../../lib/format";
@@ -117,12 +117,8 @@ function RangeDialog({ onChange, onClose }: Pick<FiltersProps, "onChange"> & { o
       onClose={onClose}
     >
       <div className="pair">
-        <Field label="From">
-          <Input type="datetime-local" max={until} value={since} onChange={setSince} />
-        </Field>
-        <Field label="To">
-          <Input type="datetime-local" max="9999-12-31T00:00" value={until} onChange={setUntil} />
-        </Field>
+        <TextField label="From" type="datetime-local" max={until} value={since} onChange={setSince} />
+        <TextField label="To" type="datetime-local" max="9999-12-31T00:00" value={until} onChange={setUntil} />
       </div>
     </Dialog>
   );

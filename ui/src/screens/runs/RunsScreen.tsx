@@ -7,12 +7,12 @@ import { type Run } from "../../bindings";
 import { Button } from "../../components/controls";
 import { DialogButton } from "../../components/Dialog";
 import { Empty, Refusal } from "../../components/feedback";
-import { ListSearch } from "../../components/ListSearch";
-import { LiveList } from "../../components/LiveList";
+import { ListSearch } from "../../components/list/ListSearch";
+import { LiveList } from "../../components/list/LiveList";
 import { RunLink } from "../../components/RunLink";
 import { Screen } from "../../components/Screen";
 import { Badge, originOf, StateIcon, Tag } from "../../components/status";
-import { Time } from "../../components/time";
+import { TimeCell } from "../../components/time";
 import { asking, usePages, useShops } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { count, shopName, took } from "../../lib/format";
@@ -119,23 +119,16 @@ export function RunsScreen() {
         className={severalShops ? "runs of-shops" : "runs"}
         keyOf={(run) => run.id}
         empty={isFiltered(search) ? noMatch : <FirstSteps />}
-        head={
-          <>
-            <input
-              type="checkbox"
-              aria-label="Choose all that match"
-              checked={chosen.all}
-              onChange={chosen.toggleAll}
-            />
-            <span />
-            <span>About</span>
-            {severalShops && <span className="when-wide">Shop</span>}
-            <span>Workflow</span>
-            <span>Outcome</span>
-            <span className="end">Started</span>
-            <span className="end when-wide">Took</span>
-          </>
-        }
+        head={[
+          <input type="checkbox" aria-label="Choose all that match" checked={chosen.all} onChange={chosen.toggleAll} />,
+          "",
+          "About",
+          severalShops && ["Shop", "when-wide"],
+          "Workflow",
+          "Outcome",
+          ["Started", "end"],
+          ["Took", "end when-wide"],
+        ]}
       >
         {(run) => (
           <>
@@ -184,9 +177,7 @@ function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
           </RunLink>
         )}
       </span>
-      <span className="end soft">
-        <Time at={run.created_at} />
-      </span>
+      <TimeCell className="end soft" at={run.created_at} />
       <span className="end faint figures when-wide">{took(run)}</span>
     </>
   );

@@ -5,10 +5,10 @@ import { Power } from "lucide-react";
 import { commands } from "../../bindings";
 import { Button, Checkbox } from "../../components/controls";
 import { Refusal } from "../../components/feedback";
-import { askedOnce } from "../../engine/live";
+import { askingOnce } from "../../engine/queries";
 
 export function BackgroundCard() {
-  const { data, refetch } = useQuery({ queryKey: ["background"], queryFn: commands.background, ...askedOnce });
+  const { data, refetch } = useQuery(askingOnce("background"));
   const change = useMutation({ mutationFn: commands.startAtLogin, onSettled: () => refetch() });
   if (!data) return null;
   return (

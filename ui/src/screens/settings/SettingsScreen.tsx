@@ -4,14 +4,13 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { type Alert, type AlertSettings, commands } from "../../bindings";
-import { Button, Field, Input, Select } from "../../components/controls";
+import { Button, Form, SelectField, TextField } from "../../components/controls";
 import { Loaded, Notice, Refusal } from "../../components/feedback";
 import { Facts } from "../../components/payload/ExhibitView";
 import { RunLink } from "../../components/RunLink";
 import { Screen, Sheet } from "../../components/Screen";
-import { Time } from "../../components/time";
-import { askedOnce } from "../../engine/live";
-import { asking, connectionsQuery, useSession } from "../../engine/queries";
+import { TimeCell } from "../../components/time";
+import { asking, askingOnce, connectionsQuery, useSession } from "../../engine/queries";
 import { May, ROLES } from "../../engine/roles";
 import type { Kind } from "../connections/kinds";
 import { CustomerData } from "../privacy/CustomerData";
@@ -20,7 +19,7 @@ import { PrivacyRequests } from "../privacy/PrivacyRequests";
 import { BackgroundCard } from "./BackgroundCard";
 
 export function SettingsScreen() {
-  const settings = useQuery({ queryKey: ["alert settings"], queryFn: commands.alertSettings, ...askedOnce });
+  const settings = useQuery(askingOnce("alertSettings"));
   const { webhooks, data, remote, identity, local_problem, practice, practice_only } = useSession();
   const facts = [
     { label: "Webhooks arrive at", value: webhooks },
@@ -95,37 +94,30 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
   }
 
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
-    >
+    <Form className="stack" onSubmit={() => save.mutate()}>
       <div className="pair">
-        <Field label="Also by email, through" hint="A mail server from Connections.">
-          <Select
-            value={connection}
-            options={choices("smtp", "No email", connection)}
-            onChange={(connection) => edit({ connection })}
-          />
-        </Field>
-        <Field label="To">
-          <Input
-            required
-            disabled={!connection}
-            placeholder="you@example.com"
-            value={to}
-            onChange={(to) => edit({ to })}
-          />
-        </Field>
-        <Field label="Also to Slack, or another webhook" hint="A secret from Connections that holds its address.">
-          <Select
-            value={secret}
-            options={choices("secret", "No webhook", secret)}
-            onChange={(secret) => edit({ secret })}
-          />
-        </Field>
+        <SelectField
+          label="Also by email, through"
+          hint="A mail server from Connections."
+          value={connection}
+          options={choices("smtp", "No email", connection)}
+          onChange={(connection) => edit({ connection })}
+        />
+        <TextField
+          label="To"
+          required
+          disabled={!connection}
+          placeholder="you@example.com"
+          value={to}
+          onChange={(to) => edit({ to })}
+        />
+        <SelectField
+          label="Also to Slack, or another webhook"
+          hint="A secret from Connections that holds its address."
+          value={secret}
+          options={choices("secret", "No webhook", secret)}
+          onChange={(secret) => edit({ secret })}
+        />
       </div>
       <Refusal error={save.error ?? test.error} />
       {test.data?.outcomes.map(({ ok, message }) => (
@@ -144,7 +136,7 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
           {save.isSuccess && "Saved."}
         </span>
       </div>
-    </form>
+    </Form>
   );
 }
 
@@ -182,9 +174,7 @@ function AlertWords({ run, title, body, undelivered, created_at }: Alert) {
           </span>
         )}
       </span>
-      <span className="small faint">
-        <Time at={created_at} />
-      </span>
+      <TimeCell className="small faint" at={created_at} />
     </>
   );
 }

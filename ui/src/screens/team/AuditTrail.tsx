@@ -4,8 +4,8 @@ import { Link } from "@tanstack/react-router";
 import { ScrollText } from "lucide-react";
 import { type AuditEntry } from "../../bindings";
 import { Empty } from "../../components/feedback";
-import { LiveList } from "../../components/LiveList";
-import { Time } from "../../components/time";
+import { LiveList } from "../../components/list/LiveList";
+import { TimeCell } from "../../components/time";
 import { usePages } from "../../engine/queries";
 
 export function AuditTrail() {
@@ -15,13 +15,7 @@ export function AuditTrail() {
       pages={entries}
       className="audit"
       keyOf={(entry) => entry.id}
-      head={
-        <>
-          <span>Who</span>
-          <span>What</span>
-          <span className="end">When</span>
-        </>
-      }
+      head={["Who", "What", ["When", "end"]]}
       empty={
         <Empty icon={ScrollText} title="Nobody has changed anything yet">
           <p>Reruns, reviews, new versions and changed settings are listed here.</p>
@@ -32,9 +26,7 @@ export function AuditTrail() {
         <>
           <strong className="clip">{entry.by}</strong>
           <What {...entry} />
-          <span className="end soft">
-            <Time at={entry.at} />
-          </span>
+          <TimeCell className="end soft" at={entry.at} />
         </>
       )}
     </LiveList>

@@ -4,7 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { commands, type Role, type Token } from "../../bindings";
-import { CopyButton, entries, Field, Input, type Options, Select } from "../../components/controls";
+import { CopyButton, entries, type Options, SelectField, TextField } from "../../components/controls";
 import { Confirm, Dialog, DialogButton } from "../../components/Dialog";
 import { Empty, Loaded } from "../../components/feedback";
 import { Sheet } from "../../components/Screen";
@@ -104,17 +104,18 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
       description="It lets one person or program use this engine from elsewhere."
       action="Make the token"
       disabled={!name.trim()}
-      progress={issue}
-      onSubmit={issue.mutate}
+      mutation={issue}
       onClose={onClose}
     >
       <div className="pair">
-        <Field label="Name" hint="Shown beside everything that they do.">
-          <Input maxLength={64} value={name} onChange={setName} />
-        </Field>
-        <Field label="Role" hint={ROLES[role].may}>
-          <Select value={role} options={ROLE_OPTIONS} onChange={setRole} />
-        </Field>
+        <TextField
+          label="Name"
+          hint="Shown beside everything that they do."
+          maxLength={64}
+          value={name}
+          onChange={setName}
+        />
+        <SelectField label="Role" hint={ROLES[role].may} value={role} options={ROLE_OPTIONS} onChange={setRole} />
       </div>
     </Dialog>
   );

@@ -2,9 +2,9 @@
 
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronDown } from "lucide-react";
-import { entries, type Options } from "./controls";
+import { entries, type Options } from "../controls";
 import "./FilterMenu.css";
-import "./overlay.css";
+import "../overlay.css";
 
 interface FilterMenuProps<T extends string> {
   label: string;

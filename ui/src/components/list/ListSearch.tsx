@@ -1,8 +1,8 @@
 // The search box of a list whose search lives in the address.
 
 import { useEffect, useEffectEvent, useState } from "react";
-import { useSettled } from "../lib/hooks";
-import { SearchBox } from "./controls";
+import { useSettled } from "../../lib/hooks";
+import { SearchBox } from "../controls";
 
 interface ListSearchProps {
   placeholder: string;

@@ -2,12 +2,12 @@
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowUp } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import type { Pages } from "../engine/queries";
-import { useKeptScroll } from "../lib/hooks";
-import { steady } from "../lib/steady";
-import { Button } from "./controls";
-import { Loaded } from "./feedback";
+import { Fragment, type ReactElement, type ReactNode, useEffect, useState } from "react";
+import type { Pages } from "../../engine/queries";
+import { useKeptScroll } from "../../lib/hooks";
+import { steady } from "../../lib/steady";
+import { Button } from "../controls";
+import { Loaded } from "../feedback";
 import "./LiveList.css";
 
 const ROW_HEIGHT = 40;
@@ -17,7 +17,8 @@ interface LiveListProps<T> {
   pages: Pages<T>;
   /** A class that sets `--columns`. */
   className: string;
-  head: ReactNode;
+  /** Each column's heading: its words, or its words and classes, or an element. */
+  head: (string | [string, string] | ReactElement | false)[];
   empty: ReactNode;
   isSearch?: boolean;
   keyOf: (row: T) => string;
@@ -31,6 +32,11 @@ export function LiveList<T>(props: LiveListProps<T>) {
       {(fresh) => (fresh.length ? <Rows {...props} fresh={fresh} /> : props.empty)}
     </Loaded>
   );
+}
+
+function heading(column: LiveListProps<unknown>["head"][number]): ReactNode {
+  if (typeof column === "string") return <span>{column}</span>;
+  return Array.isArray(column) ? <span className={column[1]}>{column[0]}</span> : column;
 }
 
 function Rows<T>({ pages, fresh, className, head, keyOf, children }: LiveListProps<T> & { fresh: T[] }) {
@@ -67,7 +73,11 @@ function Rows<T>({ pages, fresh, className, head, keyOf, children }: LiveListPro
 
   return (
     <div className={`list ${className}`}>
-      <div className="list-row list-head caption">{head}</div>
+      <div className="list-row list-head caption">
+        {head.map((column, index) => (
+          <Fragment key={index}>{heading(column)}</Fragment>
+        ))}
+      </div>
       {held > 0 && (
         <Button look="primary" className="list-new" icon={ArrowUp} onClick={showNew}>
           {held.toLocaleString()} new

@@ -1,0 +1,18 @@
+// A short table. `LiveList` is for lists of any length.
+
+import type { ReactNode } from "react";
+
+export function Table({ columns, children }: { columns: string[]; children: ReactNode }) {
+  return (
+    <table className="table">
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <th key={column}>{column}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  );
+}
