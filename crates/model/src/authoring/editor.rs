@@ -130,23 +130,6 @@ pub struct FilePair {
     pub after: String,
 }
 
-/// A changed text: both sides in one, in reading order.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-pub struct MarkedText {
-    /// "Message, from line 2".
-    pub label: String,
-    pub pieces: Vec<Piece>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(tag = "kind", content = "text", rename_all = "snake_case")]
-pub enum Piece {
-    /// A long one has "…" for its middle.
-    Same(String),
-    Removed(String),
-    Added(String),
-}
-
 /// A workflow's own settings or one step's, to be read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct Section {
@@ -154,17 +137,6 @@ pub struct Section {
     /// Set for a step inside another: "If yes, under “Big order?”".
     pub within: Option<String>,
     pub facts: Vec<Fact>,
-}
-
-/// One difference between two workflow files.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-pub struct Difference {
-    /// A step's title, or "Workflow".
-    pub subject: String,
-    /// "Extra tries: 3 → 5".
-    pub words: String,
-    /// The same word by word, for a text that is too long to take in at a glance.
-    pub marked: Option<MarkedText>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]

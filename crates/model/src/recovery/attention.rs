@@ -77,16 +77,6 @@ pub struct Dismissed {
     pub runs: u32,
 }
 
-/// What a person wrote about a run. It shows on every linked run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-pub struct Note {
-    pub by: String,
-    pub at: DateTime<Utc>,
-    pub text: String,
-    /// It was written in taking the run off Needs attention.
-    pub dismissal: bool,
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewNote {

@@ -8,7 +8,7 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{Class, Note, Step};
+use crate::{Class, Step};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
 pub struct Run {
@@ -226,4 +226,14 @@ pub struct StartRun {
 pub struct RunWithSteps {
     pub run: Run,
     pub steps: Vec<Step>,
+}
+
+/// What a person wrote about a run. It shows on every linked run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct Note {
+    pub by: String,
+    pub at: DateTime<Utc>,
+    pub text: String,
+    /// It was written in taking the run off Needs attention.
+    pub dismissal: bool,
 }

@@ -2,5 +2,8 @@
 
 pub mod address;
 pub mod currency;
+mod difference;
 pub mod spelling;
 pub mod words;
+
+pub use difference::*;
