@@ -32,8 +32,12 @@ pub struct Text(String);
 
 impl Text {
     pub fn of(line: impl Display) -> Self {
+        Self::of_lines([line])
+    }
+
+    pub fn of_lines(lines: impl IntoIterator<Item = impl Display>) -> Self {
         let mut text = Self::default();
-        text.line(line);
+        text.lines(lines);
         text
     }
 

@@ -5,20 +5,16 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-use indexmap::IndexMap;
 use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::LazyJson;
 use crate::error::{self, problem};
-use crate::syntax::is_name_character;
-use crate::value::{Datum, Object};
+use crate::value::{Datum, Names, Object};
 
 const MOST_UNDEFINED: usize = 50;
 /// A longer key can only have come from data, which a list of names should not repeat.
 const LONGEST_KEY_REPORTED: usize = 100;
-
-pub(crate) type Names = Arc<IndexMap<Arc<str>, Arc<Value>>>;
 
 /// The names that a template can read. A clone copies no value, and shares the record of
 /// undefined names.
@@ -212,6 +208,10 @@ impl Scope {
             gaps.push(Gap { path, is_in_nothing });
         }
     }
+}
+
+pub(crate) fn is_name_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
 pub(crate) fn written_path(name: &str, keys: &[Datum]) -> String {

@@ -4,7 +4,6 @@
 //! built twice.
 
 mod package;
-mod servers;
 mod setup;
 mod shell;
 

@@ -1,11 +1,13 @@
 //! Installs what is missing on Debian and Ubuntu, and names it elsewhere.
 
+use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs};
 
-use crate::servers;
 use crate::shell::{Result, answer, cargo, npm, run, ui_folder, works};
 
 const OLDEST_NODE: u32 = 20;
+const SERVERS: [&str; 4] = ["postfix", "sasl2-bin", "pure-ftpd", "pure-ftpd-common"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
@@ -56,7 +58,7 @@ pub fn provide(needs: &[Need]) -> Result {
     if works(Command::new("apt-get").arg("--version")) {
         install(needs.iter().flat_map(|need| need.debian_packages()).copied())?;
         if needs.contains(&Need::Tests) {
-            servers::unpack()?;
+            unpack_servers()?;
         }
     } else {
         eprintln!("Packages are installed for you only on Debian and Ubuntu. On this system you need:");
@@ -75,7 +77,30 @@ pub fn provide(needs: &[Need]) -> Result {
     Ok(())
 }
 
-pub fn install<'a>(packages: impl Iterator<Item = &'a str>) -> Result {
+/// Debian's mail and FTP servers, for the tests. Their packages are only unpacked: installing them would start system
+/// services, and remove the machine's own mail server.
+fn unpack_servers() -> Result {
+    // The testbed looks there.
+    let folder = env::home_dir().unwrap_or_default().join(".cache/reprise-test-servers");
+    if folder.exists() {
+        return Ok(());
+    }
+    update_package_lists();
+    let needs = answer(Command::new("apt-cache").env("LC_ALL", "C").arg("depends").args(SERVERS)).unwrap_or_default();
+    let needed = needs.lines().filter_map(|line| line.trim().strip_prefix("Depends: "));
+    install(needed.filter(|package| package.starts_with("lib")))?;
+
+    let (unfinished, unwritable) = (folder.with_extension("new"), |error| format!("{}: {error}", folder.display()));
+    fs::create_dir_all(&unfinished).map_err(unwritable)?;
+    run(Command::new("apt-get").arg("download").args(SERVERS).current_dir(&unfinished))?;
+    let files: Vec<PathBuf> = unfinished.read_dir().map_err(unwritable)?.flatten().map(|file| file.path()).collect();
+    for package in files.iter().filter(|file| file.extension().is_some_and(|ending| ending == "deb")) {
+        run(Command::new("dpkg-deb").arg("--extract").args([package, &unfinished]))?;
+    }
+    fs::rename(&unfinished, &folder).map_err(unwritable)
+}
+
+fn install<'a>(packages: impl Iterator<Item = &'a str>) -> Result {
     let missing: Vec<_> = packages.filter(|package| !is_installed(package)).collect();
     if missing.is_empty() {
         return Ok(());
@@ -95,7 +120,7 @@ pub fn install<'a>(packages: impl Iterator<Item = &'a str>) -> Result {
 }
 
 /// One unreachable source fails the update, though the others may have all that is needed.
-pub fn update_package_lists() {
+fn update_package_lists() {
     if let Err(error) = run(apt_get().arg("update")) {
         eprintln!("{error} Trying the packages all the same.");
     }

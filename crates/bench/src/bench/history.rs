@@ -41,11 +41,7 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
         engine.settle().await?;
     }
     figure("Runs a second", format_args!("{:.0}% of an empty journal's", median(shares)));
-    figure("Peak memory", format_args!("{:.0} MiB", engine.process.peak_mebibytes()?));
-    let runs = engine.count(None).await?;
-    engine.process.stop().await?;
-    figure("Stored for each run", format_args!("{} bytes", engine.bytes_stored()? / u64::from(runs)));
-    speed::start_and_idle(&mut engine).await
+    speed::costs(&mut engine).await
 }
 
 pub(super) struct Past {

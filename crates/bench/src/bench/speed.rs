@@ -45,15 +45,15 @@ pub(super) async fn on_sqlite(mut load: Load) -> Result<()> {
     let (p50, p99) = (percentile(&mut times, 50), percentile(&mut times, 99));
     figure("Acknowledgement at half that rate", format_args!("p50 {p50:.1} ms, p99 {p99:.1} ms"));
     engine.settle().await?;
-    figure("Peak memory", format_args!("{:.0} MiB", engine.process.peak_mebibytes()?));
+    costs(&mut engine).await
+}
 
+/// What an engine has taken of memory and disk, and what it takes to start again and to idle.
+pub(super) async fn costs(engine: &mut Engine) -> Result<()> {
+    figure("Peak memory", format_args!("{:.0} MiB", engine.process.peak_mebibytes()?));
     let runs = engine.count(None).await?;
     engine.process.stop().await?;
     figure("Stored for each run", format_args!("{} bytes", engine.bytes_stored()? / u64::from(runs)));
-    start_and_idle(&mut engine).await
-}
-
-pub(super) async fn start_and_idle(engine: &mut Engine) -> Result<()> {
     engine.start_again().await?;
     figure("Start", format_args!("{} ms", engine.process.start_took.as_millis()));
     sleep(Duration::from_secs(2)).await;

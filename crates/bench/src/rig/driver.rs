@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use bytes::Bytes;
 use futures::future::try_join_all;
-use http::{Request, StatusCode};
 use http_body_util::{BodyExt, Full};
 use hyper::client::conn::http1::{SendRequest, handshake};
 use hyper_util::rt::TokioIo;
@@ -19,10 +18,10 @@ use super::order;
 
 pub const CONNECTIONS: usize = 32;
 
-pub struct Line(SendRequest<Full<Bytes>>);
+struct Line(SendRequest<Full<Bytes>>);
 
 impl Line {
-    pub async fn to(address: SocketAddr) -> Result<Self> {
+    async fn to(address: SocketAddr) -> Result<Self> {
         let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
         let (sender, connection) = handshake(TokioIo::new(stream)).await?;
@@ -30,11 +29,20 @@ impl Line {
         Ok(Self(sender))
     }
 
-    pub async fn send(&mut self, request: Request<Full<Bytes>>) -> Result<(StatusCode, Bytes)> {
+    /// Fails unless the order is acknowledged.
+    async fn deliver(&mut self, number: u64, body: String) -> Result<()> {
+        let request = order::signed(number, body);
         self.0.ready().await?;
-        let (head, body) = self.0.send_request(request).await?.into_parts();
-        Ok((head.status, body.collect().await?.to_bytes()))
+        let (head, answer) = self.0.send_request(request).await?.into_parts();
+        let answer = answer.collect().await?.to_bytes();
+        ensure!(head.status.is_success(), "order {number} got {}: {}", head.status, String::from_utf8_lossy(&answer));
+        Ok(())
     }
+}
+
+/// Delivers one order, on a connection of its own.
+pub async fn deliver_one(address: SocketAddr, number: u64, body: String) -> Result<()> {
+    Line::to(address).await?.deliver(number, body).await
 }
 
 /// Sends as fast as they are acknowledged or, with `per_second`, by the clock. Returns how long each acknowledgement
@@ -50,11 +58,10 @@ pub async fn deliver(address: SocketAddr, orders: Range<u64>, per_second: Option
                 sleep_until(due).await;
             }
             let due = due.unwrap_or_else(Instant::now);
-            let (status, answer) = line.send(order::delivery(number)).await?;
-            ensure!(status.is_success(), "order {number} got {status}: {}", String::from_utf8_lossy(&answer));
+            line.deliver(number, order::body(number)).await?;
             times.push(due.elapsed());
         }
-        Ok(times)
+        anyhow::Ok(times)
     };
     Ok(try_join_all((0..CONNECTIONS).map(connection)).await?.concat())
 }

@@ -11,6 +11,8 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use axum::Router;
+use tokio::net::TcpListener;
 use tokio::time::{Instant, sleep};
 
 pub fn heading(text: impl Display) {
@@ -25,6 +27,14 @@ pub fn figure(what: impl Display, value: impl Display) {
 pub fn percentile(times: &mut [Duration], percent: usize) -> f64 {
     times.sort_unstable();
     times.get((times.len() * percent).div_ceil(100).saturating_sub(1)).map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
+}
+
+/// Returns its URL.
+pub async fn serve(router: Router) -> Result<String> {
+    let listener = TcpListener::bind("127.0.0.1:0").await?;
+    let address = format!("http://{}", listener.local_addr()?);
+    tokio::spawn(axum::serve(listener, router).into_future());
+    Ok(address)
 }
 
 pub async fn wait_until(what: &str, mut holds: impl AsyncFnMut() -> Result<bool>) -> Result<()> {

@@ -61,10 +61,6 @@ pub fn mac(body: &[u8]) -> Hmac<Sha256> {
 }
 
 /// One in ten is the second shop's, and one in twenty-three is on the second topic.
-pub fn delivery(number: u64) -> Request<Full<Bytes>> {
-    signed(number, body(number))
-}
-
 /// The webhook's id is as scattered as Shopify's are, and the same whenever this order is delivered.
 pub fn signed(number: u64, body: String) -> Request<Full<Bytes>> {
     Request::post("/webhooks/shopify")

@@ -20,7 +20,7 @@ use tokio::task::block_in_place;
 use tokio::time::sleep;
 
 use crate::rig::destination::{Conduct, Destination};
-use crate::rig::driver::Line;
+use crate::rig::driver::deliver_one;
 use crate::rig::engine::{Engine, post};
 use crate::rig::{figure, heading, order, wait_until};
 
@@ -119,8 +119,7 @@ impl Orders {
         loop {
             let engine = self.engines.lock().choose(random).copied();
             if let Some(engine) = engine
-                && let Ok(mut line) = Line::to(engine).await
-                && line.send(order::delivery(number)).await.is_ok_and(|(status, _)| status.is_success())
+                && deliver_one(engine, number, order::body(number)).await.is_ok()
             {
                 return;
             }

@@ -12,12 +12,11 @@ use futures::stream;
 use reprise_model::limits::{self, MEGABYTE};
 use reprise_model::{Paging, RunFilter, RunStatus};
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 use tokio::time::{Instant, timeout};
 
-use crate::rig::driver::Line;
+use crate::rig::driver::deliver_one;
 use crate::rig::engine::Engine;
-use crate::rig::{figure, heading, order};
+use crate::rig::{figure, heading, serve};
 
 const MOST_TIME: Duration = Duration::from_secs(60);
 const MOST_MEBIBYTES: f64 = 150.0;
@@ -152,8 +151,7 @@ async fn trial(
 
 async fn deliver(engine: &Engine, body: String) -> Result<()> {
     engine.handle_orders(json!([log(0)])).await?;
-    let (status, answer) = Line::to(engine.process.address).await?.send(order::signed(body.len() as u64, body)).await?;
-    ensure!(status.is_success(), "{}", String::from_utf8_lossy(&answer));
+    deliver_one(engine.process.address, body.len() as u64, body).await?;
     engine.settle().await?;
     ensure!(engine.count(Some(RunStatus::Failed)).await? == 0, "its run failed");
     Ok(())
@@ -204,8 +202,5 @@ async fn serve_bytes() -> Result<String> {
         let blocks = (0..size).step_by(MEGABYTE).map(move |from| anyhow::Ok(block.slice(..MEGABYTE.min(size - from))));
         Body::from_stream(stream::iter(blocks))
     };
-    let listener = TcpListener::bind("127.0.0.1:0").await?;
-    let url = format!("http://{}", listener.local_addr()?);
-    tokio::spawn(axum::serve(listener, Router::new().route("/{size}", get(bytes))).into_future());
-    Ok(url)
+    serve(Router::new().route("/{size}", get(bytes))).await
 }

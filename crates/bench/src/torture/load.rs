@@ -1,6 +1,5 @@
 //! Load and damage, each on a fresh engine, within a cap on time and memory that the system enforces.
 
-use std::net::SocketAddr;
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
@@ -15,64 +14,45 @@ use reprise_model::{ConfirmRestore, HoldReason, Resume, RunStatus, StartRun, Unf
 use reprise_testbed::Postgres;
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::rig::destination::{Conduct, Destination};
-use crate::rig::driver::{self, Line};
+use crate::rig::driver::{self, deliver_one};
 use crate::rig::engine::{self, Engine};
-use crate::rig::{figure, heading, order, wait_until};
+use crate::rig::{figure, heading, order, serve, wait_until};
 
 const MOST_TIME: Duration = Duration::from_secs(120);
 const SHOPIFYS_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The options of `prlimit`, and the most MiB that the engine may have in memory.
+#[derive(Clone, Copy)]
 struct Caps(&'static [&'static str], f64);
 
 pub async fn run() -> Result<()> {
     rlimit::increase_nofile_limit(4_096)?;
-    for on_postgres in [false, true] {
-        heading(format_args!(
-            "Load on {}: seconds, and the engine's peak",
-            if on_postgres { "PostgreSQL" } else { "SQLite" }
-        ));
-        trial(
-            "50 answers of 0.45 MB: run, resumed, shown, previewed",
-            on_postgres,
-            Caps(&["--data=268435456"], 150.0),
-            large_answers,
-        )
-        .await?;
-        trial("64 orders of 5 MB at once", on_postgres, Caps(&["--data=1073741824"], 512.0), large_orders).await?;
-        trial(
-            "1,030 idle connections, with 1,024 open files",
-            on_postgres,
-            Caps(&["--nofile=1024:1024"], 150.0),
-            idle_connections,
-        )
-        .await?;
-        trial(
-            "100 unsigned uploads that stall at 9.8 MB",
-            on_postgres,
-            Caps(&["--data=536870912"], 200.0),
-            stalled_uploads,
-        )
-        .await?;
-        trial(
-            "384 slow runs, with a soft limit of 256 open files",
-            on_postgres,
-            Caps(&["--nofile=256:4096"], 150.0),
-            slow_runs,
-        )
-        .await?;
-        trial("The same with a hard limit", on_postgres, Caps(&["--nofile=256:256"], 150.0), slow_runs).await?;
-        if !on_postgres {
-            trial("A crash, after which the log is gone", on_postgres, Caps(&["--data=268435456"], 150.0), lost_log)
-                .await?;
-            trial("The same with a damaged log", on_postgres, Caps(&["--data=268435456"], 150.0), damaged_log).await?;
-        }
-    }
-    Ok(())
+    trials(false).await?;
+    let caps = Caps(&["--data=268435456"], 150.0);
+    trial("A crash, after which the log is gone", false, caps, lost_log).await?;
+    trial("The same with a damaged log", false, caps, damaged_log).await?;
+    trials(true).await
+}
+
+async fn trials(on_postgres: bool) -> Result<()> {
+    let database = if on_postgres { "PostgreSQL" } else { "SQLite" };
+    heading(format_args!("Load on {database}: seconds, and the engine's peak"));
+    let caps = Caps(&["--data=268435456"], 150.0);
+    trial("50 answers of 0.45 MB: run, resumed, shown, previewed", on_postgres, caps, large_answers).await?;
+    let caps = Caps(&["--data=1073741824"], 512.0);
+    trial("64 orders of 5 MB at once", on_postgres, caps, large_orders).await?;
+    let caps = Caps(&["--nofile=1024:1024"], 150.0);
+    trial("1,030 idle connections, with 1,024 open files", on_postgres, caps, idle_connections).await?;
+    let caps = Caps(&["--data=536870912"], 200.0);
+    trial("100 unsigned uploads that stall at 9.8 MB", on_postgres, caps, stalled_uploads).await?;
+    let caps = Caps(&["--nofile=256:4096"], 150.0);
+    trial("384 slow runs, with a soft limit of 256 open files", on_postgres, caps, slow_runs).await?;
+    let caps = Caps(&["--nofile=256:256"], 150.0);
+    trial("The same with a hard limit", on_postgres, caps, slow_runs).await
 }
 
 async fn trial(
@@ -94,13 +74,6 @@ async fn trial(
     figure(name, format_args!("{:.1} s, {peak:.0} MiB", began.elapsed().as_secs_f64()));
     ensure!(peak <= most_mebibytes, "it took more than {most_mebibytes} MiB");
     Ok(())
-}
-
-async fn serve(router: Router) -> Result<String> {
-    let listener = TcpListener::bind("127.0.0.1:0").await?;
-    let address = format!("http://{}", listener.local_addr()?);
-    tokio::spawn(axum::serve(listener, router).into_future());
-    Ok(address)
 }
 
 async fn large_answers(engine: &mut Engine, destination: &Destination) -> Result<()> {
@@ -136,7 +109,7 @@ async fn large_orders(engine: &mut Engine, _: &Destination) -> Result<()> {
     let line = order["line_items"][0].clone();
     order["line_items"] = vec![line.clone(); 5 * MEGABYTE / line.to_string().len()].into();
     let (body, address) = (order.to_string(), engine.process.address);
-    try_join_all((0..64).map(async |number| acknowledged(address, number, body.clone()).await)).await?;
+    try_join_all((0..64).map(async |number| deliver_one(address, number, body.clone()).await)).await?;
     all_succeed(engine, 64).await
 }
 
@@ -163,7 +136,7 @@ async fn stalled_uploads(engine: &mut Engine, destination: &Destination) -> Resu
     takes_orders(engine, destination).await?;
     // They are all let go in the end, after which a large order has room again.
     sleep(Duration::from_secs(30)).await;
-    acknowledged(address, 100, format!("{}{}", order::body(100), " ".repeat(9 * MEGABYTE))).await
+    deliver_one(address, 100, format!("{}{}", order::body(100), " ".repeat(9 * MEGABYTE))).await
 }
 
 async fn slow_runs(engine: &mut Engine, _: &Destination) -> Result<()> {
@@ -218,16 +191,10 @@ async fn crash(engine: &mut Engine, destination: &Destination, damage: fn(&Path)
 async fn takes_orders(engine: &Engine, destination: &Destination) -> Result<()> {
     engine.handle_orders(json!([engine::post("record", destination)])).await?;
     for number in 0..20 {
-        let answer = timeout(SHOPIFYS_PATIENCE, acknowledged(engine.process.address, number, order::body(number)));
+        let answer = timeout(SHOPIFYS_PATIENCE, deliver_one(engine.process.address, number, order::body(number)));
         answer.await.context("a webhook was not answered in time")??;
     }
     all_succeed(engine, 20).await
-}
-
-async fn acknowledged(address: SocketAddr, number: u64, body: String) -> Result<()> {
-    let (status, answer) = Line::to(address).await?.send(order::signed(number, body)).await?;
-    ensure!(status.is_success(), "order {number} got {status}: {}", String::from_utf8_lossy(&answer));
-    Ok(())
 }
 
 async fn all_succeed(engine: &Engine, runs: u32) -> Result<()> {

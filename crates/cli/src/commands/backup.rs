@@ -108,7 +108,5 @@ fn question(Restored { reason, backed_up_at, runs, jobs, event_retries, .. }: Re
 }
 
 fn done(lines: [impl std::fmt::Display; 2]) -> Result<ExitCode> {
-    let mut text = Text::default();
-    text.lines(lines);
-    text.print().map(|()| ExitCode::SUCCESS)
+    Text::of_lines(lines).print().map(|()| ExitCode::SUCCESS)
 }

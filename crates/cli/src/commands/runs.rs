@@ -221,11 +221,9 @@ impl Command {
             Self::Note { run, text } => {
                 output.show(&client.add_note(run, &NewNote { text }).await?, |_| Text::of("Noted."))
             }
-            Self::Summary { run } => output.show(&client.support_summary(run).await?, |summary| {
-                let mut text = Text::default();
-                text.lines(summary.text.lines());
-                text
-            }),
+            Self::Summary { run } => {
+                output.show(&client.support_summary(run).await?, |it| Text::of_lines(it.text.lines()))
+            }
             Self::Export { file, search, status } => {
                 let format = file.extension().and_then(|ending| ending.to_str()?.parse().ok());
                 let format = format.ok_or_else(|| Error::in_file(&file, "The name must end in .csv or .jsonl."))?;

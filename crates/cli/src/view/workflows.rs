@@ -44,7 +44,5 @@ fn add_steps(text: &mut Text, steps: &[StepOutline], indent: &str) {
 }
 
 pub fn warnings(warnings: &[String]) -> Text {
-    let mut text = Text::default();
-    text.lines(warnings.iter().map(|warning| format!("! {warning}")));
-    text
+    Text::of_lines(warnings.iter().map(|warning| format!("! {warning}")))
 }

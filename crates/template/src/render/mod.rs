@@ -16,7 +16,13 @@ use crate::limits::{MB, TIME, VARIABLE_BYTES, check_size, check_time};
 use crate::syntax::ACTION_RESULT;
 use crate::syntax::tree::{Branch, Condition, Cycle, Expression, Field, Kind, Node, Span, Tree};
 use crate::value::{Datum, Number};
-use crate::{Escape, Scope, ScriptHost};
+use crate::{Escape, Scope};
+
+/// Carries out a script's `query` and `action` tags. An error ends the script.
+pub trait ScriptHost: Send + Sync {
+    fn query(&self, document: &str, variables: Value) -> Result<Value, String>;
+    fn action(&self, name: &str, fields: Value) -> Result<Value, String>;
+}
 
 /// What comes after a node.
 #[derive(Clone, Copy, PartialEq, Eq)]

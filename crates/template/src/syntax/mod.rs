@@ -13,4 +13,3 @@ pub mod tree;
 
 pub use names::{paths_read, rename_steps, resolved_paths_read, whole_paths_read};
 pub use parser::{ACTION_RESULT, Dialect, parse};
-pub use tokens::is_name_character;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::tree::{Expression, Node, Part, Path, Term, walk};
-use super::{Dialect, is_name_character, parse};
+use super::{Dialect, parse};
+use crate::scope::is_name_character;
 
 /// Keeps a variable that is assigned a part of itself again and again from growing without end.
 const DEEPEST: usize = 20;

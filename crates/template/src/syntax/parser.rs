@@ -3,10 +3,10 @@
 use super::markup::Markup;
 use super::pieces::{self, Piece, Tag, never_closed};
 use super::tokens::tokenize;
-use super::tree::{Branch, Kind, Node, Part, Span, Tree};
+use super::tree::{ActionTag, Branch, Kind, Node, Part, Span, Tree};
+use crate::TemplateError;
 use crate::error::{Problem, Result, fail};
 use crate::limits::check_nesting;
-use crate::{ActionTag, TemplateError};
 
 /// The variable that holds an action's answer.
 pub const ACTION_RESULT: &str = "action_result";

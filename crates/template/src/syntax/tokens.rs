@@ -2,6 +2,7 @@
 
 use crate::error::{Problem, Result, fail, problem};
 use crate::limits::check_nesting;
+use crate::scope::is_name_character;
 use crate::value::Number;
 
 pub const ONLY_FOR_RANGES: &str = "Round brackets are only for a range, such as (1..5)";
@@ -20,10 +21,6 @@ pub enum Class {
     /// The `[` of `a[0]`, which goes on with a path. That of `a ["b"]` starts another, and is a symbol.
     Index,
     Symbol,
-}
-
-pub fn is_name_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
 pub fn unclosed_quote(quote: char) -> Problem {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::TemplateError;
 use crate::filters::Filter;
 use crate::value::Number;
-use crate::{ActionTag, TemplateError};
 
 /// A range of bytes in the source.
 #[derive(Clone, Copy)]
@@ -37,6 +37,14 @@ pub struct Tree {
     pub mistake: Option<TemplateError>,
     /// Whether that mistake leaves it unsure what is a tag and what is text.
     pub is_guesswork: bool,
+}
+
+/// An `action` tag as it is written.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ActionTag {
+    pub name: String,
+    /// The names of the values that it gives.
+    pub fields: Vec<String>,
 }
 
 pub struct Node {

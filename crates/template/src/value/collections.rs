@@ -1,14 +1,17 @@
 //! Lists and objects.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use serde_json::Map;
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
 
 use super::stored::{Stored, weight_of};
 use super::{Datum, Number};
 use crate::error::Result;
 use crate::limits::{LIST_ITEMS, check_items, check_size};
-use crate::scope::Names;
+
+pub type Names = Arc<IndexMap<Arc<str>, Arc<Value>>>;
 
 #[derive(Clone)]
 pub enum List<'a> {

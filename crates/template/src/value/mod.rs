@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-pub use collections::{List, Object};
+pub use collections::{List, Names, Object};
 pub use number::{Number, Operation};
 use stored::Stored;
 pub use stored::weight_of;
