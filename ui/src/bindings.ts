@@ -50,6 +50,8 @@ export const commands = {
 	confirmRestore: (confirm: ConfirmRestore) => __TAURI_INVOKE<null>("confirm_restore", { confirm }),
 	/**  Saves an engine only once it has answered to the token. */
 	connectEngine: (engine: NewEngine) => __TAURI_INVOKE<null>("connect_engine", { engine }),
+	/**  The kinds of connection, each with the fields of its form. */
+	connectionKinds: () => __TAURI_INVOKE<Page<ConnectionForm>>("connection_kinds"),
 	/**  The workflows and alerts that need a connection. */
 	connectionUses: (name: string) => __TAURI_INVOKE<ConnectionUses>("connection_uses", { name }),
 	/**  Every connection, without its secrets. */
@@ -450,6 +452,17 @@ export type Connection = {
 	problem: string | null,
 	updated_at: string,
 } & ConnectionSettings;
+
+/**  A kind of connection, as the window draws it. */
+export type ConnectionForm = {
+	/**  The `kind` of its settings. */
+	kind: string,
+	label: string,
+	/**  The shapes of its icon, as SVG. */
+	icon: string,
+	/**  The first tells a saved connection from others of its kind. */
+	fields: FormField[],
+};
 
 /**
  *  When a connection is saved again for the same address, a secret left null keeps its stored value, and

@@ -1,7 +1,8 @@
 //! The step kinds that reach outside a run. Each makes one try and says what went wrong. None knows of
 //! retries or of the journal, and no library under them may retry by itself: one try is one row.
 
-pub mod connections;
+mod connection_kind;
+mod connections;
 mod description;
 mod effect;
 mod fields;
@@ -17,6 +18,7 @@ mod stored;
 mod transfer;
 mod world;
 
+pub use connection_kind::ConnectionKind;
 pub use connections::Connections;
 pub use description::{Description, Group, LookedUp, Stores};
 pub use effect::{Effect, ReadError, Registration};

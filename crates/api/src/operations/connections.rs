@@ -8,6 +8,12 @@ async fn connections(engine: &Engine) -> Result<Page<Connection>> {
     Ok(Page::whole(engine.connections().list()))
 }
 
+/// The kinds of connection, each with the fields of its form.
+#[operation(GET "/connection-kinds", role = Viewer, reads())]
+async fn connection_kinds(engine: &Engine) -> Result<Page<ConnectionForm>> {
+    Ok(Page::whole(engine.connections().kinds()))
+}
+
 /// Saves a connection or a secret.
 #[operation(PUT "/connections/{name}", role = Admin)]
 async fn save_connection(engine: &Engine, name: String, #[body] settings: ConnectionSettings) -> Result<Connection> {

@@ -8,6 +8,7 @@ use specta::Type;
 use utoipa::ToSchema;
 
 use crate::EventSource;
+use crate::form::FormField;
 
 /// Text that is encrypted at rest and never returned or logged.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
@@ -199,6 +200,18 @@ pub struct Connection {
     /// Set when its secrets cannot be read with the engine's key.
     pub problem: Option<String>,
     pub updated_at: DateTime<Utc>,
+}
+
+/// A kind of connection, as the window draws it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+pub struct ConnectionForm {
+    /// The `kind` of its settings.
+    pub kind: String,
+    pub label: String,
+    /// The shapes of its icon, as SVG.
+    pub icon: String,
+    /// The first tells a saved connection from others of its kind.
+    pub fields: Vec<FormField>,
 }
 
 /// What needs a connection.

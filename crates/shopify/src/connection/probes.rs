@@ -13,7 +13,7 @@ use crate::feeds::{Admin, Noticed};
 const SCHEMA_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Asks the shop for its name.
-pub async fn test(world: &World, connection: &ShopifyConnection) -> ConnectionTest {
+pub(super) async fn test(world: &World, connection: &ShopifyConnection) -> ConnectionTest {
     let outcome = async {
         let data = ask(world, &Shop::new(connection)?, include_str!("test.graphql"), TEST_TIMEOUT).await?;
         let name = data["shop"]["name"].as_str().ok_or_else(|| Failure::permanent("The answer names no shop."))?;

@@ -9,51 +9,72 @@ use object_store::aws::{AmazonS3, AmazonS3Builder};
 use object_store::list::{PaginatedListOptions, PaginatedListResult, PaginatedListStore};
 use object_store::path::Path;
 use object_store::{Attribute, Attributes, MultipartUpload, ObjectStore, ObjectStoreExt, PutPayload, RetryConfig};
+use reprise_model::form::{Control, FormField, field, icons};
 use reprise_model::{ConnectionTest, Failure, S3Connection, Secret, limits};
 use url::Url;
 
 use super::bucket_line::{Line, is_missing_object};
 use super::{Entry, FilePath, Listing, Place, Source};
 use crate::net::socket::{self, TEST_TIMEOUT};
-use crate::{FieldError, InField, World, net};
+use crate::{ConnectionKind, FieldError, InField, World, net};
 
 /// The smallest part that S3 takes. Some stores want all but the last to be of one size.
 const PART_BYTES: usize = 5 * limits::MEGABYTE;
 
-pub fn check(s3: &mut S3Connection) -> Result<(), FieldError> {
-    socket::tidy(&mut s3.region);
-    socket::tidy(&mut s3.endpoint);
-    s3.bucket = s3.bucket.trim().trim_start_matches("s3://").trim_end_matches('/').to_owned();
-    s3.access_key_id = s3.access_key_id.trim().to_owned();
-    for (field, name) in [("bucket", Some(&s3.bucket)), ("region", s3.region.as_ref())] {
-        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
-        if name.is_some_and(|name| !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain)) {
-            return Err(FieldError::new(field, "it must be a name of letters, digits, dots and hyphens"));
-        }
-    }
-    if s3.access_key_id.is_empty() || !s3.access_key_id.chars().all(|letter| letter.is_ascii_graphic()) {
-        return Err(FieldError::new("access_key_id", "it is empty, or holds a space or an unusual letter"));
-    }
-    if s3.secret_access_key.is_none() {
-        return Err(FieldError::new("secret_access_key", "it is empty"));
-    }
-    if let Some(endpoint) = &mut s3.endpoint {
-        let url = net::web_address(endpoint).map_err(|message| FieldError::new("endpoint", message))?;
-        if url.query().or(url.fragment()).is_some()
-            || !url.username().is_empty()
-            || http::Uri::try_from(url.as_str()).is_err()
-        {
-            return Err(FieldError::new("endpoint", "it must be a plain address, such as https://storage.example.com"));
-        }
-        *endpoint = url.as_str().trim_end_matches('/').to_owned();
-    }
-    Ok(())
-}
+impl ConnectionKind for S3Connection {
+    type Settings = Self;
+    const NAME: &str = "s3";
+    const LABEL: &str = "S3 bucket";
+    const ICON: &str = icons::LuDatabase.data;
 
-pub async fn test(world: &World, s3: &S3Connection) -> ConnectionTest {
-    let one_name = PaginatedListOptions { max_keys: Some(1), ..PaginatedListOptions::default() };
-    let listed = async { Bucket::new(world, s3, TEST_TIMEOUT).await?.page(None, one_name).await }.await;
-    socket::verdict(listed.map(|_| format!("Listed the bucket {}. Nothing was written", s3.bucket)))
+    fn form() -> Vec<FormField> {
+        vec![
+            field("bucket", "Bucket", Control::Text).required().address(),
+            field("region", "Region", Control::Text).placeholder("us-east-1"),
+            field("access_key_id", "Access key id", Control::Text).required(),
+            field("secret_access_key", "Secret access key", Control::Text).secret(),
+            field("endpoint", "Address", Control::Text).address().hint("Only for a store other than Amazon's."),
+        ]
+    }
+
+    fn check(s3: &mut Self) -> Result<(), FieldError> {
+        socket::tidy(&mut s3.region);
+        socket::tidy(&mut s3.endpoint);
+        s3.bucket = s3.bucket.trim().trim_start_matches("s3://").trim_end_matches('/').to_owned();
+        s3.access_key_id = s3.access_key_id.trim().to_owned();
+        for (field, name) in [("bucket", Some(&s3.bucket)), ("region", s3.region.as_ref())] {
+            let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
+            if name.is_some_and(|name| !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain)) {
+                return Err(FieldError::new(field, "it must be a name of letters, digits, dots and hyphens"));
+            }
+        }
+        if s3.access_key_id.is_empty() || !s3.access_key_id.chars().all(|letter| letter.is_ascii_graphic()) {
+            return Err(FieldError::new("access_key_id", "it is empty, or holds a space or an unusual letter"));
+        }
+        if s3.secret_access_key.is_none() {
+            return Err(FieldError::new("secret_access_key", "it is empty"));
+        }
+        if let Some(endpoint) = &mut s3.endpoint {
+            let url = net::web_address(endpoint).map_err(|message| FieldError::new("endpoint", message))?;
+            if url.query().or(url.fragment()).is_some()
+                || !url.username().is_empty()
+                || http::Uri::try_from(url.as_str()).is_err()
+            {
+                return Err(FieldError::new(
+                    "endpoint",
+                    "it must be a plain address, such as https://storage.example.com",
+                ));
+            }
+            *endpoint = url.as_str().trim_end_matches('/').to_owned();
+        }
+        Ok(())
+    }
+
+    async fn test(world: &World, s3: &Self) -> ConnectionTest {
+        let one_name = PaginatedListOptions { max_keys: Some(1), ..PaginatedListOptions::default() };
+        let listed = async { Bucket::new(world, s3, TEST_TIMEOUT).await?.page(None, one_name).await }.await;
+        socket::verdict(listed.map(|_| format!("Listed the bucket {}. Nothing was written", s3.bucket)))
+    }
 }
 
 /// The host that a connection's requests go to.

@@ -1,32 +1,18 @@
 //! A folder on this machine. Everything goes through a handle to it, so that not even a link leads out.
 
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use async_trait::async_trait;
 use cap_std::fs::Dir;
 use futures::TryStreamExt;
-use reprise_model::{ConnectionTest, Failure, FolderConnection};
+use reprise_model::{Failure, FolderConnection};
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::ReaderStream;
 use uuid::Uuid;
 
 use super::{CHUNK_BYTES, Entry, FilePath, Listing, Place, Source};
-use crate::FieldError;
-use crate::net::{plainly, socket};
-
-pub fn check(folder: &mut FolderConnection) -> Result<(), FieldError> {
-    folder.path = folder.path.trim().to_owned();
-    if !Path::new(&folder.path).is_absolute() {
-        return Err(FieldError::new("path", format!("“{}” is not a folder's full path", folder.path)));
-    }
-    Ok(())
-}
-
-pub async fn test(connection: &FolderConnection) -> ConnectionTest {
-    let read = Folder::connected(connection).work(".", |dir| dir.entries().map(drop)).await;
-    socket::verdict(read.map(|()| format!("Opened the folder {}", connection.path)))
-}
+use crate::net::plainly;
 
 #[derive(Clone)]
 pub struct Folder {

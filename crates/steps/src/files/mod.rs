@@ -3,6 +3,7 @@
 pub mod bucket;
 mod bucket_line;
 pub mod folder;
+mod folder_connection;
 mod listing;
 mod operation;
 mod path;

@@ -2,6 +2,7 @@
 //! whether the request can have arrived.
 
 mod guard;
+pub(crate) mod login;
 pub(crate) mod progress;
 mod proxy;
 mod request;

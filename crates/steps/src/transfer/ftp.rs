@@ -8,6 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::BytesMut;
 use futures::stream;
+use reprise_model::form::{FormField, icons};
 use reprise_model::{Class, ConnectionTest, Failure, FtpConnection, Secret, Security, limits, words};
 use rustls::pki_types::ServerName;
 use suppaftp::tokio::{AsyncRustlsFtpStream, AsyncRustlsStream, AsyncTlsConnector, TransferStream};
@@ -19,28 +20,40 @@ use tokio::sync::Mutex;
 
 use super::ftp_listing::{self, is_about_the_folder};
 use super::{Server, unless_refused};
-use crate::FieldError;
 use crate::files::{CHUNK_BYTES, FilePath, Listing, Source};
+use crate::net::login::{certificate, folder, host, password, port, security, username};
 use crate::net::socket::{self, Peer, TEST_TIMEOUT};
 use crate::net::trust;
+use crate::{ConnectionKind, FieldError, World};
 
 type Transfer = TransferStream<AsyncRustlsStream>;
 
 const TRANSFER_BEGINS: [Status; 2] = [Status::AboutToSend, Status::AlreadyOpen];
 const TRANSFER_ENDS: [Status; 2] = [Status::ClosingDataConnection, Status::RequestedFileActionOk];
 
-pub fn check(ftp: &mut FtpConnection) -> Result<(), FieldError> {
-    socket::check_address(&mut ftp.host, ftp.port)?;
-    super::check_account(&mut ftp.username, &mut ftp.folder)?;
-    if ftp.password.as_ref().is_some_and(|password| password.expose().contains(['\r', '\n'])) {
-        return Err(FieldError::new("password", "it holds a line break"));
-    }
-    trust::check_certificate(&mut ftp.certificate)
-}
+impl ConnectionKind for FtpConnection {
+    type Settings = Self;
+    const NAME: &str = "ftp";
+    const LABEL: &str = "FTP or FTPS server";
+    const ICON: &str = icons::LuServer.data;
 
-pub async fn test(ftp: &FtpConnection) -> ConnectionTest {
-    let session = Ftp::log_in(ftp, TEST_TIMEOUT).await;
-    socket::verdict(session.map(|_| format!("Logged in to {} as {}", ftp.host, ftp.username)))
+    fn form() -> Vec<FormField> {
+        vec![host(), port().placeholder("21"), username().required(), password(), security(), folder(), certificate()]
+    }
+
+    fn check(ftp: &mut Self) -> Result<(), FieldError> {
+        socket::check_address(&mut ftp.host, ftp.port)?;
+        super::check_account(&mut ftp.username, &mut ftp.folder)?;
+        if ftp.password.as_ref().is_some_and(|password| password.expose().contains(['\r', '\n'])) {
+            return Err(FieldError::new("password", "it holds a line break"));
+        }
+        trust::check_certificate(&mut ftp.certificate)
+    }
+
+    async fn test(_: &World, ftp: &Self) -> ConnectionTest {
+        let session = Ftp::log_in(ftp, TEST_TIMEOUT).await;
+        socket::verdict(session.map(|_| format!("Logged in to {} as {}", ftp.host, ftp.username)))
+    }
 }
 
 pub fn peer(ftp: &FtpConnection, timeout: Duration) -> Peer {

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use chrono::DateTime;
 use futures::stream::{self, FuturesUnordered};
 use futures::{StreamExt, TryStreamExt, future};
+use reprise_model::form::{Control, FormField, field, icons};
 use reprise_model::{ConnectionTest, Failure, SftpConnection};
 use russh::keys::ssh_key::{Fingerprint, HashAlg, PublicKey};
 use russh_sftp::client::RawSftpSession;
@@ -16,41 +17,68 @@ use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 
 use super::ssh::{self, Ssh};
 use super::{Server, sftp_status, unless_refused};
-use crate::FieldError;
 use crate::files::{Entry, FilePath, Listing, Source, within};
+use crate::net::login::{folder, host, password, port, username};
 use crate::net::socket::{self, Peer, TEST_TIMEOUT};
+use crate::{ConnectionKind, FieldError, World};
 
 /// The most that every server takes in one request.
 const BLOCK_BYTES: usize = 32 * 1024;
 const BLOCKS_UNDER_WAY: usize = 32;
 const REPLACING_RENAME: &str = "posix-rename@openssh.com";
 
-pub fn check(sftp: &mut SftpConnection) -> Result<(), FieldError> {
-    socket::check_address(&mut sftp.host, sftp.port)?;
-    super::check_account(&mut sftp.username, &mut sftp.folder)?;
-    match &sftp.private_key {
-        Some(key) => ssh::private_key(key, sftp.passphrase.as_ref())
-            .map(drop)
-            .map_err(|it| FieldError::new("private_key", it))?,
-        None if sftp.password.is_none() => return Err(FieldError::new("password", "give a password or a private key")),
-        None => {}
-    }
-    socket::tidy(&mut sftp.host_key);
-    if let Some(typed) = &mut sftp.host_key {
-        let of_public_key = || Some(PublicKey::from_openssh(typed).ok()?.fingerprint(HashAlg::Sha256));
-        let fingerprint =
-            typed.trim_end_matches('=').parse().ok().filter(|it: &Fingerprint| it.is_sha256()).or_else(of_public_key);
-        let unreadable = || FieldError::new("host_key", "it is not a fingerprint, which starts with SHA256:");
-        *typed = fingerprint.ok_or_else(unreadable)?.to_string();
-    }
-    Ok(())
-}
+impl ConnectionKind for SftpConnection {
+    type Settings = Self;
+    const NAME: &str = "sftp";
+    const LABEL: &str = "SFTP server";
+    const ICON: &str = icons::LuServerCog.data;
 
-pub async fn test(sftp: &SftpConnection) -> ConnectionTest {
-    let mut host_key = None;
-    let session = Sftp::log_in(sftp, TEST_TIMEOUT, &mut host_key).await;
-    let verdict = socket::verdict(session.map(|_| format!("Logged in to {} as {}", sftp.host, sftp.username)));
-    ConnectionTest { host_key, ..verdict }
+    fn form() -> Vec<FormField> {
+        vec![
+            host(),
+            port().placeholder("22"),
+            username().required(),
+            password(),
+            field("host_key", "Host key", Control::Text).placeholder("SHA256:…").hint("Test the connection to see it."),
+            folder(),
+            field("private_key", "Private key", Control::Text).secret().lines(4).rare(),
+            field("passphrase", "The key's passphrase", Control::Text).secret().rare(),
+        ]
+    }
+
+    fn check(sftp: &mut Self) -> Result<(), FieldError> {
+        socket::check_address(&mut sftp.host, sftp.port)?;
+        super::check_account(&mut sftp.username, &mut sftp.folder)?;
+        match &sftp.private_key {
+            Some(key) => ssh::private_key(key, sftp.passphrase.as_ref())
+                .map(drop)
+                .map_err(|it| FieldError::new("private_key", it))?,
+            None if sftp.password.is_none() => {
+                return Err(FieldError::new("password", "give a password or a private key"));
+            }
+            None => {}
+        }
+        socket::tidy(&mut sftp.host_key);
+        if let Some(typed) = &mut sftp.host_key {
+            let of_public_key = || Some(PublicKey::from_openssh(typed).ok()?.fingerprint(HashAlg::Sha256));
+            let fingerprint = typed
+                .trim_end_matches('=')
+                .parse()
+                .ok()
+                .filter(|it: &Fingerprint| it.is_sha256())
+                .or_else(of_public_key);
+            let unreadable = || FieldError::new("host_key", "it is not a fingerprint, which starts with SHA256:");
+            *typed = fingerprint.ok_or_else(unreadable)?.to_string();
+        }
+        Ok(())
+    }
+
+    async fn test(_: &World, sftp: &Self) -> ConnectionTest {
+        let mut host_key = None;
+        let session = Sftp::log_in(sftp, TEST_TIMEOUT, &mut host_key).await;
+        let verdict = socket::verdict(session.map(|_| format!("Logged in to {} as {}", sftp.host, sftp.username)));
+        ConnectionTest { host_key, ..verdict }
+    }
 }
 
 pub fn peer(sftp: &SftpConnection, timeout: Duration) -> Peer {

@@ -25,7 +25,7 @@ const ROUTES: [(Role, &str); 4] = [
          GET runs/{id}/steps/{position}, GET runs/{id}/summary, GET workflows, GET workflows/{id},
          GET workflows/{id}/drafts, POST workflows/{id}/drafts/check, GET workflows/{id}/export,
          GET workflows/{id}/health, GET workflows/{id}/outline, GET workflows/{id}/versions,
-         GET feeds, GET privacy-requests, GET retention, GET editor/kinds",
+         GET feeds, GET privacy-requests, GET retention, GET editor/kinds, GET connection-kinds",
     ),
     (
         Role::Support,

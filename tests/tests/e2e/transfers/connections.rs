@@ -1,6 +1,9 @@
 //! "Test connection", and settings that are refused.
 
-use reprise_model::ConnectionTest;
+use std::collections::BTreeSet;
+
+use reprise_model::form::Control;
+use reprise_model::{ConnectionSettings, ConnectionTest};
 use russh::MethodKind;
 
 use crate::transfers::servers::{Certificate, FileServer, MailServer, new_key, password_server};
@@ -87,4 +90,24 @@ async fn a_bucket_or_a_folder_is_only_looked_at() {
     fails(&rig, &folder, json!({ "path": server.path("missing") }), "could not be reached").await;
     fails(&rig, &folder, json!({ "path": "files" }), "full path").await;
     assert!(server.names().is_empty());
+}
+
+#[tokio::test]
+async fn a_kinds_form_has_all_its_settings_and_hides_all_its_secrets() {
+    let kinds = Rig::start().await.client.connection_kinds().await.unwrap().items;
+    assert!(!kinds.is_empty());
+    for form in kinds {
+        let filled = form.fields.iter().map(|field| match &field.control {
+            Control::Port => (&field.name, json!(1)),
+            Control::Choice { options } => (&field.name, json!(options[0].value)),
+            _ => (&field.name, json!("text")),
+        });
+        let filled = with(&filled.collect(), json!({ "kind": form.kind }));
+        let mut settings: ConnectionSettings = serde_json::from_value(filled.clone()).unwrap();
+        assert_eq!(json!(settings), filled);
+
+        let hidden = form.fields.iter().filter(|field| field.secret).map(|field| field.name.as_str());
+        let sealed = settings.secrets_mut().into_iter().map(|(name, _)| name);
+        assert_eq!(BTreeSet::from_iter(hidden), BTreeSet::from_iter(sealed), "{}", form.kind);
+    }
 }

@@ -4,15 +4,13 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Pin, PlugZap } from "lucide-react";
 import { useState } from "react";
 import { commands, type Connection } from "../../bindings";
-import { Button, entries, Field, Input, type Options, Select } from "../../components/controls";
+import { Button, Field, Input, Select } from "../../components/controls";
 import { Dialog } from "../../components/Dialog";
 import { Notice } from "../../components/feedback";
 import { asProblem } from "../../engine/problem";
 import { connectionsQuery } from "../../engine/queries";
-import { faultIn, hasMoved, type Kind, KINDS, toSettings, toTyped, type Typed } from "./kinds";
 import { SettingField } from "./SettingField";
-
-const KIND_NAMES = Object.fromEntries(entries(KINDS).map(([kind, { label }]) => [kind, label])) as Options<Kind>;
+import { faultIn, formOf, hasMoved, type Kind, kindsQuery, toSettings, toTyped, type Typed } from "./settings";
 
 interface ConnectionDialogProps {
   saved?: Connection;
@@ -24,31 +22,41 @@ interface ConnectionDialogProps {
   onClose: () => void;
 }
 
-export function ConnectionDialog({ taken, isGuided, onSaved, onClose, ...opened }: ConnectionDialogProps) {
+export function ConnectionDialog(props: ConnectionDialogProps) {
+  const { data: kinds, error } = useQuery(kindsQuery);
+  if (kinds) return <DescribedDialog kinds={kinds} {...props} />;
+  return (
+    error && <Dialog title="This could not be shown" description={asProblem(error).detail} onClose={props.onClose} />
+  );
+}
+
+type DescribedProps = ConnectionDialogProps & { kinds: Kind[] };
+
+function DescribedDialog({ kinds, taken, isGuided, onSaved, onClose, ...opened }: DescribedProps) {
   const [saved, setSaved] = useState(opened.saved);
   const [name, setName] = useState(saved?.name ?? (isGuided ? freeName(taken) : ""));
-  const [kind, setKind] = useState(saved?.kind ?? "shopify");
-  const [typed, setTyped] = useState(toTyped(kind, saved));
+  const [form, setForm] = useState(formOf(kinds, saved?.kind ?? "shopify"));
+  const [typed, setTyped] = useState(toTyped(form, saved));
   const save = useMutation({
-    mutationFn: () => commands.saveConnection(name, toSettings(kind, typed)),
+    mutationFn: () => commands.saveConnection(name, toSettings(form, typed)),
     onSuccess: () => {
       onSaved?.(name);
       onClose();
     },
   });
-  const test = useMutation({ mutationFn: (fields: Typed) => commands.testConnection(name, toSettings(kind, fields)) });
+  const test = useMutation({ mutationFn: (fields: Typed) => commands.testConnection(name, toSettings(form, fields)) });
   const isNew = !saved && !save.isPending && !save.isSuccess;
   const clash = isNew && taken.includes(name);
   const twin = useQuery(connectionsQuery).data?.find((other) => isNew && isSameStore(other, typed.shop));
   const error = save.error ?? test.error;
-  const fault = error ? faultIn(kind, asProblem(error).detail) : undefined;
-  const isMoved = saved !== undefined && saved.stored_secrets.length > 0 && hasMoved(saved, typed);
+  const fault = error ? faultIn(form, asProblem(error).detail) : undefined;
+  const isMoved = saved !== undefined && saved.stored_secrets.length > 0 && hasMoved(form, saved, typed);
 
   function change(instead: Connection) {
     const { client_id, client_secret } = typed;
     setSaved(instead);
     setName(instead.name);
-    edit({ ...toTyped(kind, instead), ...(client_id && { client_id }), client_secret });
+    edit({ ...toTyped(form, instead), ...(client_id && { client_id }), client_secret });
   }
   function edit(fields: Typed) {
     setTyped(fields);
@@ -61,13 +69,15 @@ export function ConnectionDialog({ taken, isGuided, onSaved, onClose, ...opened 
     test.mutate(pinned);
   }
 
-  const fields = KINDS[kind].fields.map((it) => (isGuided && it.name === "access_token" ? { ...it, rare: true } : it));
+  const fields = form.fields.map((it) => (isGuided && it.name === "access_token" ? { ...it, rare: true } : it));
   const inputs = (rare: boolean) =>
     fields
-      .filter((field) => !!field.rare === rare && (!field.when || typed[field.when[0]] === field.when[1]))
+      .filter(
+        (field) => field.rare === rare && (!field.when || field.when.values.includes(typed[field.when.field] ?? "")),
+      )
       .map((field) => (
         <SettingField
-          key={`${kind} ${field.name}`}
+          key={`${form.kind} ${field.name}`}
           field={field}
           stored={!!saved?.stored_secrets.includes(field.name)}
           isMoved={isMoved}
@@ -139,11 +149,11 @@ export function ConnectionDialog({ taken, isGuided, onSaved, onClose, ...opened 
         <div className="pair">
           <Field label="Kind">
             <Select
-              value={kind}
-              options={KIND_NAMES}
-              onChange={(chosen: Kind) => {
-                setKind(chosen);
-                edit(toTyped(chosen));
+              value={form.kind}
+              options={Object.fromEntries(kinds.map(({ kind, label }) => [kind, label]))}
+              onChange={(kind) => {
+                setForm(formOf(kinds, kind));
+                edit(toTyped(formOf(kinds, kind)));
               }}
             />
           </Field>

@@ -13,11 +13,12 @@ import { connectionsQuery } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { Feeds } from "./Feeds";
-import { KINDS, whereTo } from "./kinds";
+import { formOf, type Kind, kindsQuery, whereTo } from "./settings";
 import "./connections.css";
 
 export function ConnectionsScreen() {
   const query = useQuery(connectionsQuery);
+  const kinds = useQuery(kindsQuery);
   const taken = query.data?.map(({ name }) => name) ?? [];
   return (
     <Screen
@@ -49,11 +50,15 @@ export function ConnectionsScreen() {
             </Empty>
           ) : (
             <Sheet>
-              <ul className="card divided rows">
-                {connections.map((saved) => (
-                  <ConnectionLine key={saved.name} saved={saved} />
-                ))}
-              </ul>
+              <Loaded query={kinds}>
+                {(kinds) => (
+                  <ul className="card divided rows">
+                    {connections.map((saved) => (
+                      <ConnectionLine key={saved.name} saved={saved} {...formOf(kinds, saved.kind)} />
+                    ))}
+                  </ul>
+                )}
+              </Loaded>
               <Feeds />
             </Sheet>
           )
@@ -63,8 +68,7 @@ export function ConnectionsScreen() {
   );
 }
 
-function ConnectionLine({ saved }: { saved: Connection }) {
-  const { label, icon: Icon } = KINDS[saved.kind];
+function ConnectionLine({ saved, Icon, ...form }: Kind & { saved: Connection }) {
   return (
     <li className="line">
       <span className="tile">
@@ -73,7 +77,7 @@ function ConnectionLine({ saved }: { saved: Connection }) {
       <span className="grow two-lines">
         <strong className="clip">{saved.name}</strong>
         <span className="clip small faint">
-          {label} · {whereTo(saved)}
+          {form.label} · {whereTo(form, saved)}
         </span>
       </span>
       {saved.problem && <Tag tone="doubt">Enter its secrets again</Tag>}

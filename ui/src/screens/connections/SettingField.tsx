@@ -1,10 +1,10 @@
 // One field of a connection. A stored secret is never shown, and can be kept, replaced or removed.
 
+import type { FormField } from "../../bindings";
 import { Button, Field, Input, Select } from "../../components/controls";
-import type { FieldSpec } from "./kinds";
 
 interface SettingFieldProps {
-  field: FieldSpec;
+  field: FormField;
   /** Whether the engine holds a secret for it. */
   stored: boolean;
   /** Whether that secret would stay behind, as the connection has a new address. */
@@ -15,23 +15,30 @@ interface SettingFieldProps {
 }
 
 export function SettingField({ field, stored, isMoved, isAtFault, value, onChange }: SettingFieldProps) {
+  const options = field.control.type === "choice" && field.control.options;
   const removed = stored && value === "";
   const whileStored = isMoved ? "Type it again" : "Stored. Type to replace it";
   const common = {
     value: value ?? "",
-    required: field.required ?? (stored && isMoved && !removed),
-    placeholder: removed ? "Removed when you save" : stored ? whileStored : field.placeholder,
+    required: field.required || (stored && isMoved && !removed),
+    placeholder: removed ? "Removed when you save" : stored ? whileStored : (field.placeholder ?? undefined),
     "aria-invalid": isAtFault,
   };
   const type = (text: string) => onChange(text || undefined);
   const kind =
-    field.type === "port" ? { type: "number", min: 1, max: 65535 } : { type: field.secret ? "password" : "text" };
+    field.control.type === "port"
+      ? { type: "number", min: 1, max: 65535 }
+      : { type: field.secret ? "password" : "text" };
   return (
-    <Field label={field.label} hint={field.hint}>
+    <Field label={field.label} hint={field.hint ?? undefined}>
       <span className="inline">
-        {field.options ? (
-          <Select value={value ?? ""} options={field.options} onChange={type} />
-        ) : field.multiline ? (
+        {options ? (
+          <Select
+            value={value ?? ""}
+            options={Object.fromEntries(options.map(({ value, label }) => [value, label]))}
+            onChange={type}
+          />
+        ) : field.lines ? (
           <textarea className="input" spellCheck={false} onChange={(event) => type(event.target.value)} {...common} />
         ) : (
           <Input onChange={type} {...kind} {...common} />

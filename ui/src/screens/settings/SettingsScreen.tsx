@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { type Alert, type AlertSettings, commands } from "../../bindings";
+import { type Alert, type AlertSettings, commands, type Connection } from "../../bindings";
 import { Button, Form, SelectField, TextField } from "../../components/controls";
 import { Loaded, Notice, Refusal } from "../../components/feedback";
 import { Facts } from "../../components/payload/ExhibitView";
@@ -12,7 +12,6 @@ import { Screen, Sheet } from "../../components/Screen";
 import { TimeCell } from "../../components/time";
 import { asking, askingOnce, connectionsQuery, useSession } from "../../engine/queries";
 import { May, ROLES } from "../../engine/roles";
-import type { Kind } from "../connections/kinds";
 import { CustomerData } from "../privacy/CustomerData";
 import { History } from "../privacy/History";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
@@ -88,7 +87,7 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
   }
 
   const connections = useQuery(connectionsQuery).data ?? [];
-  function choices(kind: Kind, off: string, current: string) {
+  function choices(kind: Connection["kind"], off: string, current: string) {
     const names = [...connections.filter((one) => one.kind === kind).map(({ name }) => name), current];
     return { "": off, ...Object.fromEntries(names.filter(Boolean).map((name) => [name, name])) };
   }

@@ -10,13 +10,16 @@ import { Loading, Notice, Refusal } from "../../components/feedback";
 import { askedOnce } from "../../engine/live";
 import { count } from "../../lib/format";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
-import { toSettings, toTyped } from "../connections/kinds";
+import { formOf, kindsQuery, toSettings, toTyped } from "../connections/settings";
 import { ToCopy } from "./ToCopy";
 
 export function StoreCheck({ store }: { store: Connection }) {
   const test = useQuery({
     queryKey: ["store check", store.name, store.updated_at],
-    queryFn: () => commands.testConnection(store.name, toSettings(store.kind, toTyped(store.kind, store))),
+    queryFn: async ({ client }) => {
+      const form = formOf(await client.ensureQueryData(kindsQuery), store.kind);
+      return commands.testConnection(store.name, toSettings(form, toTyped(form, store)));
+    },
     ...askedOnce,
   });
   if (test.isPending) return <Loading>Asking Shopify…</Loading>;

@@ -1,20 +1,39 @@
-//! Hands a connection's settings to the code of their kind.
+//! Hands a connection's settings to the code of their kind. Settings without a kind here do not compile.
 
-use reprise_model::{ConnectionSettings, ConnectionTest};
-use reprise_steps::{FieldError, World, connections};
+use reprise_model::*;
+use reprise_shopify::connection::ShopifyStore;
+use reprise_steps::{ConnectionKind, FieldError, World};
 
-/// Tidies settings as people type them, and refuses those that cannot work.
-pub(crate) fn check(settings: &mut ConnectionSettings) -> Result<(), FieldError> {
-    match settings {
-        ConnectionSettings::Shopify(shop) => reprise_shopify::connection::check(shop),
-        other => connections::check(other),
-    }
+use super::SavedConnections;
+
+macro_rules! kinds {
+    ($($settings:ident => $kind:ty,)*) => {
+        impl SavedConnections {
+            pub fn kinds(&self) -> Vec<ConnectionForm> {
+                vec![$(<$kind>::described()),*]
+            }
+        }
+
+        pub(crate) fn check(settings: &mut ConnectionSettings) -> Result<(), FieldError> {
+            match settings {
+                $(ConnectionSettings::$settings(settings) => <$kind>::check(settings),)*
+            }
+        }
+
+        pub(crate) async fn test(world: &World, settings: &ConnectionSettings) -> ConnectionTest {
+            match settings {
+                $(ConnectionSettings::$settings(settings) => <$kind>::test(world, settings).await,)*
+            }
+        }
+    };
 }
 
-/// Reaches the other side with these settings, changing nothing there.
-pub(crate) async fn test(world: &World, settings: &ConnectionSettings) -> ConnectionTest {
-    match settings {
-        ConnectionSettings::Shopify(shop) => reprise_shopify::connection::test(world, shop).await,
-        other => connections::test(world, other).await,
-    }
+kinds! {
+    Shopify => ShopifyStore,
+    Smtp => SmtpConnection,
+    Sftp => SftpConnection,
+    Ftp => FtpConnection,
+    S3 => S3Connection,
+    Folder => FolderConnection,
+    Secret => PlainSecret,
 }

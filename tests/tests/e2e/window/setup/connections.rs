@@ -102,3 +102,34 @@ async fn a_new_address_asks_for_the_stored_password_before_it_is_lost() {
     window.sees("new.test").await;
     assert_eq!(saved().await.stored_secrets, ["password"]);
 }
+
+#[tokio::test]
+async fn every_kind_has_its_form_and_one_is_saved_from_it() {
+    let shop = Shop::empty().await;
+    let Shop { window, engine, .. } = &shop;
+    window.press("Connections").await;
+    window.press("Add a connection").await;
+    window.fill("Name", "post").await;
+    for (kind, picture, label, initial) in [
+        ("Shopify store", "shopify", "Store address", ""),
+        ("SFTP server", "sftp", "Host key", ""),
+        ("FTP or FTPS server", "ftp", "User name", ""),
+        ("S3 bucket", "s3", "Bucket", ""),
+        ("Folder on this computer", "folder", "Path", ""),
+        ("Secret", "secret", "Value", ""),
+        ("Mail server (SMTP)", "smtp", "Port", "587"),
+    ] {
+        window.choose("Kind", kind).await;
+        assert_eq!(window.value_of(label).await, initial, "{kind}");
+        window.inspect(&format!("connection-{picture}")).await;
+    }
+    window.fill("Server", "mail.test").await;
+    window.fill("Send as", "shop@example.com").await;
+    window.press("More settings").await;
+    window.inspect("connection-smtp-more").await;
+    window.press("Save").await;
+    window.sees("Mail server (SMTP) · mail.test").await;
+    window.inspect("connection-listed").await;
+    let saved = json!(engine.connections().await.unwrap().items[0].settings);
+    assert_eq!((&saved["port"], &saved["security"]), (&json!(587), &json!("starttls")));
+}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { SftpConnection } from "../../bindings";
-import { toSettings, toTyped } from "./kinds";
+import type { ConnectionForm, FormField, SftpConnection } from "../../bindings";
+import { toSettings, toTyped } from "./settings";
 
 const sftp: SftpConnection = {
   host: "files.example",
@@ -12,7 +12,10 @@ const sftp: SftpConnection = {
   host_key: "SHA256:abc",
   folder: null,
 };
-const typed = toTyped("sftp", {
+const field = (name: string) =>
+  ({ name, secret: /pass|private/.test(name), control: { type: name === "port" ? "port" : "text" } }) as FormField;
+const form: ConnectionForm = { kind: "sftp", label: "SFTP server", icon: "", fields: Object.keys(sftp).map(field) };
+const typed = toTyped(form, {
   kind: "sftp",
   ...sftp,
   name: "depot",
@@ -22,10 +25,10 @@ const typed = toTyped("sftp", {
 });
 
 test("opening and saving a connection changes nothing, and keeps its secrets", () => {
-  expect(toSettings("sftp", typed)).toEqual({ kind: "sftp", ...sftp });
+  expect(toSettings(form, typed)).toEqual({ kind: "sftp", ...sftp });
 });
 
 test("a secret goes exactly as typed, and other text without the spaces around it", () => {
-  const settings = toSettings("sftp", { ...typed, host: " other.example ", port: "", password: " p ", passphrase: "" });
+  const settings = toSettings(form, { ...typed, host: " other.example ", port: "", password: " p ", passphrase: "" });
   expect(settings).toMatchObject({ host: "other.example", port: null, password: " p ", passphrase: "" });
 });

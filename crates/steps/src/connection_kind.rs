@@ -1,0 +1,48 @@
+//! What every kind of connection provides, and the one kind that reaches nowhere.
+
+use reprise_model::form::{Control, FormField, field, icons};
+use reprise_model::{ConnectionForm, ConnectionTest, PlainSecret};
+
+use crate::{FieldError, World};
+
+pub trait ConnectionKind {
+    type Settings;
+    /// The `kind` of its settings.
+    const NAME: &str;
+    const LABEL: &str;
+    /// The `data` of one of [`icons`].
+    const ICON: &str;
+
+    /// A field for each setting. The first tells a saved connection from others of its kind.
+    fn form() -> Vec<FormField>;
+
+    /// Tidies settings as people type them, and refuses those that cannot work.
+    fn check(settings: &mut Self::Settings) -> Result<(), FieldError>;
+
+    /// Reaches the other side with these settings, changing nothing there.
+    fn test(world: &World, settings: &Self::Settings) -> impl Future<Output = ConnectionTest> + Send;
+
+    fn described() -> ConnectionForm {
+        let [kind, label, icon] = [Self::NAME, Self::LABEL, Self::ICON].map(String::from);
+        ConnectionForm { kind, label, icon, fields: Self::form() }
+    }
+}
+
+impl ConnectionKind for PlainSecret {
+    type Settings = Self;
+    const NAME: &str = "secret";
+    const LABEL: &str = "Secret";
+    const ICON: &str = icons::LuKeyRound.data;
+
+    fn form() -> Vec<FormField> {
+        vec![field("value", "Value", Control::Text).secret().hint("An API key, say. Steps use it by its name.")]
+    }
+
+    fn check(secret: &mut Self) -> Result<(), FieldError> {
+        secret.value.as_ref().map(drop).ok_or_else(|| FieldError::new("value", "it is empty"))
+    }
+
+    async fn test(_: &World, _: &Self) -> ConnectionTest {
+        ConnectionTest { message: "This kind of connection has no test.".to_owned(), ..ConnectionTest::default() }
+    }
+}

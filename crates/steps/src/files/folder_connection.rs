@@ -1,0 +1,34 @@
+//! The connection to a folder on this machine.
+
+use std::path::Path;
+
+use reprise_model::form::{Control, FormField, field, icons};
+use reprise_model::{ConnectionTest, FolderConnection};
+
+use super::folder::Folder;
+use crate::net::socket;
+use crate::{ConnectionKind, FieldError, World};
+
+impl ConnectionKind for FolderConnection {
+    type Settings = Self;
+    const NAME: &str = "folder";
+    const LABEL: &str = "Folder on this computer";
+    const ICON: &str = icons::LuFolder.data;
+
+    fn form() -> Vec<FormField> {
+        vec![field("path", "Path", Control::Text).required()]
+    }
+
+    fn check(folder: &mut Self) -> Result<(), FieldError> {
+        folder.path = folder.path.trim().to_owned();
+        if !Path::new(&folder.path).is_absolute() {
+            return Err(FieldError::new("path", format!("“{}” is not a folder's full path", folder.path)));
+        }
+        Ok(())
+    }
+
+    async fn test(_: &World, connection: &Self) -> ConnectionTest {
+        let read = Folder::connected(connection).work(".", |dir| dir.entries().map(drop)).await;
+        socket::verdict(read.map(|()| format!("Opened the folder {}", connection.path)))
+    }
+}

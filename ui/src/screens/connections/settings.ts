@@ -1,0 +1,66 @@
+// The way from the fields of a connection's form to the engine's settings, and back.
+
+import { queryOptions } from "@tanstack/react-query";
+import { type LucideIcon, Plug } from "lucide-react";
+import {
+  commands,
+  type Connection,
+  type ConnectionForm,
+  type ConnectionSettings,
+  type FormField,
+} from "../../bindings";
+import { iconOf } from "../../components/icon";
+
+export type Kind = ConnectionForm & { Icon: LucideIcon };
+
+export const kindsQuery = queryOptions({
+  queryKey: ["connection kinds"],
+  queryFn: async () => (await commands.connectionKinds()).items.map((form) => ({ ...form, Icon: iconOf(form.icon) })),
+  staleTime: "static",
+});
+
+/** The engine describes every kind that it can hold. */
+export function formOf(kinds: Kind[], kind: string): Kind {
+  return kinds.find((form) => form.kind === kind) ?? { kind, label: kind, icon: "", Icon: Plug, fields: [] };
+}
+
+/** Fields by name, as typed. A secret that is absent keeps its stored value, and an empty one removes it. */
+export type Typed = Record<string, string | undefined>;
+
+export function toTyped({ fields }: ConnectionForm, saved?: Connection): Typed {
+  const values = new Map<string, unknown>(Object.entries(saved ?? {}));
+  return Object.fromEntries(
+    fields.map(({ name, initial }) => {
+      const value: unknown = saved ? values.get(name) : JSON.parse(initial ?? "null");
+      return [name, typeof value === "string" || typeof value === "number" ? `${value}` : undefined];
+    }),
+  );
+}
+
+export function toSettings({ kind, fields }: ConnectionForm, typed: Typed): ConnectionSettings {
+  const values = fields.map(({ name, secret, control }) => {
+    if (secret) return [name, typed[name] ?? null];
+    const text = typed[name]?.trim() || null;
+    return [name, text && control.type === "port" ? Number(text) : text];
+  });
+  return { kind, ...Object.fromEntries(values) } as ConnectionSettings;
+}
+
+/** Whether what is typed leads elsewhere than the saved connection does. */
+export function hasMoved(form: ConnectionForm, saved: Connection, typed: Typed): boolean {
+  const before = toTyped(form, saved);
+  return form.fields.some(({ name, is_address }) => is_address && (typed[name]?.trim() ?? "") !== (before[name] ?? ""));
+}
+
+/** The field that the engine's refusal is about, with the rest of its words. */
+export function faultIn(form: ConnectionForm, detail: string): { field: FormField; words: string } | undefined {
+  const [, name, first = "", rest = ""] = /^At (\w+): (.)(.*)$/s.exec(detail) ?? [];
+  const field = form.fields.find((field) => field.name === name);
+  return field && { field, words: first.toUpperCase() + rest };
+}
+
+/** What tells a saved connection from others of its kind. */
+export function whereTo(form: ConnectionForm, saved: Connection): string {
+  const [first] = form.fields;
+  return (first && toTyped(form, saved)[first.name]) ?? `{{ secrets.${saved.name} }}`;
+}
