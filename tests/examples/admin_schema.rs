@@ -35,8 +35,7 @@ fn main() -> Result<ExitCode> {
 
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
     let practice_schema = project.join(PRACTICE_SCHEMA);
-    let of_actions: BTreeSet<_> =
-        actions::catalogue().iter().flat_map(|it| actions::graphql(&it.name)).copied().collect();
+    let of_actions: BTreeSet<_> = actions::graphql().collect();
     let mut documents = Vec::from_iter(of_actions.into_iter().map(|it| (it.to_owned(), PathBuf::from("an action"))));
     for file in
         files_in(&project)?.into_iter().filter(|file| *file != practice_schema).chain([project.join(LIVE_SUITE)])

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::declaration::{Plan, Registered, Registration};
 use super::visit::Visit;
+use crate::client::Document;
 
 static ACTIONS: LazyLock<Vec<Registered>> = LazyLock::new(|| {
     let mut actions: Vec<_> = inventory::iter::<Registration>().map(|Registration(declare)| declare()).collect();
@@ -24,9 +25,13 @@ pub fn find(name: &str) -> Result<&'static ReadyAction, String> {
     registered(name).map(|action| &action.described)
 }
 
-/// The action's queries and mutations, as they are written.
-pub fn graphql(name: &str) -> &'static [&'static str] {
-    registered(name).map_or(&[], |action| &action.graphql)
+/// Every query and mutation of every action, as it is written.
+pub fn graphql() -> impl Iterator<Item = &'static str> {
+    ACTIONS.iter().flat_map(|action| action.graphql.iter().copied())
+}
+
+pub fn documents(name: &str) -> &'static [Document] {
+    registered(name).map_or(&[], |action| &action.documents)
 }
 
 fn registered(name: &str) -> Result<&'static Registered, String> {

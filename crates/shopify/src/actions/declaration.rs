@@ -1,10 +1,9 @@
-//! What an action declares, and what its plan is made with.
+//! What an action declares.
 
 use std::pin::Pin;
 
 use apollo_compiler::ast;
 use reprise_model::{ActionField, Failure, ReadyAction};
-use reprise_template::text_of;
 use serde_json::Value;
 
 use super::visit::{Visit, Write};
@@ -80,76 +79,32 @@ pub struct Registered {
     pub listed: (Subject, u8),
     pub described: ReadyAction,
     pub graphql: Vec<&'static str>,
+    pub documents: Vec<Document>,
     pub plan: Box<Planner>,
 }
 
 type Planner = dyn for<'a> Fn(&'a mut Visit<'_>, &'a Value) -> Planning<'a, Vec<Value>> + Send + Sync;
 
 impl<const GRAPHQL: usize, const OUTPUTS: usize> From<Action<GRAPHQL, OUTPUTS>> for Registered {
-    fn from(
-        Action { name, label, description, listed, form, graphql, outputs, plan }: Action<GRAPHQL, OUTPUTS>,
-    ) -> Self {
+    fn from(action: Action<GRAPHQL, OUTPUTS>) -> Self {
+        let Action { name, label, description, listed, form: fields, graphql, outputs, plan } = action;
         let documents: Vec<_> = graphql.into_iter().filter_map(laid_out).collect();
+        let for_the_plan = documents.clone();
         let plan: Box<Planner> = Box::new(move |shop, fields| {
             let faulty = move |_| Failure::permanent(format!("“{name}” is faulty in this version of Reprise."));
-            let documents = documents.clone().try_into().map_err(faulty);
+            let documents = for_the_plan.clone().try_into().map_err(faulty);
             Box::pin(async move {
                 let Plan { output, writes } = plan(shop, fields, documents?).await?;
                 Ok(Plan { output: output.into(), writes })
             })
         });
         let [name, label, description] = [name, label, description].map(String::from);
-        let described =
-            ReadyAction { name, label, description, fields: form, outputs: outputs.map(String::from).into() };
-        Self { listed, described, graphql: graphql.into(), plan }
+        let described = ReadyAction { name, label, description, fields, outputs: outputs.map(String::from).into() };
+        Self { listed, described, graphql: graphql.into(), documents, plan }
     }
 }
 
 /// A document is sent and shown in GraphQL's usual layout, however its module has it.
 fn laid_out(source: &str) -> Option<Document> {
     Document::parse(ast::Document::parse(source, "action").ok()?.to_string().trim_end()).ok()
-}
-
-impl Visit<'_> {
-    /// The value of a query's one outermost field.
-    pub(super) async fn ask(&mut self, query: &Document, variables: &Value, says: &str) -> Result<Value, Failure> {
-        let data = self.read(query.clone(), variables.as_object().cloned().unwrap_or_default(), says).await?;
-        Ok(data.as_object().and_then(|roots| roots.values().next()).cloned().unwrap_or_default())
-    }
-
-    /// The record that the variable `id` names.
-    pub(super) async fn record(&mut self, query: &Document, variables: Value) -> Result<Value, Failure> {
-        let name = named(&variables["id"]);
-        let found = self.ask(query, &variables, &format!("The {name}")).await?;
-        if found.is_null() {
-            let message = format!("The shop has no {name}, or does not let this app see it.");
-            return Err(Failure { found_no_record: true, ..Failure::permanent(message) });
-        }
-        Ok(found)
-    }
-}
-
-/// "draft order 12" for gid://shopify/DraftOrder/12.
-pub fn named(id: &Value) -> String {
-    let id = text_of(id);
-    let mut parts = id.rsplit('/');
-    let (number, resource) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let spaced =
-        resource.chars().flat_map(|letter| letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter]));
-    format!("{} {number}", spaced.collect::<String>().trim_start().to_lowercase())
-}
-
-/// A list that is missing must not pass for an empty one.
-pub fn entries(list: &Value) -> Result<&[Value], Failure> {
-    list.as_array().map(Vec::as_slice).ok_or_else(incomplete)
-}
-
-/// The cursor of a paged list, if more follow.
-pub fn next_page(list: &Value) -> Result<Option<Value>, Failure> {
-    let has_more = list["pageInfo"]["hasNextPage"].as_bool().ok_or_else(incomplete)?;
-    Ok(has_more.then(|| list["pageInfo"]["endCursor"].clone()))
-}
-
-pub fn incomplete() -> Failure {
-    Failure::permanent("Shopify's answer lacks a part that was asked for.")
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod declaration;
 mod form;
+mod reading;
 mod visit;
 
 mod fulfillment;
@@ -13,6 +14,7 @@ mod orders;
 mod products;
 mod tags;
 
+pub(crate) use catalogue::documents;
 pub use catalogue::{catalogue, find, graphql};
 pub use form::check_value;
 pub(crate) use form::{check_names, fill_in};
@@ -25,10 +27,9 @@ mod prelude {
     pub(super) use reprise_template::text_of;
     pub(super) use serde_json::{Value, json};
 
-    pub(super) use super::declaration::{
-        Action, Plan, Planning, Subject, entries, incomplete, named, next_page, register_action,
-    };
+    pub(super) use super::declaration::{Action, Plan, Planning, Subject, register_action};
     pub(super) use super::form::{choice, field, order, subject};
+    pub(super) use super::reading::{entries, incomplete, named, next_page};
     pub(super) use super::visit::Visit;
     pub(super) use crate::client::Document;
 }

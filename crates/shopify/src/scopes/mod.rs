@@ -39,7 +39,7 @@ pub(crate) fn of_document(document: &Document) -> Vec<Need> {
 
 /// Derived from the action's GraphQL. `id` is that field as it is written, and `topic` the workflow's.
 pub(crate) fn of_action(action: &str, id: Option<&str>, topic: Option<&str>) -> Vec<Need> {
-    let documents: Vec<_> = actions::graphql(action).iter().flat_map(|source| Document::parse(source)).collect();
+    let documents = actions::documents(action);
     let roots =
         |is_mutation| documents.iter().filter(move |it| it.is_mutation() == is_mutation).flat_map(Document::root_names);
     let of_mutation = |name| match find(MUTATIONS, name) {

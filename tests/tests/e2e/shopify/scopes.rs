@@ -1,7 +1,6 @@
 //! "Test connection" names the access scopes that the workflows need and the shop has not granted.
 
-use reprise_model::Need;
-use reprise_model::{ConnectionTest, SUGGESTED_SCOPES, WorkflowState};
+use reprise_model::{ConnectionTest, Need, SUGGESTED_SCOPES, WorkflowState};
 use reprise_practice::Store;
 use reprise_shopify::{scopes, topics};
 use serde_json::{Value, json};
@@ -73,6 +72,26 @@ async fn a_lacking_scope_is_named_wherever_its_step_stands_until_it_is_granted()
     let enough = test(&scene, &["write_orders", "write_customers", "write_gift_cards", "write_products"]).await;
     assert!(enough.ok && lacking(&enough).is_empty(), "{enough:?}");
     assert_eq!(scene.shop.changes(), 0);
+}
+
+#[tokio::test]
+async fn an_action_needs_what_its_graphql_writes_and_what_else_it_reads() {
+    let scene = Scene::start().await;
+    let stock = json!({ "item": "KETTLE-1L", "quantity": 1 });
+    let steps = json!([
+        { "id": "hold", "kind": "action", "action": "hold_fulfillment", "fields": { "id": 1 } },
+        { "id": "close", "kind": "action", "action": "close_order", "fields": { "id": 1 } },
+        { "id": "stock", "kind": "action", "action": "set_inventory", "fields": stock },
+    ]);
+    publish(&scene, "shipping", "shop/update", steps).await;
+    let expected = [
+        "read_orders: hold",
+        "write_merchant_managed_fulfillment_orders: hold",
+        "write_third_party_fulfillment_orders: hold",
+        "write_orders: close",
+        "write_inventory: stock",
+    ];
+    assert_eq!(lacking(&test(&scene, &[]).await), expected);
 }
 
 #[tokio::test]

@@ -1,0 +1,52 @@
+//! How a plan reads from the shop.
+
+use reprise_model::Failure;
+use reprise_template::text_of;
+use serde_json::Value;
+
+use super::visit::Visit;
+use crate::client::Document;
+
+impl Visit<'_> {
+    /// The value of a query's one outermost field.
+    pub(super) async fn ask(&mut self, query: &Document, variables: &Value, says: &str) -> Result<Value, Failure> {
+        let data = self.read(query.clone(), variables.as_object().cloned().unwrap_or_default(), says).await?;
+        Ok(data.as_object().and_then(|roots| roots.values().next()).cloned().unwrap_or_default())
+    }
+
+    /// The record that the variable `id` names.
+    pub(super) async fn record(&mut self, query: &Document, variables: Value) -> Result<Value, Failure> {
+        let name = named(&variables["id"]);
+        let found = self.ask(query, &variables, &format!("The {name}")).await?;
+        if found.is_null() {
+            let message = format!("The shop has no {name}, or does not let this app see it.");
+            return Err(Failure { found_no_record: true, ..Failure::permanent(message) });
+        }
+        Ok(found)
+    }
+}
+
+/// "draft order 12" for gid://shopify/DraftOrder/12.
+pub fn named(id: &Value) -> String {
+    let id = text_of(id);
+    let mut parts = id.rsplit('/');
+    let (number, resource) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let spaced =
+        resource.chars().flat_map(|letter| letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter]));
+    format!("{} {number}", spaced.collect::<String>().trim_start().to_lowercase())
+}
+
+/// A list that is missing must not pass for an empty one.
+pub fn entries(list: &Value) -> Result<&[Value], Failure> {
+    list.as_array().map(Vec::as_slice).ok_or_else(incomplete)
+}
+
+/// The cursor of a paged list, if more follow.
+pub fn next_page(list: &Value) -> Result<Option<Value>, Failure> {
+    let has_more = list["pageInfo"]["hasNextPage"].as_bool().ok_or_else(incomplete)?;
+    Ok(has_more.then(|| list["pageInfo"]["endCursor"].clone()))
+}
+
+pub fn incomplete() -> Failure {
+    Failure::permanent("Shopify's answer lacks a part that was asked for.")
+}
