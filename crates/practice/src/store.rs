@@ -41,7 +41,7 @@ impl Store {
     /// Never runs out.
     pub const ACCESS_TOKEN: &str = "practice-access-token";
     pub const CLIENT_ID: &str = "practice-client-id";
-    pub const CLIENT_SECRET: &str = "practice-client-secret";
+    pub const CLIENT_SECRET: &str = crate::admin::CLIENT_SECRET;
 
     pub fn new(plan: Plan) -> Self {
         Self(Arc::new(Mutex::new(Admin::new(plan))))

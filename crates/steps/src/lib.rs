@@ -4,6 +4,7 @@
 mod connection_kind;
 mod connections;
 mod description;
+mod disk;
 mod effect;
 mod fields;
 mod files;
@@ -21,9 +22,9 @@ mod world;
 pub use connection_kind::ConnectionKind;
 pub use connections::Connections;
 pub use description::{Description, Group, LookedUp, Stores};
+pub use disk::FileStore;
 pub use effect::{Effect, ReadError, Registration};
 pub use fields::{FieldError, InField, Timeout};
-pub use files::FileStore;
 pub use key_values::KeyValues;
 pub use kind::{Call, Inputs, Kind, Received, Registered, Rules, ShopUse};
 pub use mask::{MASK, Mask};

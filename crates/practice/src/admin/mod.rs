@@ -26,6 +26,7 @@ use uuid::Uuid;
 
 use cost::Bucket;
 pub(crate) use records::{Records, items, text};
+pub(crate) use ways::CLIENT_SECRET;
 pub use ways::Ways;
 
 static SCHEMA: LazyLock<Valid<Schema>> = LazyLock::new(|| {

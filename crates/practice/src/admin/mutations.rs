@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Admin;
-use super::records::{Records, items, resource_of, text};
-use super::resolve::metafield_name;
+use super::records::{Records, items, metafield_name, resource_of, text};
 
 /// A payload, or the one entry of its `userErrors`.
 pub(super) type Outcome<T = Value> = Result<T, Value>;

@@ -5,7 +5,6 @@ use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::subscriptions::Due;
 use super::ways::Ways;
 use crate::catalog::{PRODUCTS, SENCHA};
 use crate::order::money;
@@ -18,6 +17,13 @@ const LINES_PER_PARCEL: usize = 2;
 /// An app without `read_all_orders` sees none that is older.
 const ORDERS_SHOWN_FOR: TimeDelta = TimeDelta::days(60);
 const OPENED_AT: &str = "2026-01-05T09:00:00Z";
+
+/// A webhook that has yet to be sent.
+pub(crate) struct Due {
+    pub(crate) address: String,
+    pub(crate) topic: &'static str,
+    pub(crate) body: Value,
+}
 
 #[derive(Default)]
 pub(crate) struct Records {
@@ -258,5 +264,13 @@ impl Records {
         let available = &mut self.get_mut(&level)?["available"];
         *available = (available.as_i64()? + quantity).min(i32::MAX.into()).into();
         available.as_i64()
+    }
+}
+
+/// "custom.points".
+pub(super) fn metafield_name(arguments: &Value) -> String {
+    match arguments["namespace"].as_str() {
+        Some(namespace) => format!("{namespace}.{}", text(&arguments["key"])),
+        None => text(&arguments["key"]).to_owned(),
     }
 }

@@ -6,7 +6,7 @@ use apollo_compiler::resolvers::{FieldError, ObjectValue, ResolveInfo, ResolvedV
 use apollo_compiler::response::JsonMap;
 use serde_json::{Value, json};
 
-use super::records::{Records, items, resource_of, text};
+use super::records::{Records, items, metafield_name, resource_of, text};
 use super::{Admin, SCHEMA, search};
 use crate::webhook::SHOP;
 
@@ -144,14 +144,6 @@ fn value_of(records: &Records, kind: &str, record: &Value, field: &str, argument
             levels.filter_map(|level| level["available"].as_i64()).sum::<i64>().into()
         }
         _ => record[field].clone(),
-    }
-}
-
-/// "custom.points".
-pub(super) fn metafield_name(arguments: &Value) -> String {
-    match arguments["namespace"].as_str() {
-        Some(namespace) => format!("{namespace}.{}", text(&arguments["key"])),
-        None => text(&arguments["key"]).to_owned(),
     }
 }
 

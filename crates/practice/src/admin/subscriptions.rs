@@ -3,16 +3,10 @@
 use serde_json::{Value, json};
 
 use super::mutations::{Outcome, refuse};
-use super::records::{Records, items, resource_of, text};
+use super::records::{Due, Records, items, resource_of, text};
 use reprise_model::PersonalField;
 
 const LONGEST_NAME: usize = 50;
-
-pub(crate) struct Due {
-    pub(crate) address: String,
-    pub(crate) topic: &'static str,
-    pub(crate) body: Value,
-}
 
 impl Records {
     pub(super) fn subscribe(&mut self, topic: &Value, settings: &Value) -> Outcome {

@@ -3,6 +3,8 @@
 use chrono::TimeDelta;
 use reprise_model::PersonalField::{self, Address, Email, Name, Phone};
 
+pub(crate) const CLIENT_SECRET: &str = "practice-client-secret";
+
 #[derive(Debug, Clone)]
 pub struct Ways {
     /// Whether the app may read orders and customers at all. A new app may not.
@@ -39,7 +41,7 @@ impl Default for Ways {
             refuses_logins_with: None,
             time_zone: "UTC",
             is_for_development: true,
-            signing_key: crate::Store::CLIENT_SECRET.to_owned(),
+            signing_key: CLIENT_SECRET.to_owned(),
         }
     }
 }

@@ -6,10 +6,8 @@ use reprise_model::{Extent, Failure, words};
 use reprise_steps::World;
 use serde_json::{Map, Value};
 
+use super::document::{CANCELLATION, JOB};
 use super::{Document, Request, Shop};
-
-pub(super) const MUTATION: &str = "orderCancel";
-pub(super) const JOB: &str = "jobResult";
 
 const QUERY: &str = include_str!("cancellation.graphql");
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -26,7 +24,7 @@ impl Shop {
         data: &mut Value,
     ) -> Result<(), Failure> {
         let roots = request.document.roots();
-        for root in roots.iter().filter(|root| request.document.is_mutation() && root.name == MUTATION) {
+        for root in roots.iter().filter(|root| request.document.is_mutation() && root.name == CANCELLATION) {
             let Some(job) = data[&root.key].get_mut(JOB).filter(|job| job["id"].is_string()) else { continue };
             let patience = request.timeout * PATIENCE;
             let ended = tokio::time::timeout(patience, self.end_of(world, &job["id"], request.timeout)).await;

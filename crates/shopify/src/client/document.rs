@@ -11,10 +11,11 @@ use indexmap::IndexMap;
 use reprise_model::{Nature, limits, words};
 use serde::{Deserialize, Serialize};
 
-use super::cancellation::{self, JOB};
-
 /// The variable that is filled in with the step's key.
 pub const KEY_VARIABLE: &str = "idempotencyKey";
+/// The mutation that Shopify carries out later, and the field by which it is followed.
+pub(super) const CANCELLATION: &str = "orderCancel";
+pub(super) const JOB: &str = "jobResult";
 
 const DEEPEST: usize = 100;
 /// Since API version 2026-04, Shopify refuses these without `@idempotent`. It honours the directive on no others.
@@ -269,7 +270,7 @@ impl<'a> Fragments<'a> {
         let mut error_lists = Vec::new();
         let inside = self.inside(same)?;
         let job = inside.get(JOB).map(|job| self.inside(job)).transpose()?;
-        let is_unfollowed = same[0].name == cancellation::MUTATION && job.is_none_or(|job| !job.contains_key("id"));
+        let is_unfollowed = same[0].name == CANCELLATION && job.is_none_or(|job| !job.contains_key("id"));
         for (key, list) in inside {
             if list[0].name == "userErrors" || list[0].name.ends_with("UserErrors") {
                 let parts = self.inside(&list)?;

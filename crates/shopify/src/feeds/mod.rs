@@ -20,8 +20,8 @@ use serde_json::Value;
 use crate::client::{Answered, Request, Shop};
 pub use fields::first_uncovered;
 pub use noticed::Noticed;
-pub use reading::{Search, ShopFacts};
-pub use record::Record;
+pub use reading::Search;
+pub use record::{Record, ShopFacts};
 pub use subscriptions::{Subscription, in_graphql, needs_types};
 pub use topics::{POLLED_TOPICS, PolledTopic};
 

@@ -6,17 +6,10 @@ use reprise_model::RecordKind::{self, Customers, Orders, Products};
 use reprise_template::Zone;
 use serde_json::{Value, json};
 
-use super::{Admin, Page, Record};
+use super::{Admin, Page, Record, ShopFacts};
 
 /// Shopify's manual gives `active` as the default.
 const EVERY_PRODUCT: &str = "status:active,archived,draft,unlisted";
-
-pub struct ShopFacts {
-    /// By Shopify's own clock, if its answer said.
-    pub now: Option<DateTime<Utc>>,
-    pub zone: Zone,
-    pub(super) currency: String,
-}
 
 pub struct Search {
     kind: RecordKind,

@@ -5,8 +5,14 @@ use reprise_model::{Failure, RecordKind, currency};
 use reprise_template::Zone;
 use serde_json::Value;
 
-use super::ShopFacts;
 use super::fields::{self, Field, Form};
+
+pub struct ShopFacts {
+    /// By Shopify's own clock, if its answer said.
+    pub now: Option<DateTime<Utc>>,
+    pub zone: Zone,
+    pub(super) currency: String,
+}
 
 pub struct Record {
     pub updated_at: DateTime<Utc>,

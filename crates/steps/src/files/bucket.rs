@@ -14,7 +14,7 @@ use reprise_model::{ConnectionTest, Failure, S3Connection, Secret, limits};
 use url::Url;
 
 use super::bucket_line::{Line, is_missing_object};
-use super::{Entry, FilePath, Listing, Place, Source};
+use crate::disk::{Entry, FilePath, Listing, Place, Source};
 use crate::net::socket::{self, TEST_TIMEOUT};
 use crate::{ConnectionKind, FieldError, InField, World, net};
 

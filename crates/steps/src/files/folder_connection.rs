@@ -5,7 +5,7 @@ use std::path::Path;
 use reprise_model::form::{Control, FormField, field, icons};
 use reprise_model::{ConnectionTest, FolderConnection};
 
-use super::folder::Folder;
+use crate::disk::folder::Folder;
 use crate::net::socket;
 use crate::{ConnectionKind, FieldError, World};
 

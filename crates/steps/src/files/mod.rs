@@ -1,36 +1,11 @@
-//! What the steps that move files share. A file is never held whole, and appears under its name only when complete.
+//! What the steps that move files share, and their connections to buckets and folders.
 
 pub mod bucket;
 mod bucket_line;
-pub mod folder;
 mod folder_connection;
-mod listing;
 mod operation;
-mod path;
-mod source;
-mod store;
 mod task;
 
-use async_trait::async_trait;
-use reprise_model::Failure;
-
-pub use listing::{Entry, Listing};
+pub use crate::disk::{FilePath, Place, Source, folder};
 pub use operation::{FileOperation, Verb};
-pub use path::{FilePath, within};
-pub use source::{CHUNK_BYTES, Source};
-pub use store::FileStore;
 pub use task::{OWN_STORE, Site};
-
-/// Somewhere that holds files: Files, a folder, a bucket, or a server that has been logged in to.
-#[async_trait]
-pub trait Place: Send + Sync {
-    async fn open(&self, path: &FilePath) -> Result<Source, Failure>;
-
-    /// Creates the folders on the way and replaces a file of that name. Returns the size.
-    async fn put(&self, path: &FilePath, source: Source) -> Result<u64, Failure>;
-
-    /// What lies directly in a folder, or in the top one.
-    async fn list(&self, folder: Option<&FilePath>) -> Result<Listing, Failure>;
-
-    async fn delete(&self, path: &FilePath) -> Result<(), Failure>;
-}

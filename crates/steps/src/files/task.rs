@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use reprise_model::{Exhibit, Failure, limits, words};
 use serde_json::{Value, json};
 
-use super::{FilePath, Place, Source};
+use crate::disk::{FilePath, Place, Source};
 use crate::{Call, Received, World};
 
 /// The address of Reprise's own Files.

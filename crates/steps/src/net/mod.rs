@@ -24,8 +24,8 @@ use url::Url;
 
 use crate::InField;
 use guard::{Guard, Refused};
-pub use request::{Request, destination, render_headers, web_address};
-pub use response::{Response, header_text, retry_after};
+pub use request::{Request, destination, header_text, render_headers, web_address};
+pub use response::{Response, retry_after};
 
 const MOST_REDIRECTS: usize = 10;
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);

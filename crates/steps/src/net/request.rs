@@ -8,7 +8,6 @@ use reprise_model::{Exhibit, Failure};
 use reprise_template::{Scope, Template};
 use url::Url;
 
-use super::response::exhibit;
 use crate::InField;
 
 const LONGEST_ADDRESS: usize = 65_000;
@@ -81,4 +80,15 @@ pub fn render_headers(templates: &IndexMap<String, Template>, scope: &Scope) -> 
         headers.try_append(HeaderName::try_from(name).in_field("headers")?, value).in_field("headers")?;
     }
     Ok(headers)
+}
+
+pub fn header_text(value: &HeaderValue) -> String {
+    String::from_utf8_lossy(value.as_bytes()).into_owned()
+}
+
+pub(super) fn exhibit(headline: String, headers: &HeaderMap, body: &str) -> Exhibit {
+    headers
+        .iter()
+        .fold(Exhibit::new(headline), |exhibit, (name, value)| exhibit.fact(name.as_str(), header_text(value)))
+        .body(body)
 }

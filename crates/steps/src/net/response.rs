@@ -4,12 +4,13 @@ use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
 use http::header::{LOCATION, RETRY_AFTER};
-use http::{HeaderMap, HeaderValue, StatusCode};
+use http::{HeaderMap, StatusCode};
 use reprise_model::{Class, Exhibit, Failure, words};
 use serde_json::Value;
 use url::Url;
 
-use super::{destination, transport_failure};
+use super::request::{destination, exhibit, header_text};
+use super::transport_failure;
 
 /// Keeps sums of times in range. No run may last this long.
 const LONGEST_NAMED_WAIT: Duration = Duration::from_secs(365 * 86_400);
@@ -113,15 +114,4 @@ fn stated_reason(body: &str) -> Option<String> {
         .find_map(|place| json.pointer(place)?.as_str())
         .filter(|reason| !reason.trim().is_empty())
         .map(|reason| reason.trim().to_owned())
-}
-
-pub fn header_text(value: &HeaderValue) -> String {
-    String::from_utf8_lossy(value.as_bytes()).into_owned()
-}
-
-pub(super) fn exhibit(headline: String, headers: &HeaderMap, body: &str) -> Exhibit {
-    headers
-        .iter()
-        .fold(Exhibit::new(headline), |exhibit, (name, value)| exhibit.fact(name.as_str(), header_text(value)))
-        .body(body)
 }

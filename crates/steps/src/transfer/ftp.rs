@@ -20,7 +20,7 @@ use tokio::sync::Mutex;
 
 use super::ftp_listing::{self, is_about_the_folder};
 use super::{Server, unless_refused};
-use crate::files::{CHUNK_BYTES, FilePath, Listing, Source};
+use crate::disk::{CHUNK_BYTES, FilePath, Listing, Source};
 use crate::net::login::{certificate, folder, host, password, port, security, username};
 use crate::net::socket::{self, Peer, TEST_TIMEOUT};
 use crate::net::trust;

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use suppaftp::list::ListParser;
 
-use crate::files::Entry;
+use crate::disk::Entry;
 
 /// A standard listing answers MLSD. The others look like those of `ls` or `dir`.
 pub fn entry(line: &str, is_standard: bool) -> Option<Entry> {

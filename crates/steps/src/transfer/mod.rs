@@ -11,7 +11,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use reprise_model::{Class, Extent, Failure, FtpConnection, Security, SftpConnection, words};
 
-use crate::files::{FilePath, Listing, Place, Site, Source};
+use crate::disk::{FilePath, Listing, Place, Source};
+use crate::files::Site;
 use crate::net::socket::{before_the_work, tidy};
 use crate::{FieldError, World};
 

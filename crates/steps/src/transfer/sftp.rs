@@ -17,7 +17,7 @@ use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 
 use super::ssh::{self, Ssh};
 use super::{Server, sftp_status, unless_refused};
-use crate::files::{Entry, FilePath, Listing, Source, within};
+use crate::disk::{Entry, FilePath, Listing, Source, within};
 use crate::net::login::{folder, host, password, port, username};
 use crate::net::socket::{self, Peer, TEST_TIMEOUT};
 use crate::{ConnectionKind, FieldError, World};
