@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use reprise_model::Applied::NotDone;
+use reprise_model::Applied::Done;
 use reprise_model::Class::{NotExecuted, Permanent};
 use reprise_steps::sandbox::Settings;
 use serde_json::{Value, json};
@@ -75,7 +75,7 @@ async fn a_busy_sandbox_is_tried_again() {
 }
 
 #[tokio::test]
-async fn an_action_cannot_start_without_a_worker() {
+async fn a_function_cannot_start_without_a_worker_and_an_action_needs_none() {
     for (settings, words) in [
         (Settings { workers: 0, patience: Duration::ZERO, ..sandbox() }, "busy"),
         (Settings { program: "/bin/sh".into(), ..sandbox() }, "unreachable: its worker stopped before taking the job"),
@@ -86,9 +86,7 @@ async fn an_action_cannot_start_without_a_worker() {
     ] {
         let scene = Scene::with_sandbox(settings).await;
         scene.run(function("return 1")).await.assert(&[Some(NotExecuted); 4], None).says(words);
-        let tried = scene.run(on_order("add_tags", json!({ "tags": "vip" }))).await;
-        tried.assert(&[Some(NotExecuted); 4], Some(NotDone)).says(words);
-        assert_eq!(scene.shop.requests(), Vec::<Value>::new());
+        scene.run(on_order("add_tags", json!({ "tags": "vip" }))).await.assert(&[None], Some(Done));
     }
 }
 
