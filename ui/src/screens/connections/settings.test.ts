@@ -28,6 +28,11 @@ test("opening and saving a connection changes nothing, and keeps its secrets", (
   expect(toSettings(form, typed)).toEqual({ kind: "sftp", ...sftp });
 });
 
+test("a new form starts with its fields' initial values", () => {
+  const fields = [{ ...field("port"), initial: "587" }, { ...field("security"), initial: '"starttls"' }, field("host")];
+  expect(toTyped({ ...form, fields })).toEqual({ port: "587", security: "starttls", host: undefined });
+});
+
 test("a secret goes exactly as typed, and other text without the spaces around it", () => {
   const settings = toSettings(form, { ...typed, host: " other.example ", port: "", password: " p ", passphrase: "" });
   expect(settings).toMatchObject({ host: "other.example", port: null, password: " p ", passphrase: "" });

@@ -1,6 +1,7 @@
 // The way from the fields of a connection's form to the engine's settings, and back.
 
 import { queryOptions } from "@tanstack/react-query";
+import { parse } from "lossless-json";
 import { type LucideIcon, Plug } from "lucide-react";
 import {
   commands,
@@ -31,7 +32,7 @@ export function toTyped({ fields }: ConnectionForm, saved?: Connection): Typed {
   const values = new Map<string, unknown>(Object.entries(saved ?? {}));
   return Object.fromEntries(
     fields.map(({ name, initial }) => {
-      const value: unknown = saved ? values.get(name) : JSON.parse(initial ?? "null");
+      const value: unknown = saved ? values.get(name) : parse(initial ?? "null", null, Number);
       return [name, typeof value === "string" || typeof value === "number" ? `${value}` : undefined];
     }),
   );
