@@ -20,24 +20,12 @@ const LAYERS: [(&str, &str); 2] = [
     ),
 ];
 
-/// Crates that still have circles. Take one off when it has none, and add none.
-const TANGLED: &[&str] = &[
-    "crates/api",
-    "crates/model",
-    "crates/practice",
-    "crates/shopify",
-    "crates/steps",
-    "crates/template",
-    "crates/xtask",
-    "src-tauri",
-];
-
 /// Two modules side by side count with all that is inside them. A module and those inside it may use each other, as
 /// that is how one type's methods are spread over several files.
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
     let mut circles = Vec::new();
-    for folder in crates().into_iter().filter(|folder| !TANGLED.iter().any(|tangled| folder.ends_with(tangled))) {
+    for folder in crates() {
         let imports = Crate::read(&folder).imports();
         let is_in_a_circle = |(from, to): &&(Name, Name)| leads_to(&imports, to, from, &mut BTreeSet::new());
         let show = |(from, to): &(Name, Name)| format!("{}: {} → {}", shown(&folder), from.join("::"), to.join("::"));
