@@ -3,8 +3,9 @@
 import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import type { MouseEvent } from "react";
-import { commands, type Run } from "../../bindings";
+import type { Run } from "../../bindings";
 import { Loaded } from "../../components/feedback";
+import { asking } from "../../engine/queries";
 import { Canvas } from "./canvas/Canvas";
 import { Flow } from "./canvas/Flow";
 import { read } from "./file/json";
@@ -14,11 +15,7 @@ import { kindsQuery } from "./queries";
 export function RunPath({ run }: { run: Run }) {
   const navigate = useNavigate();
   usePrefetchQuery(kindsQuery);
-  const query = useQuery({
-    queryKey: ["path", run.id],
-    queryFn: () => commands.runPath(run.id),
-    select: withFile,
-  });
+  const query = useQuery({ ...asking("runPath", run.id), select: withFile });
   function openEditor(event: MouseEvent) {
     const card = (event.target as Element).closest<HTMLElement>("[data-row]");
     if (card)

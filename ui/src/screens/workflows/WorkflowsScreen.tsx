@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Plus, Workflow } from "lucide-react";
-import { commands, type RunStatus, type WorkflowCard } from "../../bindings";
+import type { RunStatus, WorkflowCard } from "../../bindings";
 import { DialogButton } from "../../components/Dialog";
 import { Empty, Loaded } from "../../components/feedback";
 import { RunLink } from "../../components/RunLink";
@@ -12,6 +12,7 @@ import { STATES, Tag } from "../../components/status";
 import { Time } from "../../components/time";
 import { count } from "../../lib/format";
 import { ActionMenu } from "../../components/ActionMenu";
+import { asking } from "../../engine/queries";
 import { May } from "../../engine/roles";
 import { StateSwitch, useCardActions } from "./cardActions";
 import { ImportDialog } from "./ImportDialog";
@@ -19,7 +20,7 @@ import { NewDialog } from "./NewDialog";
 import "./workflows.css";
 
 export function WorkflowsScreen() {
-  const query = useQuery({ queryKey: ["workflow cards"], queryFn: commands.workflowCards });
+  const query = useQuery(asking("workflowCards"));
   return (
     <Screen
       title="Workflows"

@@ -3,12 +3,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { BookOpen, History } from "lucide-react";
 import { useState } from "react";
-import { commands } from "../../../bindings";
 import { Button, Select } from "../../../components/controls";
 import { DialogButton } from "../../../components/Dialog";
 import { Loaded } from "../../../components/feedback";
 import { Tag } from "../../../components/status";
 import { Time } from "../../../components/time";
+import { asking } from "../../../engine/queries";
 import { Differences } from "../Differences";
 import { versionQuery } from "../queries";
 import type { Workbench } from "../workbench";
@@ -23,7 +23,7 @@ interface VersionsPanelProps {
 
 export function VersionsPanel({ bench, onRestore, onClose }: VersionsPanelProps) {
   const { id, version: latest } = bench.editing.card;
-  const query = useQuery({ queryKey: ["versions", id], queryFn: () => commands.workflowVersions(id) });
+  const query = useQuery(asking("workflowVersions", id));
   const [open = latest, setOpen] = useState<number>();
   return (
     <Panel label="Versions" onClose={onClose}>
