@@ -39,7 +39,7 @@ async fn compare_runs(engine: &Engine, id: Uuid, other: Uuid) -> Result<Comparis
 }
 
 /// A run as masked text.
-#[operation(GET "/runs/{id}/summary", role = Viewer, reads(Runs, Workflows))]
+#[operation(GET "/runs/{id}/summary", role = Viewer, reads(Runs, Workflows, Settings))]
 async fn support_summary(engine: &Engine, id: Uuid) -> Result<SupportSummary> {
     engine.reports().support_summary(id).await
 }

@@ -48,6 +48,14 @@ impl Vault {
         self.unlocked().shops()
     }
 
+    /// A change is announced at its commit, a moment before it is unlocked here. Whoever has heard of it must see it.
+    pub async fn catch_up(&self) -> Result<()> {
+        if !self.is_shared {
+            drop(self.changing.lock().await);
+        }
+        self.refresh().await
+    }
+
     /// Takes in what other engines have saved.
     pub async fn refresh(&self) -> Result<()> {
         if !self.is_shared {

@@ -111,9 +111,9 @@ impl Engine {
         self.actor().identity()
     }
 
-    /// Takes in the connections that other engines have saved.
+    /// Takes in every change to the connections that has been committed, by any engine.
     pub async fn refresh_connections(&self) -> Result<()> {
-        self.base().vault.refresh().await
+        self.base().vault.catch_up().await
     }
 
     pub fn data_folder(&self) -> &Path {

@@ -44,7 +44,8 @@ async fn after<T>(scene: &Scene, given: &Value, gesture: impl Future<Output = T>
 fn arguments(run: &Finished, job: Option<&Job>) -> Value {
     json!({
         "run": run.run.id, "other": run.run.id, "jobId": job.map(|job| job.id), "name": "token", "position": 0,
-        "from": 0, "limit": 100, "filter": {}, "paging": {}, "on": {}, "file": r#"{ "format": 1, "steps": [] }"#, "job": { "filter": {} },
+        "from": 0, "limit": 100, "filter": {}, "paging": {}, "on": {}, "job": { "filter": {} },
+        "file": r#"{ "trigger": { "kind": "manual" }, "steps": [] }"#,
     })
 }
 
@@ -52,6 +53,7 @@ fn arguments(run: &Finished, job: Option<&Job>) -> Value {
 async fn every_answer_that_a_gesture_changes_is_in_an_area_that_is_named() {
     let scene = Scene::start().await;
     let (client, steps) = (&scene.client, json!([scene.post_once_off("crm", [422, 422, 200])]));
+    scene.connect("token", json!({ "kind": "secret", "value": "https://hooks.example/a" })).await;
     let failed = scene.run(steps.clone(), order()).await;
     let job = client.start_job(&from_value(json!({ "kind": "retry", "filter": {} })).unwrap(), None).await.unwrap();
     let job_ends = async |id| (client.job(id).await.unwrap().status == JobStatus::Finished).then_some(());
@@ -65,8 +67,7 @@ async fn every_answer_that_a_gesture_changes_is_in_an_area_that_is_named() {
 
     after(&scene, &given, client.add_note(failed.run.id, &from_value(json!({ "text": "Rang them" })).unwrap())).await;
     after(&scene, &given, scene.publish(json!([steps[0], log("note", "Sent")]))).await;
-    after(&scene, &given, scene.connect("token", json!({ "kind": "secret", "value": "https://hooks.example/a" })))
-        .await;
+    after(&scene, &given, scene.connect("crm", json!({ "kind": "secret", "value": "made-up-value" }))).await;
     after(&scene, &given, scene.connect_shop()).await;
     after(&scene, &given, client.save_alert_settings(&from_value(json!({ "webhook_secret": "token" })).unwrap())).await;
     after(&scene, &given, async {
@@ -93,9 +94,34 @@ async fn a_saved_draft_does_not_name_the_runs_nor_a_run_the_drafts() {
     let given = arguments(&scene.run(json!([log("note", "Seen")]), order()).await, None);
     let file = scene.client.editing("main").await.unwrap().published.unwrap().replace("Seen", "Noted");
     let draft = SaveDraft { draft: None, base_version: 1, file, author: None };
-    let by_draft = after(&scene, &given, async { scene.client.save_draft("main", &draft).await.unwrap() }).await;
-    assert!(by_draft.contains(Area::Drafts) && !by_draft.contains(Area::Runs), "{:?}", Vec::from(by_draft));
-    let by_run = Vec::from(after(&scene, &given, scene.run_order()).await);
-    assert!(by_run.contains(&Area::Runs), "{by_run:?}");
-    assert!(by_run.iter().all(|area| matches!(area, Area::Runs | Area::Team)), "{by_run:?}");
+    // Work in the background, such as indexing the run, can fall between the two looks.
+    until("a change of the drafts alone", async || {
+        let changed = after(&scene, &given, async { scene.client.save_draft("main", &draft).await.unwrap() }).await;
+        (Vec::from(changed) == [Area::Drafts]).then_some(())
+    })
+    .await;
+    until("a change of the runs and the audit trail alone", async || {
+        (Vec::from(after(&scene, &given, scene.run_order()).await) == [Area::Runs, Area::Team]).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn whoever_hears_that_a_connection_is_gone_no_longer_sees_it() {
+    let scene = Scene::start().await;
+    for _ in 0..10 {
+        scene.connect("crm", json!({ "kind": "secret", "value": "made-up-value" })).await;
+        let seen = scene.client.changes(None).await.unwrap().revision;
+        let listed = async {
+            let heard = until("the change", async || {
+                let changed = scene.client.changes(Some(seen)).await.unwrap().changed;
+                changed.contains(Area::Connections).then_some(changed)
+            });
+            (heard.await, scene.client.connections().await.unwrap().items)
+        };
+        let ((changed, listed), deleted) = tokio::join!(listed, scene.client.delete_connection("crm"));
+        deleted.unwrap();
+        // On PostgreSQL an engine names everything once, as it begins to listen for the others.
+        assert!(listed.is_empty() || changed == Areas::all(), "{listed:?}");
+    }
 }
