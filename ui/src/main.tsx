@@ -7,7 +7,7 @@ import "./styles/base.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
 import { createRoot } from "react-dom/client";
-import { queryClient } from "./engine/live";
+import { queryClient } from "./engine";
 import { router } from "./router";
 import { Startup } from "./shell/Startup";
 

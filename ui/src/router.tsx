@@ -2,7 +2,7 @@
 
 import { createHashHistory, createRootRoute, createRoute, createRouter, Navigate } from "@tanstack/react-router";
 import * as v from "valibot";
-import { useSession } from "./engine/queries";
+import { useSession } from "./engine";
 import { AttentionScreen } from "./screens/attention/AttentionScreen";
 import { CompareScreen } from "./screens/compare/CompareScreen";
 import { ConnectionsScreen } from "./screens/connections/ConnectionsScreen";

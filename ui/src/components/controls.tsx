@@ -10,12 +10,25 @@ import "./controls.css";
 interface ButtonProps extends ComponentProps<"button"> {
   look?: "primary" | "quiet" | "danger";
   icon?: LucideIcon;
+  /** What a press sets off. The button is busy meanwhile. */
+  mutation?: { isPending: boolean; mutate: () => void };
   busy?: boolean;
   /** A single key that presses it. */
   hotkey?: string;
 }
 
-export function Button({ look, icon: Icon, busy, hotkey, disabled, children, className, ...rest }: ButtonProps) {
+export function Button(props: ButtonProps) {
+  const {
+    look,
+    icon: Icon,
+    mutation,
+    busy = mutation?.isPending,
+    hotkey,
+    disabled,
+    children,
+    className,
+    ...rest
+  } = props;
   return (
     <button
       type="button"
@@ -24,6 +37,7 @@ export function Button({ look, icon: Icon, busy, hotkey, disabled, children, cla
       data-key={hotkey}
       aria-keyshortcuts={hotkey}
       title={[rest["aria-label"], hotkey && `Press ${hotkey.toUpperCase()}`].filter(Boolean).join(". ") || undefined}
+      onClick={mutation && (() => mutation.mutate())}
       {...rest}
     >
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}
@@ -91,6 +105,10 @@ export function entries<T extends string, V>(options: Record<T, V>): [T, V][] {
   return Object.entries(options) as [T, V][];
 }
 
+export function optionsOf(choices: { value: string; label: string }[]): Options<string> {
+  return Object.fromEntries(choices.map(({ value, label }) => [value, label]));
+}
+
 interface ChooserProps<T extends string> {
   value: T | undefined;
   options: Options<T>;
@@ -132,8 +150,10 @@ export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubm
   return <form onSubmit={submit} {...rest} />;
 }
 
+type SegmentsProps<T extends string> = ChooserProps<T> & { label: string };
+
 /** A few choices side by side, of which one is on. */
-export function Segments<T extends string>({ label, value, options, onChange }: ChooserProps<T> & { label: string }) {
+export function Segments<T extends string>({ label, value, options, onChange }: SegmentsProps<T>) {
   return (
     <RadioGroup.Root
       className="segments"
@@ -147,6 +167,20 @@ export function Segments<T extends string>({ label, value, options, onChange }: 
         </RadioGroup.Item>
       ))}
     </RadioGroup.Root>
+  );
+}
+
+/** Segments under their label, and whatever more there is to say. */
+export function SegmentsField<T extends string>({
+  children,
+  ...segments
+}: SegmentsProps<T> & { children?: ReactNode }) {
+  return (
+    <div className="field">
+      <span className="field-label">{segments.label}</span>
+      <Segments {...segments} />
+      {children}
+    </div>
   );
 }
 
@@ -166,14 +200,11 @@ export function Switch({ label, checked, onChange }: FlagProps & { label: string
   );
 }
 
-export function Checkbox({
-  checked,
-  onChange,
-  className,
-  children,
-}: FlagProps & { className?: string; children: ReactNode }) {
+type LabelProps = Pick<ComponentProps<"label">, "className" | "children">;
+
+export function Checkbox({ checked, onChange, className = "inline", children }: FlagProps & LabelProps) {
   return (
-    <label className={className ?? "inline"}>
+    <label className={className}>
       <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />
       {children}
     </label>

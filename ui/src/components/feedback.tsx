@@ -2,7 +2,8 @@
 
 import { CircleAlert, CircleCheck, CircleHelp, Clock, Info, LoaderCircle, type LucideIcon, Search } from "lucide-react";
 import type { ReactNode } from "react";
-import { asProblem } from "../engine/problem";
+import { asProblem } from "../engine";
+import { Tile } from "./blocks";
 import { Button } from "./controls";
 import type { Tone } from "./status";
 import "./feedback.css";
@@ -32,6 +33,15 @@ export function Notice({ tone = "plain", icon: Icon = ICONS[tone], actions, chil
   );
 }
 
+export function NoticeEach({ tone, texts }: { tone: Tone; texts: string[] }) {
+  return texts.map((text) => <Notice key={text} tone={tone} children={text} />);
+}
+
+/** A word on what came of a press. It is there while empty too, so that a screen reader notices the change. */
+export function Done({ when, children }: { when: boolean | undefined; children: string }) {
+  return <span className="soft" role="status" children={when && children} />;
+}
+
 /** Why something that was asked for did not happen. Shows nothing without an error. */
 export function Refusal({ error }: { error: unknown }) {
   return error ? <Notice tone="bad">{asProblem(error).detail}</Notice> : null;
@@ -47,9 +57,7 @@ interface EmptyProps {
 export function Empty({ icon: Icon, title, actions, children }: EmptyProps) {
   return (
     <div className="empty">
-      <span className="empty-icon">
-        <Icon />
-      </span>
+      <Tile className="tile empty-icon" icon={Icon} />
       <h2>{title}</h2>
       <div className="soft stack tight">{children}</div>
       {actions && <div className="inline">{actions}</div>}

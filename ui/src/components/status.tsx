@@ -32,7 +32,9 @@ export type Tone = "plain" | "good" | "bad" | "doubt" | "busy";
 
 export type State = RunStatus | StepStatus | Class | OperationState | JobStatus | JobItemState;
 
-export const STATES: Record<State, { label: string; tone: Tone; icon: LucideIcon }> = {
+type Look = { label: string; tone: Tone; icon: LucideIcon };
+
+export const STATES: Record<State, Look> = {
   queued: { label: "Queued", tone: "plain", icon: CircleDashed },
   pending: { label: "Not started", tone: "plain", icon: CircleDashed },
   running: { label: "Running", tone: "busy", icon: LoaderCircle },
@@ -69,7 +71,10 @@ export const ORIGINS: Record<OriginKind, string> = {
 };
 
 export function StateIcon({ state }: { state: State }) {
-  const { label, tone, icon: Icon } = STATES[state];
+  return <ToneIcon {...STATES[state]} />;
+}
+
+export function ToneIcon({ label, tone, icon: Icon }: Look) {
   return (
     <span className="state-icon" data-tone={tone} role="img" aria-label={label} title={label}>
       <Icon className={Icon === LoaderCircle ? "spin" : undefined} />

@@ -48,6 +48,10 @@ export function usePages<Name extends keyof Commands>(name: Name, ...given: Befo
   });
 }
 
+export function firstPage(limit: number | null): Paging {
+  return { limit, cursor: null };
+}
+
 function flatten<T>({ pages }: { pages: Page<T>[] }): T[] {
   return pages.flatMap((page) => page.items);
 }
@@ -67,7 +71,6 @@ export function useSession() {
 export const workflowsQuery = queryOptions({ ...asking("workflows"), select: items });
 export const connectionsQuery = queryOptions({ ...asking("connections"), select: items });
 export const feedsQuery = queryOptions({ ...asking("feeds"), select: items });
-export const attentionQuery = asking("attention");
 
 export function useFailingFeeds() {
   return useQuery(feedsQuery).data?.filter(({ problems }) => problems.length > 0) ?? [];
@@ -77,10 +80,6 @@ export function useFailingFeeds() {
 export function useShops(): string[] {
   const connections = useQuery(connectionsQuery).data ?? [];
   return [...new Set(connections.flatMap((saved) => (saved.kind === "shopify" ? [saved.shop] : [])))];
-}
-
-export function overviewQuery(id: string) {
-  return asking("runOverview", id);
 }
 
 export const ALL_RUNS: RunFilter = {

@@ -1,7 +1,7 @@
 // Small hooks that several screens share.
 
 import { useRouter } from "@tanstack/react-router";
-import { useEffect, useLayoutEffect, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
 
 /** The time, refreshed a few times a second while `ticking`. */
 export function useNow(ticking = true): number {
@@ -34,6 +34,16 @@ export function useToggles<T>() {
       return after;
     });
   return { members, toggle, clear: () => setMembers(new Set()) };
+}
+
+/** Hears every key that is pressed in the window. */
+export function useKeydown(listener: (event: KeyboardEvent) => void) {
+  const onKey = useEffectEvent(listener);
+  useEffect(() => {
+    const hear = (event: KeyboardEvent) => onKey(event);
+    addEventListener("keydown", hear);
+    return () => removeEventListener("keydown", hear);
+  }, []);
 }
 
 const offsets = new Map<string | undefined, number>();

@@ -2,9 +2,8 @@
 
 import type { ErrorComponentProps } from "@tanstack/react-router";
 import { CircleAlert } from "lucide-react";
-import { Button } from "../components/controls";
-import { Empty } from "../components/feedback";
-import { asProblem } from "../engine/problem";
+import { Button, Empty } from "../components";
+import { asProblem } from "../engine";
 
 export function Crash({ error }: ErrorComponentProps) {
   const reload = <Button onClick={() => location.reload()}>Reload the window</Button>;

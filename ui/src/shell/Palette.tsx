@@ -4,12 +4,11 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type NavigateOptions, useNavigate } from "@tanstack/react-router";
 import { Command } from "cmdk";
 import { Search, Workflow } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { StateIcon } from "../components/status";
-import { ALL_RUNS, askingOnce, workflowsQuery } from "../engine/queries";
+import { useState } from "react";
+import { CommandDialog, StateIcon } from "../components";
+import { ALL_RUNS, askingOnce, firstPage, workflowsQuery } from "../engine";
 import { useSettled } from "../lib/hooks";
 import { usePlaces } from "./places";
-import "../components/overlay.css";
 
 const RUNS_SHOWN = 5;
 
@@ -22,83 +21,63 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const places = usePlaces().filter((place) => matches(place.label));
   const workflows = useQuery(workflowsQuery).data?.filter((workflow) => matches(workflow.name)) ?? [];
   const runs = useQuery({
-    ...askingOnce("runs", { ...ALL_RUNS, q }, { limit: RUNS_SHOWN, cursor: null }),
+    ...askingOnce("runs", { ...ALL_RUNS, q }, firstPage(RUNS_SHOWN)),
     enabled: /[\p{L}\p{N}]/u.test(q),
     placeholderData: keepPreviousData,
   });
 
-  const item = (id: string, target: NavigateOptions, content: ReactNode) => (
-    <Command.Item key={id} value={id} className="menu-item" onSelect={() => void navigate(target).then(onClose)}>
-      {content}
-    </Command.Item>
-  );
+  const go = (target: NavigateOptions) => () => void navigate(target).then(onClose);
 
   return (
-    <Command.Dialog
-      open
-      onOpenChange={onClose}
+    <CommandDialog
       label="Search"
-      shouldFilter={false}
-      loop
-      overlayClassName="scrim"
-      contentClassName="dialog palette"
+      placeholder="Go to a screen, a workflow or an order…"
+      value={typed}
+      onChange={setTyped}
+      onClose={onClose}
     >
-      <Command.Input placeholder="Go to a screen, a workflow or an order…" value={typed} onValueChange={setTyped} />
-      <Command.List>
-        {places.length > 0 && (
-          <Command.Group heading="Screens">
-            {places.map(({ to, label, icon: Icon, key }) =>
-              item(
-                to,
-                { to },
-                <>
-                  <Icon />
-                  <span className="grow">{label}</span>
-                  <kbd>G {key.toUpperCase()}</kbd>
-                </>,
-              ),
-            )}
-          </Command.Group>
-        )}
-        {workflows.length > 0 && (
-          <Command.Group heading="Workflows">
-            {workflows.map(({ id, name }) =>
-              item(
-                `workflow ${id}`,
-                { to: "/workflows/$id", params: { id } },
-                <>
-                  <Workflow />
-                  <span className="clip">{name}</span>
-                </>,
-              ),
-            )}
-          </Command.Group>
-        )}
-        {wanted && (
-          <Command.Group heading="Runs">
-            {item(
-              "all runs",
-              { to: "/runs", search: { q: wanted } },
-              <>
-                <Search />
-                <span className="clip">All runs that match “{wanted}”</span>
-              </>,
-            )}
-            {runs.data?.items.map(({ id, status, subject, workflow_name, summary }) =>
-              item(
-                id,
-                { to: "/runs/$id", params: { id } },
-                <>
-                  <StateIcon state={status} />
-                  <span className="clip">{subject}</span>
-                  <span className="clip grow faint">{workflow_name}</span>
-                  <span className="clip faint">{summary}</span>
-                </>,
-              ),
-            )}
-          </Command.Group>
-        )}
-      </Command.List>
-    </Command.Dialog>
+      {places.length > 0 && (
+        <Command.Group heading="Screens">
+          {places.map(({ to, label, icon: Icon, key }) => (
+            <Command.Item key={to} value={to} className="menu-item" onSelect={go({ to })}>
+              <Icon />
+              <span className="grow">{label}</span>
+              <kbd>G {key.toUpperCase()}</kbd>
+            </Command.Item>
+          ))}
+        </Command.Group>
+      )}
+      {workflows.length > 0 && (
+        <Command.Group heading="Workflows">
+          {workflows.map(({ id, name }) => (
+            <Command.Item
+              key={id}
+              value={`workflow ${id}`}
+              className="menu-item"
+              onSelect={go({ to: "/workflows/$id", params: { id } })}
+            >
+              <Workflow />
+              <span className="clip">{name}</span>
+            </Command.Item>
+          ))}
+        </Command.Group>
+      )}
+      {wanted && (
+        <Command.Group heading="Runs">
+          <Command.Item value="all runs" className="menu-item" onSelect={go({ to: "/runs", search: { q: wanted } })}>
+            <Search />
+            <span className="clip">All runs that match “{wanted}”</span>
+          </Command.Item>
+          {runs.data?.items.map(({ id, status, subject, workflow_name, summary }) => (
+            <Command.Item key={id} value={id} className="menu-item" onSelect={go({ to: "/runs/$id", params: { id } })}>
+              <StateIcon state={status} />
+              <span className="clip">{subject}</span>
+              <span className="clip grow faint">{workflow_name}</span>
+              <span className="clip faint">{summary}</span>
+            </Command.Item>
+          ))}
+        </Command.Group>
+      )}
+    </CommandDialog>
   );
 }

@@ -1,14 +1,10 @@
 // Shown on every screen while an engine waits for a person: a backup, a copy, or a journal that has lost records.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type Restored, type Unfinished } from "../bindings";
-import { Segments } from "../components/controls";
-import { Dialog, DialogButton } from "../components/Dialog";
-import { Notice } from "../components/feedback";
-import { Time } from "../components/time";
-import { asking, useSession } from "../engine/queries";
-import { May } from "../engine/roles";
+import { Confirm, DialogButton, Notice, Segments, Time } from "../components";
+import { asking, May, useSession } from "../engine";
 import { count } from "../lib/format";
 
 const OUTCOMES: Record<Unfinished, string> = {
@@ -29,7 +25,7 @@ export function RestoreNotice() {
   const { reason = "backup" } = restored;
   const confirm = (
     <May as="admin">
-      <DialogButton dialog={(close) => <ConfirmDialog restored={restored} onClose={close} />}>
+      <DialogButton dialog={<ConfirmDialog restored={restored} />}>
         {reason === "backup" ? "Confirm the restore" : "Confirm"}
       </DialogButton>
     </May>
@@ -50,22 +46,17 @@ export function RestoreNotice() {
   );
 }
 
-function ConfirmDialog({ restored, onClose }: { restored: Restored; onClose: () => void }) {
+function ConfirmDialog({ restored }: { restored: Restored }) {
   const { reason = "backup", runs, jobs, event_retries, polls } = restored;
   const [choice, setChoice] = useState<Unfinished>(reason === "copy" ? "start" : "cancel");
-  const confirm = useMutation({
-    mutationFn: () => commands.confirmRestore({ unfinished: choice }),
-    onSuccess: onClose,
-  });
   const retries = `${event_retries} event ${event_retries === 1 ? "retry" : "retries"}`;
   return (
-    <Dialog
+    <Confirm
       title={`What about the ${reason === "backup" ? "backup's " : ""}unfinished work?`}
       description={`It has ${count(runs, "run")}, ${count(jobs, "job")} and ${retries} unfinished. They may have been done since.`}
       action="Confirm"
       danger={choice === "start" && reason !== "copy"}
-      mutation={confirm}
-      onClose={onClose}
+      onConfirm={() => commands.confirmRestore({ unfinished: choice })}
     >
       <div>
         <Segments
@@ -82,6 +73,6 @@ function ConfirmDialog({ restored, onClose }: { restored: Restored; onClose: () 
           running, open a workflow and press “Run over a search”.
         </Notice>
       )}
-    </Dialog>
+    </Confirm>
   );
 }

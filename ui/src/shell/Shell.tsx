@@ -3,16 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, Outlet, useCanGoBack, useLocation, useRouter } from "@tanstack/react-router";
 import { ArrowLeft, ArrowRight, ChevronsUpDown, FlaskConical, Laptop, Search, Server } from "lucide-react";
-import { useCallback, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import icon from "../../../icons/icon.svg";
-import { Button } from "../components/controls";
-import { DialogButton } from "../components/Dialog";
-import { Notice } from "../components/feedback";
-import type { Tone } from "../components/status";
-import { useLiveUpdates } from "../engine/live";
-import { asProblem } from "../engine/problem";
-import { attentionQuery, useFailingFeeds, useSession } from "../engine/queries";
-import { ROLES } from "../engine/roles";
+import { Button, DialogButton, Notice, type Tone } from "../components";
+import { asking, asProblem, ROLES, useFailingFeeds, useLiveUpdates, useSession } from "../engine";
 import { reopen } from "../screens/engines/ConnectDialog";
 import { EnginesDialog } from "../screens/engines/EnginesDialog";
 import { PracticePanel } from "../screens/practice/PracticePanel";
@@ -25,7 +19,7 @@ import "./Shell.css";
 
 export function Shell() {
   const [paletteOpen, setPaletteOpen] = useState(false);
-  const openPalette = useCallback(() => setPaletteOpen(true), []);
+  const openPalette = () => setPaletteOpen(true);
   const disconnected = useLiveUpdates();
   const { pathname } = useLocation();
   const welcoming = useSession().first_start && ["/", "/welcome"].includes(pathname);
@@ -54,7 +48,7 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
   const { history } = useRouter();
   const canGoBack = useCanGoBack();
   const { practice, remote, identity } = useSession();
-  const attention = useQuery(attentionQuery).data;
+  const attention = useQuery(asking("attention")).data;
   const failingFeeds = useFailingFeeds();
   const places = usePlaces();
   return (
@@ -91,7 +85,7 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
         className="engine-shown"
         icon={practice ? FlaskConical : remote === null ? Laptop : Server}
         title="Choose an engine"
-        dialog={(close) => <EnginesDialog onClose={close} />}
+        dialog={<EnginesDialog />}
       >
         <span className="grow two-lines">
           <span className="clip">{remote ?? (practice ? "Practice engine" : "This computer")}</span>

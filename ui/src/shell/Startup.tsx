@@ -3,11 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Lock, PowerOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "../components/controls";
-import { DialogButton } from "../components/Dialog";
-import { Empty, Loading } from "../components/feedback";
-import { asProblem } from "../engine/problem";
-import { sessionQuery } from "../engine/queries";
+import { Button, DialogButton, Empty, Loading } from "../components";
+import { asProblem, sessionQuery } from "../engine";
 import { EnginesDialog } from "../screens/engines/EnginesDialog";
 
 export function Startup({ children }: { children: ReactNode }) {
@@ -19,7 +16,7 @@ export function Startup({ children }: { children: ReactNode }) {
       <Button look="primary" onClick={() => void session.refetch()}>
         Try again
       </Button>
-      <DialogButton dialog={(close) => <EnginesDialog onClose={close} />}>Choose an engine</DialogButton>
+      <DialogButton dialog={<EnginesDialog />}>Choose an engine</DialogButton>
     </>
   );
   return (

@@ -1,7 +1,8 @@
 // The keys that work on every screen.
 
 import { useRouter } from "@tanstack/react-router";
-import { useEffect } from "react";
+import { useRef } from "react";
+import { useKeydown } from "../lib/hooks";
 import { usePlaces } from "./places";
 
 const ROW_STEPS: Record<string, number> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
@@ -11,36 +12,32 @@ export const PALETTE_KEYS = navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl
 export function useKeys(openPalette: () => void) {
   const router = useRouter();
   const places = usePlaces();
-  useEffect(() => {
-    let previous = "";
-    function act({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, target: Element): boolean {
-      if (target.closest("[role=dialog], [role=menu]")) return false;
-      if (ctrlKey || metaKey) {
-        if (key === "k") openPalette();
-        return key === "k";
-      }
-      if (target.matches("input[type=search]") && key === "ArrowDown") return moveRow(1);
-      if (target.matches("input:not([type=checkbox]), textarea, select, [contenteditable]")) return false;
-      if (altKey) {
-        if (key === "ArrowLeft") router.history.back();
-        if (key === "ArrowRight") router.history.forward();
-        return key === "ArrowLeft" || key === "ArrowRight";
-      }
-      const place = previous === "g" && places.find((place) => place.key === key);
-      previous = key;
-      if (place) {
-        void router.navigate({ to: place.to });
-        return true;
-      }
-      const step = ROW_STEPS[key];
-      return step ? !target.closest(".payload") && moveRow(step) : pressHotkey(key);
+  const previous = useRef("");
+  function act({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, target: Element): boolean {
+    if (target.closest("[role=dialog], [role=menu]")) return false;
+    if (ctrlKey || metaKey) {
+      if (key === "k") openPalette();
+      return key === "k";
     }
-    function onKey(event: KeyboardEvent) {
-      if (!event.defaultPrevented && act(event, event.target as Element)) event.preventDefault();
+    if (target.matches("input[type=search]") && key === "ArrowDown") return moveRow(1);
+    if (target.matches("input:not([type=checkbox]), textarea, select, [contenteditable]")) return false;
+    if (altKey) {
+      if (key === "ArrowLeft") router.history.back();
+      if (key === "ArrowRight") router.history.forward();
+      return key === "ArrowLeft" || key === "ArrowRight";
     }
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, [router, places, openPalette]);
+    const place = previous.current === "g" && places.find((place) => place.key === key);
+    previous.current = key;
+    if (place) {
+      void router.navigate({ to: place.to });
+      return true;
+    }
+    const step = ROW_STEPS[key];
+    return step ? !target.closest(".payload") && moveRow(step) : pressHotkey(key);
+  }
+  useKeydown((event) => {
+    if (!event.defaultPrevented && act(event, event.target as Element)) event.preventDefault();
+  });
 }
 
 /** Moves the focus to the next or previous element marked `data-row`, starting from the first in sight. */

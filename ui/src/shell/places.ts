@@ -13,9 +13,7 @@ import {
   Users,
   Workflow,
 } from "lucide-react";
-import { useMemo } from "react";
-import { useSession } from "../engine/queries";
-import { useMay } from "../engine/roles";
+import { useMay, useSession } from "../engine";
 
 const PLACES = [
   { to: "/attention", label: "Needs attention", icon: CircleAlert, key: "a" },
@@ -34,8 +32,5 @@ const PLACES = [
 export function usePlaces() {
   const { practice } = useSession();
   const isAdmin = useMay("admin");
-  return useMemo(
-    () => PLACES.filter(({ to }) => (to !== "/practice" || practice) && (to !== "/team" || isAdmin)),
-    [practice, isAdmin],
-  );
+  return PLACES.filter(({ to }) => (to !== "/practice" || practice) && (to !== "/team" || isAdmin));
 }

@@ -4,7 +4,7 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronDown } from "lucide-react";
 import { entries, type Options } from "../controls";
 import "./FilterMenu.css";
-import "../overlay.css";
+import "../overlay/overlay.css";
 
 interface FilterMenuProps<T extends string> {
   label: string;

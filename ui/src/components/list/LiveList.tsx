@@ -3,7 +3,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowUp } from "lucide-react";
 import { Fragment, type ReactElement, type ReactNode, useEffect, useState } from "react";
-import type { Pages } from "../../engine/queries";
+import type { Pages } from "../../engine";
 import { useKeptScroll } from "../../lib/hooks";
 import { steady } from "../../lib/steady";
 import { Button } from "../controls";

@@ -1,12 +1,10 @@
 // The first screen: the failures that nobody has put right, by cause.
 
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { CheckCheck } from "lucide-react";
-import { type Attention } from "../../bindings";
-import { Empty, Loaded, Notice } from "../../components/feedback";
-import { Screen, Sheet } from "../../components/Screen";
-import { asking, ALL_RUNS, attentionQuery, useFailingFeeds } from "../../engine/queries";
+import type { Attention } from "../../bindings";
+import { ButtonLink, Empty, Loaded, Notice, Screen, Sheet } from "../../components";
+import { ALL_RUNS, asking, firstPage, useFailingFeeds } from "../../engine";
 import { count } from "../../lib/format";
 import { FailingFeed } from "../connections/Feeds";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
@@ -15,7 +13,7 @@ import { CauseCard } from "./CauseCard";
 import "./attention.css";
 
 export function AttentionScreen() {
-  const query = useQuery(attentionQuery);
+  const query = useQuery(asking("attention"));
   const failing = useFailingFeeds();
   return (
     <Screen title="Needs attention">
@@ -42,11 +40,7 @@ function Causes({ total, open_reviews, causes }: Attention) {
   const unlisted = total - causes.reduce((sum, cause) => sum + cause.counts.total, 0);
   // By their first failure, so that a card stays where it is while more failures arrive.
   const ordered = [...causes].sort((a, b) => Date.parse(b.first_at) - Date.parse(a.first_at));
-  const toReviews = (
-    <Link to="/reviews" className="button">
-      Open the reviews
-    </Link>
-  );
+  const toReviews = <ButtonLink to="/reviews">Open the reviews</ButtonLink>;
   return (
     <>
       {total > 0 && (
@@ -77,12 +71,8 @@ function Causes({ total, open_reviews, causes }: Attention) {
 }
 
 function AllClear() {
-  const query = useQuery(asking("runs", ALL_RUNS, { limit: 1, cursor: null }));
-  const toRuns = (
-    <Link to="/runs" className="button">
-      See all runs
-    </Link>
-  );
+  const query = useQuery(asking("runs", ALL_RUNS, firstPage(1)));
+  const toRuns = <ButtonLink to="/runs">See all runs</ButtonLink>;
   return (
     <Loaded query={query}>
       {({ items }) =>

@@ -3,14 +3,8 @@
 import { Link } from "@tanstack/react-router";
 import { CircleCheck, RotateCw } from "lucide-react";
 import { type Cause, commands } from "../../bindings";
-import { Button } from "../../components/controls";
-import { DialogButton } from "../../components/Dialog";
-import { Refusal } from "../../components/feedback";
-import { Badge, Tag } from "../../components/status";
-import { Time } from "../../components/time";
-import { ALL_RUNS } from "../../engine/queries";
-import { May } from "../../engine/roles";
-import { useStart } from "../../engine/start";
+import { Badge, Button, ButtonLink, DialogButton, Refusal, Tag, Time } from "../../components";
+import { ALL_RUNS, May, useStart } from "../../engine";
 import { count } from "../../lib/format";
 import { DismissDialog } from "./DismissDialog";
 
@@ -77,24 +71,17 @@ export function CauseCard({ cause }: { cause: Cause }) {
         <May as="support">
           <DialogButton
             look="quiet"
-            dialog={(close) => (
-              <DismissDialog events={counts.total} which={{ cause: id, until: last_at }} onClose={close} />
-            )}
+            dialog={<DismissDialog events={counts.total} which={{ cause: id, until: last_at }} />}
           >
             Dismiss
           </DialogButton>
           {safe === 0 && counts.in_progress < counts.total && (
-            <Link {...(counts.needs_review > 0 ? { to: "/reviews" } : target)} className="button">
+            <ButtonLink {...(counts.needs_review > 0 ? { to: "/reviews" } : target)}>
               {counts.needs_review > 0 ? "Review" : counts.total === 1 ? "Open the run" : "Open the runs"}
-            </Link>
+            </ButtonLink>
           )}
           {safe > 0 && (
-            <Button
-              look={recovered ? "primary" : undefined}
-              icon={RotateCw}
-              busy={retry.isPending}
-              onClick={() => retry.mutate()}
-            >
+            <Button look={recovered ? "primary" : undefined} icon={RotateCw} mutation={retry}>
               Retry {safe.toLocaleString()} {onOriginal ? "on the original version" : "safe"}
             </Button>
           )}

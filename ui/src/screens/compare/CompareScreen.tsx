@@ -3,13 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { type Comparison, type Run, type RowPair, type StepRow } from "../../bindings";
-import { Loaded } from "../../components/feedback";
-import { RunLink } from "../../components/RunLink";
-import { Screen, Sheet } from "../../components/Screen";
-import { originOf, StateIcon, STATES, Tag } from "../../components/status";
-import { Time } from "../../components/time";
-import { asking } from "../../engine/queries";
+import type { Comparison, Run, RowPair, StepRow } from "../../bindings";
+import { ButtonLink, Loaded, originOf, RunLink, Screen, Sheet, StateIcon, STATES, Tag, Time } from "../../components";
+import { asking } from "../../engine";
 import { itemName } from "../../lib/format";
 import { Change } from "../workflow/Differences";
 import { RunPicker } from "./RunPicker";
@@ -19,9 +15,9 @@ export function CompareScreen() {
   const { left, right } = useSearch({ from: "/compare" });
   const navigate = useNavigate({ from: "/compare" });
   const another = right && (
-    <Link to="/compare" search={{ left }} className="button">
+    <ButtonLink to="/compare" search={{ left }}>
       Choose another run
-    </Link>
+    </ButtonLink>
   );
   return (
     <Screen parent={<Link to="/runs">Runs</Link>} title="Compare two runs" actions={another}>

@@ -2,12 +2,8 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { SearchBox } from "../../components/controls";
-import { Loaded } from "../../components/feedback";
-import { Sheet } from "../../components/Screen";
-import { StateIcon } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { ALL_RUNS, askingOnce } from "../../engine/queries";
+import { Loaded, SearchBox, Sheet, StateIcon, TimeCell } from "../../components";
+import { ALL_RUNS, askingOnce, firstPage } from "../../engine";
 import { useSettled } from "../../lib/hooks";
 
 const SHOWN = 30;
@@ -16,7 +12,7 @@ export function RunPicker({ except, onPick }: { except: string; onPick: (run: st
   const [typed, setTyped] = useState("");
   const q = useSettled(typed.trim());
   const query = useQuery({
-    ...askingOnce("runs", { ...ALL_RUNS, q }, { limit: SHOWN, cursor: null }),
+    ...askingOnce("runs", { ...ALL_RUNS, q }, firstPage(SHOWN)),
     select: ({ items }) => items.filter(({ id }) => id !== except),
     placeholderData: keepPreviousData,
   });

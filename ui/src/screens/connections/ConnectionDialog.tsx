@@ -4,11 +4,8 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Pin, PlugZap } from "lucide-react";
 import { useState } from "react";
 import { commands, type Connection } from "../../bindings";
-import { Button, Field, Input, Select } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Notice } from "../../components/feedback";
-import { asProblem } from "../../engine/problem";
-import { connectionsQuery } from "../../engine/queries";
+import { Button, Dialog, Notice, SelectField, TextField, useClose } from "../../components";
+import { asProblem, connectionsQuery } from "../../engine";
 import { SettingField } from "./SettingField";
 import { faultIn, formOf, hasMoved, type Kind, kindsQuery, toSettings, toTyped, type Typed } from "./settings";
 
@@ -19,20 +16,18 @@ interface ConnectionDialogProps {
   /** It asks for a store, and for no more than the guide has spoken of. */
   isGuided?: boolean;
   onSaved?: (name: string) => void;
-  onClose: () => void;
 }
 
 export function ConnectionDialog(props: ConnectionDialogProps) {
   const { data: kinds, error } = useQuery(kindsQuery);
   if (kinds) return <DescribedDialog kinds={kinds} {...props} />;
-  return (
-    error && <Dialog title="This could not be shown" description={asProblem(error).detail} onClose={props.onClose} />
-  );
+  return error && <Dialog title="This could not be shown" description={asProblem(error).detail} />;
 }
 
 type DescribedProps = ConnectionDialogProps & { kinds: Kind[] };
 
-function DescribedDialog({ kinds, taken, isGuided, onSaved, onClose, ...opened }: DescribedProps) {
+function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: DescribedProps) {
+  const close = useClose();
   const [saved, setSaved] = useState(opened.saved);
   const [name, setName] = useState(saved?.name ?? (isGuided ? freeName(taken) : ""));
   const [form, setForm] = useState(formOf(kinds, saved?.kind ?? "shopify"));
@@ -41,7 +36,7 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, onClose, ...opened }
     mutationFn: () => commands.saveConnection(name, toSettings(form, typed)),
     onSuccess: () => {
       onSaved?.(name);
-      onClose();
+      close();
     },
   });
   const test = useMutation({ mutationFn: (fields: Typed) => commands.testConnection(name, toSettings(form, fields)) });
@@ -142,24 +137,27 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, onClose, ...opened }
         </>
       }
       onSubmit={save.mutate}
-      onClose={onClose}
     >
       {saved?.problem && <Notice tone="doubt">{saved.problem}</Notice>}
       {!saved && !isGuided && (
         <div className="pair">
-          <Field label="Kind">
-            <Select
-              value={form.kind}
-              options={Object.fromEntries(kinds.map(({ kind, label }) => [kind, label]))}
-              onChange={(kind) => {
-                setForm(formOf(kinds, kind));
-                edit(toTyped(formOf(kinds, kind)));
-              }}
-            />
-          </Field>
-          <Field label="Name" hint={clash ? "Another connection has this name." : "Steps know it by this name."}>
-            <Input required aria-invalid={clash} value={name} onChange={setName} />
-          </Field>
+          <SelectField
+            label="Kind"
+            value={form.kind}
+            options={Object.fromEntries(kinds.map(({ kind, label }) => [kind, label]))}
+            onChange={(kind) => {
+              setForm(formOf(kinds, kind));
+              edit(toTyped(formOf(kinds, kind)));
+            }}
+          />
+          <TextField
+            label="Name"
+            hint={clash ? "Another connection has this name." : "Steps know it by this name."}
+            required
+            aria-invalid={clash}
+            value={name}
+            onChange={setName}
+          />
         </div>
       )}
       <div className="pair settings-fields">{inputs(false)}</div>

@@ -1,16 +1,21 @@
 // The saved connections and secrets.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
+import { useQuery } from "@tanstack/react-query";
 import { Plug, Plus, Trash2 } from "lucide-react";
 import { commands, type Connection, type ConnectionUses } from "../../bindings";
-import { Dialog, DialogButton } from "../../components/Dialog";
-import { Empty, Loaded, Notice } from "../../components/feedback";
-import { Screen, Sheet } from "../../components/Screen";
-import { Tag } from "../../components/status";
-import { askedOnce } from "../../engine/live";
-import { connectionsQuery } from "../../engine/queries";
-import { May } from "../../engine/roles";
+import {
+  ButtonLink,
+  Confirm,
+  DialogButton,
+  Empty,
+  Loaded,
+  Notice,
+  Screen,
+  Sheet,
+  Tag,
+  TileLine,
+} from "../../components";
+import { askingOnce, connectionsQuery, May } from "../../engine";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { Feeds } from "./Feeds";
 import { formOf, type Kind, kindsQuery, whereTo } from "./settings";
@@ -25,15 +30,8 @@ export function ConnectionsScreen() {
       title="Connections"
       actions={
         <May as="admin">
-          <Link to="/connect" className="button">
-            Connect a store
-          </Link>
-          <DialogButton
-            look="primary"
-            icon={Plus}
-            hotkey="a"
-            dialog={(close) => <ConnectionDialog taken={taken} onClose={close} />}
-          >
+          <ButtonLink to="/connect">Connect a store</ButtonLink>
+          <DialogButton look="primary" icon={Plus} hotkey="a" dialog={<ConnectionDialog taken={taken} />}>
             Add a connection
           </DialogButton>
         </May>
@@ -70,52 +68,36 @@ export function ConnectionsScreen() {
 
 function ConnectionLine({ saved, Icon, ...form }: Kind & { saved: Connection }) {
   return (
-    <li className="line">
-      <span className="tile">
-        <Icon />
-      </span>
-      <span className="grow two-lines">
-        <strong className="clip">{saved.name}</strong>
-        <span className="clip small faint">
-          {form.label} · {whereTo(form, saved)}
-        </span>
-      </span>
+    <TileLine icon={Icon} name={saved.name} detail={`${form.label} · ${whereTo(form, saved)}`}>
       {saved.problem && <Tag tone="doubt">Enter its secrets again</Tag>}
       <May as="admin">
-        <DialogButton data-row dialog={(close) => <ConnectionDialog saved={saved} taken={[]} onClose={close} />}>
+        <DialogButton data-row dialog={<ConnectionDialog saved={saved} taken={[]} />}>
           Edit or test
         </DialogButton>
         <DialogButton
           look="quiet"
           icon={Trash2}
           aria-label={`Delete ${saved.name}`}
-          dialog={(close) => <DeleteDialog name={saved.name} onClose={close} />}
+          dialog={<DeleteDialog name={saved.name} />}
         />
       </May>
-    </li>
+    </TileLine>
   );
 }
 
-function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const remove = useMutation({ mutationFn: () => commands.deleteConnection(name), onSuccess: onClose });
-  const uses = useQuery({
-    queryKey: ["connection uses", name],
-    queryFn: () => commands.connectionUses(name),
-    ...askedOnce,
-  });
+function DeleteDialog({ name }: { name: string }) {
+  const uses = useQuery(askingOnce("connectionUses", name));
   return (
-    <Dialog
+    <Confirm
       title={`Delete “${name}”?`}
       description="Its passwords and keys are erased."
       action="Delete"
       danger
       disabled={uses.isPending}
-      progress={remove}
-      onSubmit={remove.mutate}
-      onClose={onClose}
+      onConfirm={() => commands.deleteConnection(name)}
     >
       <Loaded query={uses}>{(uses) => <Uses {...uses} />}</Loaded>
-    </Dialog>
+    </Confirm>
   );
 }
 

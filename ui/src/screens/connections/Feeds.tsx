@@ -1,14 +1,10 @@
 // How each store's events arrive, and whether they do.
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { RotateCw } from "lucide-react";
 import { commands, type ShopFeed } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Notice, Refusal } from "../../components/feedback";
-import { Time } from "../../components/time";
-import { feedsQuery } from "../../engine/queries";
-import { May } from "../../engine/roles";
+import { Button, ButtonLink, Notice, NoticeEach, Refusal, Time } from "../../components";
+import { feedsQuery, May } from "../../engine";
 
 export function Feeds() {
   const feeds = useQuery(feedsQuery).data;
@@ -39,7 +35,7 @@ function Feed({ feed: { shop, events, summary, uncovered, worked_at, problems, w
         </div>
         {events && (
           <May as="support">
-            <Button icon={RotateCw} busy={check.isPending} onClick={() => check.mutate()}>
+            <Button icon={RotateCw} mutation={check}>
               Check now
             </Button>
           </May>
@@ -54,11 +50,7 @@ function Feed({ feed: { shop, events, summary, uncovered, worked_at, problems, w
           </p>
         </Notice>
       ))}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="doubt">
-          {warning}
-        </Notice>
-      ))}
+      <NoticeEach tone="doubt" texts={warnings} />
       {uncovered.length > 0 && (
         <Notice tone="doubt">
           A workflow waits for {uncovered.join(", ")}, which only webhooks bring. It does not start for this store.
@@ -70,11 +62,7 @@ function Feed({ feed: { shop, events, summary, uncovered, worked_at, problems, w
 
 /** For Needs attention: while a feed fails, no failed run would show that orders are not being handled. */
 export function FailingFeed({ feed: { shop, problems } }: { feed: ShopFeed }) {
-  const toConnections = (
-    <Link to="/connections" className="button">
-      Open Connections
-    </Link>
-  );
+  const toConnections = <ButtonLink to="/connections">Open Connections</ButtonLink>;
   return (
     <Notice tone="bad" actions={toConnections}>
       <strong>Events from {shop} may not be arriving.</strong>

@@ -1,7 +1,7 @@
 // One field of a connection. A stored secret is never shown, and can be kept, replaced or removed.
 
 import type { FormField } from "../../bindings";
-import { Button, Field, Input, Select } from "../../components/controls";
+import { Button, Field, Input, optionsOf, Select } from "../../components";
 
 interface SettingFieldProps {
   field: FormField;
@@ -33,11 +33,7 @@ export function SettingField({ field, stored, isMoved, isAtFault, value, onChang
     <Field label={field.label} hint={field.hint ?? undefined}>
       <span className="inline">
         {options ? (
-          <Select
-            value={value ?? ""}
-            options={Object.fromEntries(options.map(({ value, label }) => [value, label]))}
-            onChange={type}
-          />
+          <Select value={value ?? ""} options={optionsOf(options)} onChange={type} />
         ) : field.lines ? (
           <textarea className="input" spellCheck={false} onChange={(event) => type(event.target.value)} {...common} />
         ) : (

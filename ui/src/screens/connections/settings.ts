@@ -10,7 +10,7 @@ import {
   type ConnectionSettings,
   type FormField,
 } from "../../bindings";
-import { iconOf } from "../../components/icon";
+import { iconOf } from "../../components";
 
 export type Kind = ConnectionForm & { Icon: LucideIcon };
 

@@ -2,17 +2,21 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
-import { type Delivery, type DeliveryOutcome } from "../../bindings";
-import { entries, type Options } from "../../components/controls";
-import { Empty } from "../../components/feedback";
-import { FilterMenu } from "../../components/list/FilterMenu";
-import { ListSearch } from "../../components/list/ListSearch";
-import { LiveList } from "../../components/list/LiveList";
-import { RunLink } from "../../components/RunLink";
-import { Screen } from "../../components/Screen";
-import { StateIcon, Tag } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { usePages } from "../../engine/queries";
+import type { Delivery, DeliveryOutcome } from "../../bindings";
+import {
+  Empty,
+  entries,
+  FilterMenu,
+  ListSearch,
+  LiveList,
+  type Options,
+  RunLink,
+  Screen,
+  StateIcon,
+  Tag,
+  TimeCell,
+} from "../../components";
+import { usePages } from "../../engine";
 import { NotDelivered, Sources } from "./NotDelivered";
 import "./deliveries.css";
 

@@ -1,15 +1,10 @@
 // Why nothing has come for what was searched: the order as Shopify has it, or else where events come from.
 
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
 import { commands, type MissingOrder } from "../../bindings";
-import { Empty, Loading, Notice, Refusal } from "../../components/feedback";
-import { RunLink } from "../../components/RunLink";
-import { Sheet } from "../../components/Screen";
-import { Time } from "../../components/time";
-import { askedOnce } from "../../engine/live";
-import { feedsQuery, useSession } from "../../engine/queries";
+import { Empty, Loading, Notice, Refusal, RunLink, Sheet, TextLink, Time } from "../../components";
+import { askedOnce, feedsQuery, useSession } from "../../engine";
 import { shopName } from "../../lib/format";
 
 export function NotDelivered({ search }: { search: string }) {
@@ -45,11 +40,7 @@ function MissingOrders({ orders }: { orders: MissingOrder[] }) {
           )}
           {needs_catching_up && (
             <p>
-              To handle it now, open its{" "}
-              <Link to="/workflows" className="link">
-                workflow
-              </Link>{" "}
-              and choose “Run over a search”.
+              To handle it now, open its <TextLink to="/workflows">workflow</TextLink> and choose “Run over a search”.
             </p>
           )}
         </Notice>

@@ -3,9 +3,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Checkbox, TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { FileField } from "../../components/FileField";
+import { Checkbox, Dialog, FileField, TextField } from "../../components";
+import { fieldsOf } from "../../lib/fields";
 
 /** Loads the page afresh, so that nothing of the last engine stays on screen or in memory. */
 export function reopen() {
@@ -13,17 +12,14 @@ export function reopen() {
   location.reload();
 }
 
-export function ConnectDialog({ onClose }: { onClose: () => void }) {
+export function ConnectDialog() {
   const [typed, setTyped] = useState({ name: "", address: "", token: "", certificate: "", allow_http: false });
-  const { name, address, token, certificate, allow_http } = typed;
+  const { address, token, certificate } = typed;
   const connect = useMutation({
     mutationFn: () => commands.connectEngine({ ...typed, certificate: certificate.trim() || null }),
     onSuccess: reopen,
   });
-  function edit(change: Partial<typeof typed>) {
-    connect.reset();
-    setTyped({ ...typed, ...change });
-  }
+  const field = fieldsOf(typed, setTyped, [connect]);
   return (
     <Dialog
       title="Connect to a team's engine"
@@ -31,26 +27,14 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
       action="Connect"
       disabled={!address.trim() || !token.trim()}
       mutation={connect}
-      onClose={onClose}
     >
       <div className="pair">
-        <TextField
-          label="Address"
-          placeholder="https://reprise.example:8787"
-          value={address}
-          onChange={(address) => edit({ address })}
-        />
-        <TextField
-          label="Name"
-          placeholder="What to call it here"
-          maxLength={40}
-          value={name}
-          onChange={(name) => edit({ name })}
-        />
+        <TextField label="Address" placeholder="https://reprise.example:8787" {...field("address")} />
+        <TextField label="Name" placeholder="What to call it here" maxLength={40} {...field("name")} />
       </div>
-      <TextField label="Token" type="password" value={token} onChange={(token) => edit({ token })} />
+      <TextField label="Token" type="password" {...field("token")} />
       {/^\s*http:/i.test(address) ? (
-        <Checkbox checked={allow_http} onChange={(allow_http) => edit({ allow_http })}>
+        <Checkbox checked={typed.allow_http} onChange={field("allow_http").onChange}>
           Allow plain HTTP to another machine: anyone on the way can read the token
         </Checkbox>
       ) : (
@@ -58,8 +42,7 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
           optional
           label="Its certificate, if your team made its own"
           endings={["pem", "crt"]}
-          value={certificate}
-          onChange={(certificate) => edit({ certificate })}
+          {...field("certificate")}
         />
       )}
     </Dialog>

@@ -2,16 +2,13 @@
 
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { FlaskConical, Laptop, Server, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { commands } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Confirm, Dialog } from "../../components/Dialog";
-import { Loaded } from "../../components/feedback";
-import { Tag } from "../../components/status";
-import { askingOnce, sessionQuery } from "../../engine/queries";
+import { Button, Confirm, Dialog, Loaded, Tag, TileLine } from "../../components";
+import { askingOnce, sessionQuery } from "../../engine";
 import { ConnectDialog, reopen } from "./ConnectDialog";
 
-export function EnginesDialog({ onClose }: { onClose: () => void }) {
+export function EnginesDialog() {
   const known = useQuery(askingOnce("knownEngines"));
   const [connecting, setConnecting] = useState(false);
   const choose = useMutation({ mutationFn: commands.chooseEngine, onSuccess: reopen });
@@ -19,24 +16,25 @@ export function EnginesDialog({ onClose }: { onClose: () => void }) {
   const practise = useMutation({ mutationFn: () => commands.choosePractice(true), onSuccess: reopen });
   // There is none while an engine cannot start.
   const session = useQueryClient().getQueryData(sessionQuery.queryKey);
-  if (connecting) return <ConnectDialog onClose={onClose} />;
+  if (connecting) return <ConnectDialog />;
   if (forgetting !== undefined) {
     return (
       <Confirm
         title={`Forget “${forgetting}”?`}
         description="Its token is removed from this computer, and cannot be shown again. To come back, you need a new one from its admin. The engine itself goes on running."
         action="Forget it"
+        danger
         onConfirm={() => commands.forgetEngine(forgetting).then(() => known.refetch())}
         onClose={() => setForgetting(undefined)}
       />
     );
   }
 
-  const state = (name: string | null, chosen: boolean) =>
+  const state = (label: string, chosen: boolean | undefined, show: () => void) =>
     chosen ? (
       <Tag tone="good">Chosen</Tag>
     ) : (
-      <Button aria-label={`Show ${name ?? "this computer"}`} onClick={() => choose.mutate(name)}>
+      <Button aria-label={`Show ${label}`} onClick={show}>
         Show
       </Button>
     );
@@ -45,20 +43,21 @@ export function EnginesDialog({ onClose }: { onClose: () => void }) {
       title="Engines"
       description="An engine runs workflows and keeps their history. This computer's goes on running while you look at another."
       action="Connect to a team's engine"
-      progress={{ isPending: choose.isPending, error: choose.error }}
+      progress={choose}
       onSubmit={() => setConnecting(true)}
-      onClose={onClose}
     >
       <Loaded query={known}>
         {(engines) => (
           <ul className="card divided rows">
             {!session?.practice_only && (
-              <EngineLine icon={<Laptop />} name="This computer" detail="Runs until you quit Reprise">
-                {state(null, !session?.practice && !engines.some(({ chosen }) => chosen))}
-              </EngineLine>
+              <TileLine icon={Laptop} name="This computer" detail="Runs until you quit Reprise">
+                {state("this computer", !session?.practice && !engines.some(({ chosen }) => chosen), () =>
+                  choose.mutate(null),
+                )}
+              </TileLine>
             )}
             {engines.map(({ name, address, chosen }) => (
-              <EngineLine key={name} icon={<Server />} name={name} detail={address}>
+              <TileLine key={name} icon={Server} name={name} detail={address}>
                 {!chosen && (
                   <Button
                     look="quiet"
@@ -67,48 +66,15 @@ export function EnginesDialog({ onClose }: { onClose: () => void }) {
                     onClick={() => setForgetting(name)}
                   />
                 )}
-                {state(name, chosen && !session?.practice)}
-              </EngineLine>
+                {state(name, chosen && !session?.practice, () => choose.mutate(name))}
+              </TileLine>
             ))}
-            <EngineLine
-              icon={<FlaskConical />}
-              name="Practice shop"
-              detail="Pretend orders, thrown away when you leave"
-            >
-              {session?.practice ? (
-                <Tag tone="good">Chosen</Tag>
-              ) : (
-                <Button aria-label="Show the practice shop" onClick={() => practise.mutate()}>
-                  Show
-                </Button>
-              )}
-            </EngineLine>
+            <TileLine icon={FlaskConical} name="Practice shop" detail="Pretend orders, thrown away when you leave">
+              {state("the practice shop", session?.practice, () => practise.mutate())}
+            </TileLine>
           </ul>
         )}
       </Loaded>
     </Dialog>
-  );
-}
-
-function EngineLine({
-  icon,
-  name,
-  detail,
-  children,
-}: {
-  icon: ReactNode;
-  name: string;
-  detail: string;
-  children: ReactNode;
-}) {
-  return (
-    <li className="line">
-      <span className="tile">{icon}</span>
-      <span className="grow two-lines">
-        <strong className="clip">{name}</strong>
-        <span className="clip small faint">{detail}</span>
-      </span>
-      {children}
-    </li>
   );
 }

@@ -1,6 +1,6 @@
 // How many runs a job starts at a time.
 
-import { Input } from "../../components/controls";
+import { Input } from "../../components";
 
 /** An empty field leaves the size to the engine. */
 export function BatchSize({ value, onChange }: { value: number | null; onChange: (size: number | null) => void }) {

@@ -3,10 +3,7 @@
 import { RotateCw } from "lucide-react";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Loading, Refusal } from "../../components/feedback";
-import { FileField, fileName } from "../../components/FileField";
+import { Button, Dialog, FileField, fileName, Loading, Refusal } from "../../components";
 import { count } from "../../lib/format";
 import { useSettled } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
@@ -14,14 +11,14 @@ import { FirstItems } from "./FirstItems";
 import { useLook } from "./look";
 import { ShopChoice } from "./ShopChoice";
 
-export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose: () => void }) {
+export function FileRunDialog({ workflow }: { workflow: string }) {
   const [typed, setTyped] = useState("");
   const file = useSettled(typed);
   const [shop, setShop] = useState("");
   const [batchSize, setBatchSize] = useState<number | null>(null);
 
   const upload = { workflow, name: fileName(file), shop: shop || null, batch_size: null };
-  const { look, verdict, start, progress } = useLook({
+  const { look, verdict, start } = useLook({
     key: ["items", file, upload],
     enabled: file !== "",
     look: () => commands.lookAtItems(file, upload),
@@ -38,10 +35,8 @@ export function FileRunDialog({ workflow, onClose }: { workflow: string; onClose
       description="One run for each item of a CSV, JSON or JSON Lines file, such as Shopify's order export."
       action={verdict ? `Start ${count(verdict.total, "run")}` : "Start"}
       disabled={!verdict || file !== typed}
-      progress={progress}
+      mutation={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
-      onSubmit={start.mutate}
-      onClose={onClose}
     >
       <FileField
         label="File of items"

@@ -1,8 +1,7 @@
 // What a manual execution would run over.
 
 import type { ItemsLook } from "../../bindings";
-import { Notice } from "../../components/feedback";
-import { Table } from "../../components/list/Table";
+import { Notice, NoticeEach, Table } from "../../components";
 
 export function FirstItems({ look }: { look: ItemsLook }) {
   if (look.total === 0) return <Notice>{look.reading}</Notice>;
@@ -10,11 +9,7 @@ export function FirstItems({ look }: { look: ItemsLook }) {
   return (
     <>
       <Notice tone="good">{look.reading}</Notice>
-      {look.warnings.map((warning) => (
-        <Notice key={warning} tone="doubt">
-          {warning}
-        </Notice>
-      ))}
+      <NoticeEach tone="doubt" texts={look.warnings} />
       <section className="stack tight">
         <h3 className="caption">The first items</h3>
         <div className="card first-items small" tabIndex={0}>

@@ -5,18 +5,25 @@ import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router"
 import { Ban, ListX, Pause, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { commands, type Job, type JobItemState } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Confirm, Dialog, DialogButton } from "../../components/Dialog";
-import { Empty, Loaded, Refusal } from "../../components/feedback";
-import { FilterMenu } from "../../components/list/FilterMenu";
-import { LiveList } from "../../components/list/LiveList";
-import { RunLink } from "../../components/RunLink";
-import { Screen } from "../../components/Screen";
-import { StateIcon, stateOptions, STATES } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { asking, askingOnce, usePages } from "../../engine/queries";
-import { useStart } from "../../engine/start";
-import { May } from "../../engine/roles";
+import {
+  Button,
+  Confirm,
+  Dialog,
+  DialogButton,
+  Empty,
+  FilterMenu,
+  LiveList,
+  Loaded,
+  Refusal,
+  RunLink,
+  Screen,
+  StateIcon,
+  stateOptions,
+  STATES,
+  TextLink,
+  TimeCell,
+} from "../../components";
+import { asking, askingOnce, May, usePages, useStart } from "../../engine";
 import { count, took } from "../../lib/format";
 import { BatchSize } from "./BatchSize";
 import { jobState, Progress, stillFailed, tally } from "./Progress";
@@ -46,17 +53,12 @@ export function JobScreen() {
             </Button>
           )}
           {job?.ended_at === null && (
-            <DialogButton icon={Ban} dialog={(close) => <CancelDialog id={id} onClose={close} />}>
+            <DialogButton icon={Ban} dialog={<CancelDialog id={id} />}>
               Cancel job
             </DialogButton>
           )}
           {job?.ended_at && stillFailed(job) > 0 && (
-            <DialogButton
-              look="primary"
-              icon={RotateCw}
-              hotkey="r"
-              dialog={(close) => <RetryFailedDialog job={job} onClose={close} />}
-            >
+            <DialogButton look="primary" icon={RotateCw} hotkey="r" dialog={<RetryFailedDialog job={job} />}>
               Retry failed batches
             </DialogButton>
           )}
@@ -71,7 +73,7 @@ export function JobScreen() {
               <Progress job={loaded} />
               <Refusal error={steer.error} />
             </div>
-            <Items job={loaded} />
+            <Items id={id} />
           </>
         )}
       </Loaded>
@@ -98,9 +100,9 @@ function Heading({ job }: { job: Job }) {
         </span>
         {job.retries_job && (
           <span>
-            <Link to="/jobs/$id" params={{ id: job.retries_job }} className="link">
+            <TextLink to="/jobs/$id" params={{ id: job.retries_job }}>
               Retries an earlier job
-            </Link>
+            </TextLink>
           </span>
         )}
       </div>
@@ -108,7 +110,7 @@ function Heading({ job }: { job: Job }) {
   );
 }
 
-function Items({ job: { id } }: { job: Job }) {
+function Items({ id }: { id: string }) {
   const { state } = useSearch({ from: "/jobs/$id" });
   const navigate = useNavigate({ from: "/jobs/$id" });
   const items = usePages("jobItems", id, { state: state ?? null });
@@ -172,19 +174,19 @@ function Items({ job: { id } }: { job: Job }) {
   );
 }
 
-function CancelDialog({ id, onClose }: { id: string; onClose: () => void }) {
+function CancelDialog({ id }: { id: string }) {
   return (
     <Confirm
       title="Cancel this job?"
       description="It starts no more runs. Those that it has started are not undone."
       action="Cancel the job"
+      danger
       onConfirm={() => commands.cancelJob(id)}
-      onClose={onClose}
     />
   );
 }
 
-function RetryFailedDialog({ job, onClose }: { job: Job; onClose: () => void }) {
+function RetryFailedDialog({ job }: { job: Job }) {
   const [batchSize, setBatchSize] = useState<number | null>(job.batch_size);
   const start = useStart("/jobs/$id", (key) => commands.retryFailed(job.id, { batch_size: batchSize }, key));
   const plan = useQuery(askingOnce("retryFailedPlan", job.id));
@@ -197,7 +199,6 @@ function RetryFailedDialog({ job, onClose }: { job: Job; onClose: () => void }) 
       disabled={safe === 0}
       mutation={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
-      onClose={onClose}
     >
       <Loaded query={plan}>{(split) => <Split plan={split} mode="resume" />}</Loaded>
     </Dialog>

@@ -2,12 +2,8 @@
 
 import { Link } from "@tanstack/react-router";
 import { Layers } from "lucide-react";
-import { Empty } from "../../components/feedback";
-import { LiveList } from "../../components/list/LiveList";
-import { Screen } from "../../components/Screen";
-import { StateIcon } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { usePages } from "../../engine/queries";
+import { Empty, LiveList, Screen, StateIcon, TextLink, TimeCell } from "../../components";
+import { usePages } from "../../engine";
 import { jobState, Progress, tally } from "./Progress";
 import "./jobs.css";
 
@@ -23,15 +19,8 @@ export function JobsScreen() {
         empty={
           <Empty icon={Layers} title="No job yet">
             <p>
-              A job starts many runs in batches. Press “Retry failed events” under{" "}
-              <Link to="/runs" className="link">
-                Runs
-              </Link>
-              , or “Run over a file” or “Run over a search” on one of your{" "}
-              <Link to="/workflows" className="link">
-                workflows
-              </Link>
-              .
+              A job starts many runs in batches. Press “Retry failed events” under <TextLink to="/runs">Runs</TextLink>,
+              or “Run over a file” or “Run over a search” on one of your <TextLink to="/workflows">workflows</TextLink>.
             </p>
           </Empty>
         }

@@ -1,7 +1,7 @@
 // How far a job has come.
 
 import type { Job } from "../../bindings";
-import type { State } from "../../components/status";
+import type { State } from "../../components";
 
 /** Its failed items that no later run has put right. */
 export function stillFailed({ counts, put_right = 0 }: Job): number {

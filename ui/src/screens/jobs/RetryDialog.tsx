@@ -3,11 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type RetryJob, type RetryMode, type RunFilter, type VersionChoice } from "../../bindings";
-import { Checkbox, SelectField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Loaded, Notice } from "../../components/feedback";
-import { askingOnce } from "../../engine/queries";
-import { useStart } from "../../engine/start";
+import { Checkbox, Dialog, Loaded, Notice, SelectField } from "../../components";
+import { askingOnce, useStart } from "../../engine";
 import { count } from "../../lib/format";
 import { useToggles } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
@@ -23,10 +20,9 @@ interface RetryDialogProps {
   /** The chosen runs. With none, the filter decides. */
   runs: string[];
   filter: RunFilter;
-  onClose: () => void;
 }
 
-export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
+export function RetryDialog({ runs, filter }: RetryDialogProps) {
   const [mode, setMode] = useState<RetryMode>("resume");
   const [version, setVersion] = useState<VersionChoice>("latest");
   const [batchSize, setBatchSize] = useState<number | null>(null);
@@ -67,7 +63,6 @@ export function RetryDialog({ runs, filter, onClose }: RetryDialogProps) {
       disabled={started === 0}
       mutation={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
-      onClose={onClose}
     >
       <div className="pair">
         <SelectField label="How" value={mode} options={MODES} onChange={setMode} />

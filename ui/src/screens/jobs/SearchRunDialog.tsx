@@ -2,9 +2,7 @@
 
 import { useState } from "react";
 import { commands, type RecordKind } from "../../bindings";
-import { entries, type Options, SelectField, TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Loading, Refusal } from "../../components/feedback";
+import { Dialog, entries, Loading, type Options, Refusal, SelectField, TextField } from "../../components";
 import { count } from "../../lib/format";
 import { useSettled } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
@@ -14,14 +12,8 @@ import { ShopChoice } from "./ShopChoice";
 
 const RECORDS: Options<RecordKind> = { orders: "Orders", customers: "Customers", products: "Products" };
 
-interface SearchRunDialogProps {
-  workflow: string;
-  /** The words for the workflow's trigger, which suggest what to look for. */
-  trigger: string;
-  onClose: () => void;
-}
-
-export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogProps) {
+/** `trigger` has the words for the workflow's trigger, which suggest what to look for. */
+export function SearchRunDialog({ workflow, trigger }: { workflow: string; trigger: string }) {
   const suggested = entries(RECORDS).find(([kind]) => trigger.includes(kind.slice(0, -1)));
   const [records, setRecords] = useState(suggested?.[0] ?? "orders");
   const [typed, setTyped] = useState("");
@@ -30,7 +22,7 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
   const [batchSize, setBatchSize] = useState<number | null>(null);
 
   const search = { workflow, records, query, shop: shop || null, batch_size: null };
-  const { look, verdict, start, progress } = useLook({
+  const { look, verdict, start } = useLook({
     key: ["search items", search],
     enabled: query.trim() !== "",
     look: () => commands.lookAtSearch(search),
@@ -43,10 +35,8 @@ export function SearchRunDialog({ workflow, trigger, onClose }: SearchRunDialogP
       description="One run for each that Shopify finds, also for those that this workflow has handled before. Only its “Only once” steps are not repeated."
       action={verdict?.total ? `Start ${count(verdict.total, "run")}` : "Start"}
       disabled={!verdict?.total || query !== typed}
-      progress={progress}
+      mutation={start}
       aside={<BatchSize value={batchSize} onChange={setBatchSize} />}
-      onSubmit={start.mutate}
-      onClose={onClose}
     >
       <div className="pair">
         <SelectField label="Look for" value={records} options={RECORDS} onChange={setRecords} />

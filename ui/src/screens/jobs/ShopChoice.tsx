@@ -1,7 +1,7 @@
 // Asks which store a job's items belong to, when there is more than one.
 
-import { SelectField } from "../../components/controls";
-import { useShops } from "../../engine/queries";
+import { SelectField } from "../../components";
+import { useShops } from "../../engine";
 
 export function ShopChoice({ value, onChange }: { value: string; onChange: (shop: string) => void }) {
   const shops = useShops();

@@ -1,8 +1,7 @@
 // What a retry job would do with the events that it is given, by the engine's judgement.
 
 import type { RetryMode, RetryPlan } from "../../bindings";
-import { Notice } from "../../components/feedback";
-import { type State, StateIcon } from "../../components/status";
+import { Notice, type State, StateIcon } from "../../components";
 import { count } from "../../lib/format";
 
 export function Split({ plan, mode }: { plan: RetryPlan; mode: RetryMode }) {

@@ -2,8 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ItemsLook, Job } from "../../bindings";
-import { askedOnce } from "../../engine/live";
-import { useStart } from "../../engine/start";
+import { askedOnce, useStart } from "../../engine";
 
 interface Items {
   key: unknown[];
@@ -30,6 +29,9 @@ export function useLook(items: Items) {
     });
   });
   // A look that failed shows its own error.
-  const progress = { isPending: start.isPending, error: look.isError ? null : start.error };
-  return { look, verdict: look.isError ? undefined : look.data, start, progress };
+  return {
+    look,
+    verdict: look.isError ? undefined : look.data,
+    start: { ...start, error: look.isError ? null : start.error },
+  };
 }

@@ -2,14 +2,8 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { ShieldCheck } from "lucide-react";
-import { Empty } from "../../components/feedback";
-import { ListSearch } from "../../components/list/ListSearch";
-import { LiveList } from "../../components/list/LiveList";
-import { RunLink } from "../../components/RunLink";
-import { Screen } from "../../components/Screen";
-import { Badge } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { usePages } from "../../engine/queries";
+import { Badge, Empty, ListSearch, LiveList, RunLink, Screen, TimeCell } from "../../components";
+import { usePages } from "../../engine";
 import { RECOVERIES } from "./StepOperation";
 import "./operations.css";
 

@@ -2,11 +2,9 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
-import { type Operation, type Recovery } from "../../bindings";
-import { RunLink } from "../../components/RunLink";
-import { Badge, StateIcon } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { asking } from "../../engine/queries";
+import type { Operation, Recovery } from "../../bindings";
+import { Badge, RunLink, StateIcon, TimeCell } from "../../components";
+import { asking, firstPage } from "../../engine";
 
 export const RECOVERIES: Record<Recovery, string> = {
   repeat: "Settled by a safe repeat",
@@ -15,8 +13,7 @@ export const RECOVERIES: Record<Recovery, string> = {
 };
 
 export function StepOperation({ operationKey, run }: { operationKey: string; run: string }) {
-  const revisions = useQuery(asking("operations", { key: operationKey, q: null }, { limit: null, cursor: null })).data
-    ?.items;
+  const revisions = useQuery(asking("operations", { key: operationKey, q: null }, firstPage(null))).data?.items;
   return revisions?.map((operation) => <OperationCard key={operation.revision} operation={operation} run={run} />);
 }
 

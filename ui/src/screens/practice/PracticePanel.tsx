@@ -3,9 +3,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, Send } from "lucide-react";
 import { commands } from "../../bindings";
-import { Button, entries, Select } from "../../components/controls";
-import { Refusal } from "../../components/feedback";
-import { useSession } from "../../engine/queries";
+import { Button, entries, Refusal, Select } from "../../components";
+import { useSession } from "../../engine";
 import { reopen } from "../engines/ConnectDialog";
 import { MOODS, SERVICES, usePractice } from "./practice";
 import "./practice.css";

@@ -1,14 +1,8 @@
 // The stand-ins for a store, a CRM and a mailbox, and what has really arrived in each.
 
-import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { Mood } from "../../bindings";
-import { entries, Segments } from "../../components/controls";
-import { Loaded } from "../../components/feedback";
-import { Screen, Sheet } from "../../components/Screen";
-import { Tag } from "../../components/status";
-import { Table } from "../../components/list/Table";
-import { Time } from "../../components/time";
+import { entries, Loaded, Screen, Segments, Sheet, Table, Tag, TextLink, Time } from "../../components";
 import { count } from "../../lib/format";
 import { MOODS, SERVICES, usePractice } from "./practice";
 
@@ -30,11 +24,8 @@ export function PracticeScreen() {
           <Sheet>
             <p className="soft">
               The real engine is running example workflows against a pretend store, CRM and mailbox on this computer.
-              Break one, send an order, and watch it in{" "}
-              <Link to="/runs" className="link">
-                Runs
-              </Link>
-              . All of it is forgotten when you close the window.
+              Break one, send an order, and watch it in <TextLink to="/runs">Runs</TextLink>. All of it is forgotten
+              when you close the window.
             </p>
             <div className="card divided rows">
               {entries(SERVICES).map(([service, name]) => (

@@ -3,11 +3,8 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Button, Form, TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Loaded, Refusal } from "../../components/feedback";
-import { asking } from "../../engine/queries";
-import { May } from "../../engine/roles";
+import { Button, Dialog, Done, Form, Intro, Loaded, Refusal, TextField } from "../../components";
+import { asking, May } from "../../engine";
 import { count } from "../../lib/format";
 
 const retentionQuery = asking("retention");
@@ -19,13 +16,10 @@ export function History() {
       <Loaded query={query}>
         {({ days }) => (
           <>
-            <div>
-              <h2>History</h2>
-              <p className="soft">
-                Finished runs and their events are removed after {count(days, "day")}. Whatever is waiting, or needs
-                attention or review, stays. So does the record of what is done only once.
-              </p>
-            </div>
+            <Intro title="History">
+              Finished runs and their events are removed after {count(days, "day")}. Whatever is waiting, or needs
+              attention or review, stays. So does the record of what is done only once.
+            </Intro>
             <May as="admin">
               <DaysForm saved={days} />
             </May>
@@ -48,13 +42,7 @@ function DaysForm({ saved }: { saved: number }) {
   });
   return (
     <>
-      <Form
-        className="stack"
-        onSubmit={() => {
-          if (days < saved) setAsking(true);
-          else save.mutate();
-        }}
-      >
+      <Form className="stack" onSubmit={() => (days < saved ? setAsking(true) : save.mutate())}>
         <div className="pair">
           <TextField
             label="Days to keep"
@@ -74,9 +62,7 @@ function DaysForm({ saved }: { saved: number }) {
           <Button type="submit" disabled={days === saved} busy={save.isPending}>
             Change
           </Button>
-          <span className="soft" role="status">
-            {save.isSuccess && "Changed."}
-          </span>
+          <Done when={save.isSuccess}>Changed.</Done>
         </div>
       </Form>
       {asking && (

@@ -3,14 +3,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { commands, type PrivacyKind, type PrivacyRequest } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Dialog, DialogButton } from "../../components/Dialog";
-import { Refusal } from "../../components/feedback";
-import { RunLink } from "../../components/RunLink";
-import { Tag, type Tone } from "../../components/status";
-import { Time } from "../../components/time";
-import { asking } from "../../engine/queries";
-import { useMay } from "../../engine/roles";
+import { Button, Confirm, DialogButton, Done, Refusal, RunLink, Tag, Time, type Tone } from "../../components";
+import { asking, firstPage, useMay } from "../../engine";
 import { count } from "../../lib/format";
 
 const KINDS: Record<PrivacyKind, string> = {
@@ -21,13 +15,8 @@ const KINDS: Record<PrivacyKind, string> = {
 
 /** Those that need attention, or else the latest. Shows nothing if there are none. */
 export function PrivacyRequests({ needingAttention }: { needingAttention: boolean }) {
-  const requests = useQuery(
-    asking(
-      "privacyRequests",
-      { needs_attention: needingAttention },
-      { limit: needingAttention ? 100 : 10, cursor: null },
-    ),
-  ).data?.items;
+  const paging = firstPage(needingAttention ? 100 : 10);
+  const requests = useQuery(asking("privacyRequests", { needs_attention: needingAttention }, paging)).data?.items;
   if (!requests?.length) return null;
   return (
     <section className="card divided">
@@ -73,20 +62,16 @@ function Request({ request }: { request: PrivacyRequest }) {
       {needs_attention && !problem && isAdmin && (
         <div className="inline">
           {state === "open" && subject && (
-            <Button look="primary" icon={Download} busy={save.isPending} onClick={() => save.mutate()}>
+            <Button look="primary" icon={Download} mutation={save}>
               Save their data…
             </Button>
           )}
           {state === "open" ? (
-            <DialogButton dialog={(close) => <AnsweredDialog id={id} onClose={close} />}>Mark as answered</DialogButton>
+            <DialogButton dialog={<AnsweredDialog id={id} />}>Mark as answered</DialogButton>
           ) : (
-            <Button busy={close.isPending} onClick={() => close.mutate()}>
-              Dismiss
-            </Button>
+            <Button mutation={close}>Dismiss</Button>
           )}
-          <span className="soft" role="status">
-            {save.data && "Saved."}
-          </span>
+          <Done when={save.data}>Saved.</Done>
         </div>
       )}
       {state === "open" && !isAdmin && <p className="small faint">An admin can save their data.</p>}
@@ -94,15 +79,13 @@ function Request({ request }: { request: PrivacyRequest }) {
   );
 }
 
-function AnsweredDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const close = useMutation({ mutationFn: () => commands.closePrivacyRequest(id), onSuccess: onClose });
+function AnsweredDialog({ id }: { id: string }) {
   return (
-    <Dialog
+    <Confirm
       title="Has the customer had their answer?"
       description="Reprise sends them nothing itself. The request then leaves Needs attention."
       action="Mark as answered"
-      mutation={close}
-      onClose={onClose}
+      onConfirm={() => commands.closePrivacyRequest(id)}
     />
   );
 }

@@ -4,18 +4,14 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { commands, type Review, type ReviewOutcome } from "../../bindings";
-import { Checkbox, Segments, TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Notice } from "../../components/feedback";
-import { ExhibitView } from "../../components/payload/ExhibitView";
-import { RunLink } from "../../components/RunLink";
-import { Time } from "../../components/time";
-import { May, useMay } from "../../engine/roles";
+import { Checkbox, Dialog, ExhibitView, Notice, RunLink, Segments, TextField, Time, useClose } from "../../components";
+import { May, useMay } from "../../engine";
 import { Notes } from "../run/Notes";
 import { answerWords, OUTCOMES, stepName } from "./words";
 
-export function ReviewDialog({ review, onClose }: { review: Review; onClose: () => void }) {
+export function ReviewDialog({ review }: { review: Review }) {
   const navigate = useNavigate();
+  const close = useClose();
   const [outcome, setOutcome] = useState(review.answer?.outcome);
   const [evidence, setEvidence] = useState(review.answer?.evidence ?? "");
   // Whoever dismissed it may have done the work by hand.
@@ -24,7 +20,7 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
     outcome === review.answer?.outcome &&
     (outcome === "did_not_happen" || evidence.trim() === (review.answer?.evidence ?? ""));
   const mayAnswer = useMay("support");
-  const openRun = (id: string) => void navigate({ to: "/runs/$id", params: { id } }).then(onClose);
+  const openRun = (id: string) => void navigate({ to: "/runs/$id", params: { id } }).then(close);
   const answer = useMutation({
     mutationFn: (outcome: ReviewOutcome) =>
       (review.answer ? commands.correctReview : commands.answerReview)(review.id, {
@@ -35,7 +31,7 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
       }),
     onSuccess: ({ resumed, not_resumed }) => {
       if (resumed) openRun(resumed.id);
-      else if (!not_resumed) onClose();
+      else if (!not_resumed) close();
     },
   });
 
@@ -46,7 +42,6 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
         description="The run was not resumed."
         action="Open the run"
         onSubmit={() => openRun(review.run)}
-        onClose={onClose}
       >
         <Notice tone="doubt">{answer.data.not_resumed}</Notice>
       </Dialog>
@@ -73,7 +68,6 @@ export function ReviewDialog({ review, onClose }: { review: Review; onClose: () 
         </May>
       }
       onSubmit={() => (outcome && mayAnswer ? answer.mutate(outcome) : openRun(review.run))}
-      onClose={onClose}
     >
       {review.dismissal && <Notes notes={[review.dismissal]} />}
       <p className="soft">

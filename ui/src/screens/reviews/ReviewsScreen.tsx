@@ -2,16 +2,9 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { CheckCheck } from "lucide-react";
-import { useState } from "react";
-import { type Review } from "../../bindings";
-import { Segments } from "../../components/controls";
-import { Empty } from "../../components/feedback";
-import { LiveList } from "../../components/list/LiveList";
-import { RunLink } from "../../components/RunLink";
-import { Screen } from "../../components/Screen";
-import { StateIcon, Tag } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { usePages } from "../../engine/queries";
+import type { Review } from "../../bindings";
+import { Empty, LiveList, RunLink, Screen, Segments, StateIcon, Tag, TimeCell, useDialog } from "../../components";
+import { usePages } from "../../engine";
 import { ReviewDialog } from "./ReviewDialog";
 import { answerWords, stepName } from "./words";
 import "./reviews.css";
@@ -20,7 +13,7 @@ export function ReviewsScreen() {
   const { answered = false } = useSearch({ from: "/reviews" });
   const navigate = useNavigate({ from: "/reviews" });
   const reviews = usePages("reviews", { answered, run: null });
-  const [reviewing, setReviewing] = useState<Review>();
+  const dialog = useDialog((review: Review) => <ReviewDialog review={review} />);
   return (
     <Screen
       title="Needs review"
@@ -73,7 +66,7 @@ export function ReviewsScreen() {
                   className="clip"
                   data-row
                   aria-haspopup="dialog"
-                  onClick={() => setReviewing(review)}
+                  onClick={() => dialog.open(review)}
                 >
                   {subject}
                 </button>
@@ -89,7 +82,7 @@ export function ReviewsScreen() {
           );
         }}
       </LiveList>
-      {reviewing && <ReviewDialog review={reviewing} onClose={() => setReviewing(undefined)} />}
+      {dialog.shown}
     </Screen>
   );
 }

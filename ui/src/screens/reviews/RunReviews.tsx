@@ -1,20 +1,16 @@
 // On a run's page: its writes that may or may not have happened, and who answered for them.
 
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { type NextMove, type Review } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Notice } from "../../components/feedback";
-import { Time } from "../../components/time";
-import { asking } from "../../engine/queries";
-import { useMay } from "../../engine/roles";
+import type { NextMove, Review } from "../../bindings";
+import { Button, Notice, Time, useDialog } from "../../components";
+import { asking, firstPage, useMay } from "../../engine";
 import { answerWords, stepName } from "./words";
 import { ReviewDialog } from "./ReviewDialog";
 
 const SHOWN = 3;
 
 export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove | null }) {
-  const [reviewing, setReviewing] = useState<Review>();
+  const dialog = useDialog((review: Review) => <ReviewDialog review={review} />);
   const mayCorrect = useMay("support");
   const open = useReviews(run, false);
   const answered = useReviews(run, true);
@@ -27,7 +23,7 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
           actions={
             <Button
               look={nextMove === "review" && index === 0 ? "primary" : undefined}
-              onClick={() => setReviewing(review)}
+              onClick={() => dialog.open(review)}
             >
               Review
             </Button>
@@ -50,7 +46,7 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
               actions={
                 review.can_correct &&
                 mayCorrect && (
-                  <Button look="quiet" onClick={() => setReviewing(review)}>
+                  <Button look="quiet" onClick={() => dialog.open(review)}>
                     Correct the answer
                   </Button>
                 )
@@ -63,11 +59,11 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
             </Notice>
           ),
       )}
-      {reviewing && <ReviewDialog review={reviewing} onClose={() => setReviewing(undefined)} />}
+      {dialog.shown}
     </>
   );
 }
 
 function useReviews(run: string, answered: boolean) {
-  return useQuery(asking("reviews", { answered, run }, { limit: SHOWN, cursor: null })).data;
+  return useQuery(asking("reviews", { answered, run }, firstPage(SHOWN))).data;
 }

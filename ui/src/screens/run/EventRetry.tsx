@@ -2,23 +2,16 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { commands } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Notice, Refusal } from "../../components/feedback";
-import { Countdown, Time } from "../../components/time";
-import { useStart } from "../../engine/start";
-import { May } from "../../engine/roles";
+import { Button, Countdown, Notice, Refusal, Time } from "../../components";
+import { May, useStart } from "../../engine";
 
 export function EventRetry({ run, at }: { run: string; at: string }) {
   const start = useStart("/runs/$id", () => commands.startEventRetry(run));
   const cancel = useMutation({ mutationFn: () => commands.cancelEventRetry(run) });
   const actions = (
     <May as="support">
-      <Button busy={start.isPending} onClick={() => start.mutate()}>
-        Start now
-      </Button>
-      <Button busy={cancel.isPending} onClick={() => cancel.mutate()}>
-        Cancel the retry
-      </Button>
+      <Button mutation={start}>Start now</Button>
+      <Button mutation={cancel}>Cancel the retry</Button>
     </May>
   );
   return (

@@ -2,9 +2,7 @@
 
 import { ChevronRight } from "lucide-react";
 import type { Run, RunOverview } from "../../bindings";
-import { RunLink } from "../../components/RunLink";
-import { originOf, StateIcon } from "../../components/status";
-import { TimeCell } from "../../components/time";
+import { originOf, RunLink, StateIcon, TimeCell } from "../../components";
 
 export function LinkedRuns({ overview: { run, chain, parent, children } }: { overview: RunOverview }) {
   const place = chain.findIndex(({ id }) => id === run.id);

@@ -1,12 +1,9 @@
 // What people have written about a run and its linked runs.
 
-import { useMutation } from "@tanstack/react-query";
 import { BellOff, MessageSquare } from "lucide-react";
 import { useState } from "react";
 import { commands, type Note } from "../../bindings";
-import { TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { TimeCell } from "../../components/time";
+import { Confirm, TextField, TimeCell } from "../../components";
 
 export function Notes({ notes }: { notes: Note[] }) {
   if (notes.length === 0) return null;
@@ -27,19 +24,17 @@ export function Notes({ notes }: { notes: Note[] }) {
   );
 }
 
-export function NoteDialog({ run, onClose }: { run: string; onClose: () => void }) {
+export function NoteDialog({ run }: { run: string }) {
   const [text, setText] = useState("");
-  const add = useMutation({ mutationFn: () => commands.addNote(run, { text }), onSuccess: onClose });
   return (
-    <Dialog
+    <Confirm
       title="Add a note"
       description="Everyone who opens this run, or one linked to it, will see it under your name."
       action="Add the note"
       disabled={!text.trim()}
-      mutation={add}
-      onClose={onClose}
+      onConfirm={() => commands.addNote(run, { text })}
     >
       <TextField label="Note" maxLength={2000} value={text} onChange={setText} />
-    </Dialog>
+    </Confirm>
   );
 }

@@ -2,7 +2,7 @@
 
 import { BellOff, Play, RotateCw } from "lucide-react";
 import type { NextMove, RunOverview } from "../../bindings";
-import { DialogButton } from "../../components/Dialog";
+import { DialogButton } from "../../components";
 import { DismissDialog } from "../attention/DismissDialog";
 import { ResumeDialog } from "./ResumeDialog";
 import { RunAgainDialog } from "./RunAgainDialog";
@@ -16,18 +16,13 @@ export function RerunButtons({ overview }: { overview: RunOverview }) {
           look={look("run_again")}
           icon={RotateCw}
           hotkey="a"
-          dialog={(close) => <RunAgainDialog overview={overview} onClose={close} />}
+          dialog={<RunAgainDialog overview={overview} />}
         >
           Run again
         </DialogButton>
       )}
       {overview.can_resume && (
-        <DialogButton
-          look={look("resume")}
-          icon={Play}
-          hotkey="r"
-          dialog={(close) => <ResumeDialog overview={overview} onClose={close} />}
-        >
+        <DialogButton look={look("resume")} icon={Play} hotkey="r" dialog={<ResumeDialog overview={overview} />}>
           Resume
         </DialogButton>
       )}
@@ -35,7 +30,7 @@ export function RerunButtons({ overview }: { overview: RunOverview }) {
         <DialogButton
           look="primary"
           icon={BellOff}
-          dialog={(close) => <DismissDialog events={1} which={{ runs: [overview.run.id] }} onClose={close} />}
+          dialog={<DismissDialog events={1} which={{ runs: [overview.run.id] }} />}
         >
           Dismiss
         </DialogButton>

@@ -10,17 +10,24 @@ import {
   type StepCount,
   type VersionChoice,
 } from "../../bindings";
-import { Checkbox, SelectField, TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Loaded, Notice } from "../../components/feedback";
-import { type State, StateIcon, Tag } from "../../components/status";
-import { asking } from "../../engine/queries";
+import {
+  CaptionedList,
+  Checkbox,
+  Dialog,
+  Loaded,
+  Notice,
+  SelectField,
+  type State,
+  StateIcon,
+  Tag,
+  TextField,
+} from "../../components";
+import { asking, useStart } from "../../engine";
 import { count, itemName } from "../../lib/format";
-import { useStart } from "../../engine/start";
 import { VersionPicker } from "./VersionPicker";
 import { byStep, choice, placeKey } from "./resumeChoice";
 
-export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onClose: () => void }) {
+export function ResumeDialog({ overview }: { overview: RunOverview }) {
   const { run } = overview;
   const [version, setVersion] = useState<VersionChoice>("latest");
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
@@ -53,7 +60,6 @@ export function ResumeDialog({ overview, onClose }: { overview: RunOverview; onC
       danger={wouldRepeat}
       disabled={!plan || plan.refusal !== null || (plan.failed.length > 0 && !plan.failed.some(isOn))}
       mutation={start}
-      onClose={onClose}
     >
       <VersionPicker
         latest={overview.latest_version}
@@ -155,19 +161,15 @@ function AskField({ ask, value, onChange }: { ask: Ask; value: string; onChange:
 }
 
 function StepCounts({ title, state, steps }: { title: string; state: State; steps: StepCount[] }) {
-  if (steps.length === 0) return null;
   return (
-    <section className="stack tight">
-      <h3 className="caption">{title}</h3>
-      <ul className="card divided">
-        {steps.map((step) => (
-          <li key={step.step} className="line">
-            <StateIcon state={state} />
-            <span className="grow">{step.title}</span>
-            {step.count > 1 && <span className="faint">{count(step.count, "item")}</span>}
-          </li>
-        ))}
-      </ul>
-    </section>
+    <CaptionedList caption={title}>
+      {steps.map((step) => (
+        <li key={step.step} className="line">
+          <StateIcon state={state} />
+          <span className="grow">{step.title}</span>
+          {step.count > 1 && <span className="faint">{count(step.count, "item")}</span>}
+        </li>
+      ))}
+    </CaptionedList>
   );
 }

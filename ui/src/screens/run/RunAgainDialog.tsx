@@ -4,14 +4,11 @@ import { useQuery } from "@tanstack/react-query";
 import { CopyPlus, type LucideIcon, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { commands, type PastEffect, type RunOverview, type VersionChoice } from "../../bindings";
-import { Dialog } from "../../components/Dialog";
-import { Loaded, Notice } from "../../components/feedback";
-import type { Tone } from "../../components/status";
-import { asking } from "../../engine/queries";
-import { useStart } from "../../engine/start";
+import { CaptionedList, Dialog, Loaded, Notice, type Tone } from "../../components";
+import { asking, useStart } from "../../engine";
 import { VersionPicker } from "./VersionPicker";
 
-export function RunAgainDialog({ overview, onClose }: { overview: RunOverview; onClose: () => void }) {
+export function RunAgainDialog({ overview }: { overview: RunOverview }) {
   const { run } = overview;
   const [version, setVersion] = useState<VersionChoice>("latest");
   const forecast = useQuery({ ...asking("forecast", run.id, { version }), gcTime: 0 });
@@ -25,7 +22,6 @@ export function RunAgainDialog({ overview, onClose }: { overview: RunOverview; o
       danger={repeats}
       disabled={!forecast.data}
       mutation={start}
-      onClose={onClose}
     >
       <VersionPicker latest={overview.latest_version} original={run.version} value={version} onChange={setVersion} />
       <Loaded query={forecast}>
@@ -43,31 +39,19 @@ export function RunAgainDialog({ overview, onClose }: { overview: RunOverview; o
   );
 }
 
-function Effects({
-  title,
-  tone,
-  icon: Icon,
-  effects,
-}: {
-  title: string;
-  tone: Tone;
-  icon: LucideIcon;
-  effects: PastEffect[];
-}) {
-  if (effects.length === 0) return null;
+type EffectsProps = { title: string; tone: Tone; icon: LucideIcon; effects: PastEffect[] };
+
+function Effects({ title, tone, icon: Icon, effects }: EffectsProps) {
   return (
-    <section className="stack tight">
-      <h3 className="caption">{title}</h3>
-      <ul className="card divided">
-        {effects.map((effect) => (
-          <li key={effect.step} className="line">
-            <span className="state-icon" data-tone={tone}>
-              <Icon />
-            </span>
-            {effect.sentence}
-          </li>
-        ))}
-      </ul>
-    </section>
+    <CaptionedList caption={title}>
+      {effects.map((effect) => (
+        <li key={effect.step} className="line">
+          <span className="state-icon" data-tone={tone}>
+            <Icon />
+          </span>
+          {effect.sentence}
+        </li>
+      ))}
+    </CaptionedList>
   );
 }

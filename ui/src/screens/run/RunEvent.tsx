@@ -4,14 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { commands, type Run } from "../../bindings";
-import { Field } from "../../components/controls";
-import { Dialog, DialogButton } from "../../components/Dialog";
-import { Loaded, Notice } from "../../components/feedback";
-import { Payload } from "../../components/payload/Payload";
-import { askedOnce } from "../../engine/live";
-import { asking } from "../../engine/queries";
-import { useStart } from "../../engine/start";
-import { May } from "../../engine/roles";
+import { Dialog, DialogButton, Field, Loaded, Notice, Payload } from "../../components";
+import { askedOnce, asking, May, useStart } from "../../engine";
 
 export function RunEvent({ run }: { run: Run }) {
   const event = useQuery({
@@ -28,7 +22,7 @@ export function RunEvent({ run }: { run: Run }) {
           <div className="inline">
             <p className="soft grow">Exactly as it arrived.</p>
             <May as="support">
-              <DialogButton icon={Pencil} dialog={(close) => <EditDialog run={run} original={text} onClose={close} />}>
+              <DialogButton icon={Pencil} dialog={<EditDialog run={run} original={text} />}>
                 Edit and run
               </DialogButton>
             </May>
@@ -39,7 +33,7 @@ export function RunEvent({ run }: { run: Run }) {
   );
 }
 
-function EditDialog({ run, original, onClose }: { run: Run; original: string; onClose: () => void }) {
+function EditDialog({ run, original }: { run: Run; original: string }) {
   const [text, setText] = useState(original);
   const start = useStart("/runs/$id", (key) => commands.runEdited(run.id, text, key));
   const forecast = useQuery({ ...asking("forecast", run.id, { version: "latest" }), gcTime: 0 }).data;
@@ -51,7 +45,6 @@ function EditDialog({ run, original, onClose }: { run: Run; original: string; on
       action="Start a new run"
       disabled={text === original || !forecast}
       mutation={start}
-      onClose={onClose}
     >
       <Field label="Event">
         <textarea

@@ -6,13 +6,21 @@ import { Link, useParams } from "@tanstack/react-router";
 import { Ban } from "lucide-react";
 import { useState } from "react";
 import { commands, type RunOverview } from "../../bindings";
-import { Confirm, DialogButton } from "../../components/Dialog";
-import { Loaded, Notice } from "../../components/feedback";
-import { Screen } from "../../components/Screen";
-import { originOf, StateIcon, STATES } from "../../components/status";
-import { Countdown, Time, TimeCell } from "../../components/time";
-import { overviewQuery, useShops } from "../../engine/queries";
-import { May } from "../../engine/roles";
+import {
+  Confirm,
+  Countdown,
+  DialogButton,
+  Loaded,
+  Notice,
+  originOf,
+  Screen,
+  StateIcon,
+  STATES,
+  TextLink,
+  Time,
+  TimeCell,
+} from "../../components";
+import { asking, May, useShops } from "../../engine";
 import { shopName, took } from "../../lib/format";
 import { useKeptScroll } from "../../lib/hooks";
 import { RunReviews } from "../reviews/RunReviews";
@@ -28,7 +36,7 @@ import "./run.css";
 
 export function RunScreen() {
   const { id } = useParams({ from: "/runs/$id" });
-  const query = useQuery(overviewQuery(id));
+  const query = useQuery(asking("runOverview", id));
   const overview = query.data;
   return (
     <Screen
@@ -40,7 +48,7 @@ export function RunScreen() {
             <RunMenu overview={overview} />
             <May as="support">
               {overview.can_cancel && (
-                <DialogButton icon={Ban} dialog={(close) => <CancelDialog id={id} onClose={close} />}>
+                <DialogButton icon={Ban} dialog={<CancelDialog id={id} />}>
                   Cancel run
                 </DialogButton>
               )}
@@ -108,9 +116,9 @@ function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
       </div>
       <div className="byline">
         <span>
-          <Link to="/workflows/$id" params={{ id: run.workflow }} className="link">
+          <TextLink to="/workflows/$id" params={{ id: run.workflow }}>
             {run.workflow_name}
-          </Link>{" "}
+          </TextLink>{" "}
           v{run.version}
         </span>
         <TimeCell at={run.created_at} />
@@ -124,9 +132,9 @@ function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
         {run.started_by && <span>by {run.started_by}</span>}
         {run.job && (
           <span>
-            <Link to="/jobs/$id" params={{ id: run.job }} className="link">
+            <TextLink to="/jobs/$id" params={{ id: run.job }}>
               Part of a job
-            </Link>
+            </TextLink>
           </span>
         )}
         {severalShops && run.shop && <span>{shopName(run.shop)}</span>}
@@ -137,14 +145,14 @@ function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
   );
 }
 
-function CancelDialog({ id, onClose }: { id: string; onClose: () => void }) {
+function CancelDialog({ id }: { id: string }) {
   return (
     <Confirm
       title="Cancel this run?"
       description="Its remaining steps are skipped. What it has already done is not undone."
       action="Cancel the run"
+      danger
       onConfirm={() => commands.cancelRun(id)}
-      onClose={onClose}
     />
   );
 }

@@ -1,18 +1,11 @@
 // An opened row: every try, what was sent and came back, and whether anything was applied.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { ChevronDown, ChevronRight, SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Applied, commands, type Run, type StepDetail, type StepRow, type Try } from "../../bindings";
-import { Loaded, Notice } from "../../components/feedback";
-import { ExhibitView } from "../../components/payload/ExhibitView";
-import { Payload } from "../../components/payload/Payload";
-import { RunLink } from "../../components/RunLink";
-import { Badge } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { askedOnce } from "../../engine/live";
-import { May } from "../../engine/roles";
+import { Badge, ButtonLink, ExhibitView, Loaded, Notice, Payload, RunLink, TimeCell } from "../../components";
+import { askedOnce, May } from "../../engine";
 import { duration, took } from "../../lib/format";
 import { useToggles } from "../../lib/hooks";
 import { StepOperation } from "../operations/StepOperation";
@@ -77,15 +70,14 @@ export function StepDetails({ run, row }: { run: Run; row: StepRow }) {
           </p>
           {failedOnce && (
             <May as="editor">
-              <Link
+              <ButtonLink
                 to="/workflows/$id"
                 params={{ id: run.workflow }}
                 search={{ step: row.step, fromRun: run.id }}
-                className="button"
               >
                 <SlidersHorizontal />
                 Edit retry settings
-              </Link>
+              </ButtonLink>
             </May>
           )}
         </div>

@@ -1,7 +1,7 @@
 // The choice between a workflow's latest version and the one that a run used.
 
 import type { VersionChoice } from "../../bindings";
-import { Segments } from "../../components/controls";
+import { Segments } from "../../components";
 
 interface VersionPickerProps {
   latest: number;

@@ -1,7 +1,7 @@
 // Places a run's tries and waits on one axis, on which long idle stretches are folded short.
 
 import type { StepRow, Try } from "../../bindings";
-import type { Tone } from "../../components/status";
+import type { Tone } from "../../components";
 
 /** Longer than any wait that retry settings give, so that their doubling stays visible. */
 const LONGEST_UNFOLDED_MS = 45_000;

@@ -3,8 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type ExportFormat, type RunFilter } from "../../bindings";
-import { Segments } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
+import { Dialog, Segments, useClose } from "../../components";
 import { count } from "../../lib/format";
 
 const FORMATS: Record<ExportFormat, string> = { csv: "CSV, for a spreadsheet", jsonl: "JSON Lines, for a program" };
@@ -15,15 +14,15 @@ interface ExportDialogProps {
   filter: RunFilter;
   /** What the filter matches, in words: "12 runs". */
   matching: string;
-  onClose: () => void;
 }
 
-export function ExportDialog({ runs, filter, matching, onClose }: ExportDialogProps) {
+export function ExportDialog({ runs, filter, matching }: ExportDialogProps) {
+  const close = useClose();
   const [format, setFormat] = useState<ExportFormat>("csv");
   const save = useMutation({
     mutationFn: () =>
       commands.exportRuns(runs.length ? { format, runs, filter: null } : { format, runs: null, filter }),
-    onSuccess: (saved) => saved && onClose(),
+    onSuccess: (saved) => saved && close(),
   });
   return (
     <Dialog
@@ -31,7 +30,6 @@ export function ExportDialog({ runs, filter, matching, onClose }: ExportDialogPr
       description="One line for each run, with its outcome and its error. Events and outputs are left out."
       action="Save as…"
       mutation={save}
-      onClose={onClose}
     >
       <Segments label="Format" value={format} options={FORMATS} onChange={setFormat} />
     </Dialog>

@@ -3,11 +3,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 import { useState } from "react";
-import { TextField } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { FilterMenu } from "../../components/list/FilterMenu";
-import { ORIGINS, stateOptions, STATES } from "../../components/status";
-import { useShops, workflowsQuery } from "../../engine/queries";
+import {
+  Dialog,
+  FilterMenu,
+  type Options,
+  ORIGINS,
+  stateOptions,
+  TextField,
+  useClose,
+  useDialog,
+} from "../../components";
+import { useShops, workflowsQuery } from "../../engine";
 import { momentInSentence, shopName } from "../../lib/format";
 import { CLASSES, type RunsSearch, STATUSES } from "./filter";
 
@@ -19,6 +25,11 @@ interface FiltersProps {
 export function Filters({ search, onChange }: FiltersProps) {
   const workflows = Object.fromEntries(useQuery(workflowsQuery).data?.map(({ id, name }) => [id, name]) ?? []);
   const shops = useShops();
+  function menu(label: string, name: "status" | "workflow" | "class" | "origin", options: Options<string>) {
+    const value = search[name];
+    const choose = (to: string | undefined) => onChange({ [name]: to });
+    return <FilterMenu label={label} chosen={value && (options[value] ?? value)} options={options} onChange={choose} />;
+  }
   return (
     <>
       {(shops.length > 1 || search.shop) && (
@@ -29,30 +40,10 @@ export function Filters({ search, onChange }: FiltersProps) {
           onChange={(shop) => onChange({ shop })}
         />
       )}
-      <FilterMenu
-        label="Status"
-        chosen={search.status && STATES[search.status].label}
-        options={stateOptions(STATUSES)}
-        onChange={(status) => onChange({ status })}
-      />
-      <FilterMenu
-        label="Workflow"
-        chosen={search.workflow && (workflows[search.workflow] ?? search.workflow)}
-        options={workflows}
-        onChange={(workflow) => onChange({ workflow })}
-      />
-      <FilterMenu
-        label="Failure"
-        chosen={search.class && STATES[search.class].label}
-        options={stateOptions(CLASSES)}
-        onChange={(failure) => onChange({ class: failure })}
-      />
-      <FilterMenu
-        label="Origin"
-        chosen={search.origin && ORIGINS[search.origin]}
-        options={ORIGINS}
-        onChange={(origin) => onChange({ origin })}
-      />
+      {menu("Status", "status", stateOptions(STATUSES))}
+      {menu("Workflow", "workflow", workflows)}
+      {menu("Failure", "class", stateOptions(CLASSES))}
+      {menu("Origin", "origin", ORIGINS)}
       <TimeFilter search={search} onChange={onChange} />
       <button
         type="button"
@@ -84,29 +75,30 @@ const PERIODS = { hour: "Last hour", day: "Last 24 hours", week: "Last 7 days", 
 const HOURS = { hour: 1, day: 24, week: 7 * 24 };
 
 function TimeFilter({ search: { since, until }, onChange }: FiltersProps) {
-  const [asking, setAsking] = useState(false);
+  const range = useDialog(() => <RangeDialog onChange={onChange} />);
   const bounds = [since && `from ${momentInSentence(since)}`, until && `to ${momentInSentence(until)}`]
     .filter(Boolean)
     .join(" ");
   function choose(period: keyof typeof PERIODS | undefined) {
-    if (period === "range") return setAsking(true);
+    if (period === "range") return range.open();
     onChange({ since: period && new Date(Date.now() - HOURS[period] * 3_600_000).toISOString(), until: undefined });
   }
   return (
     <>
       <FilterMenu label="Time" chosen={bounds || undefined} options={PERIODS} onChange={choose} />
-      {asking && <RangeDialog onChange={onChange} onClose={() => setAsking(false)} />}
+      {range.shown}
     </>
   );
 }
 
-function RangeDialog({ onChange, onClose }: Pick<FiltersProps, "onChange"> & { onClose: () => void }) {
+function RangeDialog({ onChange }: Pick<FiltersProps, "onChange">) {
+  const close = useClose();
   const [since, setSince] = useState(() => toLocalInput(new Date().setHours(0, 0)));
   const [until, setUntil] = useState(() => toLocalInput(Date.now() + 60_000));
   const instant = (local: string) => (local ? new Date(local).toISOString() : undefined);
   function apply() {
     onChange({ since: instant(since), until: instant(until) });
-    onClose();
+    close();
   }
   return (
     <Dialog
@@ -114,7 +106,6 @@ function RangeDialog({ onChange, onClose }: Pick<FiltersProps, "onChange"> & { o
       description="Times are this computer's local time."
       action="Show runs"
       onSubmit={apply}
-      onClose={onClose}
     >
       <div className="pair">
         <TextField label="From" type="datetime-local" max={until} value={since} onChange={setSince} />

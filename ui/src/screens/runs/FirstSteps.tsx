@@ -1,10 +1,9 @@
 // What to do when nothing has run yet.
 
-import { Link } from "@tanstack/react-router";
 import { Activity } from "lucide-react";
 import { commands } from "../../bindings";
-import { Empty, Loading } from "../../components/feedback";
-import { useSession } from "../../engine/queries";
+import { Empty, Loading, TextLink } from "../../components";
+import { useSession } from "../../engine";
 import { reopen } from "../engines/ConnectDialog";
 
 export function FirstSteps() {
@@ -16,18 +15,13 @@ export function FirstSteps() {
       <ol className="first-steps numbered card divided">
         <li className="line">
           <p>
-            <Link to="/connect" className="link">
-              Connect your store
-            </Link>
-            , so that Reprise hears of its orders and can act on them.
+            <TextLink to="/connect">Connect your store</TextLink>, so that Reprise hears of its orders and can act on
+            them.
           </p>
         </li>
         <li className="line">
           <p>
-            <Link to="/workflows" className="link">
-              Add a workflow
-            </Link>{" "}
-            that says what to do with an event.
+            <TextLink to="/workflows">Add a workflow</TextLink> that says what to do with an event.
           </p>
         </li>
       </ol>

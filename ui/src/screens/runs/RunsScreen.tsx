@@ -3,18 +3,24 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { CornerDownRight, FileDown, RotateCw, SearchX, X } from "lucide-react";
-import { type Run } from "../../bindings";
-import { Button } from "../../components/controls";
-import { DialogButton } from "../../components/Dialog";
-import { Empty, Refusal } from "../../components/feedback";
-import { ListSearch } from "../../components/list/ListSearch";
-import { LiveList } from "../../components/list/LiveList";
-import { RunLink } from "../../components/RunLink";
-import { Screen } from "../../components/Screen";
-import { Badge, originOf, StateIcon, Tag } from "../../components/status";
-import { TimeCell } from "../../components/time";
-import { asking, usePages, useShops } from "../../engine/queries";
-import { May } from "../../engine/roles";
+import type { Run } from "../../bindings";
+import {
+  Badge,
+  Button,
+  DialogButton,
+  Empty,
+  ListSearch,
+  LiveList,
+  originOf,
+  Refusal,
+  RunLink,
+  Screen,
+  StateIcon,
+  Tag,
+  TextLink,
+  TimeCell,
+} from "../../components";
+import { asking, May, usePages, useShops } from "../../engine";
 import { count, shopName, took } from "../../lib/format";
 import { RetryDialog } from "../jobs/RetryDialog";
 import { useChoice } from "./choice";
@@ -46,9 +52,9 @@ export function RunsScreen() {
       <p>
         Try fewer filters. The search takes whole order numbers and ids, email addresses, names, SKUs and words of an
         error. If nothing ran for an order,{" "}
-        <Link to="/deliveries" search={{ q: search.q }} className="link">
+        <TextLink to="/deliveries" search={{ q: search.q }}>
           Deliveries
-        </Link>{" "}
+        </TextLink>{" "}
         says why.
       </p>
     </Empty>
@@ -69,14 +75,14 @@ export function RunsScreen() {
             aria-label="Export"
             hotkey="e"
             disabled={!canAct}
-            dialog={(close) => <ExportDialog runs={chosen.ids} filter={filter} matching={matching} onClose={close} />}
+            dialog={<ExportDialog runs={chosen.ids} filter={filter} matching={matching} />}
           />
           <May as="support">
             <DialogButton
               icon={RotateCw}
               hotkey="r"
               disabled={!canAct}
-              dialog={(close) => <RetryDialog runs={chosen.ids} filter={filter} onClose={close} />}
+              dialog={<RetryDialog runs={chosen.ids} filter={filter} />}
             >
               Retry failed events
             </DialogButton>

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { commands, type RunFilter } from "../../bindings";
-import { askedOnce } from "../../engine/live";
+import { askedOnce } from "../../engine";
 
 export function useChoice(filter: RunFilter) {
   const none = { filterKey: JSON.stringify(filter), fromAll: false, toggled: [] as string[] };

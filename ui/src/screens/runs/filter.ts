@@ -2,9 +2,8 @@
 
 import * as v from "valibot";
 import type { Class, RunFilter, RunStatus } from "../../bindings";
-import { entries } from "../../components/controls";
-import { ORIGINS } from "../../components/status";
-import { ALL_RUNS } from "../../engine/queries";
+import { entries, ORIGINS } from "../../components";
+import { ALL_RUNS } from "../../engine";
 
 export const STATUSES: RunStatus[] = ["failed", "succeeded", "running", "waiting", "queued", "canceled"];
 export const CLASSES: Class[] = ["not_executed", "unknown", "permanent"];

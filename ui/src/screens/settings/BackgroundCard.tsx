@@ -3,9 +3,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Power } from "lucide-react";
 import { commands } from "../../bindings";
-import { Button, Checkbox } from "../../components/controls";
-import { Refusal } from "../../components/feedback";
-import { askingOnce } from "../../engine/queries";
+import { Button, Checkbox, Intro, Refusal } from "../../components";
+import { askingOnce } from "../../engine";
 
 export function BackgroundCard() {
   const { data, refetch } = useQuery(askingOnce("background"));
@@ -13,15 +12,12 @@ export function BackgroundCard() {
   if (!data) return null;
   return (
     <section className="card padded stack">
-      <div>
-        <h2>On this computer</h2>
-        <p className="soft">
-          {data.has_tray
-            ? "When you close the window, Reprise goes on running in the tray."
-            : "This desktop has no tray, so closing the window quits Reprise. Minimise it to keep workflows running."}{" "}
-          Quitting lets the steps under way finish, and the rest go on at the next start.
-        </p>
-      </div>
+      <Intro title="On this computer">
+        {data.has_tray
+          ? "When you close the window, Reprise goes on running in the tray."
+          : "This desktop has no tray, so closing the window quits Reprise. Minimise it to keep workflows running."}{" "}
+        Quitting lets the steps under way finish, and the rest go on at the next start.
+      </Intro>
       <div className="inline">
         <Checkbox className="inline grow" checked={data.starts_at_login} onChange={(on) => change.mutate(on)}>
           Start Reprise when I log in

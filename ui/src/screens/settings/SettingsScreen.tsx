@@ -1,17 +1,27 @@
 // Where failure alerts go, the latest of them, what is kept, and the facts of this engine.
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { type Alert, type AlertSettings, commands, type Connection } from "../../bindings";
-import { Button, Form, SelectField, TextField } from "../../components/controls";
-import { Loaded, Notice, Refusal } from "../../components/feedback";
-import { Facts } from "../../components/payload/ExhibitView";
-import { RunLink } from "../../components/RunLink";
-import { Screen, Sheet } from "../../components/Screen";
-import { TimeCell } from "../../components/time";
-import { asking, askingOnce, connectionsQuery, useSession } from "../../engine/queries";
-import { May, ROLES } from "../../engine/roles";
+import {
+  Button,
+  Done,
+  Facts,
+  Form,
+  Intro,
+  Loaded,
+  Notice,
+  Refusal,
+  RunLink,
+  Screen,
+  SelectField,
+  Sheet,
+  TextField,
+  TextLink,
+  TimeCell,
+} from "../../components";
+import { asking, askingOnce, connectionsQuery, firstPage, May, ROLES, useSession } from "../../engine";
+import { fieldsOf } from "../../lib/fields";
 import { CustomerData } from "../privacy/CustomerData";
 import { History } from "../privacy/History";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
@@ -30,17 +40,10 @@ export function SettingsScreen() {
     <Screen title="Settings">
       <Sheet>
         <section className="card padded stack">
-          <div>
-            <h2>Failure alerts</h2>
-            <p className="soft">
-              When a run has failed for good, this computer shows a notification. An outage gives one alert and then a
-              digest. Each{" "}
-              <Link to="/workflows" className="link">
-                workflow
-              </Link>{" "}
-              has its own switch.
-            </p>
-          </div>
+          <Intro title="Failure alerts">
+            When a run has failed for good, this computer shows a notification. An outage gives one alert and then a
+            digest. Each <TextLink to="/workflows">workflow</TextLink> has its own switch.
+          </Intro>
           <May as="admin">
             <Loaded query={settings}>{(saved) => <AlertForm saved={saved} />}</Loaded>
           </May>
@@ -80,11 +83,7 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
   const settings = { email: connection ? { connection, to } : null, webhook_secret: secret || null };
   const save = useMutation({ mutationFn: () => commands.saveAlertSettings(settings) });
   const test = useMutation({ mutationFn: () => commands.testAlert(settings) });
-  function edit(change: Partial<typeof typed>) {
-    save.reset();
-    test.reset();
-    setTyped({ ...typed, ...change });
-  }
+  const field = fieldsOf(typed, setTyped, [save, test]);
 
   const connections = useQuery(connectionsQuery).data ?? [];
   function choices(kind: Connection["kind"], off: string, current: string) {
@@ -98,24 +97,15 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
         <SelectField
           label="Also by email, through"
           hint="A mail server from Connections."
-          value={connection}
           options={choices("smtp", "No email", connection)}
-          onChange={(connection) => edit({ connection })}
+          {...field("connection")}
         />
-        <TextField
-          label="To"
-          required
-          disabled={!connection}
-          placeholder="you@example.com"
-          value={to}
-          onChange={(to) => edit({ to })}
-        />
+        <TextField label="To" required disabled={!connection} placeholder="you@example.com" {...field("to")} />
         <SelectField
           label="Also to Slack, or another webhook"
           hint="A secret from Connections that holds its address."
-          value={secret}
           options={choices("secret", "No webhook", secret)}
-          onChange={(secret) => edit({ secret })}
+          {...field("secret")}
         />
       </div>
       <Refusal error={save.error ?? test.error} />
@@ -131,16 +121,14 @@ function AlertForm({ saved }: { saved: AlertSettings }) {
         <Button busy={test.isPending} onClick={(event) => event.currentTarget.form?.reportValidity() && test.mutate()}>
           Send a test alert
         </Button>
-        <span className="soft" role="status">
-          {save.isSuccess && "Saved."}
-        </span>
+        <Done when={save.isSuccess}>Saved.</Done>
       </div>
     </Form>
   );
 }
 
 function LatestAlerts() {
-  const alerts = useQuery(asking("alerts", { limit: 5, cursor: null })).data?.items;
+  const alerts = useQuery(asking("alerts", firstPage(5))).data?.items;
   if (!alerts?.length) return null;
   return (
     <section className="card divided rows">

@@ -4,12 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { type Connection, SUGGESTED_SCOPES } from "../../bindings";
-import { Button } from "../../components/controls";
-import { DialogButton } from "../../components/Dialog";
-import { Loaded, Notice } from "../../components/feedback";
-import { Screen, Sheet } from "../../components/Screen";
-import { connectionsQuery, useSession } from "../../engine/queries";
-import { useMay } from "../../engine/roles";
+import { Button, DialogButton, Loaded, Notice, Screen, Sheet } from "../../components";
+import { connectionsQuery, useMay, useSession } from "../../engine";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { StoreCheck } from "./StoreCheck";
 import { ToCopy } from "./ToCopy";
@@ -90,9 +86,7 @@ function Details({ connections }: { connections: Connection[] }) {
   const store = stores.find(({ name }) => name === chosen);
   if (store) return <StoreCheck store={store} />;
   const taken = connections.map(({ name }) => name);
-  const dialog = (saved?: Connection) => (close: () => void) => (
-    <ConnectionDialog isGuided saved={saved} taken={taken} onSaved={setChosen} onClose={close} />
-  );
+  const dialog = (saved?: Connection) => <ConnectionDialog isGuided saved={saved} taken={taken} onSaved={setChosen} />;
   return (
     <>
       {stores.map((saved) => (

@@ -4,10 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { RotateCw } from "lucide-react";
 import { commands, type Connection, type ScopeReport, type WorkflowPart } from "../../bindings";
-import { Button } from "../../components/controls";
-import { DialogButton } from "../../components/Dialog";
-import { Loading, Notice, Refusal } from "../../components/feedback";
-import { askedOnce } from "../../engine/live";
+import { Button, DialogButton, Loading, Notice, NoticeEach, Refusal } from "../../components";
+import { askedOnce } from "../../engine";
 import { count } from "../../lib/format";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { formOf, kindsQuery, toSettings, toTyped } from "../connections/settings";
@@ -27,17 +25,9 @@ export function StoreCheck({ store }: { store: Connection }) {
   return (
     <>
       <Refusal error={test.error} />
-      {problems.map((problem) => (
-        <Notice key={problem} tone="bad">
-          {problem}
-        </Notice>
-      ))}
+      <NoticeEach tone="bad" texts={problems} />
       {scopes ? <Scopes isOk={ok} {...scopes} /> : message && <Notice tone={ok ? "doubt" : "bad"}>{message}</Notice>}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="doubt">
-          {warning}
-        </Notice>
-      ))}
+      <NoticeEach tone="doubt" texts={warnings} />
       <div key={test.dataUpdatedAt} className="inline" ref={bringIntoView}>
         {ok && (
           <Link to="/workflows" className="button primary">
@@ -47,9 +37,7 @@ export function StoreCheck({ store }: { store: Connection }) {
         <Button icon={RotateCw} busy={test.isFetching} onClick={() => void test.refetch()}>
           Check again
         </Button>
-        <DialogButton dialog={(close) => <ConnectionDialog isGuided saved={store} taken={[]} onClose={close} />}>
-          Change the details
-        </DialogButton>
+        <DialogButton dialog={<ConnectionDialog isGuided saved={store} taken={[]} />}>Change the details</DialogButton>
       </div>
     </>
   );

@@ -1,6 +1,6 @@
 // Text to take to Shopify's pages, which the window cannot open itself.
 
-import { CopyButton } from "../../components/controls";
+import { CopyButton } from "../../components";
 
 export function ToCopy({ text, label }: { text: string; label: string }) {
   return (

@@ -3,15 +3,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { ChevronRight, FlaskConical, LoaderCircle, type LucideIcon, Server, ShoppingBag } from "lucide-react";
-import { useState } from "react";
 import icon from "../../../../icons/icon.svg";
 import { commands } from "../../bindings";
-import { Refusal } from "../../components/feedback";
+import { Refusal, Tile, useDialog } from "../../components";
 import { ConnectDialog, reopen } from "../engines/ConnectDialog";
 import "./start.css";
 
 export function WelcomeScreen() {
-  const [connecting, setConnecting] = useState(false);
+  const connect = useDialog(() => <ConnectDialog />);
   const practise = useMutation({ mutationFn: () => commands.choosePractice(true), onSuccess: reopen });
   return (
     <div className="scroller inline">
@@ -32,7 +31,7 @@ export function WelcomeScreen() {
               Run your workflows on this computer. A guide takes you through it, with no programming.
             </Way>
           </Link>
-          <button type="button" className="line" data-row aria-haspopup="dialog" onClick={() => setConnecting(true)}>
+          <button type="button" className="line" data-row aria-haspopup="dialog" onClick={() => connect.open()}>
             <Way icon={Server} title="Connect to my team's engine">
               Reprise already runs on a server, and you have its address and a token.
             </Way>
@@ -43,27 +42,15 @@ export function WelcomeScreen() {
           Look around first
         </Link>
       </div>
-      {connecting && <ConnectDialog onClose={() => setConnecting(false)} />}
+      {connect.shown}
     </div>
   );
 }
 
-function Way({
-  icon: Icon,
-  title,
-  busy,
-  children,
-}: {
-  icon: LucideIcon;
-  title: string;
-  busy?: boolean;
-  children: string;
-}) {
+function Way({ icon, title, busy, children }: { icon: LucideIcon; title: string; busy?: boolean; children: string }) {
   return (
     <>
-      <span className="tile">
-        <Icon />
-      </span>
+      <Tile icon={icon} />
       <span className="grow two-lines">
         <strong>{title}</strong>
         <span className="soft">{children}</span>

@@ -2,11 +2,9 @@
 
 import { Link } from "@tanstack/react-router";
 import { ScrollText } from "lucide-react";
-import { type AuditEntry } from "../../bindings";
-import { Empty } from "../../components/feedback";
-import { LiveList } from "../../components/list/LiveList";
-import { TimeCell } from "../../components/time";
-import { usePages } from "../../engine/queries";
+import type { AuditEntry } from "../../bindings";
+import { Empty, LiveList, TimeCell } from "../../components";
+import { usePages } from "../../engine";
 
 export function AuditTrail() {
   const entries = usePages("auditTrail");

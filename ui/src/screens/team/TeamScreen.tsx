@@ -2,9 +2,7 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
-import { Segments } from "../../components/controls";
-import { DialogButton } from "../../components/Dialog";
-import { Screen } from "../../components/Screen";
+import { DialogButton, Screen, Segments } from "../../components";
 import { AuditTrail } from "./AuditTrail";
 import { NewTokenDialog, Tokens } from "./Tokens";
 import "./team.css";
@@ -23,7 +21,7 @@ export function TeamScreen() {
             options={{ tokens: "Tokens", audit: "Audit trail" }}
             onChange={(shown) => void navigate({ search: { audit: shown === "audit" } })}
           />
-          <DialogButton look="primary" icon={Plus} hotkey="n" dialog={(close) => <NewTokenDialog onClose={close} />}>
+          <DialogButton look="primary" icon={Plus} hotkey="n" dialog={<NewTokenDialog />}>
             New token
           </DialogButton>
         </>

@@ -4,14 +4,24 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { commands, type Role, type Token } from "../../bindings";
-import { CopyButton, entries, type Options, SelectField, TextField } from "../../components/controls";
-import { Confirm, Dialog, DialogButton } from "../../components/Dialog";
-import { Empty, Loaded } from "../../components/feedback";
-import { Sheet } from "../../components/Screen";
-import { Tag } from "../../components/status";
-import { Time } from "../../components/time";
-import { asking } from "../../engine/queries";
-import { ROLES } from "../../engine/roles";
+import {
+  Confirm,
+  CopyButton,
+  Dialog,
+  DialogButton,
+  Empty,
+  entries,
+  Loaded,
+  type Options,
+  SelectField,
+  Sheet,
+  Tag,
+  TextField,
+  TileLine,
+  Time,
+  useClose,
+} from "../../components";
+import { asking, ROLES } from "../../engine";
 
 const ROLE_OPTIONS = Object.fromEntries(entries(ROLES).map(([role, { label }]) => [role, label])) as Options<Role>;
 
@@ -39,45 +49,38 @@ export function Tokens() {
 }
 
 function TokenLine({ name, role, created_at, revoked_at }: Token) {
+  const detail = (
+    <>
+      {ROLES[role].label} · {revoked_at ? "revoked" : "made"} <Time at={revoked_at ?? created_at} inSentence />
+    </>
+  );
   return (
-    <li className="line">
-      <span className="tile">
-        <KeyRound />
-      </span>
-      <span className="grow two-lines">
-        <strong className="clip">{name}</strong>
-        <span className="small faint">
-          {ROLES[role].label} · {revoked_at ? "revoked" : "made"} <Time at={revoked_at ?? created_at} inSentence />
-        </span>
-      </span>
+    <TileLine icon={KeyRound} name={name} detail={detail}>
       {revoked_at ? (
         <Tag>Revoked</Tag>
       ) : (
-        <DialogButton
-          data-row
-          aria-label={`Revoke ${name}`}
-          dialog={(close) => <RevokeDialog name={name} onClose={close} />}
-        >
+        <DialogButton data-row aria-label={`Revoke ${name}`} dialog={<RevokeDialog name={name} />}>
           Revoke
         </DialogButton>
       )}
-    </li>
+    </TileLine>
   );
 }
 
-function RevokeDialog({ name, onClose }: { name: string; onClose: () => void }) {
+function RevokeDialog({ name }: { name: string }) {
   return (
     <Confirm
       title={`Revoke the token of ${name}?`}
       description="It stops working at once, and cannot be brought back. Jobs that it started go on."
       action="Revoke"
+      danger
       onConfirm={() => commands.revokeToken(name)}
-      onClose={onClose}
     />
   );
 }
 
-export function NewTokenDialog({ onClose }: { onClose: () => void }) {
+export function NewTokenDialog() {
+  const close = useClose();
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("support");
   const issue = useMutation({ mutationFn: () => commands.issueToken(name.trim(), role), gcTime: 0 });
@@ -88,8 +91,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
         title={`The token for ${token.name}`}
         description="Pass it on now, with this engine's address. It cannot be shown again."
         action="Done"
-        onSubmit={onClose}
-        onClose={onClose}
+        onSubmit={close}
       >
         <div className="card line">
           <code className="grow token-secret">{secret}</code>
@@ -105,7 +107,6 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
       action="Make the token"
       disabled={!name.trim()}
       mutation={issue}
-      onClose={onClose}
     >
       <div className="pair">
         <TextField

@@ -3,12 +3,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, X } from "lucide-react";
 import { commands } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Dialog, DialogButton } from "../../components/Dialog";
-import { Notice } from "../../components/feedback";
-import { RunLink } from "../../components/RunLink";
-import { asProblem } from "../../engine/problem";
-import { overviewQuery } from "../../engine/queries";
+import { Button, Dialog, DialogButton, Notice, RunLink, useClose } from "../../components";
+import { asking, asProblem } from "../../engine";
 import { momentInSentence } from "../../lib/format";
 import { RerunButtons } from "../run/RerunButtons";
 import { Differences } from "./Differences";
@@ -60,7 +56,7 @@ export function Banners({ bench, news, fromRun, onDismiss }: BannersProps) {
 }
 
 function WayBack({ id, offersResume }: { id: string; offersResume?: boolean }) {
-  const overview = useQuery(overviewQuery(id)).data;
+  const overview = useQuery(asking("runOverview", id)).data;
   if (!overview) return null;
   return (
     <>
@@ -109,7 +105,7 @@ function rivalOf({ session, editing, text, baseVersion, changed, saving }: Workb
 function Conflict({ bench }: { bench: Workbench }) {
   const rival = rivalOf(bench);
   if (!rival) return null;
-  const dialog = (close: () => void) => <ConflictDialog rival={rival} mine={bench.text} onClose={close} />;
+  const dialog = <ConflictDialog rival={rival} mine={bench.text} />;
   return (
     <Notice tone="doubt" actions={<DialogButton dialog={dialog}>Compare and choose</DialogButton>}>
       {rival.headline} Both are kept until you choose.
@@ -117,8 +113,9 @@ function Conflict({ bench }: { bench: Workbench }) {
   );
 }
 
-function ConflictDialog({ rival, mine, onClose }: { rival: Rival; mine: string; onClose: () => void }) {
-  const settle = useMutation({ mutationFn: async (keep: "mine" | "theirs") => rival.settle(keep), onSuccess: onClose });
+function ConflictDialog({ rival, mine }: { rival: Rival; mine: string }) {
+  const close = useClose();
+  const settle = useMutation({ mutationFn: async (keep: "mine" | "theirs") => rival.settle(keep), onSuccess: close });
   return (
     <Dialog
       title="Which one goes on?"
@@ -127,7 +124,6 @@ function ConflictDialog({ rival, mine, onClose }: { rival: Rival; mine: string; 
       progress={settle}
       aside={<Button onClick={() => settle.mutate("theirs")}>Take the other</Button>}
       onSubmit={() => settle.mutate("mine")}
-      onClose={onClose}
     >
       <h3>What keeping yours would change</h3>
       <Differences before={rival.file} after={mine} />

@@ -3,12 +3,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
 import type { Difference, FilePair } from "../../bindings";
-import { Loaded } from "../../components/feedback";
-import { compareQuery } from "./queries";
+import { Loaded } from "../../components";
+import { askingOnce } from "../../engine";
 import "./differences.css";
 
 export function Differences(files: FilePair) {
-  const query = useQuery(compareQuery(files));
+  const query = useQuery(askingOnce("compare", files));
   return (
     <Loaded query={query}>
       {({ items }) =>

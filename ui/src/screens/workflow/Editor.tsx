@@ -4,13 +4,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { Check, CircleAlert, Ellipsis, Eye, Plus, Redo2, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useState } from "react";
-import { commands, type Editing, type Finding } from "../../bindings";
-import { Button } from "../../components/controls";
-import { Confirm } from "../../components/Dialog";
-import { Screen } from "../../components/Screen";
-import { Tag } from "../../components/status";
-import { askedOnce } from "../../engine/live";
+import type { Editing, Finding } from "../../bindings";
+import { Button, Confirm, Screen, Tag } from "../../components";
+import { askingOnce } from "../../engine";
 import { count } from "../../lib/format";
+import { useKeydown } from "../../lib/hooks";
 import { StateSwitch } from "../workflows/cardActions";
 import { Banners, type News } from "./Banners";
 import { AddStep } from "./canvas/AddStep";
@@ -47,7 +45,7 @@ export function Editor({ editing }: { editing: Editing }) {
   const bench = useWorkbench(editing);
   const { session, file, checkup, preview, examples } = bench;
   const { card, published } = editing;
-  const health = useQuery({ queryKey: ["health", card.id], queryFn: () => commands.stepHealth(card.id), ...askedOnce });
+  const health = useQuery(askingOnce("stepHealth", card.id));
   const [side, setSide] = useState<Side>(() => {
     if (search.step !== undefined) return { step: search.step, tab: search.fromRun ? "if_it_fails" : "setup" };
     return stepsAt(file, ["steps"]).length === 0 ? "trigger" : undefined;
@@ -219,6 +217,7 @@ export function Editor({ editing }: { editing: Editing }) {
           title={`${replacement.action}?`}
           description="Your unpublished changes will be lost. Undo brings them back only until you leave the editor."
           action={replacement.action}
+          danger
           onConfirm={() => replace(replacement)}
           onClose={() => setReplacement(undefined)}
         >
@@ -278,15 +277,11 @@ function useCardFocus() {
 }
 
 function useUndoKeys(session: DraftSession) {
-  useEffect(() => {
-    function onKey(event: globalThis.KeyboardEvent) {
-      const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
-      if (!["z", "y"].includes(key) || (event.target as Element).closest("[role=dialog], [data-own-undo]")) return;
-      event.preventDefault();
-      if (key === "y" || event.shiftKey) session.redo();
-      else session.undo();
-    }
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, [session]);
+  useKeydown((event) => {
+    const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
+    if (!["z", "y"].includes(key) || (event.target as Element).closest("[role=dialog], [data-own-undo]")) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) session.redo();
+    else session.undo();
+  });
 }

@@ -2,12 +2,11 @@
 
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { Finding, PublishedDraft } from "../../bindings";
-import { Dialog } from "../../components/Dialog";
-import { Loaded } from "../../components/feedback";
+import { Dialog, Loaded } from "../../components";
+import { askingOnce } from "../../engine";
 import { Differences } from "./Differences";
 import { asFinding } from "./file/unread";
 import { FindingList } from "./FindingList";
-import { checkQuery, compareQuery } from "./queries";
 import type { Workbench } from "./workbench";
 
 interface PublishDialogProps {
@@ -20,9 +19,12 @@ interface PublishDialogProps {
 export function PublishDialog({ bench, onShow, onPublished, onClose }: PublishDialogProps) {
   const { session, file, text, editing } = bench;
   const { card, published } = editing;
-  const check = useQuery(checkQuery(card.id, text));
+  const check = useQuery(askingOnce("check", card.id, text));
   // The button moves as the changes come in, so it cannot be pressed until they have.
-  const changes = useQuery({ ...compareQuery({ before: published ?? "", after: text }), enabled: published !== null });
+  const changes = useQuery({
+    ...askingOnce("compare", { before: published ?? "", after: text }),
+    enabled: published !== null,
+  });
   const client = useQueryClient();
   const publish = useMutation({
     mutationFn: () => session.publish(),
@@ -43,8 +45,7 @@ export function PublishDialog({ bench, onShow, onPublished, onClose }: PublishDi
       description={effect}
       action="Publish"
       disabled={!check.data || changes.isLoading || of("error").length > 0}
-      progress={publish}
-      onSubmit={publish.mutate}
+      mutation={publish}
       onClose={onClose}
     >
       <Loaded query={check}>

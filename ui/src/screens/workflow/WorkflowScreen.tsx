@@ -3,9 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { lazy, Suspense } from "react";
-import { Loaded, Loading } from "../../components/feedback";
-import { Screen } from "../../components/Screen";
-import { useMay } from "../../engine/roles";
+import { Loaded, Loading, Screen } from "../../components";
+import { useMay } from "../../engine";
 import { openEditing } from "./file/draft";
 import { kindsQuery } from "./queries";
 import { WorkflowView } from "./WorkflowView";

@@ -4,12 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Workflow, Search } from "lucide-react";
 import { useMemo } from "react";
-import { commands, type Editing, type WorkflowCard } from "../../bindings";
-import { DialogButton } from "../../components/Dialog";
-import { Empty } from "../../components/feedback";
-import { Screen } from "../../components/Screen";
-import { askedOnce } from "../../engine/live";
-import { May } from "../../engine/roles";
+import type { Editing, WorkflowCard } from "../../bindings";
+import { ButtonLink, DialogButton, Empty, Screen } from "../../components";
+import { askingOnce, May } from "../../engine";
 import { FileRunDialog } from "../jobs/FileRunDialog";
 import { SearchRunDialog } from "../jobs/SearchRunDialog";
 import { StateSwitch } from "../workflows/cardActions";
@@ -24,17 +21,14 @@ export function WorkflowView({ editing: { card, published } }: { editing: Editin
     <>
       <span className="small faint">Version {card.version} · only an editor can change it</span>
       <StateSwitch card={card} />
-      <Link to="/runs" search={{ workflow: card.id }} className="button">
+      <ButtonLink to="/runs" search={{ workflow: card.id }}>
         Its runs
-      </Link>
+      </ButtonLink>
       <May as="support">
-        <DialogButton icon={FileUp} dialog={(close) => <FileRunDialog workflow={card.id} onClose={close} />}>
+        <DialogButton icon={FileUp} dialog={<FileRunDialog workflow={card.id} />}>
           Run over a file
         </DialogButton>
-        <DialogButton
-          icon={Search}
-          dialog={(close) => <SearchRunDialog workflow={card.id} trigger={card.trigger} onClose={close} />}
-        >
+        <DialogButton icon={Search} dialog={<SearchRunDialog workflow={card.id} trigger={card.trigger} />}>
           Run over a search
         </DialogButton>
       </May>
@@ -55,8 +49,8 @@ export function WorkflowView({ editing: { card, published } }: { editing: Editin
 
 function Steps({ card, text }: { card: WorkflowCard; text: string }) {
   const file = useMemo(() => read(text) as WorkflowFile, [text]);
-  const checkup = useQuery({ queryKey: ["notes", text], queryFn: () => commands.check(card.id, text), ...askedOnce });
-  const health = useQuery({ queryKey: ["health", card.id], queryFn: () => commands.stepHealth(card.id), ...askedOnce });
+  const checkup = useQuery(askingOnce("check", card.id, text));
+  const health = useQuery(askingOnce("stepHealth", card.id));
   return (
     <div className="workflow">
       <Canvas>

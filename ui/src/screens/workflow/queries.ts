@@ -2,9 +2,9 @@
 
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import type { LucideIcon } from "lucide-react";
-import { commands, type FilePair, type StepKind } from "../../bindings";
-import { iconOf } from "../../components/icon";
-import { askedOnce } from "../../engine/live";
+import { commands, type StepKind } from "../../bindings";
+import { iconOf } from "../../components";
+import { askedOnce, asking } from "../../engine";
 import { write } from "./file/json";
 import { everyStep, type WorkflowFile } from "./file/tree";
 
@@ -13,7 +13,7 @@ const unchanging = { meta: askedOnce.meta, staleTime: Infinity };
 export type Kind = StepKind & { Icon: LucideIcon };
 const NO_KINDS: ReadonlyMap<string, Kind> = new Map();
 
-export const choicesQuery = queryOptions({ queryKey: ["choices"], queryFn: commands.choices, ...unchanging });
+export const choicesQuery = queryOptions({ ...asking("choices"), ...unchanging });
 
 export const kindsQuery = queryOptions({
   queryKey: ["kinds"],
@@ -35,10 +35,6 @@ export const actionsQuery = queryOptions({
   ...unchanging,
 });
 
-export function checkQuery(id: string, file: string) {
-  return queryOptions({ queryKey: ["check", id, file], queryFn: () => commands.check(id, file), ...askedOnce });
-}
-
 /** The answer goes by where the steps stand, so typing in a field does not ask again. */
 export function scopeQuery(file: WorkflowFile, step: string) {
   const places = everyStep(file).map(({ step, path }) => [step.id, path]);
@@ -46,14 +42,6 @@ export function scopeQuery(file: WorkflowFile, step: string) {
   return queryOptions({ queryKey: ["scope", step, places], queryFn, ...askedOnce });
 }
 
-export function compareQuery(files: FilePair) {
-  return queryOptions({ queryKey: ["compare", files], queryFn: () => commands.compare(files), ...askedOnce });
-}
-
 export function versionQuery(id: string, version: number) {
-  return queryOptions({
-    queryKey: ["version", id, version],
-    queryFn: () => commands.versionFile(id, version),
-    ...unchanging,
-  });
+  return queryOptions({ ...asking("versionFile", id, version), ...unchanging });
 }

@@ -3,15 +3,14 @@
 import { keepPreviousData, skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { commands, type Editing, type Example, type Fact } from "../../bindings";
-import { askedOnce } from "../../engine/live";
-import { connectionsQuery } from "../../engine/queries";
+import { askedOnce, askingOnce, connectionsQuery } from "../../engine";
 import { useSettled } from "../../lib/hooks";
 import { DraftSession } from "./file/draft";
 import { tryRead, write } from "./file/json";
 import { asFinding } from "./file/unread";
 import type { Material } from "./file/values";
 import type { Examples } from "./forms/form";
-import { checkQuery, useKinds } from "./queries";
+import { useKinds } from "./queries";
 
 export const PASTED: Example = { subject: "Your own event", received_at: null, shop: null, run: null, event: "{}" };
 
@@ -28,7 +27,7 @@ export function useWorkbench(editing: Editing) {
   );
 
   const settled = useSettled(draft.text);
-  const check = useQuery({ ...checkQuery(card.id, settled), placeholderData: keepPreviousData });
+  const check = useQuery({ ...askingOnce("check", card.id, settled), placeholderData: keepPreviousData });
   const checkup = useMemo(
     () => check.data && { ...check.data, findings: [...draft.unread.map(asFinding), ...check.data.findings] },
     [check.data, draft.unread],
@@ -59,12 +58,8 @@ export function useWorkbench(editing: Editing) {
 
 function useExamples(id: string, trigger: string): Examples {
   const [choice, setChoice] = useState<Example>();
-  const { data: offered = [] } = useQuery({
-    queryKey: ["examples", id, trigger],
-    queryFn: async () => (await commands.examples(id, trigger)).items,
-    placeholderData: keepPreviousData,
-    ...askedOnce,
-  });
+  const query = useQuery({ ...askingOnce("examples", id, trigger), placeholderData: keepPreviousData });
+  const offered = query.data?.items ?? [];
   const all = choice?.subject === PASTED.subject ? [...offered, choice] : offered;
   return { all, chosen: all.find((example) => example === choice) ?? all[0], choose: setChoice };
 }

@@ -4,13 +4,10 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { commands } from "../../bindings";
-import { Field, Input } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Notice } from "../../components/feedback";
-import { FileField, fileName } from "../../components/FileField";
-import { workflowsQuery } from "../../engine/queries";
+import { Dialog, FileField, fileName, Notice, TextField } from "../../components";
+import { workflowsQuery } from "../../engine";
 
-export function ImportDialog({ onClose }: { onClose: () => void }) {
+export function ImportDialog() {
   const navigate = useNavigate();
   const [file, setFile] = useState("");
   const [typedId, setTypedId] = useState<string>();
@@ -26,14 +23,16 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
       title="Import a workflow"
       description="It opens as a draft, and handles no event until you publish it."
       action="Import"
-      progress={draft}
-      onSubmit={draft.mutate}
-      onClose={onClose}
+      mutation={draft}
     >
       <FileField label="Workflow file" endings={["json"]} value={file} onChange={setFile} />
-      <Field label="Short name" hint="Other workflows and the command line know it by this name.">
-        <Input required value={id} onChange={setTypedId} />
-      </Field>
+      <TextField
+        label="Short name"
+        hint="Other workflows and the command line know it by this name."
+        required
+        value={id}
+        onChange={setTypedId}
+      />
       {replaced && (
         <Notice tone="doubt">
           This becomes a draft of “{replaced.name}”, which goes on as it is until you publish.

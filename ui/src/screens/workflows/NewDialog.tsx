@@ -4,9 +4,8 @@ import * as RadioGroup from "@radix-ui/react-radio-group";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type NewWorkflow, type WorkflowCard } from "../../bindings";
-import { Field, Input } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { useStart } from "../../engine/start";
+import { Dialog, TextField } from "../../components";
+import { useStart } from "../../engine";
 import { choicesQuery } from "../workflow/queries";
 
 const BLANK = { id: "blank", name: "Blank workflow", description: "Start with a trigger, and add your own steps." };
@@ -18,7 +17,7 @@ function useCreate(describe: () => Promise<Partial<NewWorkflow> & { name: string
   });
 }
 
-export function NewDialog({ onClose }: { onClose: () => void }) {
+export function NewDialog() {
   const templates = [BLANK, ...(useQuery(choicesQuery).data?.templates ?? [])];
   const [chosen, setChosen] = useState(BLANK.id);
   const [typed, setTyped] = useState<string>();
@@ -30,13 +29,9 @@ export function NewDialog({ onClose }: { onClose: () => void }) {
       title="New workflow"
       description="It starts as a draft, and does nothing until you publish it."
       action="Create"
-      progress={create}
-      onSubmit={create.mutate}
-      onClose={onClose}
+      mutation={create}
     >
-      <Field label="Name">
-        <Input required value={name} onChange={setTyped} />
-      </Field>
+      <TextField label="Name" required value={name} onChange={setTyped} />
       <RadioGroup.Root className="templates" aria-label="Start from" value={chosen} onValueChange={setChosen}>
         {templates.map(({ id, name, description }) => (
           <RadioGroup.Item key={id} value={id} className="card">
@@ -67,13 +62,10 @@ export function DuplicateDialog({ card, file, onClose }: DuplicateProps) {
       title="Duplicate the workflow"
       description={`The copy starts as a draft, and does nothing until you publish it.${leavesChangesOut ? ` It is of version ${card.version}, without the unpublished changes.` : ""}`}
       action="Duplicate"
-      progress={create}
-      onSubmit={create.mutate}
+      mutation={create}
       onClose={onClose}
     >
-      <Field label="Name">
-        <Input required value={name} onChange={setName} />
-      </Field>
+      <TextField label="Name" required value={name} onChange={setName} />
     </Dialog>
   );
 }

@@ -4,16 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Plus, Workflow } from "lucide-react";
 import type { RunStatus, WorkflowCard } from "../../bindings";
-import { DialogButton } from "../../components/Dialog";
-import { Empty, Loaded } from "../../components/feedback";
-import { RunLink } from "../../components/RunLink";
-import { Screen, Sheet } from "../../components/Screen";
-import { STATES, Tag } from "../../components/status";
-import { Time } from "../../components/time";
+import { ActionMenu, DialogButton, Empty, Loaded, RunLink, Screen, Sheet, STATES, Tag, Time } from "../../components";
 import { count } from "../../lib/format";
-import { ActionMenu } from "../../components/ActionMenu";
-import { asking } from "../../engine/queries";
-import { May } from "../../engine/roles";
+import { asking, May } from "../../engine";
 import { StateSwitch, useCardActions } from "./cardActions";
 import { ImportDialog } from "./ImportDialog";
 import { NewDialog } from "./NewDialog";
@@ -26,10 +19,10 @@ export function WorkflowsScreen() {
       title="Workflows"
       actions={
         <May as="editor">
-          <DialogButton icon={FileUp} dialog={(close) => <ImportDialog onClose={close} />}>
+          <DialogButton icon={FileUp} dialog={<ImportDialog />}>
             Import a workflow
           </DialogButton>
-          <DialogButton look="primary" icon={Plus} hotkey="n" dialog={(close) => <NewDialog onClose={close} />}>
+          <DialogButton look="primary" icon={Plus} hotkey="n" dialog={<NewDialog />}>
             New workflow
           </DialogButton>
         </May>
@@ -44,7 +37,7 @@ function Workflows({ cards }: { cards: WorkflowCard[] }) {
   if (cards.length === 0) {
     const start = (
       <May as="editor">
-        <DialogButton dialog={(close) => <NewDialog onClose={close} />}>Choose a template</DialogButton>
+        <DialogButton dialog={<NewDialog />}>Choose a template</DialogButton>
       </May>
     );
     return (

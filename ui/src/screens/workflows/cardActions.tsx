@@ -4,12 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, CopyPlus, FileDown } from "lucide-react";
 import { useState } from "react";
 import { commands, type WorkflowCard, type WorkflowState } from "../../bindings";
-import { Button, Switch } from "../../components/controls";
-import { Dialog } from "../../components/Dialog";
-import { Tag } from "../../components/status";
-import { asProblem } from "../../engine/problem";
-import type { MenuAction } from "../../components/ActionMenu";
-import { useMay } from "../../engine/roles";
+import { Button, Dialog, type MenuAction, Switch, Tag } from "../../components";
+import { asProblem, useMay } from "../../engine";
 import { DuplicateDialog } from "./NewDialog";
 
 /** `file` is the workflow as it is on screen, if it is. */

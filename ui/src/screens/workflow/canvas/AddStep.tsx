@@ -4,7 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { ClipboardPaste, type LucideIcon } from "lucide-react";
 import { useState } from "react";
-import { connectionsQuery } from "../../../engine/queries";
+import { CommandDialog } from "../../../components";
+import { connectionsQuery } from "../../../engine";
 import type { JsonObject } from "../file/json";
 import { freeId, type Step, titleOf } from "../file/tree";
 import { startOf } from "../forms/Described";
@@ -59,34 +60,29 @@ export function AddStep({ takenIds, onAdd, onPaste, onClose }: AddStepProps) {
     ...entries.filter(({ label, about }) => !has(label) && has(about)),
   ];
   return (
-    <Command.Dialog
-      open
-      onOpenChange={onClose}
+    <CommandDialog
       label="Add a step"
-      shouldFilter={false}
-      loop
-      overlayClassName="scrim"
-      contentClassName="dialog palette"
+      placeholder="Add a step: tag, email, wait…"
+      value={typed}
+      onChange={setTyped}
+      onClose={onClose}
     >
-      <Command.Input placeholder="Add a step: tag, email, wait…" value={typed} onValueChange={setTyped} />
-      <Command.List>
-        <Command.Empty className="padded soft">
-          No step is called that. “Shopify Admin API” can do anything in your shop, and “HTTP request” elsewhere.
-        </Command.Empty>
-        {[...new Set(matching.map(({ group }) => group))].map((group) => (
-          <Command.Group key={group} heading={group}>
-            {matching
-              .filter((entry) => entry.group === group)
-              .map(({ label, about, Icon, choose }) => (
-                <Command.Item key={label} value={label} className="menu-item" onSelect={choose}>
-                  <Icon />
-                  <span>{label}</span>
-                  <span className="clip grow small faint">{about}</span>
-                </Command.Item>
-              ))}
-          </Command.Group>
-        ))}
-      </Command.List>
-    </Command.Dialog>
+      <Command.Empty className="padded soft">
+        No step is called that. “Shopify Admin API” can do anything in your shop, and “HTTP request” elsewhere.
+      </Command.Empty>
+      {[...new Set(matching.map(({ group }) => group))].map((group) => (
+        <Command.Group key={group} heading={group}>
+          {matching
+            .filter((entry) => entry.group === group)
+            .map(({ label, about, Icon, choose }) => (
+              <Command.Item key={label} value={label} className="menu-item" onSelect={choose}>
+                <Icon />
+                <span>{label}</span>
+                <span className="clip grow small faint">{about}</span>
+              </Command.Item>
+            ))}
+        </Command.Group>
+      ))}
+    </CommandDialog>
   );
 }

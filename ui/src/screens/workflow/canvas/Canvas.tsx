@@ -2,7 +2,8 @@
 
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useLayoutEffect, useState } from "react";
-import { Button } from "../../../components/controls";
+import { Button } from "../../../components";
+import { useKeydown } from "../../../lib/hooks";
 import { followPointer } from "./drag";
 import "./canvas.css";
 
@@ -49,19 +50,16 @@ export function Canvas({ tools, children, onPointerDown, ...rest }: CanvasProps)
       event.preventDefault();
       zoomTo(zoom * Math.exp(-event.deltaY / 400));
     }
-    function onKey(event: KeyboardEvent) {
-      const wanted = { "+": zoom * ZOOM_STEP, "=": zoom * ZOOM_STEP, "-": zoom / ZOOM_STEP, "0": 1 }[event.key];
-      if (!wanted || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      zoomTo(wanted);
-    }
     // React's own wheel listeners are passive, and could not keep the page from scrolling.
     scroller?.addEventListener("wheel", onWheel, { passive: false });
-    addEventListener("keydown", onKey);
-    return () => {
-      scroller?.removeEventListener("wheel", onWheel);
-      removeEventListener("keydown", onKey);
-    };
+    return () => scroller?.removeEventListener("wheel", onWheel);
+  });
+
+  useKeydown((event) => {
+    const wanted = { "+": zoom * ZOOM_STEP, "=": zoom * ZOOM_STEP, "-": zoom / ZOOM_STEP, "0": 1 }[event.key];
+    if (!wanted || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    zoomTo(wanted);
   });
 
   function pull(event: PointerEvent<HTMLDivElement>) {

@@ -4,7 +4,7 @@
 import { Box, CircleAlert, Lightbulb, Plus, Zap } from "lucide-react";
 import { createContext, memo, use, useMemo } from "react";
 import type { Finding, Severity, StepHealth, StepMark, StepNote, StepStatus } from "../../../bindings";
-import { StateIcon, STATES } from "../../../components/status";
+import { StateIcon, STATES, Tile, ToneIcon } from "../../../components";
 import { count } from "../../../lib/format";
 import type { Path } from "../file/json";
 import { FALLBACK, type Step, stepsAt, titleOf, type WorkflowFile } from "../file/tree";
@@ -41,9 +41,7 @@ export function Flow(props: FlowProps) {
   return (
     <Lookups value={lookups}>
       <button type="button" className="step card" data-row data-trigger aria-pressed={props.chosen === null}>
-        <span className="tile trigger">
-          <Zap />
-        </span>
+        <Tile className="tile trigger" icon={Zap} />
         <span className="grow two-lines">
           <span className="caption">{props.editable ? "Trigger and settings" : "Trigger"}</span>
           <strong>{props.trigger}</strong>
@@ -176,7 +174,6 @@ interface CardProps {
 
 const Card = memo(function Card(props: CardProps) {
   const { id, kind, title, description, isOnce, isChosen, severity, ran, failed = 0, reached, status, summary } = props;
-  const Icon = kind?.Icon ?? Box;
   const tone = status && (status === "skipped" ? "busy" : STATES[status].tone);
   const plain = description?.replace(/\{\{\s*(?:event\.|steps\.)?(.*?)\s*\}\}/g, "{$1}");
   return (
@@ -189,9 +186,7 @@ const Card = memo(function Card(props: CardProps) {
       data-tone={tone}
       aria-pressed={isChosen}
     >
-      <span className="tile" title={kind?.label}>
-        <Icon />
-      </span>
+      <Tile icon={kind?.Icon ?? Box} title={kind?.label} />
       <span className="grow two-lines">
         <strong className="clip">{title}</strong>
         <span className="clip small faint" title={summary ?? description}>
@@ -211,11 +206,9 @@ const Card = memo(function Card(props: CardProps) {
 
 export function Flag({ severity }: { severity: Severity | undefined }) {
   if (!severity) return null;
-  const [tone, label, Icon] =
-    severity === "error" ? ["bad", "Has a problem", CircleAlert] : ["doubt", "Has advice", Lightbulb];
-  return (
-    <span className="state-icon" data-tone={tone} role="img" aria-label={label} title={label}>
-      <Icon />
-    </span>
+  return severity === "error" ? (
+    <ToneIcon tone="bad" label="Has a problem" icon={CircleAlert} />
+  ) : (
+    <ToneIcon tone="doubt" label="Has advice" icon={Lightbulb} />
   );
 }

@@ -2,7 +2,7 @@
 
 import { ArrowDown, ArrowUp, Copy, CopyPlus, Scissors, Trash2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import type { MenuAction } from "../../../components/ActionMenu";
+import type { MenuAction } from "../../../components";
 import { type Path, read } from "../file/json";
 import { after, everyStep, followed, insert, nudge, type Placed, remove, type Step } from "../file/tree";
 import { withCarefulFallbacks, type WorkflowFile } from "../file/tree";

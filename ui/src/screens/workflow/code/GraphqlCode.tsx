@@ -6,8 +6,7 @@ import { buildClientSchema, type GraphQLSchema, type IntrospectionQuery, parse, 
 import { parse as parseJson } from "lossless-json";
 import { useMemo } from "react";
 import { commands } from "../../../bindings";
-import { askedOnce } from "../../../engine/live";
-import { asProblem } from "../../../engine/problem";
+import { askedOnce, asProblem } from "../../../engine";
 import { useSettled } from "../../../lib/hooks";
 import { Remark } from "../forms/findings";
 import { Code, type CodeProps } from "./Code";

@@ -1,22 +1,15 @@
 // The languages that are too large to load with the editor. Until one is there, its field is plain text.
 
-import { type ComponentProps, lazy, Suspense } from "react";
+import { type ComponentType, lazy, Suspense } from "react";
 
-const Script = lazy(async () => ({ default: (await import("./ScriptCode")).ScriptCode }));
-const Graphql = lazy(async () => ({ default: (await import("./GraphqlCode")).GraphqlCode }));
-
-export function ScriptCode(props: ComponentProps<typeof Script>) {
-  return (
+function plainUntilLoaded<Props extends { value: string }>(load: () => Promise<ComponentType<Props>>) {
+  const Language = lazy(async () => ({ default: await load() }));
+  return (props: Props) => (
     <Suspense fallback={<pre className="code waiting">{props.value}</pre>}>
-      <Script {...props} />
+      <Language {...props} />
     </Suspense>
   );
 }
 
-export function GraphqlCode(props: ComponentProps<typeof Graphql>) {
-  return (
-    <Suspense fallback={<pre className="code waiting">{props.value}</pre>}>
-      <Graphql {...props} />
-    </Suspense>
-  );
-}
+export const ScriptCode = plainUntilLoaded(async () => (await import("./ScriptCode")).ScriptCode);
+export const GraphqlCode = plainUntilLoaded(async () => (await import("./GraphqlCode")).GraphqlCode);

@@ -1,7 +1,7 @@
 // One workflow being edited: its file, undo and redo, and the draft that saves itself.
 
 import { commands, type Editing, type PublishedDraft, type SeenDraft, type StepChange } from "../../../bindings";
-import { asProblem } from "../../../engine/problem";
+import { asProblem } from "../../../engine";
 import { at, patched, type Path, read, write } from "./json";
 import { find, type Step, type WorkflowFile } from "./tree";
 import { isAt, type Meant, outlasting, type Unread } from "./unread";

@@ -3,8 +3,7 @@
 import { LosslessNumber } from "lossless-json";
 import { Plus, Trash2, X } from "lucide-react";
 import { useState } from "react";
-import { Button, Input, Select } from "../../../components/controls";
-import { ActionMenu } from "../../../components/ActionMenu";
+import { ActionMenu, Button, Input, Select } from "../../../components";
 import { ScriptCode } from "../code/lazy";
 import { at, isContainer, isObject, type Json, type JsonObject, keyOf, nameOf, number, type Path } from "../file/json";
 import { textOf, tryRead, write } from "../file/json";

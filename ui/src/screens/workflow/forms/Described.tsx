@@ -2,9 +2,10 @@
 
 import type { ReactElement, ReactNode } from "react";
 import type { Connection, FormField } from "../../../bindings";
+import { optionsOf } from "../../../components";
 import { type JsonObject, type Path, read, textOf, withValue } from "../file/json";
 import { DataField, LooseField } from "./DataField";
-import { ChoiceField, DurationField, FlagField, LiquidField, More, NumberField, optionsOf, TextField } from "./fields";
+import { ChoiceField, DurationField, FlagField, LiquidField, More, NumberField, TextField } from "./fields";
 import { findingsAt, useForm, useValue } from "./form";
 import { Rules } from "./Rules";
 import { ScheduleFields } from "./ScheduleFields";

@@ -1,6 +1,6 @@
 // The choice among past and sample events.
 
-import { Select } from "../../../components/controls";
+import { Select } from "../../../components";
 import { moment } from "../../../lib/format";
 import type { Examples } from "./form";
 

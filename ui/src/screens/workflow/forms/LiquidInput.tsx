@@ -5,7 +5,7 @@ import * as Popover from "@radix-ui/react-popover";
 import { Command } from "cmdk";
 import { Braces } from "lucide-react";
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
-import { Button } from "../../../components/controls";
+import { Button } from "../../../components";
 import { Code, type CodeProps } from "../code/Code";
 import { liquid, openAt } from "../code/liquid";
 import { glimpse, type Offer, offers, type Source } from "../file/values";

@@ -3,10 +3,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type TypedCredential } from "../../../bindings";
-import { Field, Input } from "../../../components/controls";
-import { Dialog } from "../../../components/Dialog";
-import { connectionsQuery } from "../../../engine/queries";
-import { useMay } from "../../../engine/roles";
+import { Dialog, TextField, useClose, useDialog } from "../../../components";
+import { connectionsQuery, useMay } from "../../../engine";
 import { at, textOf } from "../file/json";
 import { freeId } from "../file/tree";
 import { useForm } from "./form";
@@ -17,20 +15,21 @@ interface MakeSecretProps {
 }
 
 export function MakeSecret(props: MakeSecretProps) {
-  const [isOpen, setOpen] = useState(false);
+  const dialog = useDialog(() => <SecretDialog {...props} />);
   if (!useMay("admin")) return "An admin can make it a secret.";
   return (
     <>
-      <button type="button" className="link" onClick={() => setOpen(true)}>
+      <button type="button" className="link" onClick={() => dialog.open()}>
         Make it a secret
       </button>
-      {isOpen && <SecretDialog {...props} onClose={() => setOpen(false)} />}
+      {dialog.shown}
     </>
   );
 }
 
-function SecretDialog({ field, credential, onClose }: MakeSecretProps & { onClose: () => void }) {
+function SecretDialog({ field, credential }: MakeSecretProps) {
   const { subject, set } = useForm();
+  const close = useClose();
   const connections = useQuery(connectionsQuery).data;
   const taken = new Set(connections?.map(({ name }) => name));
   const [typed, setTyped] = useState<string>();
@@ -40,7 +39,7 @@ function SecretDialog({ field, credential, onClose }: MakeSecretProps & { onClos
       await commands.saveConnection(name, { kind: "secret", value: credential.value });
       const path = field.split(".");
       set(path, textOf(at(subject, path)).replace(credential.text, `{{ secrets.${name} }}`));
-      onClose();
+      close();
     },
   });
   const isTaken = save.isIdle && taken.has(name);
@@ -50,13 +49,14 @@ function SecretDialog({ field, credential, onClose }: MakeSecretProps & { onClos
       description="It is saved encrypted under Connections, and the step reads it from there. Versions that are published already keep it as it was typed, so have a new one issued if others have seen those."
       action="Save the secret"
       disabled={!connections || !name || isTaken}
-      progress={save}
-      onSubmit={save.mutate}
-      onClose={onClose}
+      mutation={save}
     >
-      <Field label="Name" hint={isTaken && "A connection has this name already."}>
-        <Input value={typed ?? name} onChange={setTyped} />
-      </Field>
+      <TextField
+        label="Name"
+        hint={isTaken && "A connection has this name already."}
+        value={typed ?? name}
+        onChange={setTyped}
+      />
     </Dialog>
   );
 }

@@ -2,11 +2,10 @@
 
 import { CaseSensitive, Plus, Trash2 } from "lucide-react";
 import type { OperatorChoice } from "../../../bindings";
-import { Button, Select } from "../../../components/controls";
-import { ActionMenu } from "../../../components/ActionMenu";
+import { ActionMenu, Button, optionsOf, Select } from "../../../components";
 import { isContainer, isObject, type Json, type JsonObject, type Path, textOf, withValue } from "../file/json";
 import { DataField } from "./DataField";
-import { ExampleValue, optionsOf } from "./fields";
+import { ExampleValue } from "./fields";
 import { Remarks } from "./findings";
 import { findingsAt, isBlank, useForm, useValue } from "./form";
 import { LiquidInput } from "./LiquidInput";

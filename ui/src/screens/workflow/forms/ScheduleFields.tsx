@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Checkbox, Field, Select } from "../../../components/controls";
+import { Checkbox, SelectField } from "../../../components";
 import { type Path, textOf } from "../file/json";
 import { INTERVALS, type Plan, RHYTHMS, toCron, toPlan } from "../file/schedule";
 import { choicesQuery } from "../queries";
@@ -33,15 +33,11 @@ export function ScheduleFields({ zone, ...pattern }: FieldProps & { zone: Path }
     if (weekdays.length > 0) change({ weekdays });
   }
   const choice = (label: string, part: "interval" | "day" | "hour" | "minute", options: Record<string, string>) => (
-    <Field label={label}>
-      <Select value={plan[part]} options={options} onChange={(value) => change({ [part]: value })} />
-    </Field>
+    <SelectField label={label} value={plan[part]} options={options} onChange={(value) => change({ [part]: value })} />
   );
   return (
     <>
-      <Field label="How often">
-        <Select value={rhythm} options={RHYTHMS} onChange={chooseRhythm} />
-      </Field>
+      <SelectField label="How often" value={rhythm} options={RHYTHMS} onChange={chooseRhythm} />
       {rhythm === "minutes" &&
         choice("Every", "interval", Object.fromEntries(INTERVALS.map((it) => [it, `${it} minutes`])))}
       {rhythm === "weekly" && (

@@ -2,8 +2,7 @@
 
 import { isNumber, LosslessNumber } from "lossless-json";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import type { Fact } from "../../../bindings";
-import { Checkbox, Input, type Options, Select } from "../../../components/controls";
+import { Checkbox, Input, type Options, Select } from "../../../components";
 import { type Json, number, type Path, textOf } from "../file/json";
 import { glimpse, valueOf } from "../file/values";
 import { Remarks } from "./findings";
@@ -109,12 +108,13 @@ export function NumberInput({ value, onChange, ...input }: NumberInputProps) {
   );
 }
 
-/** `usual` is what applies, and is shown, while the value is not set. */
-export function NumberField({
-  usual,
-  disabled,
-  ...props
-}: FieldProps & { usual?: number | string; disabled?: boolean }) {
+interface NumberProps extends FieldProps {
+  /** What applies, and is shown, while the value is not set. */
+  usual?: number | string;
+  disabled?: boolean;
+}
+
+export function NumberField({ usual, disabled, ...props }: NumberProps) {
   const [value, set] = useValue(props.path);
   const shown = value ?? (usual === undefined ? undefined : number(usual));
   return (
@@ -159,10 +159,6 @@ export function DurationField(props: FieldProps) {
       </span>
     </Frame>
   );
-}
-
-export function optionsOf(choices: Fact[]): Options<string> {
-  return Object.fromEntries(choices.map(({ value, label }) => [value, label]));
 }
 
 interface ChoiceProps extends FieldProps {

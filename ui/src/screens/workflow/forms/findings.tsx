@@ -1,12 +1,9 @@
 // Problems and advice, beside what they are about.
 
-import { Link } from "@tanstack/react-router";
 import { CircleAlert, Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Finding, Severity } from "../../../bindings";
-import { Button } from "../../../components/controls";
-import { Dialog, DialogButton } from "../../../components/Dialog";
-import { Notice } from "../../../components/feedback";
+import { Button, ButtonLink, Dialog, DialogButton, Notice, TextLink, useClose } from "../../../components";
 import type { Path } from "../file/json";
 import { findingsAt, useForm } from "./form";
 import { MakeSecret } from "./MakeSecret";
@@ -23,12 +20,7 @@ export function Remark({ severity, children }: { severity: Severity; children: R
 export function Remarks({ findings }: { findings: Finding[] }) {
   return findings.map(({ severity, message, remedies, field, credential }, index) => (
     <Remark key={index} severity={severity}>
-      {message}{" "}
-      {remedies.includes("add_connection") && (
-        <Link to="/connections" className="link">
-          Open Connections
-        </Link>
-      )}
+      {message} {remedies.includes("add_connection") && <TextLink to="/connections">Open Connections</TextLink>}
       {credential && <MakeSecret field={field} credential={credential} />}
     </Remark>
   ));
@@ -46,14 +38,10 @@ export function Notices({ path }: { path: Path }) {
       <p>{message}</p>
       {remedies.length > 0 && (
         <div className="inline wrap remedies">
-          {remedies.includes("add_connection") && (
-            <Link to="/connections" className="button">
-              Open Connections
-            </Link>
-          )}
+          {remedies.includes("add_connection") && <ButtonLink to="/connections">Open Connections</ButtonLink>}
           {remedies.includes("add_lookup") && <Button onClick={() => follow?.("add_lookup")}>Add a lookup</Button>}
           {remedies.includes("add_idempotency_key") && (
-            <DialogButton dialog={(close) => <KeyDialog onClose={close} />}>Send an idempotency key</DialogButton>
+            <DialogButton dialog={<KeyDialog />}>Send an idempotency key</DialogButton>
           )}
         </div>
       )}
@@ -62,8 +50,9 @@ export function Notices({ path }: { path: Path }) {
 }
 
 /** A key that the other side ignores would turn a lost answer into a duplicate, so it is never added lightly. */
-function KeyDialog({ onClose }: { onClose: () => void }) {
+function KeyDialog() {
   const { follow } = useForm();
+  const close = useClose();
   return (
     <Dialog
       title="Does the other system take idempotency keys?"
@@ -71,9 +60,8 @@ function KeyDialog({ onClose }: { onClose: () => void }) {
       action="Yes, its manual says so"
       onSubmit={() => {
         follow?.("add_idempotency_key");
-        onClose();
+        close();
       }}
-      onClose={onClose}
     />
   );
 }

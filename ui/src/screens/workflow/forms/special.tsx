@@ -3,13 +3,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ActionField } from "../../../bindings";
-import { Checkbox, Segments } from "../../../components/controls";
-import { connectionsQuery, workflowsQuery } from "../../../engine/queries";
+import { Checkbox, optionsOf, SegmentsField } from "../../../components";
+import { connectionsQuery, workflowsQuery } from "../../../engine";
 import { GraphqlCode, ScriptCode } from "../code/lazy";
 import { at, type JsonObject, number, type Path, textOf, withValue } from "../file/json";
 import { actionsQuery, choicesQuery } from "../queries";
 import { DataField, LooseField } from "./DataField";
-import { ChoiceField, DurationField, type FieldProps, Frame, LiquidField, optionsOf, TextField } from "./fields";
+import { ChoiceField, DurationField, type FieldProps, Frame, LiquidField, TextField } from "./fields";
 import { useForm, useValue } from "./form";
 
 const OTHER_TOPIC = "other";
@@ -64,15 +64,12 @@ export function BodyField({ path, label, text }: FieldProps & { text: string }) 
   }
   return (
     <div className="stack tight" onInput={() => form === "body" && setWantsText(true)}>
-      <div className="field">
-        <span className="field-label">{label}</span>
-        <Segments
-          label={label}
-          value={form}
-          options={{ none: "Nothing", json: "Fields", body: "Text" }}
-          onChange={choose}
-        />
-      </div>
+      <SegmentsField
+        label={label}
+        value={form}
+        options={{ none: "Nothing", json: "Fields", body: "Text" }}
+        onChange={choose}
+      />
       {form === "json" && <DataField path={path} label="Data" />}
       {form === "body" && <LiquidField path={path.with(-1, text)} label="Text" lines={4} isProse={false} />}
     </div>

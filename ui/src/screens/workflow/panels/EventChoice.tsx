@@ -1,6 +1,6 @@
 // The event to preview or run with: a past one, a sample, or one that is pasted.
 
-import { Field } from "../../../components/controls";
+import { Field } from "../../../components";
 import { ScriptCode } from "../code/lazy";
 import { tryRead, write } from "../file/json";
 import { ExampleSelect } from "../forms/ExampleSelect";

@@ -3,8 +3,7 @@
 import { CalendarClock, Plus } from "lucide-react";
 import { Fragment } from "react";
 import type { RetryAdvice } from "../../../bindings";
-import { Button, Segments } from "../../../components/controls";
-import { Notice } from "../../../components/feedback";
+import { Button, Notice, Segments, SegmentsField } from "../../../components";
 import { NumberField } from "../forms/fields";
 import { Notices, Remarks } from "../forms/findings";
 import { findingsAt, useForm, useValue } from "../forms/form";
@@ -51,15 +50,12 @@ export function IfItFails({ advice, isFallback, writes, onAddFallback }: IfItFai
           <Notices path={["if_it_fails"]} />
         </div>
       )}
-      <div className="field">
-        <span className="field-label">Once it has failed for good</span>
-        <Segments
-          label="Once it has failed for good"
-          value={then === "continue" ? "continue" : "stop"}
-          options={{ stop: "Stop the run", continue: "Carry on" }}
-          onChange={setThen}
-        />
-      </div>
+      <SegmentsField
+        label="Once it has failed for good"
+        value={then === "continue" ? "continue" : "stop"}
+        options={{ stop: "Stop the run", continue: "Carry on" }}
+        onChange={setThen}
+      />
       <div className="field">
         <div>
           <Button icon={Plus} onClick={onAddFallback}>
@@ -69,21 +65,19 @@ export function IfItFails({ advice, isFallback, writes, onAddFallback }: IfItFai
         <span className="small faint">It runs once this step has failed for good, for example to email you.</span>
       </div>
       {writes && Array.isArray(fallback) && fallback.length > 0 && (
-        <div className="field">
-          <span className="field-label">If this step may have gone through, its fallback</span>
-          <Segments
-            label="If this step may have gone through, its fallback"
-            value={after === "review" || after === "failure" ? after : undefined}
-            options={{ review: "Waits for the review", failure: "Runs at once" }}
-            onChange={setAfter}
-          />
+        <SegmentsField
+          label="If this step may have gone through, its fallback"
+          value={after === "review" || after === "failure" ? after : undefined}
+          options={{ review: "Waits for the review", failure: "Runs at once" }}
+          onChange={setAfter}
+        >
           <span className="small faint">
             {after === "review"
               ? "It runs only once this step is known not to have happened."
               : "It runs at once. That suits a message, but a second payment or shipment could be one too many."}
           </span>
           <Remarks findings={findingsAt(findings, ["if_it_fails", "fallback_after"])} />
-        </div>
+        </SegmentsField>
       )}
       {advice && (
         <dl className="retry-rules">

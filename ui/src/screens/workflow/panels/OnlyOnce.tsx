@@ -3,9 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
 import { commands } from "../../../bindings";
-import { Button, Checkbox } from "../../../components/controls";
-import { Notice, Refusal } from "../../../components/feedback";
-import { ExhibitView } from "../../../components/payload/ExhibitView";
+import { Button, Checkbox, ExhibitView, Notice, Refusal } from "../../../components";
 import { at, type Json, read, textOf, withValue, write } from "../file/json";
 import type { Placed } from "../file/tree";
 import { shapeOf } from "../file/values";
@@ -117,7 +115,7 @@ function LookupTest({ bench, step }: { bench: Workbench; step: string }) {
     <div className="stack tight">
       {!test.data && <Notices path={LOOKUP} />}
       <div>
-        <Button icon={FlaskConical} busy={test.isPending} onClick={() => test.mutate()}>
+        <Button icon={FlaskConical} mutation={test}>
           Test the lookup
         </Button>
       </div>

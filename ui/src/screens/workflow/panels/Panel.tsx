@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "../../../components/controls";
+import { Button } from "../../../components";
 
 interface PanelProps {
   label: string;

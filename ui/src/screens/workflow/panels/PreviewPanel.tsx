@@ -2,10 +2,7 @@
 
 import { Eye } from "lucide-react";
 import type { Finding, PreviewRow } from "../../../bindings";
-import { Button } from "../../../components/controls";
-import { Notice, Refusal } from "../../../components/feedback";
-import { ExhibitView } from "../../../components/payload/ExhibitView";
-import { StateIcon } from "../../../components/status";
+import { Button, ExhibitView, Notice, Refusal, StateIcon } from "../../../components";
 import { count, itemName } from "../../../lib/format";
 import { FindingList } from "../FindingList";
 import { Remark } from "../forms/findings";

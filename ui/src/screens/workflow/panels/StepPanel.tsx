@@ -5,8 +5,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Box } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Finding, StepNote } from "../../../bindings";
-import { Field, Input } from "../../../components/controls";
-import { ActionMenu, type MenuAction } from "../../../components/ActionMenu";
+import { ActionMenu, Field, Input, type MenuAction, Tile } from "../../../components";
 import { Flag } from "../canvas/Flow";
 import { type Json, type Path, spelled, textOf, withValue } from "../file/json";
 import { after, everyStep, FALLBACK, type Placed, stepsAt, titleOf } from "../file/tree";
@@ -61,12 +60,9 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
   const tabs: Tab[] = kind?.steers
     ? []
     : ["setup", "if_it_fails", ...(note?.writes || step.once ? ["once" as const] : [])];
-  const Icon = kind?.Icon ?? Box;
   const heading = (
     <>
-      <span className="tile" title={kind?.label}>
-        <Icon />
-      </span>
+      <Tile icon={kind?.Icon ?? Box} title={kind?.label} />
       <Input
         className="input step-title"
         aria-label="Name of the step"

@@ -1,7 +1,7 @@
 // What starts the workflow, and the settings of the workflow as a whole.
 
 import { useQuery } from "@tanstack/react-query";
-import { Checkbox, Segments } from "../../../components/controls";
+import { Checkbox, SegmentsField } from "../../../components";
 import { at, type Json, number, type Path, textOf, withValue } from "../file/json";
 import { Described, startOf } from "../forms/Described";
 import { DurationField, NumberField, TextField } from "../forms/fields";
@@ -27,15 +27,12 @@ export function TriggerPanel({ bench, onClose }: { bench: Workbench; onClose: ()
         <div className="panel-body stack">
           <Notices path={[]} />
           <TextField path={["name"]} label="Name of the workflow" />
-          <div className="field">
-            <span className="field-label">What starts it</span>
-            <Segments
-              label="What starts it"
-              value={kind}
-              options={Object.fromEntries(triggers.map(({ name, label }) => [name, label]))}
-              onChange={(kind) => set(["trigger"], { kind, ...startOf(described(kind)?.form ?? []) })}
-            />
-          </div>
+          <SegmentsField
+            label="What starts it"
+            value={kind}
+            options={Object.fromEntries(triggers.map(({ name, label }) => [name, label]))}
+            onChange={(kind) => set(["trigger"], { kind, ...startOf(described(kind)?.form ?? []) })}
+          />
           {about && <p className="soft">{about}</p>}
           <Described key={kind} form={form} path={["trigger"]} />
           <Notices path={["trigger"]} />

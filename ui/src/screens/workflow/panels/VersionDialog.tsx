@@ -2,22 +2,15 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
-import { commands } from "../../../bindings";
-import { Dialog } from "../../../components/Dialog";
-import { Loaded } from "../../../components/feedback";
-import { askedOnce } from "../../../engine/live";
+import { Dialog, Loaded } from "../../../components";
+import { askingOnce } from "../../../engine";
 
-export function VersionDialog({ id, version, onClose }: { id: string; version: number; onClose: () => void }) {
-  const query = useQuery({
-    queryKey: ["version in words", id, version],
-    queryFn: () => commands.versionInWords(id, version),
-    ...askedOnce,
-  });
+export function VersionDialog({ id, version }: { id: string; version: number }) {
+  const query = useQuery(askingOnce("versionInWords", id, version));
   return (
     <Dialog
       title={`Version ${version}`}
       description="Its settings and steps, as they were published. Reading it changes nothing."
-      onClose={onClose}
     >
       <Loaded query={query}>
         {({ items }) =>

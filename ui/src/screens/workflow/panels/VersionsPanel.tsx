@@ -3,12 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { BookOpen, History } from "lucide-react";
 import { useState } from "react";
-import { Button, Select } from "../../../components/controls";
-import { DialogButton } from "../../../components/Dialog";
-import { Loaded } from "../../../components/feedback";
-import { Tag } from "../../../components/status";
-import { Time } from "../../../components/time";
-import { asking } from "../../../engine/queries";
+import { Button, DialogButton, Loaded, Select, Tag, Time } from "../../../components";
+import { asking } from "../../../engine";
 import { Differences } from "../Differences";
 import { versionQuery } from "../queries";
 import type { Workbench } from "../workbench";
@@ -68,7 +64,7 @@ function Version({ id, version, latest, onRestore }: VersionProps) {
   return (
     <div className="stack tight">
       <div className="inline wrap">
-        <DialogButton icon={BookOpen} dialog={(close) => <VersionDialog id={id} version={version} onClose={close} />}>
+        <DialogButton icon={BookOpen} dialog={<VersionDialog id={id} version={version} />}>
           Read it
         </DialogButton>
         {version !== latest && (

@@ -3,8 +3,9 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Button, Form } from "./controls";
-import { Notice, Refusal } from "./feedback";
+import { Button, Form } from "../controls";
+import { Notice, Refusal } from "../feedback";
+import { useClose } from "./opening";
 import "./overlay.css";
 
 type Progress = { isPending: boolean; error: unknown };
@@ -24,12 +25,14 @@ interface DialogProps {
   /** What came of pressing one of them. */
   outcome?: ReactNode;
   onSubmit?: () => void;
-  onClose: () => void;
+  /** Needed only where neither `DialogButton` nor `useDialog` has opened it. */
+  onClose?: () => void;
   children?: ReactNode;
 }
 
 export function Dialog(props: DialogProps) {
-  const { title, description, action, danger, disabled, mutation, aside, outcome, onClose, children } = props;
+  const close = useClose();
+  const { title, description, action, danger, disabled, mutation, aside, outcome, onClose = close, children } = props;
   const { progress = mutation, onSubmit = mutation?.mutate } = props;
   const [opener] = useState(document.activeElement);
   const [typing, setTyping] = useState<"none" | "typed" | "warned">("none");
@@ -90,25 +93,11 @@ export function Dialog(props: DialogProps) {
   );
 }
 
-type OpenerProps = Omit<Parameters<typeof Button>[0], "onClick"> & { dialog: (close: () => void) => ReactNode };
+type ConfirmProps = Omit<DialogProps, "mutation" | "progress" | "onSubmit"> & { onConfirm: () => unknown };
 
-/** A button with a dialog that exists only while it is open, and so starts afresh each time. */
-export function DialogButton({ dialog, ...button }: OpenerProps) {
-  const [open, setOpen] = useState(false);
-  return (
-    <>
-      <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...button} />
-      {open && dialog(() => setOpen(false))}
-    </>
-  );
-}
-
-type ConfirmProps = Pick<DialogProps, "title" | "description" | "action" | "onClose" | "children"> & {
-  onConfirm: () => unknown;
-};
-
-/** Asks before something is lost, and closes once that is done. */
+/** Asks before something is done, and closes once it is. */
 export function Confirm({ onConfirm, ...dialog }: ConfirmProps) {
-  const confirm = useMutation({ mutationFn: async () => await onConfirm(), onSuccess: dialog.onClose });
-  return <Dialog danger mutation={confirm} {...dialog} />;
+  const close = useClose();
+  const confirm = useMutation({ mutationFn: async () => await onConfirm(), onSuccess: dialog.onClose ?? close });
+  return <Dialog mutation={confirm} {...dialog} />;
 }

@@ -2,7 +2,7 @@
 
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Ellipsis, type LucideIcon } from "lucide-react";
-import { Button } from "./controls";
+import { Button } from "../controls";
 import "./overlay.css";
 
 export interface MenuAction {

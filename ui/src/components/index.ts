@@ -1,0 +1,21 @@
+// What the screens are built from. Their style sheets apply in this order, and before any screen's own.
+
+export * from "./controls";
+export * from "./feedback";
+export * from "./Screen";
+export * from "./status";
+export * from "./blocks";
+export * from "./FileField";
+export * from "./icon";
+export * from "./links";
+export * from "./time";
+export * from "./overlay/ActionMenu";
+export * from "./overlay/CommandDialog";
+export * from "./overlay/Dialog";
+export * from "./overlay/opening";
+export * from "./list/FilterMenu";
+export * from "./list/ListSearch";
+export * from "./list/LiveList";
+export * from "./list/Table";
+export * from "./payload/ExhibitView";
+export * from "./payload/Payload";

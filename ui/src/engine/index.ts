@@ -1,0 +1,7 @@
+// How the screens ask the engine, beside the `commands` of `bindings.ts`.
+
+export * from "./live";
+export * from "./problem";
+export * from "./queries";
+export * from "./roles";
+export * from "./start";
