@@ -2,15 +2,13 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use reprise_client::{Client, Trust};
-use serde::{Deserialize, Serialize};
-use specta::Type;
+use anyhow::Result;
+use reprise_client::Trust;
 use tempfile::NamedTempFile;
 
 use crate::keychain::Keychain;
+use crate::prelude::*;
 
 const FILE: &str = "engines.json";
 

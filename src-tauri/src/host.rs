@@ -1,15 +1,11 @@
 //! Which engine the window shows: the one inside it, the practice shop's, or a team's.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use parking_lot::RwLock;
-use reprise_client::Client;
 use reprise_model::{Identity, Problem, words};
 use reprise_practice::Practice;
-use serde::Serialize;
-use specta::Type;
 use tempfile::TempDir;
 use tokio::sync::Mutex;
 use tokio::task::JoinSet;
@@ -19,6 +15,7 @@ use crate::keychain::SystemKeychain;
 use crate::local::Local;
 use crate::notifications::announce_alerts;
 use crate::options::Options;
+use crate::prelude::*;
 
 /// What the window needs to know about the engine that it shows.
 #[derive(Clone, Serialize, Type)]
@@ -39,6 +36,7 @@ pub struct Session {
     local_problem: Option<String>,
 }
 
+#[derive(Default)]
 pub struct Host {
     options: Options,
     /// Stands in for the data folder under `--practice`.
@@ -61,13 +59,7 @@ struct Running {
 
 impl Host {
     pub fn new(options: Options) -> Self {
-        Self {
-            options,
-            scratch: Mutex::default(),
-            practice_chosen: AtomicBool::default(),
-            running: Mutex::default(),
-            shown: RwLock::default(),
-        }
+        Self { options, ..Self::default() }
     }
 
     pub fn shown(&self) -> Result<Client, Problem> {

@@ -5,11 +5,12 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use reprise_engine::{KEY_FILE, KEYCHAIN_FILE};
 use tempfile::NamedTempFile;
+
+use crate::prelude::*;
 
 const SERVICE: &str = "Reprise";
 

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tauri::async_runtime::{block_on, spawn, spawn_blocking};
-use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
+use tauri::{RunEvent, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
 use crate::host::Host;
+use crate::prelude::*;
 use crate::window::{show, window};
 use crate::{notifications, tray};
 

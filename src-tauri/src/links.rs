@@ -1,10 +1,8 @@
 //! `reprise://runs/ID` links, which the system hands over as an argument or, on macOS, as an event.
 
-use serde::Serialize;
-use specta::Type;
-use tauri::{AppHandle, Manager};
 use tokio::sync::watch;
-use uuid::Uuid;
+
+use crate::prelude::*;
 
 /// The latest link that was opened.
 #[derive(Default)]

@@ -1,12 +1,10 @@
 //! An engine that runs inside the window: this computer's, or the practice shop's.
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use reprise_api::defaults::setting;
 use reprise_api::{Server, StartError};
-use reprise_client::Client;
 use reprise_engine::Config;
 use reprise_practice::Practice;
 use tempfile::TempDir;
@@ -15,6 +13,7 @@ use tokio::task::JoinSet;
 use crate::keychain::{self, SystemKeychain};
 use crate::notifications::announce_alerts;
 use crate::options::Options;
+use crate::prelude::*;
 
 pub struct Local {
     pub client: Client,
@@ -59,10 +58,7 @@ impl Local {
 
     async fn serve(config: Config, address: SocketAddr) -> Result<Self> {
         let data = config.data.clone();
-        let token = match setting("REPRISE_TOKEN") {
-            Some(token) => token,
-            None => reprise_api::admin_token(&data).with_context(|| unusable(&data))?,
-        };
+        let token = reprise_api::admin_token(&data).with_context(|| unusable(&data))?;
         let server = Server::start(config, address, &token).await.map_err(|error| match error {
             StartError::Listen { .. } => anyhow!("{error}\nTo choose another, start Reprise with --listen."),
             other => other.into(),

@@ -1,9 +1,9 @@
 //! Starting at login: hidden, on the same data folder and address as now.
 
-use tauri::Wry;
 use tauri::plugin::TauriPlugin;
 
 use crate::options::Options;
+use crate::prelude::*;
 
 /// Each data folder has an entry of its own.
 pub fn plugin(options: &Options) -> TauriPlugin<Wry> {

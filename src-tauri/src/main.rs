@@ -12,6 +12,7 @@ mod local;
 mod login;
 mod notifications;
 mod options;
+mod prelude;
 mod tray;
 mod window;
 

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use notify_rust::Notification;
-use reprise_client::{Client, Result};
+use reprise_client::Result;
 use reprise_model::{Alert, Paging};
+
+use crate::prelude::*;
 
 const PAUSE: Duration = Duration::from_secs(1);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(10);

@@ -1,14 +1,14 @@
 //! The program's flags.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 
 use clap::Parser;
 use reprise_api::defaults;
-use uuid::Uuid;
+
+use crate::prelude::*;
 
 /// Runs a Shopify store's workflows, and shows why they failed.
-#[derive(Parser)]
+#[derive(Default, Parser)]
 #[command(
     version,
     after_help = "REPRISE_TOKEN sets the API's admin token. REPRISE_SECRET_KEY sets the key that secrets are \

@@ -1,6 +1,8 @@
 //! The one window.
 
-use tauri::{AppHandle, Manager, WebviewWindow};
+use tauri::WebviewWindow;
+
+use crate::prelude::*;
 
 pub fn window(app: &AppHandle) -> Option<WebviewWindow> {
     app.get_webview_window("main")

@@ -102,7 +102,8 @@ export const commands = {
 	lookAtItems: (file: string, upload: ItemsUpload) => __TAURI_INVOKE<ItemsLook>("look_at_items", { file, upload }),
 	/**  Counts what a Shopify search finds, and shows the first items. Nothing starts. */
 	lookAtSearch: (search: ItemsSearch) => __TAURI_INVOKE<ItemsLook>("look_at_search", { search }),
-	missingOrders: (q: string) => __TAURI_INVOKE<Page<MissingOrder>>("missing_orders", { q }),
+	/**  Asks Shopify for an order of which no event has come, and says why none has. */
+	missingOrders: (search: OrderSearch) => __TAURI_INVOKE<Page<MissingOrder>>("missing_orders", { search }),
 	/**  Starts a workflow as a draft. */
 	newWorkflow: (workflow: NewWorkflow, key: string) => __TAURI_INVOKE<SavedDraft>("new_workflow", { workflow, key }),
 	/**  Waits for a link with a higher number than `seen`. */
@@ -118,7 +119,8 @@ export const commands = {
 	previewFile: (id: string, preview: PreviewFile) => __TAURI_INVOKE<FilePreview>("preview_file", { id, preview }),
 	/**  The privacy requests, newest first. */
 	privacyRequests: (filter: PrivacyFilter, paging: Paging) => __TAURI_INVOKE<Page<PrivacyRequest>>("privacy_requests", { filter, paging }),
-	publishDraft: (id: string, draft: SeenDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft", { id, draft }),
+	/**  Publishes a draft. The answer is 422 while it has errors, and 409 when a newer version exists. */
+	publishDraft: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft", { id, publish }),
 	quit: () => __TAURI_INVOKE<void>("quit"),
 	/**  Opens a data request, as if Shopify had sent it. */
 	requestCustomerData: (which: WhichCustomer) => __TAURI_INVOKE<PrivacyRequest>("request_customer_data", { which }),
@@ -1043,6 +1045,11 @@ export type OperatorChoice = {
 	placeholder: string | null,
 };
 
+export type OrderSearch = {
+	/**  An order's number or id, or its customer's email address. */
+	q: string,
+};
+
 export type Origin = {
 	kind: OriginKind,
 	/**  The immediate predecessor, or the run that started this workflow. */
@@ -1181,6 +1188,11 @@ export type ProblemCode =
 "no_answer" | 
 /**  From the client. */
 "engine_too_old" | string;
+
+export type PublishDraft = {
+	draft: SeenDraft,
+	author: string | null,
+};
 
 export type PublishedDraft = {
 	version: number,

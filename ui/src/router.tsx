@@ -1,13 +1,16 @@
 // Every screen's address. Filters live in the address, so that back and forward bring them along.
 
 import { createHashHistory, createRootRoute, createRoute, createRouter, Navigate } from "@tanstack/react-router";
+import type { AnyValidator, Constrain } from "@tanstack/react-router";
+import type { ReactNode } from "react";
 import * as v from "valibot";
 import { useSession } from "./engine";
 import { AttentionScreen } from "./screens/attention/AttentionScreen";
 import { CompareScreen } from "./screens/compare/CompareScreen";
 import { ConnectionsScreen } from "./screens/connections/ConnectionsScreen";
 import { DeliveriesScreen, DELIVERY_OUTCOMES } from "./screens/deliveries/DeliveriesScreen";
-import { ITEM_STATES, JobScreen } from "./screens/jobs/JobScreen";
+import { ITEM_STATES } from "./screens/jobs/JobItems";
+import { JobScreen } from "./screens/jobs/JobScreen";
 import { JobsScreen } from "./screens/jobs/JobsScreen";
 import { OperationsScreen } from "./screens/operations/OperationsScreen";
 import { PracticeScreen } from "./screens/practice/PracticeScreen";
@@ -25,8 +28,17 @@ import { Crash } from "./shell/Crash";
 import { Shell } from "./shell/Shell";
 
 const root = createRootRoute({ component: Shell });
-const getParentRoute = () => root;
 const text = v.optional(v.string());
+
+type Validator<Search> = Constrain<Search, AnyValidator, never>;
+
+function screen<Path extends string, Search = undefined>(
+  path: Path,
+  component: () => ReactNode,
+  search?: Validator<Search>,
+) {
+  return createRoute({ getParentRoute: () => root, path, component, validateSearch: search });
+}
 
 function Home() {
   return <Navigate to={useSession().first_start ? "/welcome" : "/attention"} replace />;
@@ -34,59 +46,24 @@ function Home() {
 
 // Routes are listed apart from `addChildren`, inside which their parameters would lose their types.
 const routes = [
-  createRoute({ getParentRoute, path: "/", component: Home }),
-  createRoute({ getParentRoute, path: "/welcome", component: WelcomeScreen }),
-  createRoute({ getParentRoute, path: "/connect", component: ConnectScreen }),
-  createRoute({ getParentRoute, path: "/attention", component: AttentionScreen }),
-  createRoute({ getParentRoute, path: "/runs", component: RunsScreen, validateSearch: runsSearch }),
-  createRoute({ getParentRoute, path: "/runs/$id", component: RunScreen }),
-  createRoute({
-    getParentRoute,
-    path: "/compare",
-    component: CompareScreen,
-    validateSearch: v.object({ left: v.string(), right: text }),
-  }),
-  createRoute({
-    getParentRoute,
-    path: "/deliveries",
-    component: DeliveriesScreen,
-    validateSearch: v.object({ q: text, outcome: v.optional(v.picklist(DELIVERY_OUTCOMES)) }),
-  }),
-  createRoute({ getParentRoute, path: "/workflows", component: WorkflowsScreen }),
-  createRoute({
-    getParentRoute,
-    path: "/workflows/$id",
-    component: WorkflowScreen,
-    validateSearch: v.object({ step: text, fromRun: text }),
-  }),
-  createRoute({
-    getParentRoute,
-    path: "/reviews",
-    component: ReviewsScreen,
-    validateSearch: v.object({ answered: v.optional(v.boolean()) }),
-  }),
-  createRoute({
-    getParentRoute,
-    path: "/operations",
-    component: OperationsScreen,
-    validateSearch: v.object({ q: text }),
-  }),
-  createRoute({ getParentRoute, path: "/jobs", component: JobsScreen }),
-  createRoute({
-    getParentRoute,
-    path: "/jobs/$id",
-    component: JobScreen,
-    validateSearch: v.object({ state: v.optional(v.picklist(ITEM_STATES)) }),
-  }),
-  createRoute({ getParentRoute, path: "/connections", component: ConnectionsScreen }),
-  createRoute({
-    getParentRoute,
-    path: "/team",
-    component: TeamScreen,
-    validateSearch: v.object({ audit: v.optional(v.boolean()) }),
-  }),
-  createRoute({ getParentRoute, path: "/settings", component: SettingsScreen }),
-  createRoute({ getParentRoute, path: "/practice", component: PracticeScreen }),
+  screen("/", Home),
+  screen("/welcome", WelcomeScreen),
+  screen("/connect", ConnectScreen),
+  screen("/attention", AttentionScreen),
+  screen("/runs", RunsScreen, runsSearch),
+  screen("/runs/$id", RunScreen),
+  screen("/compare", CompareScreen, v.object({ left: v.string(), right: text })),
+  screen("/deliveries", DeliveriesScreen, v.object({ q: text, outcome: v.optional(v.picklist(DELIVERY_OUTCOMES)) })),
+  screen("/workflows", WorkflowsScreen),
+  screen("/workflows/$id", WorkflowScreen, v.object({ step: text, fromRun: text })),
+  screen("/reviews", ReviewsScreen, v.object({ answered: v.optional(v.boolean()) })),
+  screen("/operations", OperationsScreen, v.object({ q: text })),
+  screen("/jobs", JobsScreen),
+  screen("/jobs/$id", JobScreen, v.object({ state: v.optional(v.picklist(ITEM_STATES)) })),
+  screen("/connections", ConnectionsScreen),
+  screen("/team", TeamScreen, v.object({ audit: v.optional(v.boolean()) })),
+  screen("/settings", SettingsScreen),
+  screen("/practice", PracticeScreen),
 ] as const;
 
 export const router = createRouter({

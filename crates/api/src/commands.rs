@@ -66,18 +66,8 @@ async fn step_rows(client: Client, run: Uuid, from: u32, limit: u32) -> Result<P
 }
 
 #[command]
-async fn missing_orders(client: Client, q: String) -> Result<Page<MissingOrder>> {
-    client.missing_orders(&OrderSearch { q }).await
-}
-
-#[command]
 async fn version_file(client: Client, id: String, version: u32) -> Result<String> {
     Ok(client.workflow(&id, Some(version)).await?.workflow.to_string())
-}
-
-#[command]
-async fn publish_draft(client: Client, id: String, draft: SeenDraft) -> Result<PublishedDraft> {
-    client.publish_draft(&id, &PublishDraft { draft, author: None }).await
 }
 
 #[command]

@@ -1,6 +1,7 @@
 //! What `cargo xtask bench` and `cargo xtask torture` run. Both work on the real programs, on loopback, and need Linux.
 
 mod bench;
+mod prelude;
 mod rig;
 mod torture;
 

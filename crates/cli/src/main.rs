@@ -5,6 +5,7 @@ mod error;
 mod help;
 mod input;
 mod output;
+mod prelude;
 mod remote;
 mod shutdown;
 mod view;
@@ -55,25 +56,11 @@ enum Command {
     /// See whether each shop's events are arriving
     Feeds(Group<feeds::Command>),
     /// List Shopify's deliveries, duplicates and refusals included
-    Deliveries {
-        /// Part of the subject, the topic or the webhook's id
-        #[arg(long, value_name = "TEXT")]
-        search: Option<String>,
-        #[command(flatten)]
-        listing: Listing,
-        #[command(flatten)]
-        remote: Remote,
-    },
+    #[command(mut_arg("search", |search| search.help("Part of the subject, the topic or the webhook's id")))]
+    Deliveries(records::Search),
     /// List the records of once-only steps
-    Operations {
-        /// Part of the key or of the evidence
-        #[arg(long, value_name = "TEXT")]
-        search: Option<String>,
-        #[command(flatten)]
-        listing: Listing,
-        #[command(flatten)]
-        remote: Remote,
-    },
+    #[command(mut_arg("search", |search| search.help("Part of the key or of the evidence")))]
+    Operations(records::Search),
     /// Say whether a write that got no answer happened
     Reviews(Group<reviews::Command>),
     /// Retry many runs, or run a workflow over a file or a Shopify search
@@ -139,17 +126,17 @@ async fn execute(command: Command) -> Result<ExitCode> {
         }
         Command::Run(run) => run.execute().await,
         Command::Demo(demo) => demo.execute().await,
-        Command::Attention(group) => group.command.execute(&group.remote).await,
-        Command::Tokens(group) => group.command.execute(&group.remote).await,
+        Command::Attention(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Tokens(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
         Command::Audit { listing, remote } => team::audit(listing, &remote).await,
-        Command::Runs(group) => group.command.execute(&group.remote).await,
+        Command::Runs(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
         Command::Workflows(group) => group.command.execute(&group.remote).await,
-        Command::Connections(group) => group.command.execute(&group.remote).await,
-        Command::Feeds(group) => group.command.execute(&group.remote).await,
-        Command::Deliveries { search, listing, remote } => records::deliveries(search, listing, &remote).await,
-        Command::Operations { search, listing, remote } => records::operations(search, listing, &remote).await,
-        Command::Reviews(group) => group.command.execute(&group.remote).await,
-        Command::Privacy(group) => group.command.execute(&group.remote).await,
-        Command::Jobs(group) => group.command.execute(&group.remote).await,
+        Command::Connections(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Feeds(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Deliveries(search) => records::deliveries(search).await,
+        Command::Operations(search) => records::operations(search).await,
+        Command::Reviews(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Privacy(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Jobs(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
     }
 }

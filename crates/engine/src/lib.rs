@@ -14,6 +14,7 @@ mod execute;
 mod intake;
 mod judge;
 mod observe;
+mod prelude;
 mod recover;
 
 pub use admin::{IdempotencyKeys, Privacy, SavedConnections, Storage, Team, Upkeep};

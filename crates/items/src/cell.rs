@@ -5,7 +5,7 @@ use chrono::{DateTime, NaiveTime};
 use reprise_model::currency;
 use reprise_model::spelling::{self, Unclear};
 
-use crate::error::{ItemsError, Place};
+use crate::prelude::*;
 
 type Read<T> = Result<T, &'static str>;
 

@@ -1,12 +1,10 @@
 //! Finds a table's separator and its header, which may stand below a title, and names its columns.
 
 use std::collections::HashSet;
-use std::io::Read;
-use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
 
-use crate::error::{ItemsError, Place, excerpt};
+use crate::prelude::*;
 use crate::source::Source;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";

@@ -1,9 +1,8 @@
 //! Keeps ids exact, and notices those that a spreadsheet has damaged.
 
 use reprise_model::spelling::{is_bare_id, is_digits};
-use serde_json::Value;
 
-use crate::error::{ItemsError, Place, excerpt};
+use crate::prelude::*;
 
 /// How many digits of a number a spreadsheet keeps.
 const SPREADSHEET_DIGITS: usize = 15;

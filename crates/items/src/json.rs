@@ -2,14 +2,11 @@
 
 use std::fmt;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
 
-use reprise_model::words::count;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
 
-use crate::error::{ItemsError, Place, excerpt};
 use crate::id;
+use crate::prelude::*;
 use crate::sink::Sink;
 use crate::source::{Ration, Source};
 

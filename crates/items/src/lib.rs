@@ -7,6 +7,7 @@ mod header;
 mod id;
 mod json;
 mod orders;
+mod prelude;
 mod rows;
 mod sink;
 mod source;

@@ -4,12 +4,11 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash, RandomState};
 
-use reprise_model::limits::EVENT_BYTES;
-use reprise_model::words::{count, sentence};
-use serde_json::{Map, Value, json};
+use reprise_model::words::sentence;
+use serde_json::{Map, json};
 
-use crate::error::{ItemsError, excerpt};
 use crate::header::Column;
+use crate::prelude::*;
 use crate::rows::{Row, Rows};
 use crate::sink::Sink;
 use crate::{cell, id};

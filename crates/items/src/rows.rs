@@ -1,14 +1,12 @@
 //! Reads a table row by row, refusing what would put a value in the wrong column or change an id.
 
-use std::io::{Chain, Read};
-use std::path::Path;
+use std::io::Chain;
 
 use csv::{ByteRecord, StringRecord};
-use reprise_model::words::count;
 
-use crate::error::{ItemsError, Place, excerpt};
 use crate::header::{self, Column};
 use crate::id::{self, Rounding};
+use crate::prelude::*;
 use crate::source::{Ration, Source};
 
 /// A line put after the file. The parser ends an open quotation silently, and this line inside a cell shows it.

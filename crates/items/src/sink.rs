@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use reprise_model::limits::EVENT_BYTES;
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use crate::MOST_ITEMS;
-use crate::error::{ItemsError, Place};
+use crate::prelude::*;
 
 pub(crate) struct Sink<'a> {
     each: &'a mut dyn FnMut(Value) -> ControlFlow<()>,

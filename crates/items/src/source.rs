@@ -2,14 +2,13 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self};
 use std::rc::Rc;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use reprise_model::limits::EVENT_BYTES;
 
 use crate::ItemsError;
+use crate::prelude::*;
 
 /// An item may be written with indentation and escapes, so this is only a bound on memory. The limit itself is
 /// checked on the item.

@@ -1,13 +1,8 @@
 //! Reads a table: one item for each row, or for each order of an export.
 
-use std::path::Path;
-
-use reprise_model::words::count;
-use serde_json::Value;
-
 use crate::cell::Points;
-use crate::error::ItemsError;
 use crate::header::{self, Column, Layout};
+use crate::prelude::*;
 use crate::rows::{Lines, Rows};
 use crate::sink::Sink;
 use crate::{id, orders};

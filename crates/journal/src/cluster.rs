@@ -1,20 +1,16 @@
 //! Engines that share a journal, by way of graphile_worker. Its heartbeats and its sweep say which engines are alive.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use futures::FutureExt;
 use graphile_worker::Schema;
 use graphile_worker::sql::worker_heartbeat::active::list_active_workers;
 use graphile_worker::sql::worker_heartbeat::registration::{worker_deregister, worker_heartbeat};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
 use crate::db::graphile::{JOBS_AT_ONCE, Starter, worker};
-use crate::db::sql::{self, Pool};
-use crate::db::{JournalSettings, Tx, postgres};
-use crate::{Error, Result};
+use crate::db::{JournalSettings, postgres};
+use crate::prelude::*;
 
 /// One more is for listening. With no others, jobs that hang leave none to answer, and that is noticed.
 const WORKER_CONNECTIONS: u32 = JOBS_AT_ONCE as u32 + 1;

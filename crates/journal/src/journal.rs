@@ -2,17 +2,16 @@
 
 use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::Result;
 use crate::catalog::{CatalogReader, ConnectionStore, TeamStore, WorkflowStore};
 use crate::cluster::Cluster;
 use crate::db::writer::Writer;
-use crate::db::{Db, JournalSettings, postgres, sql, sqlite};
+use crate::db::{JournalSettings, postgres, sqlite};
 use crate::folder::lock;
 use crate::idempotency::IdempotencyStore;
 use crate::intake::IntakeStore;
 use crate::key_values::KeyValueStore;
+use crate::prelude::*;
 use crate::privacy::PrivacyStore;
 use crate::queries::{RowReader, RunReader};
 use crate::recovery::{AlertStore, JobStore, RecoveryStore};

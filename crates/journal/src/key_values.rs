@@ -1,14 +1,8 @@
 //! The key-value store that workflows share. Every write first removes what has expired.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
 use serde_json::Value;
 
-use crate::Result;
-use crate::db::columns::{Columns, json, micros};
-use crate::db::{Db, Statement, Tx, sql};
+use crate::prelude::*;
 
 /// Reads and changes the values.
 #[derive(Clone)]
@@ -19,7 +13,7 @@ pub struct KeyValueStore {
 impl KeyValueStore {
     pub async fn value(&self, key: &str, now: DateTime<Utc>) -> Result<Option<Value>> {
         let query = sql::query("SELECT * FROM key_values WHERE key = $1 AND (expires_at IS NULL OR expires_at > $2)");
-        let Some(row) = query.bind(key).bind(micros(now)).fetch_optional(&self.db.readers).await? else {
+        let Some(row) = query.bind((key, now)).fetch_optional(&self.db.readers).await? else {
             return Ok(None);
         };
         let number: Option<i64> = row.try_get("number")?;
@@ -38,10 +32,8 @@ impl KeyValueStore {
              ON CONFLICT (key) DO UPDATE SET value = $2, number = $3, expires_at = $4
              RETURNING number",
         )
-        .bind(key.to_owned())
-        .bind(json(value)?)
-        .bind(value.as_i64().or_else(|| value.as_str()?.trim().parse().ok()))
-        .bind(expires_at.map(micros));
+        .bind((key.to_owned(), json(value)?, value.as_i64().or_else(|| value.as_str()?.trim().parse().ok())))
+        .bind(expires_at);
         self.db.write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
     }
 
@@ -65,18 +57,14 @@ impl KeyValueStore {
              WHERE key_values.number BETWEEN $4 AND $5
              RETURNING number",
         )
-        .bind(key.to_owned())
-        .bind(by)
-        .bind(expires_at.map(micros))
-        .bind(i64::MIN.saturating_sub(by))
-        .bind(i64::MAX.saturating_sub(by));
+        .bind((key.to_owned(), by, expires_at, i64::MIN.saturating_sub(by), i64::MAX.saturating_sub(by)));
         self.db.write(move |tx| change(tx, statement, now).boxed()).await
     }
 }
 
 /// Returns the number in the row that the statement changed.
 async fn change(tx: &mut Tx, statement: Statement, now: DateTime<Utc>) -> Result<Option<i64>> {
-    sql::query("DELETE FROM key_values WHERE expires_at <= $1").bind(micros(now)).execute(&mut *tx).await?;
+    sql::query("DELETE FROM key_values WHERE expires_at <= $1").bind(now).execute(&mut *tx).await?;
     let rows = statement.fetch_all(tx).await?;
     Ok(rows.first().map(|row| row.try_get::<Option<i64>, _>("number")).transpose()?.flatten())
 }

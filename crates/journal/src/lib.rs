@@ -13,6 +13,7 @@ mod idempotency;
 mod intake;
 mod journal;
 mod key_values;
+mod prelude;
 mod privacy;
 mod queries;
 mod recovery;

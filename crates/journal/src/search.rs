@@ -2,20 +2,14 @@
 //! the commits that runs wait for.
 
 use std::iter::once;
-use std::sync::Arc;
 
-use futures::{FutureExt, TryStreamExt};
-use reprise_model::address;
+use futures::TryStreamExt;
 use reprise_model::limits::MEGABYTE;
 use sqlx::AssertSqlSafe;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-use uuid::Uuid;
 
-use crate::Result;
-use crate::db::columns::read_row;
-use crate::db::sql::{self, Pool, QueryBuilder};
-use crate::db::{Db, DbRow, Statement, Tx};
+use crate::prelude::*;
 use crate::tables::events::decompress;
 
 const BATCH_RUNS: usize = 200;
@@ -88,8 +82,39 @@ impl SearchStore {
         Ok((batch, false))
     }
 
-    pub async fn index(&self, entries: Vec<IndexEntry>) -> Result<()> {
-        self.db.write(move |tx| index(tx, entries).boxed()).await
+    #[transition]
+    pub async fn index(&self, tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
+        let mut current = Vec::new();
+        for entry in entries {
+            let query = match entry.idle_event {
+                Some(event) => {
+                    let sql = "UPDATE idle_events SET unindexed = FALSE WHERE number = $1 AND unindexed AND event = $2";
+                    sql::query(sql).bind((entry.number, event))
+                }
+                None => {
+                    let sql = "UPDATE runs SET unindexed = FALSE WHERE number = $1 AND unindexed AND (ended_at IS NOT NULL) = $2";
+                    sql::query(sql).bind((entry.number, entry.had_ended))
+                }
+            };
+            if query.execute(&mut *tx).await? > 0 {
+                current.push(entry);
+            }
+        }
+        // One after the other, so that the index writes them as one segment.
+        for entry in current {
+            let text = address_words(&entry.words).chain(once(entry.words.clone())).collect::<Vec<_>>().join(" ");
+            let query = if tx.is_postgres() {
+                let sql = "INSERT INTO run_words (number, words) VALUES ($1, TO_TSVECTOR('simple', $2))
+                           ON CONFLICT (number) DO UPDATE SET words = excluded.words";
+                sql::query(sql).bind((entry.number, words(&text).join(" ")))
+            } else {
+                let words = format!("{text} {}", facets_word(entry.had_ended.then_some(&entry.facets)));
+                sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)")
+                    .bind((entry.number, words))
+            };
+            query.execute(&mut *tx).await?;
+        }
+        Ok(())
     }
 }
 
@@ -97,7 +122,7 @@ pub(crate) async fn add_idle_event(tx: &mut Tx, event: Uuid) -> Result<()> {
     let query = sql::query(
         "INSERT INTO idle_events (event, number) VALUES ($1, COALESCE((SELECT MAX(number) FROM idle_events), $2) + 1)",
     );
-    query.bind(event).bind(BEFORE_IDLE_EVENTS).execute(tx).await?;
+    query.bind((event, BEFORE_IDLE_EVENTS)).execute(tx).await?;
     Ok(())
 }
 
@@ -125,40 +150,6 @@ impl Unindexed {
     pub fn event(&self) -> Result<Vec<u8>> {
         decompress(&self.compressed_event)
     }
-}
-
-async fn index(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
-    let mut current = Vec::new();
-    for entry in entries {
-        let query = match entry.idle_event {
-            Some(event) => {
-                let sql = "UPDATE idle_events SET unindexed = FALSE WHERE number = $1 AND unindexed AND event = $2";
-                sql::query(sql).bind(entry.number).bind(event)
-            }
-            None => {
-                let sql =
-                    "UPDATE runs SET unindexed = FALSE WHERE number = $1 AND unindexed AND (ended_at IS NOT NULL) = $2";
-                sql::query(sql).bind(entry.number).bind(entry.had_ended)
-            }
-        };
-        if query.execute(&mut *tx).await?.rows_affected() > 0 {
-            current.push(entry);
-        }
-    }
-    // One after the other, so that the index writes them as one segment.
-    for entry in current {
-        let text = address_words(&entry.words).chain(once(entry.words.clone())).collect::<Vec<_>>().join(" ");
-        let query = if tx.is_postgres() {
-            let sql = "INSERT INTO run_words (number, words) VALUES ($1, TO_TSVECTOR('simple', $2))
-                       ON CONFLICT (number) DO UPDATE SET words = excluded.words";
-            sql::query(sql).bind(entry.number).bind(words(&text).join(" "))
-        } else {
-            let words = format!("{text} {}", facets_word(entry.had_ended.then_some(&entry.facets)));
-            sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)").bind(entry.number).bind(words)
-        };
-        query.execute(&mut *tx).await?;
-    }
-    Ok(())
 }
 
 /// What was typed, in the index's own language.
@@ -214,7 +205,7 @@ impl Sought {
                FROM hops WHERE term IS NOT NULL LIMIT $2)
              SELECT term FROM hops WHERE term IS NOT NULL",
         );
-        let query = query.bind(phrase[head.len()..].to_lowercase()).bind(MOST_COMPLETIONS + 1);
+        let query = query.bind((phrase[head.len()..].to_lowercase(), MOST_COMPLETIONS + 1));
         let words = if head.is_ascii() { query.fetch_all(readers).await? } else { Vec::new() };
         if !(1..=MOST_COMPLETIONS as usize).contains(&words.len()) {
             return Ok(quoted(phrase) + "*");

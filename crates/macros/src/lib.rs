@@ -1,14 +1,18 @@
-//! The two attributes of `reprise-api`. `declaration` reads an operation, and each other module writes one of the
+//! Reprise's attributes. `declaration` reads an operation, and `route`, `client` and `command` each write one of the
 //! things that follow from it.
 
 mod client;
 mod command;
 mod declaration;
+mod kind;
 mod route;
+mod transition;
+mod wire;
 
 use proc_macro::TokenStream;
 use quote::quote;
-use syn::parse_macro_input;
+use syn::punctuated::Punctuated;
+use syn::{Error, Ident, Token, parse_macro_input};
 
 use declaration::{Operation, Options};
 
@@ -63,4 +67,33 @@ pub fn operation(options: TokenStream, function: TokenStream) -> TokenStream {
 pub fn command(areas: TokenStream, function: TokenStream) -> TokenStream {
     let areas = parse_macro_input!(areas with declaration::Areas::parse_terminated);
     command::register(&parse_macro_input!(function), &areas).into()
+}
+
+/// Offers the window a function that needs the desktop program itself, and not an engine.
+#[proc_macro_attribute]
+pub fn desktop_command(_: TokenStream, function: TokenStream) -> TokenStream {
+    [quote!(#[tauri::command] #[specta::specta]).into(), function].into_iter().collect::<TokenStream>()
+}
+
+/// Declares a type that crosses the API. It is `Debug`, `Clone` and `PartialEq`, and serde, specta and utoipa know it.
+/// An enum's variants are spelt in snake case. If none has fields, it is also `Copy`, and turns into its word and back.
+///
+/// `#[wire(strict)]` refuses unknown fields, and `query` makes each field a query parameter. Any other word is derived.
+#[proc_macro_attribute]
+pub fn wire(options: TokenStream, item: TokenStream) -> TokenStream {
+    let options = parse_macro_input!(options with Punctuated::<Ident, Token![,]>::parse_terminated);
+    wire::derive(options, &parse_macro_input!(item)).into()
+}
+
+/// Declares the fields of a kind of step, and registers it under its name in workflow files: `#[kind("send_email")]`.
+#[proc_macro_attribute]
+pub fn kind(name: TokenStream, fields: TokenStream) -> TokenStream {
+    kind::register(&parse_macro_input!(name), &parse_macro_input!(fields)).into()
+}
+
+/// Makes a method of a journal's store one transition: all of it is committed, or none. The writer supplies its
+/// `tx: &mut Tx`, so callers leave that parameter out.
+#[proc_macro_attribute]
+pub fn transition(_: TokenStream, method: TokenStream) -> TokenStream {
+    transition::wrap(parse_macro_input!(method)).unwrap_or_else(Error::into_compile_error).into()
 }

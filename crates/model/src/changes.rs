@@ -1,12 +1,11 @@
 //! What has changed, so that whoever follows an engine asks again for no more than that.
 
-use serde::{Deserialize, Serialize};
-use specta::Type;
 use strum::VariantArray;
-use utoipa::ToSchema;
+
+use crate::prelude::*;
 
 /// A number that grows whenever anything is recorded.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy)]
 pub struct Revision {
     pub revision: u32,
     /// What may have changed since `after`. Without `after`, that is everything.
@@ -17,8 +16,7 @@ pub struct Revision {
 }
 
 /// What an answer can depend on. A later engine may name others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, VariantArray)]
-#[serde(rename_all = "snake_case")]
+#[wire(VariantArray)]
 pub enum Area {
     /// With their steps, reviews, operations, notes and deliveries.
     Runs,

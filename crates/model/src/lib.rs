@@ -6,6 +6,7 @@ mod authoring;
 mod changes;
 pub mod limits;
 mod page;
+mod prelude;
 mod problem;
 mod recovery;
 mod runs;

@@ -1,10 +1,8 @@
 //! Lists come a page at a time.
 
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::{IntoParams, ToSchema};
+use crate::prelude::*;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Page<T> {
     pub items: Vec<T>,
     /// The cursor of the next page.
@@ -18,8 +16,7 @@ impl<T> Page<T> {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct Paging {
     /// From 1 to 500. The default is 100.
     pub limit: Option<u32>,

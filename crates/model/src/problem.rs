@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
+use crate::prelude::*;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Problem {
     pub title: String,
     /// The HTTP status, or 0 when the engine could not be reached.
@@ -19,8 +17,7 @@ pub struct Problem {
 }
 
 /// A later engine may have more.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire(Default)]
 pub enum ProblemCode {
     /// The request could not be read.
     Malformed,

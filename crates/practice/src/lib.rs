@@ -11,6 +11,7 @@ mod mood;
 mod opening;
 mod order;
 mod practice;
+mod prelude;
 mod store;
 mod webhook;
 

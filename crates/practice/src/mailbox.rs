@@ -2,18 +2,15 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
 
-use chrono::{DateTime, Utc};
 use mail_parser::{MessageParser, MimeHeaders};
 use mailin::{Action, Handler, Response, SessionBuilder, response};
-use parking_lot::Mutex;
 use reprise_model::{limits, words};
-use serde::{Deserialize, Serialize};
-use specta::Type;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
+
+use crate::prelude::*;
 
 const KEPT: usize = 200;
 const LONGEST_TEXT: usize = 4_000;

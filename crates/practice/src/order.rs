@@ -1,9 +1,9 @@
 //! Practice orders, in the shape of Shopify's order webhooks.
 
-use chrono::{DateTime, SecondsFormat, Utc};
-use serde_json::{Value, json};
+use chrono::SecondsFormat;
 
 use crate::catalog::{CUP, KETTLE, Product, SENCHA, TEAPOT, WINTER_BLEND};
+use crate::prelude::*;
 
 /// Products and their quantities.
 pub(crate) type Basket = &'static [(Product, u32)];

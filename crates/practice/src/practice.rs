@@ -1,7 +1,6 @@
 //! Starts the stand-ins, sets an engine up for them, and holds the controls.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use anyhow::Context;
@@ -10,18 +9,16 @@ use reprise_client::Client;
 use reprise_model::{
     AlertSettings, ConnectionSettings, EmailAlerts, EventSource, Secret, Security, ShopifyConnection, SmtpConnection,
 };
-use serde::{Deserialize, Serialize};
-use specta::Type;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use uuid::Uuid;
 
 use crate::admin::Plan;
 use crate::crm::{Crm, CrmRecord};
 use crate::mailbox::{Mail, Mailbox};
 use crate::mood::{Mood, Switch};
 use crate::order::{BIG_BASKETS, Basket, Order, Topic};
+use crate::prelude::*;
 use crate::store::{Store, StoreOrder};
 use crate::webhook::{SHOP, Sender, Webhook};
 

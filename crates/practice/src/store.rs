@@ -1,7 +1,6 @@
 //! The store's stand-in, which the shop connection's `api_url` points at: an Admin API, and two plain
 //! routes to the same stock.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::{Path, State};
@@ -9,16 +8,12 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Form, Json, Router};
-use chrono::TimeDelta;
-use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use specta::Type;
 
 use crate::admin::{Admin, Plan, Request, Tally, Ways, items, text};
 use crate::catalog::PRODUCTS;
 use crate::mood::refusal;
 use crate::order::{BIG_BASKETS, Order, Topic};
+use crate::prelude::*;
 use crate::webhook::{Sender, Webhook};
 
 /// A request for any other is answered as the first.

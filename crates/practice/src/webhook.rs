@@ -3,9 +3,9 @@
 use anyhow::{Context, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
-use serde_json::Value;
 use sha2::Sha256;
-use uuid::Uuid;
+
+use crate::prelude::*;
 
 pub(crate) const SHOP: &str = "practice-shop.myshopify.com";
 

@@ -5,6 +5,7 @@ mod client;
 pub mod connection;
 pub mod feeds;
 mod kinds;
+mod prelude;
 mod samples;
 pub mod scopes;
 pub mod topics;

@@ -1,21 +1,17 @@
 //! The other side, in memory. It applies, refuses, loses and delays as its seed says, and keeps every record.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::HashSet;
 
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use http::{Method, Response};
-use parking_lot::Mutex;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use reprise_engine::Clock;
-use reprise_model::Failure;
 use reprise_steps::{HttpRequest, Transport};
-use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
+
+use crate::prelude::*;
 
 pub const ORIGIN: &str = "http://destination.example";
 

@@ -1,9 +1,8 @@
 //! A plan as a workflow file, and the orders that it is run with.
 
-use serde_json::{Value, json};
-
 use crate::destination::ORIGIN;
 use crate::plan::{Guard, Kind, Plan, Step, Write, WriteKind};
+use crate::prelude::*;
 
 pub const MAIN: &str = "main";
 pub const CHILD: &str = "child";

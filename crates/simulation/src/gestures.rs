@@ -1,18 +1,13 @@
 //! What Shopify and people do to an engine. Any of it may be refused, or be cut off by a crash.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
-use anyhow::{Context, Result};
-use parking_lot::Mutex;
-use reprise_engine::{Engine, Error, Webhook};
-use reprise_model::*;
-use serde_json::{Value, json};
-use uuid::Uuid;
+use reprise_engine::{Error, Webhook};
 
 use crate::destination::{Destination, Note, ORIGIN};
 use crate::file::{self, FIRST_SHOP, MAIN};
 use crate::plan::Plan;
+use crate::prelude::*;
 use crate::runs::{Runs, order_of};
 
 const CARELESS: &str = "careless";

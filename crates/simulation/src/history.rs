@@ -1,16 +1,10 @@
 //! One history: rounds of simultaneous gestures, some ending in a crash, and then the recovery.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::Duration;
-
-use anyhow::{Result, bail};
+use anyhow::bail;
 use futures::FutureExt;
-use parking_lot::Mutex;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use reprise_model::*;
 use tokio::task::JoinHandle;
 
 use crate::destination::Destination;
@@ -18,6 +12,7 @@ use crate::file::{self, CHILD, MAIN, NIGHTLY};
 use crate::gestures::{Cast, Gesture};
 use crate::judge::Judge;
 use crate::plan::{Author, Plan, Role};
+use crate::prelude::*;
 use crate::runs::{Runs, rows_of};
 use crate::stage::{Stage, Theatre};
 

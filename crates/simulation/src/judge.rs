@@ -1,18 +1,13 @@
 //! What must hold in every history. The destination's records decide, and the engine is asked only which run is whose
 //! and what it shows to a person.
 
-use std::collections::HashMap;
-
-use anyhow::{Context, Result, bail, ensure};
-use reprise_engine::Engine;
-use reprise_model::*;
-use serde_json::Value;
-use uuid::Uuid;
+use anyhow::{bail, ensure};
 
 use crate::destination::{Note, Record};
 use crate::file::{CHILD, LINES, MAIN};
 use crate::gestures::Cast;
 use crate::plan::{Kind, Plan, Role, Step as Planned};
+use crate::prelude::*;
 use crate::runs::{Runs, order_of, rows_of};
 
 pub struct Judge<'a> {

@@ -9,6 +9,7 @@ mod gestures;
 mod history;
 mod judge;
 mod plan;
+mod prelude;
 mod runs;
 mod stage;
 

@@ -1,10 +1,10 @@
 //! Made-up workflows, their edits, and what the judge needs to know of each write in them.
 
-use std::collections::HashMap;
-
 use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
+
+use crate::prelude::*;
 
 const DEEPEST: usize = 3;
 const MOST_LOOPS_AROUND: usize = 2;

@@ -1,9 +1,6 @@
 //! What an engine says of its runs.
 
-use anyhow::Result;
-use reprise_engine::Engine;
-use reprise_model::*;
-use uuid::Uuid;
+use crate::prelude::*;
 
 /// Runs, oldest first.
 pub struct Runs {

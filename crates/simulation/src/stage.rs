@@ -5,20 +5,18 @@
 //! exactly. On PostgreSQL there are two, and how they interleave is left to the machine.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 use std::{fs, thread};
 
-use anyhow::{Result, anyhow};
+use anyhow::anyhow;
 use chrono::{DateTime, TimeDelta, Utc};
-use parking_lot::Mutex;
-use reprise_engine::{Clock, Config, Engine, JournalSettings};
+use reprise_engine::{Clock, Config, JournalSettings};
 use reprise_testbed::Postgres;
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 
 use crate::destination::{Destination, Line};
+use crate::prelude::*;
 
 const JOURNAL: &str = "journal.db";
 const SECRET_KEY: &str = "the-secret-key-of-the-simulation";

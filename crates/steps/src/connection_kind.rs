@@ -1,8 +1,6 @@
 //! What every kind of connection provides, and the one kind that reaches nowhere.
 
-use reprise_model::form::{Control, FormField, field, icons};
-use reprise_model::{ConnectionForm, ConnectionTest, PlainSecret};
-
+use crate::prelude::*;
 use crate::{FieldError, World};
 
 pub trait ConnectionKind {

@@ -1,7 +1,6 @@
 //! What there is to say about a kind of step, whatever a step's fields hold.
 
-use reprise_model::form::FormField;
-use serde_json::Value;
+use crate::prelude::*;
 
 /// It has no default, so that a kind which leaves something out does not compile.
 pub struct Description {

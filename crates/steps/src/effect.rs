@@ -11,31 +11,6 @@ use serde_json::{Value, json};
 
 use crate::{Description, Kind};
 
-/// Gives a kind its name in workflow files, and enters it in the register. Without this, `Kind` cannot be implemented.
-#[macro_export]
-macro_rules! register_kind {
-    ($kind:ty, $name:literal) => {
-        static DESCRIPTION: std::sync::LazyLock<$crate::Description> =
-            std::sync::LazyLock::new(<$kind as $crate::Kind>::description);
-
-        impl $crate::Registered for $kind {
-            fn kind(&self) -> &'static $crate::Description {
-                &DESCRIPTION
-            }
-
-            fn name(&self) -> &'static str {
-                $name
-            }
-
-            fn written(&self) -> serde_json::Result<serde_json::Value> {
-                serde_json::to_value(self)
-            }
-        }
-
-        inventory::submit!($crate::Registration::of::<$kind>($name, &DESCRIPTION));
-    };
-}
-
 /// What is wrong with a step's fields, and where.
 pub type ReadError = serde_path_to_error::Error<serde_json::Error>;
 

@@ -1,12 +1,10 @@
 //! Pieces that the kinds' fields share.
 
 use std::fmt::Display;
-use std::time::Duration;
 
-use reprise_model::Failure;
-use reprise_model::form::{Control, FormField, field};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 /// A field whose value cannot work.
 #[derive(Debug)]

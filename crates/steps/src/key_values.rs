@@ -1,10 +1,6 @@
 //! The store of values that the engine lends to steps.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
-use reprise_model::Failure;
-use serde_json::Value;
+use crate::prelude::*;
 
 /// Where the values are kept. One that has expired counts as missing.
 #[async_trait]

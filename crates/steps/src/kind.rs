@@ -2,11 +2,9 @@
 
 use std::fmt::Debug;
 
-use async_trait::async_trait;
-use reprise_model::{Exhibit, Extent, Failure, Nature, Need, Remedy};
 use reprise_template::Scope;
-use serde_json::Value;
 
+use crate::prelude::*;
 use crate::{Connections, Description, FieldError, Stores, World};
 
 /// A step's fields as the workflow file holds them.
@@ -53,8 +51,8 @@ pub trait Kind: Registered + Debug + Send + Sync {
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure>;
 }
 
-/// What `register_kind!` gives a kind.
-#[diagnostic::on_unimplemented(note = "add `register_kind!({Self}, \"its_name\");` to its module")]
+/// What `#[kind]` gives a kind.
+#[diagnostic::on_unimplemented(note = "put `#[kind(\"its_name\")]` on `{Self}`")]
 pub trait Registered {
     /// Its kind's description, which is made once.
     fn kind(&self) -> &'static Description;

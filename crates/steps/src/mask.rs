@@ -6,8 +6,8 @@ use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use reprise_model::{Exhibit, Fact, credential, words};
-use serde_json::Value;
+
+use crate::prelude::*;
 
 pub const MASK: &str = "••secret••";
 const MASK_IN_AN_ADDRESS: &str = "%E2%80%A2%E2%80%A2secret%E2%80%A2%E2%80%A2";

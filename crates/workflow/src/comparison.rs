@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use reprise_model::spelling::{self, Reading};
-use reprise_template::{parse_date, text_of};
+use reprise_template::parse_date;
 use rust_decimal::Decimal;
-use serde_json::Value;
 
 use crate::operator::Operator;
+use crate::prelude::*;
 
 pub(crate) struct Comparer {
     pub ignore_case: bool,

@@ -1,13 +1,11 @@
 //! A condition's rules, and the words for how one was decided.
 
-use reprise_template::{JsonTemplate, Scope, Template, resolved_paths_read};
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::Value;
+use reprise_template::{Scope, resolved_paths_read};
 
 use crate::comparison::{Comparer, is_blank, plain_number};
 use crate::fields::{Fields, Result as ReadResult};
 use crate::operator::Operator;
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]

@@ -2,8 +2,8 @@
 
 use reprise_steps::Effect;
 use reprise_template::paths_read;
-use serde_json::{Value, json};
 
+use crate::prelude::*;
 use crate::sketch::leaves;
 use crate::{Step, Workflow};
 

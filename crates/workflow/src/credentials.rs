@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use percent_encoding::percent_decode_str;
 use reprise_model::form::Control;
 use reprise_model::{TypedCredential, credential};
-use serde_json::Value;
 
+use crate::prelude::*;
 use crate::sketch::{each_step, pointer, text};
 use crate::{Sketch, kinds};
 

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use reprise_model::spelling;
 use reprise_steps::ReadError;
-use reprise_template::{JsonTemplate, Template};
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Map;
 use serde_path_to_error::Path;
+
+use crate::prelude::*;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{}{message}", if place.is_empty() { String::new() } else { format!("At {place}: ") })]

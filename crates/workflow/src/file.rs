@@ -1,16 +1,12 @@
 //! The shape of a workflow. Serialising one gives its file, with defaults filled in.
 
-use std::time::Duration;
-
 use chrono::DateTime;
 use reprise_model::{FailurePolicy, FallbackAfter, RetrySettings, Then, spelling};
 use reprise_steps::Effect;
-use reprise_template::{JsonTemplate, Scope, Template, paths_read, text_of};
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::Value;
+use reprise_template::{Scope, paths_read};
 use strum::{EnumDiscriminants, EnumString, IntoStaticStr, VariantArray};
 
+use crate::prelude::*;
 use crate::{Rule, Trigger};
 
 pub const FORMAT: u32 = 1;

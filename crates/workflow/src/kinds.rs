@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use reprise_model::form::{Control, FormField, choice, field, icons};
 use reprise_steps::{Description, Effect, Group, LookedUp, Stores};
-use serde_json::{Value, json};
 use strum::VariantArray;
 
 use crate::FlowKind;
 use crate::operator::Operator;
+use crate::prelude::*;
 
 const ON_ITEM_FAILURE: [(&str, &str); 2] = [("stop", "Stop the run"), ("continue", "Carry on with the next item")];
 

@@ -11,6 +11,7 @@ mod file;
 mod kinds;
 mod operator;
 mod outline;
+mod prelude;
 mod read;
 mod schedule;
 mod sketch;

@@ -1,11 +1,10 @@
 //! The operators of a condition's rules, and the words for each.
 
 use reprise_model::form::OperatorChoice;
-use reprise_template::text_of;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
 use strum::VariantArray;
+
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, VariantArray)]
 #[serde(rename_all = "snake_case")]

@@ -1,10 +1,9 @@
 //! A workflow put into words, for the window and the command line.
 
-use std::time::Duration;
-
 use reprise_model::{Branch, Fact, FailurePolicy, RetryAdvice, RetrySettings, StepOutline, words};
 
 use crate::condition::source;
+use crate::prelude::*;
 use crate::{Action, EffectStep, EventRetries, Flow, Step, Workflow, wait_length};
 
 impl Workflow {

@@ -1,13 +1,10 @@
 //! Reads a workflow file. Every way in goes through here, so every way is clamped and checked alike.
 
-use std::collections::{HashMap, HashSet};
-
 use reprise_model::{FailurePolicy, RetrySettings, limits};
 use reprise_steps::Effect;
-use reprise_template::{JsonTemplate, text_of};
-use serde_json::Value;
 
 use crate::fields::{Fields, Result, invalid};
+use crate::prelude::*;
 use crate::*;
 
 const LONGEST_NAME: usize = 200;

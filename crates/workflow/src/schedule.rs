@@ -5,11 +5,9 @@ use croner::Cron;
 use croner::parser::{CronParser, FixedTimeRule, Seconds, Year};
 use reprise_model::words;
 use reprise_template::Zone;
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::fields::{Fields, Result};
+use crate::prelude::*;
 
 const WEEKDAYS: [&str; 8] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 

@@ -2,10 +2,11 @@
 
 use reprise_model::form::Control;
 use reprise_model::limits;
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use crate::fields::{Result, invalid};
 use crate::kinds::form_of;
+use crate::prelude::*;
 use crate::read::parse;
 
 /// Where a step keeps the steps inside it.

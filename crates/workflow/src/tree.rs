@@ -1,9 +1,8 @@
 //! Finding steps among branches, loops and fallbacks.
 
-use std::collections::{HashMap, HashSet};
-
 use reprise_model::Then;
 
+use crate::prelude::*;
 use crate::sketch::leaves;
 use crate::{Action, Flow, Step, Workflow};
 

@@ -3,13 +3,11 @@
 use reprise_model::TriggerKind;
 use reprise_model::form::{Control, field};
 use reprise_shopify::topics;
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::Value;
 use strum::{Display, EnumDiscriminants, EnumString, VariantArray};
 
 use crate::Schedule;
 use crate::fields::{Fields, Result};
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Serialize, JsonSchema, EnumDiscriminants)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]

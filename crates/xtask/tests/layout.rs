@@ -12,10 +12,10 @@ const MOST_ENTRIES: usize = 20;
 
 /// Each crate's modules, from the bottom up. A module imports only from those before it.
 const LAYERS: [(&str, &str); 2] = [
-    ("crates/engine", "error base execute judge observe intake author recover admin engine"),
+    ("crates/engine", "error prelude base execute judge observe intake author recover admin engine"),
     (
         "crates/journal",
-        "error db folder tables cluster search queries catalog key_values idempotency runs intake recovery privacy \
+        "error db prelude folder tables cluster search queries catalog key_values idempotency runs intake recovery privacy \
          upkeep journal",
     ),
 ];

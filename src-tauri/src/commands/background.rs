@@ -1,12 +1,10 @@
 //! How Reprise goes on without its window: the tray, starting at login, and quitting.
 
-use serde::Serialize;
-use specta::Type;
-use tauri::{AppHandle, Manager};
 use tauri_plugin_autostart::AutoLaunchManager;
 
 use super::Result;
 use crate::host::problem;
+use crate::prelude::*;
 use crate::{life, tray};
 
 #[derive(Serialize, Type)]
@@ -16,15 +14,13 @@ pub struct Background {
     starts_at_login: bool,
 }
 
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn background(app: AppHandle) -> Background {
     let starts_at_login = app.try_state::<AutoLaunchManager>().is_some_and(|login| login.is_enabled().unwrap_or(false));
     Background { has_tray: tray::is_shown(&app).await, starts_at_login }
 }
 
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn start_at_login(app: AppHandle, on: bool) -> Result<()> {
     let changed = match app.try_state::<AutoLaunchManager>() {
         Some(login) => if on { login.enable() } else { login.disable() }.map_err(anyhow::Error::from),
@@ -33,8 +29,7 @@ pub async fn start_at_login(app: AppHandle, on: bool) -> Result<()> {
     changed.map_err(|error| problem("It was not changed", &error.context("Starting at login could not be changed")))
 }
 
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn quit(app: AppHandle) {
     life::quit(app).await;
 }

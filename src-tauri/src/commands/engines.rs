@@ -1,16 +1,10 @@
 //! Connecting to a team's engine, and choosing which engine to show. A choice takes effect when the page next loads.
 
-use std::path::PathBuf;
-
-use anyhow::Context;
-use serde::Deserialize;
-use specta::Type;
-use tauri::State;
-
 use super::Result;
 use crate::engines::{KeptToken, KnownEngine, Saved};
 use crate::host::{Host, problem};
 use crate::keychain::SystemKeychain;
+use crate::prelude::*;
 
 #[derive(Deserialize, Type)]
 pub struct NewEngine {
@@ -21,15 +15,13 @@ pub struct NewEngine {
     allow_http: bool,
 }
 
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn known_engines(host: State<'_, Host>) -> Result<Vec<KnownEngine>> {
     host.with_engines(|engines| Ok(engines.known())).await
 }
 
 /// Saves an engine only once it has answered to the token.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn connect_engine(host: State<'_, Host>, engine: NewEngine) -> Result<()> {
     let NewEngine { name, address, token, certificate, allow_http } = engine;
     let read = |file: PathBuf| {
@@ -54,14 +46,12 @@ pub async fn connect_engine(host: State<'_, Host>, engine: NewEngine) -> Result<
 }
 
 /// With no name, chooses this computer's engine.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn choose_engine(host: State<'_, Host>, name: Option<String>) -> Result<()> {
     host.with_engines(|engines| engines.choose(name)).await.map(|()| host.choose_practice(false))
 }
 
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn forget_engine(host: State<'_, Host>, name: String) -> Result<()> {
     host.with_engines(move |engines| engines.forget(&name, &SystemKeychain)).await
 }

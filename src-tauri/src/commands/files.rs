@@ -1,22 +1,18 @@
 //! Files on this computer, which the person chooses in the system's dialogs.
 
-use std::path::PathBuf;
-
-use anyhow::Context;
 use reprise_model::*;
 use reprise_workflow::Sketch;
-use tauri::{State, Window};
+use tauri::Window;
 use tauri_plugin_dialog::DialogExt;
 use tokio::fs::File;
 use tokio::io::AsyncReadExt;
-use uuid::Uuid;
 
 use super::Result;
 use crate::host::{Host, problem};
+use crate::prelude::*;
 
 /// Lets the person choose a file in the system's dialog.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn choose_file(window: Window, kind: String, endings: Vec<String>) -> Option<PathBuf> {
     let endings: Vec<&str> = endings.iter().map(String::as_str).collect();
     let (chosen, choice) = tokio::sync::oneshot::channel();
@@ -32,8 +28,7 @@ async fn choose_place(window: &Window, name: &str) -> Option<PathBuf> {
 }
 
 /// Makes a draft of a workflow file, so that it meets the editor's check before it handles any event.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn import_workflow(host: State<'_, Host>, id: String, file: PathBuf) -> Result<SavedDraft> {
     let engine = host.shown()?;
     let unusable = |cause: String| Problem {
@@ -52,8 +47,7 @@ pub async fn import_workflow(host: State<'_, Host>, id: String, file: PathBuf) -
 }
 
 /// Saves a workflow's file, or this draft of it.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn export_workflow(host: State<'_, Host>, window: Window, id: String, draft: Option<String>) -> Result<()> {
     let file = match draft {
         Some(draft) => host.shown()?.export_file(draft).await?,
@@ -67,8 +61,7 @@ pub async fn export_workflow(host: State<'_, Host>, window: Window, id: String, 
 }
 
 /// Returns false if the person chose nowhere.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn export_runs(host: State<'_, Host>, window: Window, chosen: Export) -> Result<bool> {
     let (engine, name) = (host.shown()?, if chosen.format == ExportFormat::Csv { "runs.csv" } else { "runs.jsonl" });
     let Some(file) = choose_place(&window, name).await else { return Ok(false) };
@@ -76,8 +69,7 @@ pub async fn export_runs(host: State<'_, Host>, window: Window, chosen: Export) 
 }
 
 /// Returns false if the person chose nowhere.
-#[tauri::command]
-#[specta::specta]
+#[desktop_command]
 pub async fn save_customer_data(host: State<'_, Host>, window: Window, request: Uuid) -> Result<bool> {
     let engine = host.shown()?;
     let Some(file) = choose_place(&window, "customer-data.json").await else { return Ok(false) };

@@ -10,10 +10,10 @@ mod files;
 
 use reprise_client::Result;
 use tauri::ipc::{Invoke, InvokeBody, InvokeResponseBody};
-use tauri::{Manager, Wry};
 use tauri_specta::{Commands, collect_commands};
 
 use crate::host::Host;
+use crate::prelude::*;
 
 fn own() -> Commands<Wry> {
     collect_commands![

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useKeptScroll } from "../lib/hooks";
+import { type State, StateIcon } from "./status";
 import "./Screen.css";
 
 interface ScreenProps {
@@ -29,6 +30,19 @@ export function Screen({ title, parent, actions, children }: ScreenProps) {
       </header>
       {children}
     </>
+  );
+}
+
+/** How a run or a job stands, above a line of facts about it. */
+export function Headline({ state, words, children }: { state: State; words: string; children: ReactNode }) {
+  return (
+    <div>
+      <div className="inline headline">
+        <StateIcon state={state} />
+        <h2>{words}</h2>
+      </div>
+      <div className="byline">{children}</div>
+    </div>
   );
 }
 

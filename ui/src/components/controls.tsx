@@ -46,6 +46,11 @@ export function Button(props: ButtonProps) {
   );
 }
 
+/** A button that reads as a link. */
+export function TextButton(props: ComponentProps<"button">) {
+  return <button type="button" className="link small" {...props} />;
+}
+
 export function CopyButton({ text, label }: { text: () => string; label: string }) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {

@@ -56,7 +56,7 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, actions, children }: EmptyProps) {
   return (
-    <div className="empty">
+    <div className="empty stack tight">
       <Tile className="tile empty-icon" icon={Icon} />
       <h2>{title}</h2>
       <div className="soft stack tight">{children}</div>

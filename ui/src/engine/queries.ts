@@ -33,11 +33,19 @@ export function askingOnce<Name extends keyof Commands>(name: Name, ...given: Pa
   });
 }
 
+export function useAsking<Name extends keyof Commands>(name: Name, ...given: Parameters<Commands[Name]>) {
+  return useQuery(asking(name, ...given));
+}
+
+export function useAskingOnce<Name extends keyof Commands>(name: Name, ...given: Parameters<Commands[Name]>) {
+  return useQuery(askingOnce(name, ...given));
+}
+
 type BeforePaging<Name extends keyof Commands> =
   Parameters<Commands[Name]> extends [...infer Given, Paging] ? Given : never;
 type Item<Name extends keyof Commands> = Answer<Name> extends Page<infer T> ? T : never;
 
-/** Likewise for a list that is read a page at a time, as one array. */
+/** Asks for a list that is read a page at a time, as one array. */
 export function usePages<Name extends keyof Commands>(name: Name, ...given: BeforePaging<Name>) {
   return useInfiniteQuery({
     queryKey: [name, ...given, "pages"],

@@ -53,6 +53,13 @@ export function count(number: number, one: string, many = `${one}s`): string {
   return `${number.toLocaleString()} ${number === 1 ? one : many}`;
 }
 
+/** "47 succeeded · 2 failed". Whatever there is none of is left out. */
+export function breakdown(parts: Record<string, number | undefined>): string {
+  return Object.entries(parts)
+    .flatMap(([words, number = 0]) => (number > 0 ? `${number.toLocaleString()} ${words}` : []))
+    .join(" · ");
+}
+
 /** "lantern-goods" for lantern-goods.myshopify.com. */
 export function shopName(address: string): string {
   return address.replace(/\.myshopify\.com$/, "");

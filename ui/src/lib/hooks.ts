@@ -33,7 +33,7 @@ export function useToggles<T>() {
       if (!after.delete(member)) after.add(member);
       return after;
     });
-  return { members, toggle, clear: () => setMembers(new Set()) };
+  return { members, toggle };
 }
 
 /** Hears every key that is pressed in the window. */

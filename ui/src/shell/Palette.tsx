@@ -5,14 +5,15 @@ import { type NavigateOptions, useNavigate } from "@tanstack/react-router";
 import { Command } from "cmdk";
 import { Search, Workflow } from "lucide-react";
 import { useState } from "react";
-import { CommandDialog, StateIcon } from "../components";
+import { CommandDialog, StateIcon, useClose } from "../components";
 import { ALL_RUNS, askingOnce, firstPage, workflowsQuery } from "../engine";
 import { useSettled } from "../lib/hooks";
 import { usePlaces } from "./places";
 
 const RUNS_SHOWN = 5;
 
-export function Palette({ onClose }: { onClose: () => void }) {
+export function Palette() {
+  const close = useClose();
   const navigate = useNavigate();
   const [typed, setTyped] = useState("");
   const wanted = typed.trim();
@@ -26,7 +27,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
     placeholderData: keepPreviousData,
   });
 
-  const go = (target: NavigateOptions) => () => void navigate(target).then(onClose);
+  const go = (target: NavigateOptions) => () => void navigate(target).then(close);
 
   return (
     <CommandDialog
@@ -34,7 +35,6 @@ export function Palette({ onClose }: { onClose: () => void }) {
       placeholder="Go to a screen, a workflow or an order…"
       value={typed}
       onChange={setTyped}
-      onClose={onClose}
     >
       {places.length > 0 && (
         <Command.Group heading="Screens">

@@ -1,12 +1,11 @@
 // What surrounds every screen: the sidebar, the command palette and the link to the engine.
 
-import { useQuery } from "@tanstack/react-query";
 import { Link, Outlet, useCanGoBack, useLocation, useRouter } from "@tanstack/react-router";
 import { ArrowLeft, ArrowRight, ChevronsUpDown, FlaskConical, Laptop, Search, Server } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import icon from "../../../icons/icon.svg";
-import { Button, DialogButton, Notice, type Tone } from "../components";
-import { asking, asProblem, ROLES, useFailingFeeds, useLiveUpdates, useSession } from "../engine";
+import { Button, DialogButton, Notice, type Tone, useDialog } from "../components";
+import { asProblem, ROLES, useAsking, useFailingFeeds, useLiveUpdates, useSession } from "../engine";
 import { reopen } from "../screens/engines/ConnectDialog";
 import { EnginesDialog } from "../screens/engines/EnginesDialog";
 import { PracticePanel } from "../screens/practice/PracticePanel";
@@ -18,19 +17,18 @@ import { RestoreNotice } from "./RestoreNotice";
 import "./Shell.css";
 
 export function Shell() {
-  const [paletteOpen, setPaletteOpen] = useState(false);
-  const openPalette = () => setPaletteOpen(true);
+  const palette = useDialog(() => <Palette />);
   const disconnected = useLiveUpdates();
   const { pathname } = useLocation();
   const welcoming = useSession().first_start && ["/", "/welcome"].includes(pathname);
   // Once the token is refused, what it read must not stay on screen. The page that loads instead says why.
   useEffect(() => void (asProblem(disconnected).status === 401 && reopen()), [disconnected]);
-  useKeys(openPalette);
+  useKeys(palette.open);
   useLinks();
   return (
     <div className="shell">
-      {!welcoming && <Sidebar onSearch={openPalette} />}
-      <main className="main">
+      {!welcoming && <Sidebar onSearch={() => palette.open()} />}
+      <main className="main column grow">
         {disconnected !== null && (
           <Notice tone="bad">
             {asProblem(disconnected).detail} What you see may be out of date. Reprise keeps trying.
@@ -39,7 +37,7 @@ export function Shell() {
         <RestoreNotice />
         <Outlet />
       </main>
-      {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
+      {palette.shown}
     </div>
   );
 }
@@ -48,25 +46,25 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
   const { history } = useRouter();
   const canGoBack = useCanGoBack();
   const { practice, remote, identity } = useSession();
-  const attention = useQuery(asking("attention")).data;
+  const attention = useAsking("attention").data;
   const failingFeeds = useFailingFeeds();
   const places = usePlaces();
   return (
-    <aside className="sidebar">
+    <aside className="sidebar column">
       <div className="brand">
         <img src={icon} alt="" />
         <span className="grow">Reprise</span>
         <Button look="quiet" icon={ArrowLeft} aria-label="Back" disabled={!canGoBack} onClick={() => history.back()} />
         <Button look="quiet" icon={ArrowRight} aria-label="Forward" onClick={() => history.forward()} />
       </div>
-      <button type="button" className="place" onClick={onSearch}>
+      <button type="button" className="place inline hoverable" onClick={onSearch}>
         <Search />
         <span className="grow">Search</span>
         <kbd>{PALETTE_KEYS}</kbd>
       </button>
       <nav aria-label="Screens">
         {places.map(({ to, label, icon: Icon }) => (
-          <Link key={to} to={to} className="place">
+          <Link key={to} to={to} className="place inline hoverable">
             <Icon />
             <span className="grow clip">{label}</span>
             {to === "/attention" && (

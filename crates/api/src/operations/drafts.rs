@@ -27,7 +27,7 @@ async fn discard_draft(engine: &Engine, id: String, #[body(by_value)] seen: Seen
 }
 
 /// Publishes a draft. The answer is 422 while it has errors, and 409 when a newer version exists.
-#[operation(POST "/workflows/{id}/drafts/publish", role = Editor, not_in_window)]
+#[operation(POST "/workflows/{id}/drafts/publish", role = Editor)]
 async fn publish_draft(engine: &Engine, id: String, #[body] publish: PublishDraft) -> Result<PublishedDraft> {
     engine.workflows().publish_draft(&id, publish).await
 }

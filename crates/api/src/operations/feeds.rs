@@ -15,7 +15,7 @@ async fn check_feed(engine: &Engine, shop: String) -> Result<ShopFeed> {
 }
 
 /// Asks Shopify for an order of which no event has come, and says why none has.
-#[operation(GET "/deliveries/missing", role = Viewer, reads(), not_in_window)]
+#[operation(GET "/deliveries/missing", role = Viewer, reads())]
 async fn missing_orders(engine: &Engine, #[query] search: OrderSearch) -> Result<Page<MissingOrder>> {
     engine.feeds().missing_orders(&search.q).await.map(Page::whole)
 }

@@ -1,25 +1,22 @@
 //! Who may use which route.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use axum::extract::{Request, State};
-use axum::http::header;
 use axum::middleware::Next;
-use axum::response::Response;
-use reprise_engine::Engine;
-use reprise_model::{ProblemCode, Role};
+use reprise_model::Role;
 use sha2::{Digest, Sha256};
 
-use super::Refusal;
+use super::*;
 
 pub fn token_file(data: &Path) -> PathBuf {
     data.join("admin.token")
 }
 
-/// The data folder's token. The first call makes one up.
+/// `REPRISE_TOKEN`, or else the data folder's token, which the first call makes up.
 pub fn admin_token(data: &Path) -> io::Result<String> {
-    reprise_engine::kept_secret(&token_file(data))
+    let kept = || reprise_engine::kept_secret(&token_file(data));
+    defaults::setting("REPRISE_TOKEN").map_or_else(kept, |token| Ok(token.trim().to_owned()))
 }
 
 #[derive(Clone)]

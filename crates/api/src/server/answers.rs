@@ -1,9 +1,8 @@
 //! The answers that are not a value to be written as JSON.
 
-use axum::body::Body;
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+
+use super::*;
 
 /// JSON that is passed on unparsed. The window gets it as text, because JavaScript would round its ids.
 pub(crate) struct JsonText(pub Bytes);

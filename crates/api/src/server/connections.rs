@@ -1,10 +1,8 @@
 //! Takes connections in, within limits that keep a webhook from being crowded out by callers that send nothing.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -15,6 +13,8 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
+
+use super::*;
 
 /// For the head of a request to arrive, counted from the end of the last one. So it limits idleness too.
 const PATIENCE_WITH_A_HEAD: Duration = Duration::from_secs(30);

@@ -1,8 +1,9 @@
 //! What the window and the command line must agree on, so that one finds the other's engine.
 
 use std::env;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::net::{IpAddr, Ipv4Addr};
+
+use super::*;
 
 pub const LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8787);
 

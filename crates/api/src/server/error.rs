@@ -1,7 +1,6 @@
 //! Why a server could not start.
 
-use std::net::SocketAddr;
-use std::path::PathBuf;
+use super::*;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {

@@ -2,22 +2,19 @@
 
 use std::io;
 use std::pin::pin;
-use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::body::HttpBody;
+use axum::extract::{FromRequest, FromRequestParts};
 use axum::http::request::Parts;
 use bytes::Bytes;
 use futures::{Stream, TryStreamExt, stream};
-use reprise_engine::Engine;
-use reprise_model::ProblemCode;
 use reprise_model::limits::{EVENT_BYTES, FILE_BYTES, MEGABYTE};
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 use tokio::io::AsyncReadExt;
 use tokio_util::io::StreamReader;
 
-use super::Refusal;
+use super::*;
 
 /// Room for a job of many events. One event or workflow has a lower limit of its own.
 pub(crate) const BODY_BYTES: usize = 32 * MEGABYTE;

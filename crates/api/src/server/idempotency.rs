@@ -1,20 +1,18 @@
 //! A request that changes something is carried out whole, and a POST with an `Idempotency-Key` only once.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 
-use axum::body::{Body, to_bytes};
-use axum::extract::{OriginalUri, Request, State};
-use axum::http::{Method, StatusCode, header};
+use axum::body::to_bytes;
+use axum::extract::OriginalUri;
+use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
 use parking_lot::Mutex;
-use reprise_engine::{Engine, Remembered};
-use reprise_model::ProblemCode;
+use reprise_engine::Remembered;
 use sha2::{Digest, Sha256};
 
-use super::Refusal;
 use super::extract::{BODY_BYTES, bytes};
+use super::*;
 
 const LONGEST_KEY: usize = 255;
 

@@ -13,6 +13,19 @@ mod socket;
 mod tls;
 mod webhooks;
 
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use reprise_engine::Engine;
+use reprise_model::ProblemCode;
+
 pub use access::{admin_token, token_file};
 pub(crate) use answers::{Download, JsonText};
 pub use error::StartError;

@@ -1,10 +1,11 @@
 //! Every error leaves as an RFC 9457 problem document.
 
 use axum::Json;
-use axum::http::{Method, StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::{Method, StatusCode, Uri};
 use reprise_engine::Error;
-use reprise_model::{Problem, ProblemCode};
+use reprise_model::Problem;
+
+use super::*;
 
 pub(crate) struct Refusal {
     pub code: ProblemCode,

@@ -1,11 +1,9 @@
 //! Gathers the operations into a router and an OpenAPI document.
 
-use axum::extract::State;
+use axum::Extension;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
-use axum::{Extension, Router};
-use reprise_engine::Engine;
-use reprise_model::{Problem, ProblemCode, Role};
+use reprise_model::{Problem, Role};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
@@ -13,7 +11,8 @@ use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter, UtoipaMethodRouterE
 
 use super::access::{Gate, admit};
 use super::idempotency::{Keys, answer_once};
-use super::{Refusal, webhooks};
+use super::webhooks;
+use super::*;
 
 const PREFIX: &str = "/api/v1";
 

@@ -1,15 +1,12 @@
 //! An engine behind a socket.
 
-use std::net::SocketAddr;
-use std::time::Duration;
-
-use axum::Router;
-use reprise_engine::{Config, Engine};
+use reprise_engine::Config;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::{Certificate, StartError, connections, router};
+use super::connections;
+use super::*;
 
 const PATIENCE_WITH_REQUESTS: Duration = Duration::from_secs(5);
 

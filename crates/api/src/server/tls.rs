@@ -2,14 +2,13 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::sync::Arc;
 
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{ServerConfig, crypto};
 
-use super::StartError;
+use super::*;
 
 pub struct Certificate(pub(crate) TlsAcceptor);
 

@@ -1,18 +1,16 @@
 //! Shopify's deliveries. Anything but a 2xx makes Shopify send them again.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use axum::Extension;
-use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::State;
+use axum::body::{Bytes, HttpBody};
 use axum::http::HeaderMap;
-use reprise_engine::{Engine, Error, Webhook};
-use reprise_model::ProblemCode;
+use reprise_engine::{Error, Webhook};
 use reprise_model::limits::{EVENT_BYTES, MEGABYTE};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{Refusal, extract};
+use super::extract;
+use super::*;
 
 /// For a whole body to get its turn and arrive. Shopify has given up long before.
 const PATIENCE: Duration = Duration::from_secs(30);

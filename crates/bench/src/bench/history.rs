@@ -1,19 +1,15 @@
 //! How the screens' questions are answered as the journal grows. Every run in it was really run.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use reprise_client::Client;
-use reprise_model::{Dismiss, Paging, RunFilter};
-use serde_json::{Value, json};
-use tokio::time::Instant;
+use reprise_model::{Dismiss, Paging};
 
-use super::{Load, median, speed};
-use crate::rig::destination::Conduct;
-use crate::rig::engine::{Engine, WORKFLOWS};
-use crate::rig::{figure, heading, order, percentile};
+use super::speed;
+use super::*;
+use crate::rig::engine::WORKFLOWS;
+use crate::rig::order;
 
 const ASKED: u64 = 40;
 const OUTAGE: u64 = 1_000;

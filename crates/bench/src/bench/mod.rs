@@ -6,15 +6,10 @@ mod size;
 mod speed;
 mod window;
 
-use std::net::SocketAddr;
-use std::time::Duration;
-
-use anyhow::{Result, ensure};
-use futures::future::try_join_all;
-use tokio::time::Instant;
-
-use crate::rig::destination::Destination;
-use crate::rig::{driver, wait_until};
+use crate::prelude::*;
+use crate::rig::destination::{Conduct, Destination};
+use crate::rig::engine::Engine;
+use crate::rig::{driver, figure, heading, percentile, wait_until};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Part {

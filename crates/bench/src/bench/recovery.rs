@@ -1,14 +1,8 @@
 //! That judging an outage is quick, and that going on after a Wait costs the same however far a run has come.
 
-use anyhow::{Result, ensure};
-use reprise_model::{RetryJob, RunFilter, RunStatus};
-use serde_json::json;
-use tokio::time::Instant;
+use reprise_model::RetryJob;
 
-use super::Load;
-use crate::rig::destination::Conduct;
-use crate::rig::engine::Engine;
-use crate::rig::{figure, heading};
+use super::*;
 
 const FAILED: u32 = 20_000;
 

@@ -1,16 +1,7 @@
 //! That memory does not grow with the queue, nor time faster than a loop.
 
-use std::time::Duration;
-
-use anyhow::{Result, ensure};
-use reprise_model::RunStatus;
-use serde_json::json;
-use tokio::time::Instant;
-
-use super::Load;
-use crate::rig::destination::Conduct;
-use crate::rig::engine::{Engine, post};
-use crate::rig::{figure, heading, wait_until};
+use super::*;
+use crate::rig::engine::post;
 
 const RUNS: u32 = 100_000;
 

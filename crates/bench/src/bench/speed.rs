@@ -1,17 +1,13 @@
 //! How many runs a second, and at what cost.
 
 use std::env;
-use std::time::Duration;
 
-use anyhow::Result;
 use reprise_testbed::Postgres;
 use tokio::process::Command;
-use tokio::time::sleep;
 
-use super::{Load, median};
-use crate::rig::engine::Engine;
+use super::*;
+use crate::rig::order;
 use crate::rig::process::Process;
-use crate::rig::{figure, heading, order, percentile};
 
 const ROUNDS: usize = 3;
 const ORDERS_IN_A_ROUND: u64 = 30_000;

@@ -1,18 +1,11 @@
 //! The real window under Xvfb, where every pixel is drawn by the processor.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result};
 use fantoccini::Client;
 use reprise_testbed::ReservedPort;
 use reprise_testbed::desktop::Desktop;
-use serde_json::json;
-use tokio::time::{Instant, sleep};
 
-use super::{Load, history};
-use crate::rig::destination::Conduct;
-use crate::rig::engine::Engine;
-use crate::rig::{figure, heading, percentile};
+use super::history;
+use super::*;
 
 /// Presses a link, if one is named, and waits until the selector is drawn.
 const OPEN: &str = "const [link, selector, done] = arguments;

@@ -1,12 +1,9 @@
 //! The other side, which counts the records that it makes.
 
 use std::collections::HashMap;
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use bytes::Bytes;
+use anyhow::bail;
 use http::{Request, Response};
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
@@ -14,9 +11,9 @@ use hyper::server::conn::http1::Builder;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
-use serde_json::Value;
 use tokio::net::TcpListener;
-use tokio::time::Instant;
+
+use crate::prelude::*;
 
 /// What it does with a request.
 #[derive(Clone, Copy)]

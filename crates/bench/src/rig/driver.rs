@@ -1,20 +1,16 @@
 //! Delivers orders as Shopify does, over connections that stay open.
 
 use std::cell::Cell;
-use std::net::SocketAddr;
 use std::ops::Range;
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use bytes::Bytes;
-use futures::future::try_join_all;
 use http_body_util::{BodyExt, Full};
 use hyper::client::conn::http1::{SendRequest, handshake};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::sleep_until;
 
 use super::order;
+use crate::prelude::*;
 
 pub const CONNECTIONS: usize = 32;
 

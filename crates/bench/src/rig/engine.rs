@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use reprise_client::Client;
-use reprise_model::{Paging, Run, RunFilter, RunStatus};
+use reprise_model::{Paging, Run};
 use reprise_testbed::desktop::{TOKEN, mortal};
 use reprise_testbed::program_path;
-use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::destination::Destination;
 use super::process::Process;
 use super::{order, wait_until};
+use crate::prelude::*;
 
 pub const WORKFLOWS: [&str; 2] = ["new-orders", "paid-orders"];
 

@@ -8,12 +8,11 @@ pub mod process;
 pub mod relay;
 
 use std::fmt::Display;
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
 use axum::Router;
 use tokio::net::TcpListener;
-use tokio::time::{Instant, sleep};
+
+use crate::prelude::*;
 
 pub fn heading(text: impl Display) {
     println!("\n{text}");

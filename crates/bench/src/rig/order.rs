@@ -1,12 +1,13 @@
 //! An order of about 6 KB in the shape of Shopify's webhook, and its signed delivery.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use bytes::Bytes;
 use hmac::{Hmac, KeyInit, Mac};
 use http::Request;
 use http_body_util::Full;
 use sha2::Sha256;
 use uuid::Uuid;
+
+use crate::prelude::*;
 
 pub const SECRET: &str = "signs-the-orders-of-the-benchmark";
 pub const SHOPS: [&str; 2] = ["first.myshopify.com", "second.myshopify.com"];

@@ -1,13 +1,13 @@
 //! A server in a process of its own, and what it uses of the machine.
 
 use std::fs;
-use std::net::SocketAddr;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+
+use crate::prelude::*;
 
 pub struct Process {
     child: Child,

@@ -1,18 +1,14 @@
 //! The ceiling: the engine's own HTTP libraries check the signature, parse and POST, with no journal.
 
-use std::net::SocketAddr;
-
-use anyhow::{Context, Result};
 use axum::Router;
 use axum::serve::ListenerExt;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use bytes::Bytes;
 use hmac::Mac;
 use http::{HeaderMap, StatusCode};
-use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
 use super::order;
+use crate::prelude::*;
 
 pub async fn serve(destination: SocketAddr) -> Result<()> {
     let client = reqwest::Client::builder().no_proxy().build()?;

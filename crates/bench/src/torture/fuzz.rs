@@ -2,17 +2,15 @@
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use reprise_template::{Escape, Scope, Script, Template};
-use serde_json::{Value, json};
 
-use crate::rig::{figure, heading, order};
+use super::*;
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(10);
 const MOST_FOR_ONE_INPUT: Duration = Duration::from_secs(5);

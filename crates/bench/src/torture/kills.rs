@@ -1,28 +1,21 @@
 //! Orders go on arriving, some twice, while engines are killed and the destination misbehaves. One retry job follows.
 
 use std::collections::{HashMap, HashSet};
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use futures::future::try_join_all;
 use parking_lot::Mutex;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use reprise_client::{Client, pages};
-use reprise_model::{JobStatus, NewJob, OriginKind, RetryJob, ReviewFilter, RunFilter, RunStatus};
-use reprise_testbed::Postgres;
-use serde_json::json;
+use reprise_model::{JobStatus, NewJob, OriginKind, RetryJob, ReviewFilter};
 use tokio::task::block_in_place;
-use tokio::time::sleep;
 
+use super::*;
 use crate::rig::destination::{Conduct, Destination};
-use crate::rig::driver::deliver_one;
-use crate::rig::engine::{Engine, post};
-use crate::rig::{figure, heading, order, wait_until};
+use crate::rig::engine::post;
+use crate::rig::wait_until;
 
 const KILLS: u32 = 200;
 const KILLS_BETWEEN_DATABASE_CRASHES: u32 = 20;

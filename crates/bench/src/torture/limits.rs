@@ -1,22 +1,17 @@
 //! Each limit is tried on a fresh engine, at its value and one beyond, within a cap on time and memory.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::bail;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::Path;
 use axum::routing::get;
-use bytes::Bytes;
 use futures::stream;
+use reprise_model::Paging;
 use reprise_model::limits::{self, MEGABYTE};
-use reprise_model::{Paging, RunFilter, RunStatus};
-use serde_json::{Value, json};
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 
-use crate::rig::driver::deliver_one;
-use crate::rig::engine::Engine;
-use crate::rig::{figure, heading, serve};
+use super::*;
+use crate::rig::serve;
 
 const MOST_TIME: Duration = Duration::from_secs(60);
 const MOST_MEBIBYTES: f64 = 150.0;

@@ -1,26 +1,21 @@
 //! Load and damage, each on a fresh engine, within a cap on time and memory that the system enforces.
 
 use std::path::Path;
-use std::time::Duration;
 use std::{fs, io};
 
-use anyhow::{Context, Result, ensure};
 use axum::Router;
 use axum::routing::{get, post};
-use bytes::Bytes;
-use futures::future::try_join_all;
 use reprise_model::limits::MEGABYTE;
-use reprise_model::{ConfirmRestore, HoldReason, Resume, RunStatus, StartRun, Unfinished};
-use reprise_testbed::Postgres;
-use serde_json::{Value, json};
+use reprise_model::{ConfirmRestore, HoldReason, Resume, StartRun, Unfinished};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::timeout;
 
+use super::*;
 use crate::rig::destination::{Conduct, Destination};
-use crate::rig::driver::{self, deliver_one};
-use crate::rig::engine::{self, Engine};
-use crate::rig::{figure, heading, order, serve, wait_until};
+use crate::rig::driver::{self};
+use crate::rig::engine::{self};
+use crate::rig::{serve, wait_until};
 
 const MOST_TIME: Duration = Duration::from_secs(120);
 const SHOPIFYS_PATIENCE: Duration = Duration::from_secs(5);

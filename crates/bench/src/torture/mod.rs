@@ -5,8 +5,12 @@ mod kills;
 mod limits;
 mod load;
 
-use anyhow::Result;
 use reprise_testbed::Postgres;
+
+use crate::prelude::*;
+use crate::rig::driver::deliver_one;
+use crate::rig::engine::Engine;
+use crate::rig::{figure, heading, order};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Part {

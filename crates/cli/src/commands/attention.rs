@@ -1,13 +1,6 @@
 //! `reprise attention`.
 
-use std::process::ExitCode;
-
-use reprise_model::{Attention, Cause, Dismiss, words};
-use uuid::Uuid;
-
-use crate::error::Result;
-use crate::output::Text;
-use crate::remote::Remote;
+use crate::prelude::*;
 use crate::view::time;
 
 #[derive(clap::Subcommand)]
@@ -24,8 +17,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
             Self::List => output.show(&client.attention().await?, list),
             Self::Dismiss { cause, note } => {

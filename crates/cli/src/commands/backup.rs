@@ -1,14 +1,9 @@
 //! `reprise backup`, `restore`, `confirm-restore` and `move-to-postgres`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
-
 use reprise_engine::Storage;
-use reprise_model::{ConfirmRestore, HoldReason, Restored, Unfinished, words};
 
-use crate::error::{Error, Result};
-use crate::output::Text;
-use crate::remote::{Remote, data_folder};
+use crate::prelude::*;
+use crate::remote::data_folder;
 
 #[derive(clap::Args)]
 pub struct Places {

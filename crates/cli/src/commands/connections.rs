@@ -1,15 +1,7 @@
 //! `reprise connections`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
-
-use reprise_model::{Connection, ConnectionSettings, ConnectionTest, ConnectionUses, words};
-use serde_json::json;
-
-use crate::error::{Error, Result, exit_code};
 use crate::input;
-use crate::output::Text;
-use crate::remote::Remote;
+use crate::prelude::*;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,8 +22,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
             Self::List => output.show(&client.connections().await?, |connections| list(&connections.items)),
             Self::Set { name, file } => {

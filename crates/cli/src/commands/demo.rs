@@ -1,18 +1,14 @@
 //! `reprise demo`: the practice shop in the terminal. Everything shown is done by a real engine, there and then.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::process::ExitCode;
 
 use reprise_api::Server;
 use reprise_client::Client;
-use reprise_model::{OnVersion, Paging, RunFilter, RunStatus};
 use reprise_practice::{CrmRecord, Mood, Practice, Service};
-use serde_json::json;
-use uuid::Uuid;
 
 use super::run::{config_in, ended, temporary_folder};
-use crate::error::{Error, Result, exit_code};
-use crate::output::{Output, Text, print_json};
+use crate::output::print_json;
+use crate::prelude::*;
 use crate::shutdown::Shutdown;
 use crate::view;
 

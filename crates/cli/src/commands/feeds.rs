@@ -1,12 +1,6 @@
 //! `reprise feeds`.
 
-use std::process::ExitCode;
-
-use reprise_model::{ShopFeed, words};
-
-use crate::error::{Result, exit_code};
-use crate::output::Text;
-use crate::remote::Remote;
+use crate::prelude::*;
 use crate::view::time;
 
 #[derive(clap::Subcommand)]
@@ -21,8 +15,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
             Self::List => {
                 let feeds = client.feeds().await?;

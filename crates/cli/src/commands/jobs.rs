@@ -1,22 +1,12 @@
 //! `reprise jobs`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use reprise_client::Client;
-use reprise_model::{
-    ItemsSearch, ItemsUpload, Job, JobItemFilter, JobItemState, JobStatus, NewJob, Paging, RecordKind, RetryFailed,
-    RetryJob, RetryMode, RunStatus,
-};
-use uuid::Uuid;
 
 use super::runs::{Follow, Search, Steps, Version};
-use crate::error::{Error, Result, exit_code};
 use crate::input::Consent;
-use crate::output::{self, Output};
-use crate::remote::{Listing, Remote};
+use crate::prelude::*;
 use crate::view;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -26,10 +16,7 @@ const ITEMS_SHOWN: u32 = 20;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List jobs, newest first
-    List {
-        #[command(flatten)]
-        listing: Listing,
-    },
+    List(Listing),
     /// Show a job's progress, and the first items that failed or were skipped
     Show { job: Uuid },
     /// Retry failed runs: those named, or all that match
@@ -122,10 +109,9 @@ pub struct Pace {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
-            Self::List { listing } => {
+            Self::List(listing) => {
                 listing.show(output, async |paging| client.jobs(paging).await, view::jobs::list).await
             }
             Self::Show { job } => show(&client, &client.job(job).await?, output).await,

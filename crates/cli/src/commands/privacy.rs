@@ -1,24 +1,13 @@
 //! `reprise privacy`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
-
-use reprise_model::{PrivacyFilter, PrivacyRequest, WhichCustomer};
-use uuid::Uuid;
-
-use crate::error::Result;
 use crate::input::Consent;
-use crate::output::{self, Text};
-use crate::remote::{Listing, Remote};
+use crate::prelude::*;
 use crate::view::{label, time};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the privacy requests, and how each stands
-    List {
-        #[command(flatten)]
-        listing: Listing,
-    },
+    List(Listing),
     /// Save what Reprise holds about a customer, as JSON
     Export {
         #[command(flatten)]
@@ -55,10 +44,9 @@ impl From<Customer> for WhichCustomer {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
-            Self::List { listing } => {
+            Self::List(listing) => {
                 let page = async |paging: &_| client.privacy_requests(&PrivacyFilter::default(), paging).await;
                 listing.show(output, page, list).await
             }

@@ -1,15 +1,19 @@
 //! `reprise deliveries` and `reprise operations`: what was seen, and what was completed.
 
-use std::process::ExitCode;
-
-use reprise_model::{Delivery, DeliveryFilter, Operation, OperationFilter};
-
-use crate::error::Result;
-use crate::output::Text;
-use crate::remote::{Listing, Remote};
+use crate::prelude::*;
 use crate::view::{label, time};
 
-pub async fn deliveries(search: Option<String>, listing: Listing, remote: &Remote) -> Result<ExitCode> {
+#[derive(clap::Args)]
+pub struct Search {
+    #[arg(long, value_name = "TEXT")]
+    search: Option<String>,
+    #[command(flatten)]
+    listing: Listing,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+pub async fn deliveries(Search { search, listing, remote }: Search) -> Result<ExitCode> {
     let (client, filter) = (remote.connect()?, DeliveryFilter { q: search, outcome: None });
     listing.show(remote.output, async |paging| client.deliveries(&filter, paging).await, delivery_list).await
 }
@@ -28,7 +32,7 @@ fn delivery_list(deliveries: &[Delivery]) -> Text {
     Text::table(["RECEIVED", "TOPIC", "SUBJECT", "OUTCOME", "RUNS"], rows, "No deliveries.")
 }
 
-pub async fn operations(search: Option<String>, listing: Listing, remote: &Remote) -> Result<ExitCode> {
+pub async fn operations(Search { search, listing, remote }: Search) -> Result<ExitCode> {
     let (client, filter) = (remote.connect()?, OperationFilter { q: search, key: None });
     listing.show(remote.output, async |paging| client.operations(&filter, paging).await, operation_list).await
 }

@@ -1,13 +1,6 @@
 //! `reprise reviews`.
 
-use std::process::ExitCode;
-
-use reprise_model::{AnswerReview, Review, ReviewFilter, ReviewOutcome, Reviewed};
-use uuid::Uuid;
-
-use crate::error::{Result, exit_code};
-use crate::output::Text;
-use crate::remote::{Listing, Remote};
+use crate::prelude::*;
 use crate::view::{self, label, time};
 
 #[derive(clap::Subcommand)]
@@ -46,8 +39,7 @@ pub enum Outcome {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
             Self::List { answered, listing } => {
                 let filter = ReviewFilter { answered: Some(answered), run: None };

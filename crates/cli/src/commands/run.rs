@@ -1,18 +1,12 @@
 //! `reprise run`: one workflow file and one event, on an engine that lives for that run.
 
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-
 use chrono::Utc;
 use reprise_client::Client;
 use reprise_engine::{Config, Engine};
-use reprise_model::{RunStatus, RunWithSteps, StartRun};
 use tempfile::TempDir;
-use uuid::Uuid;
 
 use super::serve::AllowedHosts;
-use crate::error::{Error, Result, exit_code};
-use crate::output::Output;
+use crate::prelude::*;
 use crate::shutdown::Shutdown;
 use crate::{input, view};
 

@@ -1,22 +1,12 @@
 //! `reprise runs`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use reprise_client::Client;
-use reprise_model::{
-    Ask, Export, NewNote, OnVersion, Resume, Run, RunFilter, RunStatus, RunWithSteps, Supplied, Supply, VersionChoice,
-};
-use serde_json::json;
-use uuid::Uuid;
 
 use super::run::{ended, show_ended};
-use crate::error::{Error, Result};
 use crate::input::Consent;
-use crate::output::{self, Output, Text};
-use crate::remote::{Listing, Remote};
+use crate::prelude::*;
 use crate::view;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
@@ -182,8 +172,7 @@ async fn watch(client: &Client, id: Uuid, output: Output) -> Result<ExitCode> {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
             Self::List { search, status, listing } => {
                 let filter = search.filter(status);

@@ -2,8 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
-use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use reprise_api::defaults::{self, setting};
@@ -13,8 +11,7 @@ use reprise_model::limits::{FILES_QUOTA_BYTES, MEGABYTE, MEMORY_BUDGET_BYTES};
 use tracing_subscriber::EnvFilter;
 
 use super::backup::Places;
-use crate::error::{Error, Result};
-use crate::output::Text;
+use crate::prelude::*;
 use crate::shutdown::Shutdown;
 
 #[derive(clap::Args)]
@@ -79,11 +76,8 @@ impl Serve {
         self.log_format.start_logging();
         let mut shutdown = Shutdown::catch()?;
         let Storage { data, database_url, files } = self.places.storage()?;
-        let token = match setting("REPRISE_TOKEN") {
-            Some(token) => token.trim().to_owned(),
-            None => reprise_api::admin_token(&data)
-                .map_err(|error| Error::in_file(&data, format_args!("This cannot be the data folder: {error}.")))?,
-        };
+        let token = reprise_api::admin_token(&data)
+            .map_err(|error| Error::in_file(&data, format_args!("This cannot be the data folder: {error}.")))?;
         let mut config = Config::new(&data);
         (config.database_url, config.files) = (database_url, files);
         config.allowed_hosts = self.hosts.allow_host;

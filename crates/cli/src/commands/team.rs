@@ -1,14 +1,8 @@
 //! `reprise tokens` and `reprise audit`.
 
-use std::process::ExitCode;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use reprise_model::{AuditEntry, Role, Token};
-use serde_json::json;
 
-use crate::error::Result;
-use crate::output::{self, Text};
-use crate::remote::{Listing, Remote};
+use crate::prelude::*;
 use crate::view::{label, time};
 
 #[derive(clap::Subcommand)]
@@ -32,8 +26,7 @@ fn role() -> impl TypedValueParser<Value = Role> {
 }
 
 impl Command {
-    pub async fn execute(self, remote: &Remote) -> Result<ExitCode> {
-        let (client, output) = (remote.connect()?, remote.output);
+    pub async fn execute(self, client: Client, output: Output) -> Result<ExitCode> {
         match self {
             Self::List => output.show(&client.tokens().await?, |tokens| token_list(&tokens.items)),
             Self::Create { name, role } => {

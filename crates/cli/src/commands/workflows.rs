@@ -1,17 +1,11 @@
 //! `reprise workflows`.
 
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-
 use chrono::Utc;
 use reprise_workflow::Checked;
-use serde_json::json;
 
 use super::run::{Start, show_ended};
 use super::runs::Follow;
-use crate::error::{Error, Result};
-use crate::output::Text;
-use crate::remote::Remote;
+use crate::prelude::*;
 use crate::{input, view};
 
 #[derive(clap::Subcommand)]

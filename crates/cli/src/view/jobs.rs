@@ -1,10 +1,9 @@
 //! Jobs, and what one would do before it starts.
 
 use reprise_model::words::{count, shorten};
-use reprise_model::{ItemsLook, Job, JobCounts, JobItem, RetryPlan};
 
 use super::{label, time};
-use crate::output::Text;
+use crate::prelude::*;
 
 pub fn list(jobs: &[Job]) -> Text {
     let rows = jobs

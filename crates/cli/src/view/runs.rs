@@ -2,10 +2,9 @@
 
 use chrono::Local;
 use reprise_model::words::{duration, shorten};
-use reprise_model::{Forecast, Run, RunOverview, RunStatus, RunWithSteps, SkipReason, Step, StepRow, StepStatus, Try};
 
 use super::{LONGEST_VALUE, exhibit, time};
-use crate::output::Text;
+use crate::prelude::*;
 
 pub fn list(runs: &[Run]) -> Text {
     let rows = runs.iter().map(|run| {

@@ -1,9 +1,7 @@
 //! The list of workflows, and one workflow in words.
 
-use reprise_model::{Outline, StepOutline, Then, WorkflowSummary};
-
 use super::time;
-use crate::output::Text;
+use crate::prelude::*;
 
 pub fn list(workflows: &[WorkflowSummary]) -> Text {
     let rows = workflows

@@ -1,11 +1,10 @@
 //! Named tokens, and the audit trail of what their holders did.
 
 use reprise_journal::TeamStore;
-use reprise_model::{AuditEntry, IssuedToken, Page, Paging, Role, Token, words};
 use sha2::{Digest, Sha256};
 
 use crate::base::{About, Actor, Base, Caller, Clock, window};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_NAME: usize = 64;
 

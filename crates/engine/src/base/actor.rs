@@ -1,14 +1,10 @@
 //! Whom a part acts for, and the audit trail of what they did.
 
-use std::sync::Arc;
-
 use reprise_journal::TeamStore;
-use reprise_model::{API_LEVEL, AuditEntry, Identity, Note, Role, Run};
-use uuid::Uuid;
 
 use super::clock::Clock;
 use super::vault::Vault;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_NOTE: usize = 2_000;
 

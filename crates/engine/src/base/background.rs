@@ -1,10 +1,6 @@
 //! What work in the background has in common.
 
-use std::time::Duration;
-
-use chrono::{DateTime, Utc};
-
-use crate::{Error, Result};
+use crate::prelude::*;
 
 pub(crate) const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 

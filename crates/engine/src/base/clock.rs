@@ -1,12 +1,11 @@
 //! The engine's only source of time, and what it makes of a computer that sleeps or a clock that is set.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
+use chrono::SubsecRound;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 use tokio::time::Instant;
+
+use crate::prelude::*;
 
 pub(crate) const TICK: Duration = Duration::from_secs(2);
 /// With no tick for this long, the computer was asleep. Some systems' timers run on through that.

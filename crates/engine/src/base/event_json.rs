@@ -5,9 +5,8 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use crate::prelude::*;
 
 pub(crate) fn parse(body: &[u8]) -> Result<Value> {
     serde_json::from_str(text(body)?).map_err(invalid)
@@ -55,7 +54,7 @@ impl Skim<'_> {
         Skim { field, depth: self.depth + 1, wants: self.wants, take: self.take }
     }
 
-    fn offer<E>(self, value: impl Into<Value>) -> std::result::Result<(), E> {
+    fn offer<E>(self, value: impl Into<Value>) -> Result<(), E> {
         if (self.wants)(self.field, self.depth) {
             (self.take)(self.field, value.into());
         }
@@ -66,14 +65,14 @@ impl Skim<'_> {
 impl<'de> DeserializeSeed<'de> for Skim<'_> {
     type Value = ();
 
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> std::result::Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
         reader.deserialize_any(self)
     }
 }
 
 macro_rules! offer {
     ($($visit:ident: $type:ty),*) => {$(
-        fn $visit<E>(self, value: $type) -> std::result::Result<(), E> {
+        fn $visit<E>(self, value: $type) -> Result<(), E> {
             self.offer(value)
         }
     )*};
@@ -88,17 +87,17 @@ impl<'de> Visitor<'de> for Skim<'_> {
         formatter.write_str("JSON")
     }
 
-    fn visit_unit<E>(self) -> std::result::Result<(), E> {
+    fn visit_unit<E>(self) -> Result<(), E> {
         Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> std::result::Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
         let field = self.field;
         while items.next_element_seed(self.within(field))?.is_some() {}
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> std::result::Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<(), A::Error> {
         while let Some(Name(name)) = fields.next_key()? {
             fields.next_value_seed(self.within(&name))?;
         }

@@ -1,15 +1,12 @@
 //! Making an event of a body, wherever that comes from.
 
 use bytes::Bytes;
-use chrono::{DateTime, Utc};
 use reprise_journal::Event;
-use reprise_model::{PrivacyKind, limits, words};
 use reprise_template::text_of;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::event_json::parse;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 pub(crate) const LONGEST_SUBJECT: usize = 120;
 
@@ -45,7 +42,7 @@ pub(crate) fn read_given(event: Box<RawValue>) -> Result<(Value, Bytes)> {
 }
 
 /// An event that a person brings may have been through a spreadsheet or a script that rounds ids.
-pub(crate) fn check_given(event: &Value) -> std::result::Result<(), String> {
+pub(crate) fn check_given(event: &Value) -> Result<(), String> {
     if event.is_object() {
         reprise_items::check_ids(event)
     } else {

@@ -1,15 +1,11 @@
 //! The key-value store that steps use, kept in the journal.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
-use chrono::{DateTime, Utc};
 use reprise_journal::{Error, KeyValueStore};
-use reprise_model::Failure;
 use reprise_steps::KeyValues;
-use serde_json::Value;
 
 use super::clock::Clock;
+use crate::prelude::*;
 
 pub(crate) struct JournalValues {
     pub store: KeyValueStore,

@@ -1,13 +1,11 @@
 //! What an engine counts for Prometheus.
 
-use std::time::Duration;
-
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use reprise_model::RunStatus;
-use uuid::Uuid;
+
+use crate::prelude::*;
 
 /// Counted by this engine since it started.
 pub(crate) struct Metrics {

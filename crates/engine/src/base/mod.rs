@@ -16,11 +16,9 @@ mod vault;
 mod versions;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use reprise_journal::Journal;
 use reprise_steps::World;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub(crate) use self::actor::{About, Actor, Caller};
@@ -38,6 +36,7 @@ pub(crate) use self::search::SearchIndex;
 pub(crate) use self::shops::{FedShop, Shops};
 pub(crate) use self::vault::{Unlocked, Vault};
 pub(crate) use self::versions::{Version, Versions, examine, file_of};
+use crate::prelude::*;
 
 /// What parts are made from. Each one's constructor takes what it needs, and no part keeps the whole.
 #[derive(Clone)]

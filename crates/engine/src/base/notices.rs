@@ -1,10 +1,9 @@
 //! Alerts that are about no run.
 
 use reprise_journal::{CatalogReader, Channel, Notice};
-use reprise_model::AlertSettings;
 
 use super::clock::Clock;
-use crate::Result;
+use crate::prelude::*;
 
 pub(crate) fn channels(settings: &AlertSettings) -> Vec<Channel> {
     let email = settings.email.as_ref().map(|_| Channel::Email);

@@ -1,9 +1,8 @@
 //! Which page of a list was asked for.
 
 use reprise_journal::Window;
-use reprise_model::{Paging, limits};
 
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
 

@@ -2,13 +2,11 @@
 
 use indexmap::IndexSet;
 use reprise_journal::{IndexEntry, SearchStore, Unindexed};
-use reprise_model::RunFilter;
 use reprise_template::text_of;
-use tokio_util::sync::CancellationToken;
 
 use super::background::blocking;
 use super::event_json;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_SEARCH: usize = 200;
 /// An operation's key can be long.

@@ -1,15 +1,11 @@
 //! Reading from the connected shops, outside any run.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use chrono::{DateTime, Utc};
-use reprise_model::{Class, Connection, ConnectionSettings, Failure, ShopifyConnection};
 use reprise_shopify::feeds::Admin;
 use reprise_steps::World;
 
 use super::clock::Clock;
 use super::vault::Vault;
+use crate::prelude::*;
 
 /// A person is waiting for the editor to open.
 const PATIENCE_FOR_A_ZONE: Duration = Duration::from_secs(5);
@@ -61,7 +57,7 @@ impl Shops {
     }
 
     /// The Admin API, by the connection that stands for this shop.
-    pub fn admin_of(&self, shop: &str) -> std::result::Result<Admin<'_>, Failure> {
+    pub fn admin_of(&self, shop: &str) -> Result<Admin<'_>, Failure> {
         let (listed, unlocked) = (self.vault.connections(), self.vault.unlocked());
         let gone = || Failure::permanent(format!("The shop “{shop}” is not connected."));
         let name = FedShop::listed(&listed).into_iter().find(|fed| fed.settings.shop == shop).ok_or_else(gone)?.name;
@@ -72,9 +68,9 @@ impl Shops {
     }
 
     /// Reading is always safe to repeat.
-    pub async fn read_patiently<T, F>(&self, read: impl Fn() -> F) -> std::result::Result<T, Failure>
+    pub async fn read_patiently<T, F>(&self, read: impl Fn() -> F) -> Result<T, Failure>
     where
-        F: Future<Output = std::result::Result<T, Failure>>,
+        F: Future<Output = Result<T, Failure>>,
     {
         for wait in WAITS {
             match read().await {

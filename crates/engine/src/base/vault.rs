@@ -1,16 +1,11 @@
 //! Saved connections and their secrets, which are in the clear only in memory.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-
 use parking_lot::RwLock;
 use reprise_journal::{CatalogReader, StoredConnection};
-use reprise_model::{Connection, ConnectionSettings, Exhibit, Secret, words};
 use reprise_steps::{Connections, Mask};
-use serde_json::{Map, Value};
 
 use super::keys::Sealer;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const OTHER_KEY: &str =
     "Its secrets were saved with another key. Start Reprise with that key, or enter the secrets again.";

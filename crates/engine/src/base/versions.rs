@@ -1,17 +1,11 @@
 //! The published versions of workflows, parsed.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use reprise_journal::CatalogReader;
-use reprise_model::{WorkflowState, WorkflowSummary};
 use reprise_workflow::{Checked, Examined, Sketch, Surroundings, Workflow};
-use serde_json::Value;
 
 use super::background::blocking;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_CACHED: usize = 512;
 const SHORTEST_MASKED_CREDENTIAL: usize = 12;

@@ -1,13 +1,12 @@
 //! What an engine is started with.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use reprise_journal::JournalSettings;
-use reprise_model::limits;
 use reprise_steps::{Transport, sandbox};
 
 use crate::base::Clock;
+use crate::prelude::*;
 
 pub struct Config {
     pub data: PathBuf,

@@ -1,16 +1,13 @@
 //! The engine's standing duties. Each looks at the journal after a commit, or at a time that it names.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use tokio::sync::watch;
 
 use super::Engine;
-use crate::Result;
 use crate::admin::{Privacy, Upkeep};
 use crate::base::{Base, NextLook, PAUSE_AFTER_ERROR, TICK};
 use crate::execute::Dispatcher;
 use crate::intake::{Feeds, Schedules};
+use crate::prelude::*;
 use crate::recover::{Alerts, Jobs, Recover};
 
 /// A sleeping laptop stops the timers and not the calendar, so no sleep is long.

@@ -5,13 +5,9 @@ mod duties;
 mod parts;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use chrono::TimeDelta;
 use reprise_journal::Journal;
-use reprise_model::{Identity, Role};
 use reprise_steps::{FileStore, World};
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use self::config::{Config, open_files};
@@ -21,7 +17,7 @@ use crate::execute::{Destinations, Dispatcher, Slots, Walker};
 use crate::intake::Webhooks;
 use crate::judge::Judge;
 use crate::observe::History;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// A handle on a running engine. Clones share it.
 #[derive(Clone)]

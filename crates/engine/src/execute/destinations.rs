@@ -1,11 +1,9 @@
 //! Which of the places that steps send to have recovered.
 
-use std::collections::HashMap;
-
-use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use reprise_journal::Row;
-use reprise_model::{Class, Failure, Recovered};
+
+use crate::prelude::*;
 
 const MOST_DESTINATIONS: usize = 10_000;
 

@@ -1,14 +1,11 @@
 //! Runs that a person starts, and the shop that their event is taken to be of.
 
-use std::sync::Arc;
-
 use reprise_journal::{Event, IntakeStore, NewEvent, NewRun};
-use reprise_model::{OriginKind, Run, StartRun, words};
 use reprise_workflow::Workflow;
 
 use crate::base::{Actor, Base, Clock, Source, Vault, Versions, read_given};
 use crate::observe::History;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// Starts runs for a person.
 pub struct ByHand {

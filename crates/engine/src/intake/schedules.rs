@@ -1,14 +1,10 @@
 //! Starts the workflows whose schedule is due.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{CatalogReader, Event, IntakeStore, NewEvent, NewRun};
-use reprise_model::OriginKind;
 use reprise_workflow::Schedule;
 
-use crate::Result;
 use crate::base::{Base, Clock, NextLook, Versions};
+use crate::prelude::*;
 
 const SMALL_STEP_BACK: TimeDelta = TimeDelta::hours(3);
 /// Another engine, whose clock is a little ahead, may have started a time that is yet to come here.

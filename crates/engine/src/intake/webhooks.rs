@@ -1,19 +1,13 @@
 //! Webhooks from Shopify: which connected shop has signed one, and taking it in or listing it as refused.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use bytes::Bytes;
 use reprise_journal::{Event, IntakeStore, Mark, NewEvent};
-use reprise_model::{Delivery, DeliveryOutcome, PrivacyKind, ShopifyConnection, words};
 use reprise_shopify::connection;
-use serde_json::Value;
-use uuid::Uuid;
 
 use super::feeds::mark_of;
 use crate::base::event_json::{heading, parse};
 use crate::base::{Base, Clock, LONGEST_SUBJECT, Metrics, Source, Vault, subject};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_HEADER: usize = 255;
 const LARGEST_READ_UNSIGNED: usize = 256 * 1024;
@@ -118,7 +112,7 @@ impl Webhooks {
     }
 
     /// `named` is the shop that the webhook names. Returns the name by which that is connected.
-    async fn signer_of(&self, named: &str, webhook: &Webhook) -> Result<std::result::Result<String, Unsigned>> {
+    async fn signer_of(&self, named: &str, webhook: &Webhook) -> Result<Result<String, Unsigned>> {
         let unlocked = self.vault.unlocked();
         let shops = || unlocked.connections.shops();
         let is_signer = |shop| connection::has_signed(shop, &webhook.body, &webhook.signature);

@@ -2,14 +2,13 @@
 
 use reprise_journal::Row;
 use reprise_model::write::{Next, Write};
-use reprise_model::{Class, Extent, FailureReason, NextMove, Run, RunStatus, VersionChoice, words};
 use reprise_workflow::{Action, Flow, Step};
 
 use super::Judge;
 use super::safety::{Hindrance, next_for};
 use super::verdicts::Verdict;
 use crate::execute::deciding_row;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const REOPENED: &str = "A step was taken as done by an answer that has been corrected since. Resume sends it.";
 const REVIEW_FIRST: &str = "A step may have gone through. Check on the other side, then answer the review.";

@@ -1,17 +1,13 @@
 //! What would happen a second time: in a Run again, or in the resume of one or of a step whose fallback did the work.
 
-use std::collections::{HashMap, HashSet};
-
-use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use reprise_journal::PastRow;
 use reprise_model::write::{Means, Next, Write};
-use reprise_model::{Forecast, PastEffect, Place, words};
 use reprise_workflow::{Action, Flow, Located, Once, Step};
-use uuid::Uuid;
 
 use super::safety::next_for;
 use super::standing::Standing;
+use crate::prelude::*;
 
 type Index<'a> = HashMap<&'a str, Located<'a>>;
 

@@ -1,16 +1,12 @@
 //! What "safe" means: nothing that the chain did, or may have done, would happen again, and no fallback has done the
 //! work. Every screen, plan and job asks here, and each write is judged by the machine that the walk goes by.
 
-use std::collections::{HashMap, HashSet};
-
-use chrono::{DateTime, Utc};
 use reprise_journal::{PastRow, Selection};
 use reprise_model::write::{Means, Next, Write};
-use reprise_model::{Class, FailedWork, Place, Resume, RunStatus, StepStatus};
 use reprise_workflow::{Action, Flow, Located, Step};
 
 use super::standing::Standing;
-use crate::Error;
+use crate::prelude::*;
 
 /// Why a chain cannot be continued, or not by a job.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

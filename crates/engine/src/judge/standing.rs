@@ -1,19 +1,13 @@
 //! Where a chain of runs stands: the last word on each step and item.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use reprise_journal::{Extension, Link, PastRow};
 use reprise_model::write::Write;
-use reprise_model::{OriginKind, Place, RunStatus, VersionChoice};
-use uuid::Uuid;
 
 use super::Judge;
 use crate::base::Version;
 use crate::execute::deciding_row;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const CHAINS_AT_ONCE: usize = 500;
 const ROWS_AT_ONCE: u32 = 5_000;

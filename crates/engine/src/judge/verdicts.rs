@@ -1,16 +1,11 @@
 //! Remembers whether each chain is safe, because Needs attention asks about all of them after every change.
 
-use std::collections::{HashMap, HashSet};
-
-use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
-use reprise_model::{Run, VersionChoice};
-use uuid::Uuid;
 
 use super::Judge;
 use super::safety::Hindrance;
 use super::standing::Standing;
-use crate::Result;
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Verdict {

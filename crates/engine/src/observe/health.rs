@@ -1,16 +1,11 @@
 //! Whether the engine works, how busy it is, and whether anything has changed.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::gauge::ConstGauge;
 use reprise_journal::{Monitor, RunReader};
-use reprise_model::{Restored, Revision};
-use tokio_util::sync::CancellationToken;
 
-use crate::Result;
 use crate::base::{Base, Clock, Metrics, PAUSE_AFTER_ERROR};
+use crate::prelude::*;
 
 /// What a monitor, or a window that waits for changes, asks.
 pub struct Health {

@@ -2,13 +2,12 @@
 
 use indexmap::IndexMap;
 use reprise_journal::PastRow;
-use reprise_model::{Ask, Place, Supplied, words};
 use reprise_template::step_in;
 
 use super::Recover;
 use crate::execute::{ASKS_FOR_OWNER, ASKS_FOR_SHOP};
 use crate::judge::Standing;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_ASKED: usize = 100;
 const LONGEST_VALUE: usize = 2_000;

@@ -1,14 +1,10 @@
 //! Event retries: later resumes of the failures that are safe to repeat.
 
-use std::sync::Arc;
-
 use futures::future::join_all;
-use reprise_model::{OriginKind, Run, VersionChoice};
-use uuid::Uuid;
 
 use super::Recover;
 use crate::base::NextLook;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_AT_ONCE: u32 = 64;
 

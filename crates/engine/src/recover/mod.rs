@@ -8,12 +8,7 @@ mod rerun;
 mod resume;
 mod reviews;
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
 use reprise_journal::{Dismissal, RecoveryStore, RowReader};
-use reprise_model::{Dismiss, Dismissed, Note, Run, words};
-use uuid::Uuid;
 
 pub use self::alerts::Alerts;
 pub use self::jobs::Jobs;
@@ -21,7 +16,7 @@ use crate::base::{About, Actor, Base, Clock, Vault, Versions};
 use crate::execute::Dispatcher;
 use crate::judge::Judge;
 use crate::observe::History;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_DISMISSED_BY_ID: usize = 10_000;
 

@@ -1,15 +1,11 @@
 //! Run again, and what all ways of adding a run to a chain share. History is never rewritten.
 
-use std::sync::Arc;
-
 use reprise_journal::{Extension, NewEvent};
-use reprise_model::{EditedEvent, Forecast, OriginKind, Run, VersionChoice};
-use uuid::Uuid;
 
 use super::Recover;
 use crate::base::{Source, Version, read_given};
 use crate::judge::{Hindrance, Standing};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 impl Recover {
     pub async fn forecast(&self, id: Uuid, choice: VersionChoice) -> Result<Forecast> {

@@ -2,11 +2,9 @@
 
 use indexmap::IndexMap;
 use reprise_journal::{Extension, PastRow};
-use reprise_model::{OriginKind, Resume, ResumePlan, Run, StepCount, Supply, VersionChoice, limits};
-use uuid::Uuid;
 
 use super::Recover;
-use crate::Result;
+use crate::prelude::*;
 
 impl Recover {
     pub async fn resume(&self, id: Uuid, resume: Resume) -> Result<Run> {

@@ -1,11 +1,9 @@
 //! "Needs review": a person says whether an uncertain write happened.
 
 use reprise_journal::Answered;
-use reprise_model::{Answer, AnswerReview, ReviewOutcome, Reviewed};
-use uuid::Uuid;
 
 use super::Recover;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_TEXT: usize = 500;
 

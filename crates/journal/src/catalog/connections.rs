@@ -1,14 +1,7 @@
 //! Saved connections. Secrets arrive here already sealed.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use reprise_model::ConnectionSettings;
-
 use super::CatalogReader;
-use crate::Result;
-use crate::db::columns::{Columns, json, micros, read_row};
-use crate::db::{Db, DbRow, sql};
+use crate::prelude::*;
 
 #[derive(Clone)]
 pub struct StoredConnection {
@@ -31,10 +24,7 @@ impl ConnectionStore {
             "INSERT INTO connections (name, settings, secrets, updated_at) VALUES ($1, $2, $3, $4)
              ON CONFLICT (name) DO UPDATE SET settings = $2, secrets = $3, updated_at = $4",
         )
-        .bind(connection.name)
-        .bind(json(&connection.settings)?)
-        .bind(connection.sealed_secrets)
-        .bind(micros(connection.updated_at));
+        .bind((connection.name, json(&connection.settings)?, connection.sealed_secrets, connection.updated_at));
         self.db.execute(query).await.map(drop)
     }
 

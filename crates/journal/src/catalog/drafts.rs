@@ -1,14 +1,7 @@
 //! Drafts. A save never overwrites anything but the very revision that it continues.
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{Draft, SaveDraft, SeenDraft};
-use uuid::Uuid;
-
 use super::{CatalogReader, WorkflowStore};
-use crate::Result;
-use crate::db::columns::{Columns, micros, read_row};
-use crate::db::{DbRow, Tx, sql};
+use crate::prelude::*;
 
 impl CatalogReader {
     /// Newest first.
@@ -31,22 +24,25 @@ impl WorkflowStore {
     }
 
     /// The first draft of a workflow. Returns `None` when its id is taken.
-    pub async fn first_draft(&self, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<Option<SeenDraft>> {
-        self.db.write(move |tx| keep_first(tx, workflow, save, at).boxed()).await
+    #[transition]
+    pub async fn first_draft(
+        &self,
+        tx: &mut Tx,
+        workflow: String,
+        save: SaveDraft,
+        at: DateTime<Utc>,
+    ) -> Result<Option<SeenDraft>> {
+        let query =
+            sql::query("SELECT id FROM workflows WHERE id = $1 UNION SELECT workflow FROM drafts WHERE workflow = $1");
+        match query.bind(&workflow).fetch_optional(&mut *tx).await? {
+            Some(_) => Ok(None),
+            None => keep(tx, &workflow, &save, at).await.map(Some),
+        }
     }
 
     /// Returns false when the draft is no longer as it was seen.
     pub async fn discard_draft(&self, workflow: String, seen: SeenDraft) -> Result<bool> {
         self.db.write(move |tx| async move { remove(tx, &workflow, seen).await }.boxed()).await
-    }
-}
-
-async fn keep_first(tx: &mut Tx, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<Option<SeenDraft>> {
-    let query =
-        sql::query("SELECT id FROM workflows WHERE id = $1 UNION SELECT workflow FROM drafts WHERE workflow = $1");
-    match query.bind(&workflow).fetch_optional(&mut *tx).await? {
-        Some(_) => Ok(None),
-        None => keep(tx, &workflow, &save, at).await.map(Some),
     }
 }
 
@@ -59,13 +55,7 @@ async fn keep(tx: &mut Tx, workflow: &str, save: &SaveDraft, at: DateTime<Utc>) 
         "INSERT INTO drafts (id, workflow, revision, base_version, author, saved_at, file)
          VALUES ($1, $2, $3, $4, $5, $6, $7)",
     )
-    .bind(kept.id)
-    .bind(workflow)
-    .bind(kept.revision)
-    .bind(save.base_version)
-    .bind(&save.author)
-    .bind(micros(at))
-    .bind(&save.file)
+    .bind((kept.id, workflow, kept.revision, save.base_version, &save.author, at, &save.file))
     .execute(tx)
     .await?;
     Ok(kept)
@@ -73,7 +63,7 @@ async fn keep(tx: &mut Tx, workflow: &str, save: &SaveDraft, at: DateTime<Utc>) 
 
 pub(crate) async fn remove(tx: &mut Tx, workflow: &str, seen: SeenDraft) -> Result<bool> {
     let query = sql::query("DELETE FROM drafts WHERE id = $1 AND workflow = $2 AND revision = $3");
-    Ok(query.bind(seen.id).bind(workflow).bind(seen.revision).execute(tx).await?.rows_affected() > 0)
+    Ok(query.bind((seen.id, workflow, seen.revision)).execute(tx).await? > 0)
 }
 
 fn draft(row: &DbRow) -> Result<Draft> {

@@ -6,17 +6,12 @@ mod team;
 mod triggers;
 mod workflows;
 
-use std::sync::Arc;
-
-use reprise_model::{AlertSettings, Retention};
-
 pub use self::connections::{ConnectionStore, StoredConnection};
 pub use self::team::TeamStore;
 pub use self::triggers::TriggerState;
 pub use self::workflows::{NewVersion, StoredVersion};
-use crate::Result;
-use crate::db::sql::Pool;
-use crate::db::{Db, settings};
+use crate::db::settings;
+use crate::prelude::*;
 
 /// Reads workflows, connections and settings, and cannot change them.
 #[derive(Clone)]

@@ -1,14 +1,6 @@
 //! Named tokens, and the audit trail.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use reprise_model::{AuditEntry, Page, Token};
-use uuid::Uuid;
-
-use crate::Result;
-use crate::db::columns::{Columns, Window, micros, read_row, word};
-use crate::db::{Db, DbRow, sql};
+use crate::prelude::*;
 
 /// Keeps tokens by their digest, and appends to the trail.
 #[derive(Clone)]
@@ -22,16 +14,14 @@ impl TeamStore {
         let query = sql::query(
             "INSERT INTO tokens (digest, name, role, created_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
         );
-        self.db
-            .execute(query.bind(digest).bind(&token.name).bind(word(token.role)).bind(micros(token.created_at)))
-            .await
+        self.db.execute(query.bind((digest, &token.name, word(token.role), token.created_at))).await
     }
 
     /// Returns whether one of this name was in use.
     pub async fn revoke_token(&self, name: &str, now: DateTime<Utc>) -> Result<bool> {
         let query =
             sql::query("UPDATE tokens SET revoked_at = $2 WHERE LOWER(name) = LOWER($1) AND revoked_at IS NULL");
-        self.db.execute(query.bind(name).bind(micros(now))).await
+        self.db.execute(query.bind((name, now))).await
     }
 
     pub async fn token(&self, digest: &[u8]) -> Result<Option<Token>> {
@@ -50,8 +40,7 @@ impl TeamStore {
         let query = sql::query(
             "INSERT INTO audit (id, at, actor, what, run, job, workflow) VALUES ($1, $2, $3, $4, $5, $6, $7)",
         );
-        let query = query.bind(id).bind(micros(at)).bind(by).bind(what).bind(run).bind(job).bind(workflow);
-        self.db.execute(query).await.map(drop)
+        self.db.execute(query.bind((id, at, by, what, run, job, workflow))).await.map(drop)
     }
 
     pub async fn audit(&self, window: Window<Uuid>) -> Result<Page<AuditEntry>> {
@@ -59,7 +48,7 @@ impl TeamStore {
             Ok(read_row!(row => AuditEntry { id, at as time, by from "actor", what, run, job, workflow }))
         };
         let query = sql::query("SELECT * FROM audit WHERE id < $1 ORDER BY id DESC LIMIT $2");
-        let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.db.readers).await?;
+        let rows = query.bind((window.below(), window.fetch())).fetch_all(&self.db.readers).await?;
         Ok(window.page(rows.iter().map(read).collect::<Result<_>>()?, |entry| entry.id))
     }
 }

@@ -2,13 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use chrono::{DateTime, Utc};
-use reprise_model::WorkflowState;
-
 use super::{CatalogReader, WorkflowStore};
-use crate::Result;
-use crate::db::columns::{Columns, micros, read_row, word};
-use crate::db::{DbRow, sql};
+use crate::prelude::*;
 
 #[derive(Debug, Clone)]
 pub struct TriggerState {
@@ -52,7 +47,7 @@ impl WorkflowStore {
             "UPDATE workflows SET scheduled_at = CASE WHEN state = $3 THEN scheduled_at ELSE $4 END, state = $3
              WHERE id = $1 AND version = $2",
         );
-        self.db.execute(query.bind(workflow).bind(version).bind(word(state)).bind(next.map(micros))).await
+        self.db.execute(query.bind((workflow, version, word(state), next))).await
     }
 }
 

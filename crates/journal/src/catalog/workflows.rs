@@ -1,13 +1,7 @@
 //! Workflow versions. Once published, a version never changes.
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{SeenDraft, VersionEntry};
-
 use super::{CatalogReader, WorkflowStore, drafts};
-use crate::Result;
-use crate::db::columns::{Columns, micros};
-use crate::db::{DbRow, Tx, sql};
+use crate::prelude::*;
 use crate::tables::events::Event;
 
 pub struct NewVersion {
@@ -49,7 +43,7 @@ impl CatalogReader {
             Ok(StoredVersion { version, file: row.try_get("file")?, published_at: row.time("published_at")? })
         };
         let query = sql::query("SELECT file, published_at FROM workflow_versions WHERE workflow = $1 AND version = $2");
-        query.bind(workflow).bind(version).fetch_optional(&self.readers).await?.map(read).transpose()
+        query.bind((workflow, version)).fetch_optional(&self.readers).await?.map(read).transpose()
     }
 
     /// Newest first.
@@ -74,8 +68,8 @@ impl CatalogReader {
                 ORDER BY workflow = $1 DESC, serial DESC, CASE WHEN workflow = $1 THEN version ELSE since END DESC LIMIT 1),
                (SELECT revision FROM once_revisions WHERE workflow = $1 AND action = $2 ORDER BY version LIMIT 1))",
         );
-        let query = query.bind(workflow).bind(action).bind(event.next_serial.unwrap_or(u32::MAX));
-        Ok(query.bind(micros(event.received_at)).fetch_one(&self.readers).await?)
+        let query = query.bind((workflow, action, event.next_serial.unwrap_or(u32::MAX)));
+        Ok(query.bind(event.received_at).fetch_one(&self.readers).await?)
     }
 
     /// The other workflows whose latest version does a once-only action, each with its revision. One that is off or
@@ -87,7 +81,7 @@ impl CatalogReader {
              JOIN workflow_versions v ON v.workflow = w.id AND v.version = w.version
              WHERE w.id <> $1 ORDER BY v.name",
         );
-        Ok(query.bind(workflow).bind(action).fetch_all(&self.readers).await?)
+        Ok(query.bind((workflow, action)).fetch_all(&self.readers).await?)
     }
 
     pub async fn is_lookup_tested(&self, digest: &str) -> Result<bool> {
@@ -98,60 +92,45 @@ impl CatalogReader {
 
 impl WorkflowStore {
     /// Returns the new version's number, or `None` when `base_version` is no longer the latest.
-    pub async fn publish(&self, new: NewVersion) -> Result<Option<u32>> {
-        self.db.write(move |tx| publish(tx, new).boxed()).await
+    #[transition]
+    pub async fn publish(&self, tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
+        let version: Option<u32> = sql::query_scalar(
+            "INSERT INTO workflows (id, version, topic, schedule, scheduled_at) VALUES ($1, 1, $2, $4, $5)
+             ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, topic = $2, schedule = $4,
+               scheduled_at = CASE WHEN workflows.schedule = $4 THEN workflows.scheduled_at ELSE $5 END
+             WHERE $3 IS NULL OR workflows.version = $3
+             RETURNING version",
+        )
+        .bind((&new.workflow, &new.topic, new.base_version, new.schedule.as_ref().map(|(key, _)| key)))
+        .bind(new.schedule.as_ref().map(|(_, next)| next))
+        .fetch_optional(&mut *tx)
+        .await?;
+        let Some(version) = version else { return Ok(None) };
+        sql::query(
+            "INSERT INTO workflow_versions (workflow, version, name, file, published_at, author)
+             VALUES ($1, $2, $3, $4, $5, $6)",
+        )
+        .bind((&new.workflow, version, &new.name, &new.file, new.at, &new.author))
+        .execute(&mut *tx)
+        .await?;
+        if let Some(draft) = new.draft {
+            drafts::remove(tx, &new.workflow, draft).await?;
+        }
+        for (action, revision) in &new.revisions {
+            sql::query(
+                "INSERT INTO once_revisions (workflow, action, version, revision, since, serial)
+                 VALUES ($1, $2, $3, $4, $5, COALESCE((SELECT MAX(serial) + 1 FROM once_revisions), 1))
+                 ON CONFLICT DO NOTHING",
+            )
+            .bind((&new.workflow, action, version, revision, new.at))
+            .execute(&mut *tx)
+            .await?;
+        }
+        Ok(Some(version))
     }
 
     pub async fn note_lookup_tested(&self, digest: String, at: DateTime<Utc>) -> Result<()> {
         let query = sql::query("INSERT INTO tested_lookups (digest, passed_at) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        self.db.execute(query.bind(digest).bind(micros(at))).await.map(drop)
+        self.db.execute(query.bind((digest, at))).await.map(drop)
     }
-}
-
-async fn publish(tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
-    let version: Option<u32> = sql::query_scalar(
-        "INSERT INTO workflows (id, version, topic, schedule, scheduled_at) VALUES ($1, 1, $2, $4, $5)
-         ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, topic = $2, schedule = $4,
-           scheduled_at = CASE WHEN workflows.schedule = $4 THEN workflows.scheduled_at ELSE $5 END
-         WHERE $3 IS NULL OR workflows.version = $3
-         RETURNING version",
-    )
-    .bind(&new.workflow)
-    .bind(&new.topic)
-    .bind(new.base_version)
-    .bind(new.schedule.as_ref().map(|(key, _)| key))
-    .bind(new.schedule.as_ref().map(|(_, next)| micros(*next)))
-    .fetch_optional(&mut *tx)
-    .await?;
-    let Some(version) = version else { return Ok(None) };
-    sql::query(
-        "INSERT INTO workflow_versions (workflow, version, name, file, published_at, author)
-         VALUES ($1, $2, $3, $4, $5, $6)",
-    )
-    .bind(&new.workflow)
-    .bind(version)
-    .bind(&new.name)
-    .bind(&new.file)
-    .bind(micros(new.at))
-    .bind(&new.author)
-    .execute(&mut *tx)
-    .await?;
-    if let Some(draft) = new.draft {
-        drafts::remove(tx, &new.workflow, draft).await?;
-    }
-    for (action, revision) in &new.revisions {
-        sql::query(
-            "INSERT INTO once_revisions (workflow, action, version, revision, since, serial)
-             VALUES ($1, $2, $3, $4, $5, COALESCE((SELECT MAX(serial) + 1 FROM once_revisions), 1))
-             ON CONFLICT DO NOTHING",
-        )
-        .bind(&new.workflow)
-        .bind(action)
-        .bind(version)
-        .bind(revision)
-        .bind(micros(new.at))
-        .execute(&mut *tx)
-        .await?;
-    }
-    Ok(Some(version))
 }

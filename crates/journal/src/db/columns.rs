@@ -9,11 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::sql::Row;
+pub(crate) use super::sql::micros;
 use crate::{Error, Result};
-
-pub(crate) fn micros(time: DateTime<Utc>) -> i64 {
-    time.timestamp_micros()
-}
 
 pub(crate) fn word(value: impl Into<&'static str>) -> &'static str {
     value.into()

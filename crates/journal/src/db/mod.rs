@@ -38,12 +38,11 @@ impl Db {
 
     /// A transition of one statement. Returns whether it changed a row.
     pub async fn execute(&self, statement: Statement) -> Result<bool> {
-        self.write(|tx| Box::pin(async { Ok(statement.execute(tx).await?.rows_affected() > 0) })).await
+        self.write(|tx| Box::pin(async { Ok(statement.execute(tx).await? > 0) })).await
     }
 
     /// A transition of two statements with the same parameters. Returns whether the first changed a row.
     pub async fn execute_then(&self, statement: Statement, next: &'static str) -> Result<bool> {
-        self.write(move |tx| Box::pin(async move { Ok(statement.execute_then(next, tx).await?.rows_affected() > 0) }))
-            .await
+        self.write(move |tx| Box::pin(async move { Ok(statement.execute_then(next, tx).await? > 0) })).await
     }
 }

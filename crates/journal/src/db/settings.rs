@@ -15,7 +15,7 @@ pub(crate) async fn read<T: DeserializeOwned>(from: &sql::Pool, name: &str) -> R
 pub(crate) fn saving(name: &str, value: &impl Serialize) -> Result<Query> {
     let query =
         sql::query("INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
-    Ok(query.bind(name).bind(json(value)?))
+    Ok(query.bind((name, json(value)?)))
 }
 
 pub(crate) fn removing(name: &str) -> Query {

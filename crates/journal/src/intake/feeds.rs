@@ -2,16 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{PersonalField, RecordKind};
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
 use super::IntakeStore;
-use crate::Result;
-use crate::db::columns::{Columns, json, micros};
-use crate::db::{DbRow, Tx, sql};
+use crate::prelude::*;
 use crate::runs::deliver;
 use crate::tables::alerts::{self, Notice};
 use crate::tables::events::NewEvent;
@@ -113,13 +107,37 @@ impl IntakeStore {
 
     /// Stores the feed, the events that are new and the alert, unless the feed has changed since it was read.
     /// Returns its new revision.
+    #[transition]
     pub async fn save_feed(
         &self,
+        tx: &mut Tx,
         feed: Feed,
         events: Vec<(NewEvent, Mark)>,
         alert: Option<Notice>,
     ) -> Result<Option<Uuid>> {
-        self.db.write(move |tx| save(tx, feed, events, alert).boxed()).await
+        let query = match feed.revision {
+            None => sql::query(
+                "INSERT INTO feeds (shop, part, revision, due_at, state) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+            ),
+            Some(_) => sql::query(
+                "UPDATE feeds SET revision = $3, due_at = $4, state = $5 WHERE shop = $1 AND part = $2 AND revision = $6",
+            ),
+        };
+        let revision = Uuid::now_v7();
+        let query = query.bind((&feed.shop, feed.state.task.part(), revision, feed.due_at));
+        let query = feed.revision.into_iter().fold(query.bind(json(&feed.state)?), |query, seen| query.bind(seen));
+        if query.execute(&mut *tx).await? == 0 {
+            return Ok(None);
+        }
+        for (event, mark) in events {
+            if mark.set(tx).await? {
+                deliver(tx, event, mark.delivery_id()).await?;
+            }
+        }
+        if let Some(alert) = alert {
+            alerts::give_notice(tx, alert).await?;
+        }
+        Ok(Some(revision))
     }
 
     /// Returns false when it has changed since it was read.
@@ -131,41 +149,15 @@ impl IntakeStore {
     /// Moves a due feed's time on. Of the engines that saw it due, one is told true and takes the turn.
     pub async fn take_turn(&self, seen: &Feed, next: DateTime<Utc>) -> Result<bool> {
         let query = sql::query("UPDATE feeds SET due_at = $3 WHERE revision = $1 AND due_at = $2");
-        self.db.execute(query.bind(seen.revision).bind(micros(seen.due_at)).bind(micros(next))).await
+        self.db.execute(query.bind((seen.revision, seen.due_at, next))).await
     }
 }
 
 async fn remove(tx: &mut Tx, revision: Option<Uuid>, alert: Option<Notice>) -> Result<bool> {
     let removal = sql::query("DELETE FROM feeds WHERE revision = $1").bind(revision);
-    let is_removed = removal.execute(&mut *tx).await?.rows_affected() > 0;
+    let is_removed = removal.execute(&mut *tx).await? > 0;
     if let Some(alert) = alert.filter(|_| is_removed) {
         alerts::give_notice(tx, alert).await?;
     }
     Ok(is_removed)
-}
-
-async fn save(tx: &mut Tx, feed: Feed, events: Vec<(NewEvent, Mark)>, alert: Option<Notice>) -> Result<Option<Uuid>> {
-    let query = match feed.revision {
-        None => sql::query(
-            "INSERT INTO feeds (shop, part, revision, due_at, state) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-        ),
-        Some(_) => sql::query(
-            "UPDATE feeds SET revision = $3, due_at = $4, state = $5 WHERE shop = $1 AND part = $2 AND revision = $6",
-        ),
-    };
-    let revision = Uuid::now_v7();
-    let query = query.bind(&feed.shop).bind(feed.state.task.part()).bind(revision).bind(micros(feed.due_at));
-    let query = feed.revision.into_iter().fold(query.bind(json(&feed.state)?), |query, seen| query.bind(seen));
-    if query.execute(&mut *tx).await?.rows_affected() == 0 {
-        return Ok(None);
-    }
-    for (event, mark) in events {
-        if mark.set(tx).await? {
-            deliver(tx, event, mark.delivery_id()).await?;
-        }
-    }
-    if let Some(alert) = alert {
-        alerts::give_notice(tx, alert).await?;
-    }
-    Ok(Some(revision))
 }

@@ -1,13 +1,8 @@
 //! Webhooks: those that get in, those that are refused, and the other name that a shop's may carry.
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::Delivery;
-
 use super::IntakeStore;
-use crate::Result;
-use crate::db::columns::{Columns, micros};
-use crate::db::{settings, sql};
+use crate::db::settings;
+use crate::prelude::*;
 use crate::runs::deliver_webhook;
 use crate::tables::events::NewEvent;
 use crate::tables::marks::Mark;
@@ -32,8 +27,8 @@ impl IntakeStore {
             "INSERT INTO refusals (id, shop, topic, webhook_id, subject, received_at, refusal)
              VALUES ($1, $2, $3, $4, $5, $6, $7)",
         );
-        let query = query.bind(refused.id).bind(refused.shop).bind(refused.topic).bind(refused.webhook_id);
-        let query = query.bind(refused.subject).bind(micros(refused.received_at)).bind(refused.refusal);
+        let query = query.bind((refused.id, refused.shop, refused.topic, refused.webhook_id));
+        let query = query.bind((refused.subject, refused.received_at, refused.refusal));
         let oldest = "DELETE FROM refusals WHERE id <= (SELECT id FROM refusals ORDER BY id DESC LIMIT 1 OFFSET $8)";
         self.db.execute_then(query.bind(REFUSALS_KEPT), oldest).await.map(drop)
     }
@@ -44,7 +39,7 @@ impl IntakeStore {
             "SELECT received_at, refusal FROM refusals r WHERE LOWER(shop) = $1 AND received_at > $2
                AND NOT EXISTS (SELECT 1 FROM events e WHERE e.shop = $1 AND e.webhook_id = r.webhook_id) ORDER BY id",
         );
-        let rows = query.bind(shop).bind(micros(since)).fetch_all(&self.db.readers).await?;
+        let rows = query.bind((shop, since)).fetch_all(&self.db.readers).await?;
         let Some((first, last)) = rows.first().zip(rows.last()) else { return Ok(None) };
         let (first_at, last_cause) = (first.time("received_at")?, last.try_get("refusal")?);
         Ok(Some(LastingRefusals { count: rows.len() as u32, first_at, last_cause }))

@@ -3,15 +3,12 @@
 
 use std::collections::HashSet;
 
-use futures::FutureExt;
 use strum::{EnumString, IntoStaticStr};
-use uuid::Uuid;
 
 use super::{PrivacyStore, outside_runs};
-use crate::db::columns::{Columns, word};
-use crate::db::{DbRow, Tx, sql};
+use crate::prelude::*;
+use crate::search;
 use crate::tables::chains::{execute_all, of_chain, unsettled};
-use crate::{Error, Result, search};
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
@@ -76,59 +73,56 @@ impl PrivacyStore {
 
     /// Skips the job items that were to start these events. The events that have no runs are erased at once. Returns
     /// the chains of the others.
-    pub async fn withdraw_events(&self, events: Vec<Uuid>) -> Result<Vec<Uuid>> {
-        self.db.write(move |tx| withdraw(tx, events).boxed()).await
+    #[transition]
+    pub async fn withdraw_events(&self, tx: &mut Tx, events: Vec<Uuid>) -> Result<Vec<Uuid>> {
+        let skip = [
+            "UPDATE jobs SET skipped = skipped + 1 WHERE id IN (SELECT job FROM job_items WHERE event = $1 AND state = 'pending')",
+            "UPDATE job_items SET state = 'skipped', note = 'Its data was erased, as Shopify asked.'
+             WHERE event = $1 AND state = 'pending'",
+        ];
+        let mut chains = Vec::new();
+        for id in events {
+            execute_all(tx, &skip, id).await?;
+            let query = sql::query_scalar::<Uuid>("SELECT DISTINCT chain FROM runs WHERE event = $1");
+            let own = query.bind(id).fetch_all(&mut *tx).await?;
+            if own.is_empty() {
+                event(tx, id).await?;
+            }
+            chains.extend(own);
+        }
+        Ok(chains)
     }
 
     /// With `patience`, a chain that is not the customer's own is only noted while it has work left. Returns the runs
     /// that are to be canceled.
-    pub async fn stop_chains(&self, request: Uuid, chains: Vec<(Uuid, Tie)>, patience: bool) -> Result<Vec<Uuid>> {
-        self.db.write(move |tx| stop_each(tx, request, chains, patience).boxed()).await
+    #[transition]
+    pub async fn stop_chains(
+        &self,
+        tx: &mut Tx,
+        request: Uuid,
+        chains: Vec<(Uuid, Tie)>,
+        patience: bool,
+    ) -> Result<Vec<Uuid>> {
+        let mut unfinished = Vec::new();
+        for (chain, tie) in chains {
+            unfinished.extend(stop(tx, request, chain, tie, patience).await?);
+        }
+        Ok(unfinished)
     }
 
     /// Erases up to `most` stopped chains whose runs have ended. Returns whether it found any.
-    pub async fn erase_chains(&self, request: Uuid, most: u32) -> Result<bool> {
-        self.db.write(move |tx| erase_ended(tx, request, most).boxed()).await
-    }
-}
-
-async fn stop_each(tx: &mut Tx, request: Uuid, chains: Vec<(Uuid, Tie)>, patience: bool) -> Result<Vec<Uuid>> {
-    let mut unfinished = Vec::new();
-    for (chain, tie) in chains {
-        unfinished.extend(stop(tx, request, chain, tie, patience).await?);
-    }
-    Ok(unfinished)
-}
-
-async fn erase_ended(tx: &mut Tx, request: Uuid, most: u32) -> Result<bool> {
-    let query = sql::query(
-        "SELECT d.chain, d.tie FROM redactions d WHERE d.request = $1 AND d.stage = 'stopped'
-           AND NOT EXISTS (SELECT 1 FROM runs WHERE chain = d.chain AND ended_at IS NULL) LIMIT $2",
-    );
-    let chains = query.bind(request).bind(most).fetch_all(&mut *tx).await?;
-    for found in &chains {
-        erase(tx, request, found.try_get("chain")?, found.word("tie")?).await?;
-    }
-    Ok(!chains.is_empty())
-}
-
-async fn withdraw(tx: &mut Tx, events: Vec<Uuid>) -> Result<Vec<Uuid>> {
-    let skip = [
-        "UPDATE jobs SET skipped = skipped + 1 WHERE id IN (SELECT job FROM job_items WHERE event = $1 AND state = 'pending')",
-        "UPDATE job_items SET state = 'skipped', note = 'Its data was erased, as Shopify asked.'
-         WHERE event = $1 AND state = 'pending'",
-    ];
-    let mut chains = Vec::new();
-    for id in events {
-        execute_all(tx, &skip, id).await?;
-        let query = sql::query_scalar::<Uuid>("SELECT DISTINCT chain FROM runs WHERE event = $1");
-        let own = query.bind(id).fetch_all(&mut *tx).await?;
-        if own.is_empty() {
-            event(tx, id).await?;
+    #[transition]
+    pub async fn erase_chains(&self, tx: &mut Tx, request: Uuid, most: u32) -> Result<bool> {
+        let query = sql::query(
+            "SELECT d.chain, d.tie FROM redactions d WHERE d.request = $1 AND d.stage = 'stopped'
+               AND NOT EXISTS (SELECT 1 FROM runs WHERE chain = d.chain AND ended_at IS NULL) LIMIT $2",
+        );
+        let chains = query.bind((request, most)).fetch_all(&mut *tx).await?;
+        for found in &chains {
+            erase(tx, request, found.try_get("chain")?, found.word("tie")?).await?;
         }
-        chains.extend(own);
+        Ok(!chains.is_empty())
     }
-    Ok(chains)
 }
 
 async fn stop(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie, patience: bool) -> Result<Vec<Uuid>> {
@@ -142,7 +136,7 @@ async fn stop(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie, patience: bool)
            stage = CASE redactions.stage WHEN 'awaited' THEN $4 ELSE redactions.stage END
          RETURNING stage = 'stopped'",
     );
-    let query = query.bind(chain).bind(request).bind(word(tie)).bind(if is_awaited { "awaited" } else { "stopped" });
+    let query = query.bind((chain, request, word(tie), if is_awaited { "awaited" } else { "stopped" }));
     if !query.bind(has_work && !is_awaited).fetch_one(&mut *tx).await? {
         return Ok(Vec::new());
     }
@@ -166,7 +160,7 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
             outside_runs::erase_unshared_operation(tx, &key).await?;
         }
         let events = sql::query_scalar("SELECT DISTINCT event FROM runs WHERE chain = $1 AND event <> $2");
-        for own in events.bind(chain).bind(request).fetch_all(&mut *tx).await? {
+        for own in events.bind((chain, request)).fetch_all(&mut *tx).await? {
             event(tx, own).await?;
         }
     }
@@ -180,7 +174,7 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
            left_undone = left_undone + (SELECT COUNT(*) FROM redactions d WHERE d.chain = $1 AND d.request = $2 AND d.left_undone),
            alerted = alerted AND NOT EXISTS (SELECT 1 FROM redactions d WHERE d.chain = $1 AND d.request = $2 AND d.left_undone)
          WHERE id = $2";
-    query.bind(chain).bind(request).execute_then(count, tx).await?;
+    query.bind((chain, request)).execute_then(count, tx).await?;
     Ok(())
 }
 
@@ -189,6 +183,6 @@ pub(super) async fn event(tx: &mut Tx, id: Uuid) -> Result<()> {
     search::drop_idle_event(tx, id).await?;
     let empty = zstd::bulk::compress(b"{}", 1).map_err(Error::damaged)?;
     let query = sql::query("UPDATE events SET erased = TRUE, subject = 'Erased', body = $2 WHERE id = $1");
-    query.bind(id).bind(empty).execute_then("UPDATE job_items SET subject = 'Erased' WHERE event = $1", tx).await?;
+    query.bind((id, empty)).execute_then("UPDATE job_items SET subject = 'Erased' WHERE event = $1", tx).await?;
     Ok(())
 }

@@ -4,19 +4,10 @@ mod erase;
 mod outside_runs;
 mod scan;
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{Page, PrivacyFilter, PrivacyRequest, PrivacyState};
-use uuid::Uuid;
-
 pub use self::erase::Tie;
 pub use self::outside_runs::{Mentions, StoredValue};
 pub use self::scan::{Child, PackedEvent, Reach, RowText};
-use crate::Result;
-use crate::db::columns::{Columns, Window, micros, read_row};
-use crate::db::{Db, DbRow, Tx, sql};
+use crate::prelude::*;
 use crate::queries::RunReader;
 use crate::tables::alerts::{self, Notice};
 use crate::tables::chains::unsettled;
@@ -44,7 +35,7 @@ impl PrivacyStore {
         let query = sql::query(select_requests!(
             "WHERE p.id < $1 AND (p.needs_attention OR p.problem IS NOT NULL OR NOT $2) ORDER BY p.id DESC LIMIT $3"
         ));
-        let query = query.bind(window.below()).bind(filter.needs_attention == Some(true)).bind(window.fetch());
+        let query = query.bind((window.below(), filter.needs_attention == Some(true), window.fetch()));
         Ok(window.page(self.requests_by(query).await?, |request| request.id))
     }
 
@@ -60,7 +51,7 @@ impl PrivacyStore {
             unsettled!("d.chain"),
             "))) ORDER BY p.id"
         ));
-        self.requests_by(query.bind(micros(overdue))).await
+        self.requests_by(query.bind(overdue)).await
     }
 
     pub async fn unannounced_privacy_requests(&self) -> Result<Vec<PrivacyRequest>> {
@@ -68,8 +59,13 @@ impl PrivacyStore {
     }
 
     /// Raises the request's alert, unless another engine has.
-    pub async fn announce_privacy_request(&self, id: Uuid, notice: Notice) -> Result<()> {
-        self.db.write(move |tx| announce(tx, id, notice).boxed()).await
+    #[transition]
+    pub async fn announce_privacy_request(&self, tx: &mut Tx, id: Uuid, notice: Notice) -> Result<()> {
+        let first = sql::query("UPDATE privacy_requests SET alerted = TRUE WHERE id = $1 AND NOT alerted");
+        match first.bind(id).execute(&mut *tx).await? {
+            0 => Ok(()),
+            _ => alerts::give_notice(tx, notice).await,
+        }
     }
 
     /// Takes it off Needs attention, which ends a data request. Returns whether it was there.
@@ -80,29 +76,39 @@ impl PrivacyStore {
                state = CASE state WHEN 'open' THEN 'done' ELSE state END
              WHERE id = $1 AND needs_attention",
         );
-        self.db.execute(query.bind(id).bind(micros(now))).await
+        self.db.execute(query.bind((id, now))).await
     }
 
     pub async fn note_erasure_problem(&self, id: Uuid, problem: &str) -> Result<()> {
         let query = sql::query("UPDATE privacy_requests SET problem = $2 WHERE id = $1 AND state <> 'done'");
-        self.db.execute(query.bind(id).bind(problem)).await.map(drop)
+        self.db.execute(query.bind((id, problem))).await.map(drop)
     }
 
     pub async fn count_erased_files(&self, id: Uuid, files: u32) -> Result<()> {
         let query = sql::query("UPDATE privacy_requests SET files_erased = files_erased + $2 WHERE id = $1");
-        self.db.execute(query.bind(id).bind(files)).await.map(drop)
+        self.db.execute(query.bind((id, files))).await.map(drop)
     }
 
     /// The request waits if it has chains left. If not, its own event goes, and with it all that says whom it was for.
-    pub async fn end_sweep(&self, id: Uuid) -> Result<()> {
-        self.db.write(move |tx| end_sweep(tx, id).boxed()).await
+    #[transition]
+    pub async fn end_sweep(&self, tx: &mut Tx, id: Uuid) -> Result<()> {
+        let query = sql::query_scalar(
+            "UPDATE privacy_requests SET problem = NULL, needs_attention = needs_attention OR (left_undone > 0 AND NOT alerted),
+               state = CASE WHEN EXISTS (SELECT 1 FROM redactions WHERE request = $1 AND stage IN ('awaited', 'stopped'))
+                       THEN 'waiting' ELSE 'erasing' END
+             WHERE id = $1 AND state <> 'done' RETURNING state = 'erasing'",
+        );
+        match query.bind(id).fetch_optional(&mut *tx).await? {
+            Some(true) => erase::event(tx, id).await,
+            _ => Ok(()),
+        }
     }
 
     pub async fn finish_erasure(&self, id: Uuid, now: DateTime<Utc>) -> Result<()> {
         let query = sql::query(
             "UPDATE privacy_requests SET state = 'done', ended_at = $2, problem = NULL WHERE id = $1 AND state <> 'done'",
         );
-        self.db.execute(query.bind(id).bind(micros(now))).await.map(drop)
+        self.db.execute(query.bind((id, now))).await.map(drop)
     }
 
     async fn requests_by(&self, query: sql::Query) -> Result<Vec<PrivacyRequest>> {
@@ -113,32 +119,11 @@ impl PrivacyStore {
                 unsettled!("d.chain"),
                 ")) ORDER BY d.chain LIMIT $2"
             ));
-            for chain in query.bind(request.id).bind(RUNS_LISTED).fetch_all(&self.db.readers).await? {
+            for chain in query.bind((request.id, RUNS_LISTED)).fetch_all(&self.db.readers).await? {
                 request.runs.extend(self.runs.chain(chain).await?.pop());
             }
         }
         Ok(requests)
-    }
-}
-
-async fn announce(tx: &mut Tx, id: Uuid, notice: Notice) -> Result<()> {
-    let first = sql::query("UPDATE privacy_requests SET alerted = TRUE WHERE id = $1 AND NOT alerted");
-    match first.bind(id).execute(&mut *tx).await?.rows_affected() {
-        0 => Ok(()),
-        _ => alerts::give_notice(tx, notice).await,
-    }
-}
-
-async fn end_sweep(tx: &mut Tx, id: Uuid) -> Result<()> {
-    let query = sql::query_scalar(
-        "UPDATE privacy_requests SET problem = NULL, needs_attention = needs_attention OR (left_undone > 0 AND NOT alerted),
-           state = CASE WHEN EXISTS (SELECT 1 FROM redactions WHERE request = $1 AND stage IN ('awaited', 'stopped'))
-                   THEN 'waiting' ELSE 'erasing' END
-         WHERE id = $1 AND state <> 'done' RETURNING state = 'erasing'",
-    );
-    match query.bind(id).fetch_optional(&mut *tx).await? {
-        Some(true) => erase::event(tx, id).await,
-        _ => Ok(()),
     }
 }
 

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use futures::{FutureExt, TryStreamExt};
+use futures::TryStreamExt;
 use reprise_model::write::Doubt;
 use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
-use uuid::Uuid;
 
 use super::PrivacyStore;
-use crate::Result;
-use crate::db::columns::{Columns, json, maybe_json};
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 use crate::tables::operations::erased_key;
 
 /// Tables and their columns of free text.
@@ -58,8 +55,18 @@ impl PrivacyStore {
         Ok(keys)
     }
 
-    pub async fn erase_operations(&self, keys: Vec<String>, evidence: impl Mentions + Send + 'static) -> Result<()> {
-        self.db.write(move |tx| erase_operations(tx, keys, evidence).boxed()).await
+    #[transition]
+    pub async fn erase_operations(
+        &self,
+        tx: &mut Tx,
+        keys: Vec<String>,
+        evidence: impl Mentions + Send + 'static,
+    ) -> Result<()> {
+        for key in keys {
+            forget_answer(tx, &key, |text| !evidence.in_name(text)).await?;
+            erase_unshared_operation(tx, &key).await?;
+        }
+        Ok(())
     }
 
     pub async fn values_mentioning(&self, them: &dyn Mentions) -> Result<Vec<StoredValue>> {
@@ -77,7 +84,7 @@ impl PrivacyStore {
     /// Returns false when a run has changed the value since it was seen.
     pub async fn replace_value(&self, seen: &StoredValue, value: &Value) -> Result<bool> {
         let query = sql::query("UPDATE key_values SET value = $3 WHERE key = $1 AND value = $2");
-        self.db.execute(query.bind(&seen.key).bind(json(&seen.value)?).bind(json(value)?)).await
+        self.db.execute(query.bind((&seen.key, json(&seen.value)?, json(value)?))).await
     }
 
     pub async fn erase_texts(&self, them: &dyn Mentions) -> Result<()> {
@@ -108,14 +115,6 @@ impl PrivacyStore {
     }
 }
 
-async fn erase_operations(tx: &mut Tx, keys: Vec<String>, evidence: impl Mentions) -> Result<()> {
-    for key in keys {
-        forget_answer(tx, &key, |text| !evidence.in_name(text)).await?;
-        erase_unshared_operation(tx, &key).await?;
-    }
-    Ok(())
-}
-
 /// A later step that reads more than the evidence then fails, as it does after a lost answer.
 async fn forget_answer(tx: &mut Tx, key: &str, keeps: impl Fn(&str) -> bool) -> Result<()> {
     let query = sql::query_as::<(Uuid, Option<String>)>("SELECT id, evidence FROM operations WHERE key = $1");
@@ -124,7 +123,7 @@ async fn forget_answer(tx: &mut Tx, key: &str, keeps: impl Fn(&str) -> bool) -> 
         let output = evidence.as_ref().map_or(json!({}), |evidence| json!({ "evidence": evidence }));
         let query = sql::query("UPDATE operations SET evidence = $2, output = $3, evidence_only = TRUE WHERE id = $1");
         let notes = "UPDATE operation_entries SET note = 'Erased' WHERE operation = $1";
-        query.bind(id).bind(evidence).bind(json(&output)?).execute_then(notes, tx).await?;
+        query.bind((id, evidence, json(&output)?)).execute_then(notes, tx).await?;
     }
     Ok(())
 }
@@ -142,7 +141,7 @@ pub(super) async fn erase_unshared_operation(tx: &mut Tx, key: &str) -> Result<(
         let id: Uuid = row.try_get("id")?;
         let doubt = row.maybe_json("doubt")?.map(|doubt| Doubt { write_id: format!("erased {id}"), ..doubt });
         let query = sql::query("UPDATE operations SET key = $2, doubt = $3 WHERE id = $1");
-        query.bind(id).bind(erased_key(key)).bind(maybe_json(&doubt)?).execute(&mut *tx).await?;
+        query.bind((id, erased_key(key), maybe_json(&doubt)?)).execute(&mut *tx).await?;
     }
     Ok(())
 }

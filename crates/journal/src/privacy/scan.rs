@@ -1,12 +1,7 @@
 //! Reads everything that a privacy request may concern, a page at a time.
 
-use chrono::{DateTime, Utc};
-use uuid::Uuid;
-
 use super::PrivacyStore;
-use crate::Result;
-use crate::db::columns::micros;
-use crate::db::{DbRow, sql};
+use crate::prelude::*;
 use crate::tables::events::{Event, decompress, event};
 
 const PAGE: u32 = 100;
@@ -67,7 +62,7 @@ impl PrivacyStore {
             "SELECT e.id, e.shop, e.body FROM events e",
             "AND e.id > $3 ORDER BY e.id LIMIT $4"
         ));
-        let query = query.bind(&reach.shop).bind(micros(reach.before)).bind(after).bind(PAGE);
+        let query = query.bind((&reach.shop, reach.before, after, PAGE));
         Ok(query.fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
     }
 
@@ -82,7 +77,7 @@ impl PrivacyStore {
              FROM steps s CROSS JOIN runs r CROSS JOIN events e",
             "AND r.id = s.run AND e.id = r.event AND (s.run, s.position) > ($3, $4) ORDER BY s.run, s.position LIMIT $5"
         ));
-        let query = query.bind(&reach.shop).bind(micros(reach.before)).bind(after.0).bind(after.1).bind(PAGE);
+        let query = query.bind((&reach.shop, reach.before, after.0, after.1, PAGE));
         Ok(query.fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
     }
 

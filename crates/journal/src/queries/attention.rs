@@ -1,13 +1,7 @@
 //! Reading "Needs attention", and the notes on runs.
 
-use chrono::{DateTime, Utc};
-use reprise_model::Note;
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::Result;
-use crate::db::columns::{Columns, micros, read_row};
-use crate::db::{DbRow, sql};
+use crate::prelude::*;
 
 pub struct StoredCause {
     pub id: Uuid,
@@ -67,8 +61,7 @@ impl RunReader {
             "SELECT (failed_at - $2) * $4 / $3 AS stretch, COUNT(*) FROM attention
              WHERE cause = $1 AND failed_at >= $2 AND failed_at < $2 + $3 GROUP BY stretch",
         );
-        let found: Vec<(u32, u32)> =
-            query.bind(cause.id).bind(first).bind(length).bind(stretches).fetch_all(&self.readers).await?;
+        let found: Vec<(u32, u32)> = query.bind((cause.id, first, length, stretches)).fetch_all(&self.readers).await?;
         let count = |stretch| found.iter().find(|(at, _)| *at == stretch).map_or(0, |(_, count)| *count);
         Ok((0..stretches).map(count).collect())
     }

@@ -2,13 +2,9 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, TimeDelta, Utc};
-use reprise_model::{Bar, RunFilter};
-
 use super::RunReader;
 use super::filter::{Filter, push_within};
-use crate::Result;
-use crate::db::sql::QueryBuilder;
+use crate::prelude::*;
 use crate::tables::runs::{all_facets, unfinished_facets};
 use crate::tables::tallies::{SECOND, SPANS};
 

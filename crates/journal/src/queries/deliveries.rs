@@ -1,12 +1,7 @@
 //! The list of every webhook that came: first deliveries, duplicates and refusals.
 
-use reprise_model::{Delivery, DeliveryFilter, DeliveryOutcome, Page, address};
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::Result;
-use crate::db::columns::{Columns, Window, containing, like, read_row, word};
-use crate::db::sql::{self, QueryBuilder};
+use crate::prelude::*;
 use crate::search::Sought;
 
 const ACCEPTED: &str = "SELECT d.id, e.shop, e.topic, e.webhook_id, e.subject, d.received_at, NULL AS refusal, d.event,

@@ -2,14 +2,8 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, Utc};
-use reprise_model::RunFilter;
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::Result;
-use crate::db::columns::{like, micros, word};
-use crate::db::sql::QueryBuilder;
+use crate::prelude::*;
 use crate::search::Sought;
 use crate::tables::runs::all_facets;
 

@@ -1,13 +1,7 @@
 //! The list of once-only operations.
 
-use reprise_model::{Operation, OperationEntry, OperationFilter, Page};
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::Result;
-use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, containing, read_row};
-use crate::db::sql::{self, QueryBuilder};
+use crate::prelude::*;
 use crate::search::Sought;
 
 impl RunReader {

@@ -3,14 +3,9 @@
 use std::collections::HashMap;
 
 use reprise_model::write::{Proof, Write};
-use reprise_model::{Answer, Applied, OperationState, Recovery, RunStatus, SkipReason};
-use uuid::Uuid;
 
 use super::RowReader;
-use crate::Result;
-use crate::db::DbRow;
-use crate::db::columns::{Columns, json, like, read_row};
-use crate::db::sql::{self, QueryBuilder};
+use crate::prelude::*;
 use crate::tables::reviews::answer;
 use crate::tables::rows::{Row, row, select_rows, small_output};
 

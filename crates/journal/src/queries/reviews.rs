@@ -1,13 +1,7 @@
 //! The list of reviews.
 
-use reprise_model::{Note, Page, Review, ReviewFilter};
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::Result;
-use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, read_row};
-use crate::db::sql::{self, QueryBuilder};
+use crate::prelude::*;
 use crate::tables::reviews::{answer, select_reviews};
 
 impl RunReader {

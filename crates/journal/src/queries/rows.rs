@@ -3,14 +3,9 @@
 use futures::TryStreamExt;
 use reprise_model::limits::MEGABYTE;
 use reprise_model::retry::WaitSource;
-use reprise_model::{Exhibit, Page, Try};
-use uuid::Uuid;
 
 use super::RowReader;
-use crate::Result;
-use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, json, read_row};
-use crate::db::sql::{self, QueryBuilder};
+use crate::prelude::*;
 use crate::tables::events::{Event, event};
 use crate::tables::payload::Payload;
 use crate::tables::rows::{Row, row, select_rows, small_output};
@@ -39,12 +34,12 @@ impl RowReader {
             "SELECT CAST(COALESCE(OCTET_LENGTH(output), 0) + COALESCE(OCTET_LENGTH(sent), 0) AS BIGINT) FROM steps
              WHERE run = $1 AND position >= $2 AND $4 ORDER BY position LIMIT $3",
         );
-        for size in sizes.bind(run).bind(from).bind(window.limit).bind(payloads).fetch_all(&mut snapshot).await? {
+        for size in sizes.bind((run, from, window.limit, payloads)).fetch_all(&mut snapshot).await? {
             fitting += u32::from(bytes < PAGE_BYTES);
             bytes += size as usize;
         }
         let window = if bytes < PAGE_BYTES { window } else { Window { limit: fitting, ..window } };
-        let found = query.bind(run).bind(from).bind(window.fetch()).bind(payloads).fetch(&mut snapshot);
+        let found = query.bind((run, from, window.fetch(), payloads)).fetch(&mut snapshot);
         let found = found.map_err(crate::Error::from).and_then(async |found| row(&found)).try_collect().await?;
         let mut page = window.page(found, |row| row.position);
         let until = page.items.last().map_or(0, |last| last.position);
@@ -52,7 +47,7 @@ impl RowReader {
             "SELECT position, number, started_at, ended_at, class, error, why, wait_seconds, set_by_other_side
              FROM tries WHERE run = $1 AND position BETWEEN $2 AND $3 ORDER BY position, number",
         );
-        attach_tries(&mut page.items, query.bind(run).bind(from).bind(until).fetch_all(&mut snapshot).await?)?;
+        attach_tries(&mut page.items, query.bind((run, from, until)).fetch_all(&mut snapshot).await?)?;
         Ok(page)
     }
 
@@ -94,7 +89,7 @@ impl RowReader {
     }
 
     async fn payload(&self, sql: &'static str, run: Uuid, position: u32) -> Result<Option<Payload>> {
-        let found = sql::query(sql).bind(run).bind(position).fetch_optional(&self.readers).await?;
+        let found = sql::query(sql).bind((run, position)).fetch_optional(&self.readers).await?;
         Ok(found.map(|found| found.maybe_json("payload")).transpose()?.flatten())
     }
 
@@ -103,7 +98,7 @@ impl RowReader {
         let query = sql::query_scalar(
             "SELECT step FROM steps WHERE run = $1 AND position = $2 AND status = 'waiting' AND item = '[]'",
         );
-        Ok(query.bind(run).bind(position).fetch_optional(&self.readers).await?)
+        Ok(query.bind((run, position)).fetch_optional(&self.readers).await?)
     }
 
     pub async fn open_positions(&self, run: Uuid) -> Result<Vec<u32>> {
@@ -134,7 +129,7 @@ impl RowReader {
     /// What came back to each of a row's tries.
     pub async fn received(&self, run: Uuid, position: u32) -> Result<Vec<Option<Exhibit>>> {
         let query = sql::query("SELECT received FROM tries WHERE run = $1 AND position = $2 ORDER BY number");
-        let rows = query.bind(run).bind(position).fetch_all(&self.readers).await?;
+        let rows = query.bind((run, position)).fetch_all(&self.readers).await?;
         rows.iter().map(|row| row.maybe_json("received")).collect()
     }
 }

@@ -4,15 +4,8 @@ use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-use chrono::{DateTime, Utc};
-use reprise_model::{Counts, Origin, Page, Run, RunFilter, RunStatus};
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::Result;
-use crate::db::DbRow;
-use crate::db::columns::{Columns, Window, micros, read_row};
-use crate::db::sql::{self, QueryBuilder};
+use crate::prelude::*;
 use crate::tables::runs::failure;
 
 /// A run that is still going has its rows counted on the spot.
@@ -141,7 +134,7 @@ impl RunReader {
     pub async fn has_due(&self, workflow: &str, now: DateTime<Utc>) -> Result<bool> {
         let query =
             sql::query("SELECT 1 FROM runs WHERE workflow = $1 AND due_at IS NOT NULL AND due_at <= $2 LIMIT 1");
-        Ok(query.bind(workflow).bind(micros(now)).fetch_optional(&self.readers).await?.is_some())
+        Ok(query.bind((workflow, now)).fetch_optional(&self.readers).await?.is_some())
     }
 }
 

@@ -1,13 +1,8 @@
 //! What past runs, events and operations can tell someone who is editing a workflow.
 
-use reprise_model::{Example, Fact, Run, RunStatus, SkipReason, StepHealth, StepStatus};
-use uuid::Uuid;
-
 use super::RunReader;
-use crate::db::columns::{Columns, read_row};
-use crate::db::{DbRow, sql};
+use crate::prelude::*;
 use crate::tables::events::decompress;
-use crate::{Error, Result};
 
 /// The rows of one step that ended alike.
 pub struct RowGroup {
@@ -41,7 +36,7 @@ impl RunReader {
     /// Oldest first.
     pub async fn recent_statuses(&self, workflow: &str, most: u32) -> Result<Vec<RunStatus>> {
         let query = sql::query("SELECT status FROM runs WHERE workflow = $1 ORDER BY id DESC LIMIT $2");
-        let rows = query.bind(workflow).bind(most).fetch_all(&self.readers).await?;
+        let rows = query.bind((workflow, most)).fetch_all(&self.readers).await?;
         rows.iter().rev().map(|row| row.word("status")).collect()
     }
 
@@ -61,7 +56,7 @@ impl RunReader {
                AND status IN ('succeeded', 'failed')
              GROUP BY step",
         );
-        let counts = query.bind(workflow).bind(runs).fetch_all(&self.readers).await?;
+        let counts = query.bind((workflow, runs)).fetch_all(&self.readers).await?;
         Ok(counts.into_iter().map(|(step, ran, failed)| StepHealth { step, ran, failed }).collect())
     }
 
@@ -84,7 +79,7 @@ impl RunReader {
             "SELECT step, output FROM steps WHERE run = $1 AND LENGTH(output) <= $2 AND position IN
                (SELECT MIN(position) FROM steps WHERE run = $1 AND output IS NOT NULL GROUP BY step)",
         );
-        let outputs = query.bind(run).bind(longest).fetch_all(&self.readers).await?;
+        let outputs = query.bind((run, longest)).fetch_all(&self.readers).await?;
         Ok(outputs.into_iter().map(|(label, value)| Fact { label, value }).collect())
     }
 
@@ -106,12 +101,12 @@ impl RunReader {
                WHERE $2 IS NULL)
              ORDER BY e.id DESC",
         );
-        query.bind(workflow).bind(topic).bind(most).fetch_all(&self.readers).await?.iter().map(read).collect()
+        query.bind((workflow, topic, most)).fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
     pub async fn count_completed(&self, action: &str, revision: u32) -> Result<u32> {
         let query = sql::query_scalar(completed!("SELECT COUNT(*) FROM operations o", ""));
-        Ok(query.bind(format!(":{action}")).bind(revision).fetch_one(&self.readers).await?)
+        Ok(query.bind((format!(":{action}"), revision)).fetch_one(&self.readers).await?)
     }
 
     /// The newest completed operation of an action.
@@ -123,6 +118,6 @@ impl RunReader {
             "SELECT o.run, o.evidence, s.item FROM operations o JOIN steps s ON s.run = o.run AND s.operation = o.key",
             "ORDER BY o.id DESC LIMIT 1"
         ));
-        query.bind(format!(":{action}")).bind(revision).fetch_optional(&self.readers).await?.map(read).transpose()
+        query.bind((format!(":{action}"), revision)).fetch_optional(&self.readers).await?.map(read).transpose()
     }
 }

@@ -1,15 +1,7 @@
 //! Failures that want an alert, the alerts made from them, and those not yet delivered.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{Alert, AlertSettings, Page};
-use uuid::Uuid;
-
-use crate::Result;
-use crate::db::columns::{Columns, Window, micros, read_row, word};
-use crate::db::{Db, DbRow, Tx, settings, sql};
+use crate::db::settings;
+use crate::prelude::*;
 use crate::tables::alerts::{Channel, send_by};
 
 /// A failure that no alert has told of yet.
@@ -69,8 +61,21 @@ impl AlertStore {
     }
 
     /// Does nothing if another engine has raised one for the workflow since `last_alert` was read.
-    pub async fn raise_alert(&self, alert: NewAlert) -> Result<()> {
-        self.db.write(move |tx| raise(tx, alert).boxed()).await
+    #[transition]
+    pub async fn raise_alert(&self, tx: &mut Tx, alert: NewAlert) -> Result<()> {
+        let last = sql::query_scalar::<Option<i64>>("SELECT MAX(created_at) FROM alerts WHERE workflow = $1");
+        if last.bind(&alert.workflow).fetch_one(&mut *tx).await? != alert.last_alert.map(micros) {
+            return Ok(());
+        }
+        let id = Uuid::now_v7();
+        sql::query("INSERT INTO alerts (id, workflow, run, title, body, created_at) VALUES ($1, $2, $3, $4, $5, $6)")
+            .bind((id, &alert.workflow, alert.runs.last(), &alert.title, &alert.body, alert.at))
+            .execute(&mut *tx)
+            .await?;
+        for run in alert.runs {
+            sql::query("UPDATE failures SET alert = $1 WHERE run = $2").bind((id, run)).execute(&mut *tx).await?;
+        }
+        send_by(tx, id, alert.channels, alert.at).await
     }
 
     pub async fn outgoing_alerts(&self) -> Result<Vec<Outgoing>> {
@@ -88,16 +93,12 @@ impl AlertStore {
     /// Puts the next try off before this one is made. Returns false when another engine has done so first.
     pub async fn begin_alert_try(&self, seen: &Outgoing, next_try: DateTime<Utc>) -> Result<bool> {
         let query = sql::query("UPDATE alert_outbox SET due_at = $4 WHERE alert = $1 AND channel = $2 AND due_at = $3");
-        self.db
-            .execute(
-                query.bind(seen.alert.id).bind(word(seen.channel)).bind(micros(seen.due_at)).bind(micros(next_try)),
-            )
-            .await
+        self.db.execute(query.bind((seen.alert.id, word(seen.channel), seen.due_at, next_try))).await
     }
 
     pub async fn mark_delivered(&self, alert: Uuid, channel: Channel) -> Result<()> {
         let query = sql::query("DELETE FROM alert_outbox WHERE alert = $1 AND channel = $2");
-        self.db.execute(query.bind(alert).bind(word(channel))).await.map(drop)
+        self.db.execute(query.bind((alert, word(channel)))).await.map(drop)
     }
 
     /// With no `next_try`, the alert is given up on that channel. `put_off_to` is what the try began with: an alert
@@ -113,8 +114,7 @@ impl AlertStore {
             "UPDATE alert_outbox SET tries = tries + 1, error = $3, due_at = CASE WHEN due_at = $5 THEN $4 ELSE due_at END
              WHERE alert = $1 AND channel = $2",
         );
-        let query = query.bind(tried.alert.id).bind(word(tried.channel)).bind(error).bind(next_try.map(micros));
-        self.db.execute(query.bind(micros(put_off_to))).await.map(drop)
+        self.db.execute(query.bind((tried.alert.id, word(tried.channel), error, next_try, put_off_to))).await.map(drop)
     }
 
     /// Makes a channel's undelivered alerts due, with all their tries before them, even if they were given up.
@@ -123,7 +123,7 @@ impl AlertStore {
             "UPDATE alert_outbox SET tries = 0, due_at = $3
              WHERE channel = $1 AND EXISTS (SELECT 1 FROM alerts WHERE id = alert_outbox.alert AND created_at > $2)",
         );
-        self.db.execute(query.bind(word(channel)).bind(micros(raised_after)).bind(micros(now))).await.map(drop)
+        self.db.execute(query.bind((word(channel), raised_after, now))).await.map(drop)
     }
 
     pub async fn alerts(&self, window: Window<Uuid>) -> Result<Page<Alert>> {
@@ -131,30 +131,9 @@ impl AlertStore {
             "SELECT a.*, (SELECT MAX(error) FROM alert_outbox WHERE alert = a.id) AS undelivered FROM alerts a
              WHERE a.id < $1 ORDER BY a.id DESC LIMIT $2",
         );
-        let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.db.readers).await?;
+        let rows = query.bind((window.below(), window.fetch())).fetch_all(&self.db.readers).await?;
         Ok(window.page(rows.iter().map(alert).collect::<Result<_>>()?, |alert| alert.id))
     }
-}
-
-async fn raise(tx: &mut Tx, alert: NewAlert) -> Result<()> {
-    let last = sql::query_scalar::<Option<i64>>("SELECT MAX(created_at) FROM alerts WHERE workflow = $1");
-    if last.bind(&alert.workflow).fetch_one(&mut *tx).await? != alert.last_alert.map(micros) {
-        return Ok(());
-    }
-    let id = Uuid::now_v7();
-    sql::query("INSERT INTO alerts (id, workflow, run, title, body, created_at) VALUES ($1, $2, $3, $4, $5, $6)")
-        .bind(id)
-        .bind(&alert.workflow)
-        .bind(alert.runs.last())
-        .bind(&alert.title)
-        .bind(&alert.body)
-        .bind(micros(alert.at))
-        .execute(&mut *tx)
-        .await?;
-    for run in alert.runs {
-        sql::query("UPDATE failures SET alert = $1 WHERE run = $2").bind(id).bind(run).execute(&mut *tx).await?;
-    }
-    send_by(tx, id, alert.channels, alert.at).await
 }
 
 fn alert(row: &DbRow) -> Result<Alert> {

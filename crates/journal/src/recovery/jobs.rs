@@ -1,16 +1,8 @@
 //! Jobs and their items. An item changes state in the same commit as the run that it stands for.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{Job, JobCounts, JobItem, JobItemFilter, JobKind, JobStatus, Page, RetryMode, VersionChoice};
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
-use crate::Result;
-use crate::db::columns::{Columns, Window, json, micros, read_row, word};
-use crate::db::{Db, DbRow, Tx, sql};
+use crate::prelude::*;
 use crate::tables::events::NewEvent;
 use crate::tables::runs::{self, NewRun};
 
@@ -83,22 +75,44 @@ impl JobStore {
             "INSERT INTO jobs (id, kind, title, task, batch_size, retries_job, created_at, started_by)
              VALUES ($1, $2, '', $3, $4, $5, $6, $7)",
         );
-        let query = query.bind(job.id).bind(word(kind)).bind(json(&job.task)?).bind(job.batch_size);
-        self.db.execute(query.bind(job.retries_job).bind(micros(job.at)).bind(job.by)).await.map(drop)
+        let query = query.bind((job.id, word(kind), json(&job.task)?, job.batch_size));
+        self.db.execute(query.bind((job.retries_job, job.at, job.by))).await.map(drop)
     }
 
-    pub async fn add_job_items(&self, job: Uuid, items: Vec<NewItem>) -> Result<()> {
-        self.db.write(move |tx| add_items(tx, job, items).boxed()).await
+    #[transition]
+    pub async fn add_job_items(&self, tx: &mut Tx, job: Uuid, items: Vec<NewItem>) -> Result<()> {
+        let query = sql::query_scalar("UPDATE jobs SET total = total + $2 WHERE id = $1 RETURNING total - $2 + 1");
+        let first: u32 = query.bind((job, items.len() as i64)).fetch_one(&mut *tx).await?;
+        for (number, item) in (first..).zip(&items) {
+            let (subject, event, run) = match item {
+                NewItem::Event(event) => {
+                    event.insert(tx, None).await.map(|_| (event.heading().subject.as_str(), Some(event.id), None))?
+                }
+                NewItem::Run { run, subject } => (subject.as_str(), None, Some(run)),
+            };
+            let query = sql::query(
+                "INSERT INTO job_items (job, number, subject, state, event, run) VALUES ($1, $2, $3, 'pending', $4, $5)",
+            );
+            query.bind((job, number, subject, event, run)).execute(&mut *tx).await?;
+        }
+        Ok(())
     }
 
     pub async fn open_job(&self, job: Uuid, title: String) -> Result<()> {
         let query = sql::query("UPDATE jobs SET status = 'running', title = $2 WHERE id = $1");
-        self.db.execute(query.bind(job).bind(title)).await.map(drop)
+        self.db.execute(query.bind((job, title))).await.map(drop)
     }
 
     /// Removes the jobs from before that time that were never opened, with their items and events.
-    pub async fn discard_draft_jobs(&self, before: DateTime<Utc>) -> Result<()> {
-        self.db.write(move |tx| discard_drafts(tx, before).boxed()).await
+    #[transition]
+    pub async fn discard_draft_jobs(&self, tx: &mut Tx, before: DateTime<Utc>) -> Result<()> {
+        let drafts =
+            sql::query_scalar::<Uuid>("DELETE FROM jobs WHERE status IS NULL AND created_at < $1 RETURNING id");
+        for job in drafts.bind(before).fetch_all(&mut *tx).await? {
+            let events = sql::query("DELETE FROM events WHERE id IN (SELECT event FROM job_items WHERE job = $1)");
+            events.bind(job).execute_then("DELETE FROM job_items WHERE job = $1", tx).await?;
+        }
+        Ok(())
     }
 
     pub async fn job(&self, id: Uuid) -> Result<Option<Job>> {
@@ -108,7 +122,7 @@ impl JobStore {
 
     pub async fn jobs(&self, window: Window<Uuid>) -> Result<Page<Job>> {
         let query = sql::query(select_jobs!("WHERE id < $1 AND status IS NOT NULL ORDER BY id DESC LIMIT $2"));
-        let rows = query.bind(window.below()).bind(window.fetch()).fetch_all(&self.db.readers).await?;
+        let rows = query.bind((window.below(), window.fetch())).fetch_all(&self.db.readers).await?;
         Ok(window.page(rows.iter().map(job).collect::<Result<_>>()?, |job| job.id))
     }
 
@@ -122,7 +136,7 @@ impl JobStore {
             ") AS put_right_by FROM job_items i JOIN jobs j ON j.id = i.job
              WHERE i.job = $1 AND i.number > $2 AND ($3 IS NULL OR i.state = $3) ORDER BY i.number LIMIT $4",
         ));
-        let query = query.bind(job).bind(window.after.unwrap_or(0)).bind(filter.state.map(word)).bind(window.fetch());
+        let query = query.bind((job, window.after.unwrap_or(0), filter.state.map(word), window.fetch()));
         let items = query.fetch_all(&self.db.readers).await?.iter().map(read).collect::<Result<_>>()?;
         Ok(window.page(items, |item| item.number))
     }
@@ -145,26 +159,37 @@ impl JobStore {
                AND number <= ((SELECT MIN(number) FROM job_items WHERE job = $1 AND state = 'pending') + $2 - 1) / $2 * $2
              ORDER BY number",
         );
-        let items: Vec<(u32, Uuid)> = query.bind(job.id).bind(job.batch_size).fetch_all(&self.db.readers).await?;
+        let items: Vec<(u32, Uuid)> = query.bind((job.id, job.batch_size)).fetch_all(&self.db.readers).await?;
         Ok(items
             .into_iter()
             .map(|(number, target)| DueItem { slot: ItemSlot { job: job.id, number }, target })
             .collect())
     }
 
-    pub async fn start_item(&self, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
-        self.db.write(move |tx| start_item(tx, slot, event, run).boxed()).await
+    #[transition]
+    pub async fn start_item(&self, tx: &mut Tx, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
+        if slot.is_wanted(tx).await? {
+            runs::insert(tx, &run, event, Some(slot.job)).await?;
+            slot.mark_running(tx, run.id).await?;
+        }
+        Ok(())
     }
 
-    pub async fn skip_item(&self, slot: ItemSlot, note: String) -> Result<()> {
-        self.db.write(move |tx| skip_item(tx, slot, note).boxed()).await
+    #[transition]
+    pub async fn skip_item(&self, tx: &mut Tx, slot: ItemSlot, note: String) -> Result<()> {
+        if slot.is_wanted(tx).await? {
+            let item = sql::query("UPDATE job_items SET state = 'skipped', note = $3 WHERE job = $1 AND number = $2");
+            let count = "UPDATE jobs SET skipped = skipped + 1, batch = ($2 - 1) / batch_size + 1 WHERE id = $1";
+            item.bind((slot.job, slot.number, note)).execute_then(count, tx).await?;
+        }
+        Ok(())
     }
 
     /// Moves a job between running and paused, or on to finished. Returns whether it was in `from`.
     pub async fn move_job(&self, job: Uuid, from: JobStatus, to: JobStatus, now: DateTime<Utc>) -> Result<bool> {
-        let ended_at = (to == JobStatus::Finished).then(|| micros(now));
+        let ended_at = (to == JobStatus::Finished).then_some(now);
         let query = sql::query("UPDATE jobs SET status = $3, ended_at = $4 WHERE id = $1 AND status = $2");
-        self.db.execute(query.bind(job).bind(word(from)).bind(word(to)).bind(ended_at)).await
+        self.db.execute(query.bind((job, word(from), word(to), ended_at))).await
     }
 
     /// Skips the items that have not started. Returns whether the job was still going.
@@ -175,7 +200,7 @@ impl JobStore {
              WHERE id = $1 AND status IN ('running', 'paused')",
         );
         let items = "UPDATE job_items SET state = 'skipped', note = 'The job was canceled.' WHERE job = $1 AND state = 'pending'";
-        self.db.execute_then(query.bind(job).bind(micros(now)), items).await
+        self.db.execute_then(query.bind((job, now)), items).await
     }
 }
 
@@ -189,59 +214,15 @@ impl ItemSlot {
                WHERE earlier.job = $1 AND earlier.state = 'running' AND r.id = earlier.run AND r.status <> 'waiting'
                  AND earlier.number <= ($2 - 1) / j.batch_size * j.batch_size AND j.batch <= ($2 - 1) / j.batch_size)",
         );
-        Ok(query.bind(self.job).bind(self.number).fetch_optional(tx).await?.is_some())
+        Ok(query.bind((self.job, self.number)).fetch_optional(tx).await?.is_some())
     }
 
     pub(crate) async fn mark_running(self, tx: &mut Tx, run: Uuid) -> Result<()> {
         let item = sql::query("UPDATE job_items SET state = 'running', run = $3 WHERE job = $1 AND number = $2");
         let batch = "UPDATE jobs SET batch = ($2 - 1) / batch_size + 1 WHERE id = $1";
-        item.bind(self.job).bind(self.number).bind(run).execute_then(batch, tx).await?;
+        item.bind((self.job, self.number, run)).execute_then(batch, tx).await?;
         Ok(())
     }
-}
-
-async fn start_item(tx: &mut Tx, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
-    if slot.is_wanted(tx).await? {
-        runs::insert(tx, &run, event, Some(slot.job)).await?;
-        slot.mark_running(tx, run.id).await?;
-    }
-    Ok(())
-}
-
-async fn skip_item(tx: &mut Tx, slot: ItemSlot, note: String) -> Result<()> {
-    if slot.is_wanted(tx).await? {
-        let item = sql::query("UPDATE job_items SET state = 'skipped', note = $3 WHERE job = $1 AND number = $2");
-        let count = "UPDATE jobs SET skipped = skipped + 1, batch = ($2 - 1) / batch_size + 1 WHERE id = $1";
-        item.bind(slot.job).bind(slot.number).bind(note).execute_then(count, tx).await?;
-    }
-    Ok(())
-}
-
-async fn discard_drafts(tx: &mut Tx, before: DateTime<Utc>) -> Result<()> {
-    let drafts = sql::query_scalar::<Uuid>("DELETE FROM jobs WHERE status IS NULL AND created_at < $1 RETURNING id");
-    for job in drafts.bind(micros(before)).fetch_all(&mut *tx).await? {
-        let events = sql::query("DELETE FROM events WHERE id IN (SELECT event FROM job_items WHERE job = $1)");
-        events.bind(job).execute_then("DELETE FROM job_items WHERE job = $1", tx).await?;
-    }
-    Ok(())
-}
-
-async fn add_items(tx: &mut Tx, job: Uuid, items: Vec<NewItem>) -> Result<()> {
-    let query = sql::query_scalar("UPDATE jobs SET total = total + $2 WHERE id = $1 RETURNING total - $2 + 1");
-    let first: u32 = query.bind(job).bind(items.len() as i64).fetch_one(&mut *tx).await?;
-    for (number, item) in (first..).zip(&items) {
-        let (subject, event, run) = match item {
-            NewItem::Event(event) => {
-                event.insert(tx, None).await.map(|_| (event.heading().subject.as_str(), Some(event.id), None))?
-            }
-            NewItem::Run { run, subject } => (subject.as_str(), None, Some(run)),
-        };
-        let query = sql::query(
-            "INSERT INTO job_items (job, number, subject, state, event, run) VALUES ($1, $2, $3, 'pending', $4, $5)",
-        );
-        query.bind(job).bind(number).bind(subject).bind(event).bind(run).execute(&mut *tx).await?;
-    }
-    Ok(())
 }
 
 fn job(row: &DbRow) -> Result<Job> {

@@ -6,19 +6,11 @@ mod jobs;
 mod reruns;
 mod reviews;
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::Note;
-use uuid::Uuid;
-
 pub use self::alerts::{AlertStore, NewAlert, Outgoing, Unreported};
 pub use self::jobs::{DueItem, ItemSlot, JobStore, JobTask, NewItem, NewJobRecord};
 pub use self::reruns::Extension;
 pub use self::reviews::Answered;
-use crate::Result;
-use crate::db::Db;
+use crate::prelude::*;
 use crate::tables::attention::{Dismissal, add_note, dismiss};
 
 /// Continues chains, answers reviews and dismisses failures.

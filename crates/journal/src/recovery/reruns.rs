@@ -2,16 +2,10 @@
 
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{OriginKind, Supplied};
-use uuid::Uuid;
-
 use super::RecoveryStore;
 use super::jobs::ItemSlot;
-use crate::Result;
-use crate::db::columns::{Columns, maybe_json, micros, word};
-use crate::db::{Tx, graphile, sql};
+use crate::db::graphile;
+use crate::prelude::*;
 use crate::tables::alerts::note_failure;
 use crate::tables::events::NewEvent;
 use crate::tables::runs::Selection;
@@ -38,8 +32,46 @@ pub struct Extension {
 impl RecoveryStore {
     /// Returns the new run, or `None` when the chain has moved on or is being erased, its event retry is no longer
     /// pending, or the job no longer wants the item.
-    pub async fn extend_chain(&self, extension: Extension) -> Result<Option<Uuid>> {
-        self.db.write(move |tx| extend(tx, extension).boxed()).await
+    #[transition]
+    pub async fn extend_chain(&self, tx: &mut Tx, extension: Extension) -> Result<Option<Uuid>> {
+        if let Some(slot) = extension.job_item
+            && !slot.is_wanted(tx).await?
+        {
+            return Ok(None);
+        }
+        let id = Uuid::now_v7();
+        let is_event_retry = extension.origin == OriginKind::EventRetry;
+        let linked = sql::query(
+            "UPDATE runs SET next_run = $2, event_retry_at = NULL
+             WHERE id = $1 AND next_run IS NULL AND ended_at IS NOT NULL AND (event_retry_at IS NOT NULL OR NOT $3)
+               AND NOT EXISTS (SELECT 1 FROM redactions WHERE chain = runs.chain AND stage <> 'awaited')",
+        );
+        if linked.bind((extension.after, id, is_event_retry)).execute(&mut *tx).await? == 0 {
+            return Ok(None);
+        }
+        if let Some(edited) = &extension.edited {
+            edited.insert(tx, None).await?;
+        }
+        let workflow: String = sql::query_scalar(
+            "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, link, pass, depth,
+                               selection, event_retries, job, status, due_at, created_at, started_by, supplied)
+             SELECT $2, workflow, $3, $11, COALESCE((SELECT subject FROM events WHERE id = $11), subject), shop, $4,
+                    id, chain, link + 1, COALESCE($5, $2), depth,
+                    $6, CASE WHEN $5 IS NULL THEN 0 ELSE event_retries + $7 END, $8, 'queued', $9, $9,
+                    COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8)), $12
+             FROM runs WHERE id = $1 RETURNING workflow",
+        )
+        .bind((extension.after, id, extension.version, word(extension.origin), extension.pass))
+        .bind((maybe_json(&extension.selection)?, u32::from(is_event_retry)))
+        .bind((extension.job_item.map(|slot| slot.job), extension.at, &extension.by, extension.event))
+        .bind(maybe_json(&Some(&extension.supplied).filter(|values| !values.is_empty()))?)
+        .fetch_one(&mut *tx)
+        .await?;
+        graphile::announce(tx, &workflow, Duration::ZERO).await?;
+        if let Some(slot) = extension.job_item {
+            slot.mark_running(tx, id).await?;
+        }
+        Ok(Some(id))
     }
 
     /// The pending event retries that come first: the failed run, and when.
@@ -61,53 +93,4 @@ impl RecoveryStore {
     pub async fn note_failure(&self, run: Uuid, cause: String) -> Result<()> {
         self.db.write(move |tx| async move { note_failure(tx, run, &cause).await }.boxed()).await
     }
-}
-
-async fn extend(tx: &mut Tx, extension: Extension) -> Result<Option<Uuid>> {
-    if let Some(slot) = extension.job_item
-        && !slot.is_wanted(tx).await?
-    {
-        return Ok(None);
-    }
-    let id = Uuid::now_v7();
-    let is_event_retry = extension.origin == OriginKind::EventRetry;
-    let linked = sql::query(
-        "UPDATE runs SET next_run = $2, event_retry_at = NULL
-         WHERE id = $1 AND next_run IS NULL AND ended_at IS NOT NULL AND (event_retry_at IS NOT NULL OR NOT $3)
-           AND NOT EXISTS (SELECT 1 FROM redactions WHERE chain = runs.chain AND stage <> 'awaited')",
-    );
-    if linked.bind(extension.after).bind(id).bind(is_event_retry).execute(&mut *tx).await?.rows_affected() == 0 {
-        return Ok(None);
-    }
-    if let Some(edited) = &extension.edited {
-        edited.insert(tx, None).await?;
-    }
-    let workflow: String = sql::query_scalar(
-        "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, link, pass, depth,
-                           selection, event_retries, job, status, due_at, created_at, started_by, supplied)
-         SELECT $2, workflow, $3, $11, COALESCE((SELECT subject FROM events WHERE id = $11), subject), shop, $4,
-                id, chain, link + 1, COALESCE($5, $2), depth,
-                $6, CASE WHEN $5 IS NULL THEN 0 ELSE event_retries + $7 END, $8, 'queued', $9, $9,
-                COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8)), $12
-         FROM runs WHERE id = $1 RETURNING workflow",
-    )
-    .bind(extension.after)
-    .bind(id)
-    .bind(extension.version)
-    .bind(word(extension.origin))
-    .bind(extension.pass)
-    .bind(maybe_json(&extension.selection)?)
-    .bind(u32::from(is_event_retry))
-    .bind(extension.job_item.map(|slot| slot.job))
-    .bind(micros(extension.at))
-    .bind(&extension.by)
-    .bind(extension.event)
-    .bind(maybe_json(&Some(&extension.supplied).filter(|values| !values.is_empty()))?)
-    .fetch_one(&mut *tx)
-    .await?;
-    graphile::announce(tx, &workflow, Duration::ZERO).await?;
-    if let Some(slot) = extension.job_item {
-        slot.mark_running(tx, id).await?;
-    }
-    Ok(Some(id))
 }

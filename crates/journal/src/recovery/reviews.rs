@@ -1,12 +1,7 @@
 //! Recording a person's answer to a review.
 
-use futures::FutureExt;
-use reprise_model::{Answer, OperationState, ReviewOutcome};
-use uuid::Uuid;
-
 use super::RecoveryStore;
-use crate::Result;
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 use crate::tables::operations::{self, OperationKey};
 use crate::tables::reviews::close;
 
@@ -21,22 +16,19 @@ pub enum Answered {
 }
 
 impl RecoveryStore {
-    pub async fn answer_review(&self, id: Uuid, answer: Answer) -> Result<Answered> {
-        self.db.write(move |tx| record_answer(tx, id, answer).boxed()).await
+    #[transition]
+    pub async fn answer_review(&self, tx: &mut Tx, id: Uuid, answer: Answer) -> Result<Answered> {
+        let query = sql::query("SELECT * FROM reviews WHERE id = $1 AND outcome IS NULL").bind(id);
+        let Some(review) = query.fetch_optional(&mut *tx).await? else { return Ok(Answered::NotOpen) };
+        let (evidence, by) = (answer.evidence.as_deref(), answer.by.as_deref());
+        if let Some(operation) = OperationKey::of(&review)?
+            && !settle(tx, &operation, OperationState::Uncertain, &answer, "answered").await?
+        {
+            return Ok(Answered::InProgress);
+        }
+        close(tx, answer.at, review.try_get("write_id")?, answer.outcome, evidence, by).await?;
+        Ok(Answered::Recorded)
     }
-}
-
-async fn record_answer(tx: &mut Tx, id: Uuid, answer: Answer) -> Result<Answered> {
-    let query = sql::query("SELECT * FROM reviews WHERE id = $1 AND outcome IS NULL").bind(id);
-    let Some(review) = query.fetch_optional(&mut *tx).await? else { return Ok(Answered::NotOpen) };
-    let (evidence, by) = (answer.evidence.as_deref(), answer.by.as_deref());
-    if let Some(operation) = OperationKey::of(&review)?
-        && !settle(tx, &operation, OperationState::Uncertain, &answer, "answered").await?
-    {
-        return Ok(Answered::InProgress);
-    }
-    close(tx, answer.at, review.try_get("write_id")?, answer.outcome, evidence, by).await?;
-    Ok(Answered::Recorded)
 }
 
 pub(crate) async fn settle(

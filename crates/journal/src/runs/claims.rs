@@ -1,23 +1,16 @@
 //! How a run comes to be an engine's.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
-use reprise_model::{OriginKind, Supplied};
-use uuid::Uuid;
 
 use super::progress::Tally;
 use crate::cluster::{self, Cluster};
-use crate::db::columns::{Columns, micros, read_row};
-use crate::db::{Db, DbRow, Statement, Tx, sql};
+use crate::prelude::*;
 use crate::tables::events::{self, CompressedEvent};
 use crate::tables::runs::{self, Selection};
-use crate::{Error, Result};
 
 /// A run that this engine now owns, with what it needs to go on.
 #[derive(Debug, Clone)]
@@ -122,8 +115,7 @@ impl ClaimStore {
                         "id IN (SELECT id FROM runs WHERE workflow = $4 AND due_at IS NOT NULL AND due_at <= $3
                                 ORDER BY due_at LIMIT $5)"
                     ));
-                    let query = query.bind(claim).bind(owner).bind(micros(now)).bind(&workflow).bind(most as u32);
-                    let runs = claimed_by(tx, query).await?;
+                    let runs = claimed_by(tx, query.bind((claim, owner, now, &workflow, most as u32))).await?;
                     let rooms: Vec<_> = runs.iter().map_while(&mut admit).collect();
                     if rooms.len() == runs.len() {
                         return Ok(runs.into_iter().zip(rooms).collect());
@@ -156,7 +148,7 @@ impl ClaimStore {
                         "UPDATE runs SET claim = $1, owner = $2, closings = closings + 1
                          WHERE status = 'running' AND (owner = $3 OR claim = $3) RETURNING id",
                     );
-                    Ok(query.bind(claim).bind(owner).bind(id).fetch_all(tx).await?)
+                    Ok(query.bind((claim, owner, id)).fetch_all(tx).await?)
                 }
                 .boxed()
             });
@@ -179,7 +171,7 @@ impl ClaimStore {
             " FROM runs WHERE id = $1 AND status = 'running' AND owner = $2"
         ));
         // As a transition, so that it comes after any commit that is in doubt.
-        Ok(self.db.write(move |tx| claimed_by(tx, query.bind(run).bind(owner)).boxed()).await?.pop())
+        Ok(self.db.write(move |tx| claimed_by(tx, query.bind((run, owner))).boxed()).await?.pop())
     }
 
     /// Marks an unfinished run as one to cancel. A queued or waiting one is claimed too, to be ended now.
@@ -189,8 +181,7 @@ impl ClaimStore {
             .execute(sql::query("UPDATE runs SET cancel_requested = TRUE WHERE id = $1 AND ended_at IS NULL").bind(run))
             .await?;
         let query = sql::query(claiming!("id = $4 AND due_at IS NOT NULL"));
-        let parked = self
-            .claim(move |tx, claim| claimed_by(tx, query.bind(claim).bind(owner).bind(micros(now)).bind(run)).boxed());
+        let parked = self.claim(move |tx, claim| claimed_by(tx, query.bind((claim, owner, now, run))).boxed());
         Ok(parked.await?.pop())
     }
 

@@ -1,14 +1,10 @@
 //! How an event is stored once, and queues a run of every workflow that waits for it.
 
-use reprise_model::{OriginKind, PrivacyKind, PrivacyState};
-use uuid::Uuid;
-
-use crate::db::columns::{micros, word};
-use crate::db::{Tx, sql};
+use crate::prelude::*;
+use crate::search;
 use crate::tables::events::{Event, NewEvent, webhook_digest};
 use crate::tables::marks::Mark;
 use crate::tables::runs::{self, NewRun};
-use crate::{Result, search};
 
 /// With a mark, the webhook may be a duplicate of a polled event.
 pub(crate) async fn deliver_webhook(
@@ -33,11 +29,7 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String) -> R
         "INSERT INTO deliveries (id, event, duplicate, received_at)
          SELECT $1, id, $2, $3 FROM events WHERE shop = $4 AND webhook_id = $5",
     )
-    .bind(Uuid::now_v7())
-    .bind(!first)
-    .bind(micros(event.received_at))
-    .bind(&event.shop)
-    .bind(&webhook_id)
+    .bind((Uuid::now_v7(), !first, event.received_at, &event.shop, &webhook_id))
     .execute(&mut *tx)
     .await?;
     if first {
@@ -65,7 +57,6 @@ async fn open_privacy_request(tx: &mut Tx, id: Uuid, event: &Event, kind: Privac
          VALUES ($1, $2, $3, $4, $5, $6)",
     );
     let state = if is_open { PrivacyState::Open } else { PrivacyState::Erasing };
-    let query = query.bind(id).bind(word(kind)).bind(&event.shop).bind(word(state));
-    query.bind(micros(event.received_at)).bind(is_open).execute(tx).await?;
+    query.bind((id, word(kind), &event.shop, word(state), event.received_at, is_open)).execute(tx).await?;
     Ok(())
 }

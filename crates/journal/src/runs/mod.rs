@@ -7,15 +7,13 @@ mod operation_claims;
 mod permit;
 mod progress;
 
-use std::sync::Arc;
-
 pub use self::claims::{ClaimStore, Claimed};
 pub(crate) use self::delivery::{deliver, deliver_webhook};
 pub use self::operation_claims::{Claim, Wanted};
 pub use self::permit::{Permit, Revoked};
 pub use self::progress::{Change, Progress, Release, Tally};
 use crate::cluster::Cluster;
-use crate::db::Db;
+use crate::prelude::*;
 
 /// What a walk may write: the progress of a run that this engine has claimed.
 #[derive(Clone)]

@@ -1,16 +1,10 @@
 //! Claiming a once-only operation: which record is meant, and what a run may do about it. All of it is decided in the
 //! commit that makes the claim.
 
-use chrono::{DateTime, Utc};
-use reprise_model::OperationState;
 use reprise_model::write::{Doubt, Proof, Write};
-use uuid::Uuid;
 
 use super::RunStore;
-use crate::Result;
-use crate::db::columns::{Columns, micros};
-use crate::db::sql::{self, QueryBuilder};
-use crate::db::{DbRow, Tx};
+use crate::prelude::*;
 use crate::tables::operations::{self, Completion, OperationKey, erased_key};
 use crate::tables::payload::Payload;
 use crate::tables::reviews;
@@ -76,7 +70,7 @@ impl RunStore {
     /// Whether a run is working on it.
     pub async fn is_held(&self, operation: &OperationKey) -> Result<bool> {
         let query = sql::query("SELECT 1 FROM operations WHERE key = $1 AND revision = $2 AND state = 'in_progress'");
-        Ok(query.bind(&operation.key).bind(operation.revision).fetch_optional(&self.db.readers).await?.is_some())
+        Ok(query.bind((&operation.key, operation.revision)).fetch_optional(&self.db.readers).await?.is_some())
     }
 }
 
@@ -98,7 +92,7 @@ pub(crate) async fn claim(
         .any(|it| it.key == *operation && it.row.try_get("key").is_ok_and(|key: &str| key != operation.key))
     {
         let named_again = sql::query("UPDATE operations SET key = $1 WHERE key = $2");
-        named_again.bind(&operation.key).bind(erased_key(&operation.key)).execute(&mut *tx).await?;
+        named_again.bind((&operation.key, erased_key(&operation.key))).execute(&mut *tx).await?;
     }
     if let Some(claim) = look(&wanted, &records, run, chain)? {
         return Ok(claim);
@@ -112,7 +106,7 @@ pub(crate) async fn claim(
          ON CONFLICT (key, revision) DO UPDATE SET state = 'in_progress', run = $4, updated_at = $5, about = $6
          RETURNING doubt",
     );
-    let held = held.bind(&operation.key).bind(operation.revision).bind(Uuid::now_v7()).bind(run).bind(micros(now));
+    let held = held.bind((&operation.key, operation.revision, Uuid::now_v7(), run, now));
     match held.bind(wanted.about).fetch_one(&mut *tx).await?.maybe_json("doubt")? {
         None => inherit(tx, run, now, operation, wanted.inherited).await,
         doubt => Ok(Claim::Held { doubt }),
@@ -178,12 +172,12 @@ async fn inherit(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, operation: &Operati
 
 /// Gives a record without a shop to one, unless a run is working on it or that shop has done the same itself.
 async fn hand_over(tx: &mut Tx, from: &OperationKey, to: &OperationKey) -> Result<()> {
-    let bound = |sql| sql::query(sql).bind(&from.key).bind(&to.key).bind(from.revision).bind(erased_key(&from.key));
+    let bound = |sql| sql::query(sql).bind((&from.key, &to.key, from.revision, erased_key(&from.key)));
     let moved = bound(
         "UPDATE operations SET key = $2 WHERE key IN ($1, $4) AND revision = $3 AND state IN ('completed', 'uncertain')
            AND NOT EXISTS (SELECT 1 FROM operations WHERE key = $2 AND revision = $3)",
     );
-    if moved.execute(&mut *tx).await?.rows_affected() > 0 {
+    if moved.execute(&mut *tx).await? > 0 {
         note_shop(tx, to).await?;
         bound("UPDATE steps SET operation = $2 WHERE operation IN ($1, $4) AND operation_revision = $3")
             .execute_then(

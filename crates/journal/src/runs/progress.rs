@@ -2,23 +2,18 @@
 
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
 use reprise_model::write::Doubt;
-use reprise_model::{Exhibit, FailureReason, JobItemState, ReviewOutcome, RunFailure, RunStatus};
-use uuid::Uuid;
 
 use super::RunStore;
 use super::operation_claims::{self, Claim, Wanted};
-use crate::db::columns::{micros, word};
-use crate::db::{Tx, graphile, sql};
+use crate::db::graphile;
+use crate::prelude::*;
 use crate::tables::events::NewEvent;
 use crate::tables::operations::{self, Completion, OperationKey};
 use crate::tables::reviews::{self, NewReview};
 use crate::tables::rows::{self, Row};
 use crate::tables::runs::{self, NewRun};
 use crate::tables::{alerts, tallies};
-use crate::{Error, Result};
 
 /// One of the things that are committed together.
 #[derive(Debug)]
@@ -135,7 +130,7 @@ async fn apply_and_release(tx: &mut Tx, owner: Uuid, progress: Progress, tally: 
 
 async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progress) -> Result<()> {
     let guard = sql::query("SELECT 1 FROM runs WHERE id = $1 AND status = 'running' AND owner = $2");
-    guard.bind(run).bind(owner).fetch_optional(&mut *tx).await?.ok_or(Error::NotOwner)?;
+    guard.bind((run, owner)).fetch_optional(&mut *tx).await?.ok_or(Error::NotOwner)?;
     for change in changes {
         match change {
             Change::Row { row, received } => rows::record(tx, run, &row, &received).await?,
@@ -181,20 +176,11 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, relea
              FROM steps WHERE run = CASE WHEN $4 IS NOT NULL THEN $1 END)
          WHERE id = $1 RETURNING chain, workflow, job, facets, created_at",
     )
-    .bind(run)
-    .bind(word(status))
-    .bind(due_at.map(micros))
-    .bind(ended_at.map(micros))
-    .bind(event_retry_at.map(micros))
-    .bind(i64::try_from(tally.time_used.as_micros()).unwrap_or(i64::MAX))
-    .bind(tally.most_tries)
-    .bind(tally.retry_wanted)
-    .bind(&tally.summary)
-    .bind(failure.map(|failure| word(failure.reason)))
-    .bind(failure.and_then(|failure| failure.step.as_ref()))
-    .bind(failure.map(|failure| &failure.message))
-    .bind(failure.and_then(|failure| failure.class).map(word))
-    .bind(tally.fallback_owed);
+    .bind((run, word(status), due_at, ended_at, event_retry_at))
+    .bind((i64::try_from(tally.time_used.as_micros()).unwrap_or(i64::MAX), tally.most_tries))
+    .bind((tally.retry_wanted, &tally.summary, failure.map(|failure| word(failure.reason))))
+    .bind((failure.and_then(|failure| failure.step.as_ref()), failure.map(|failure| &failure.message)))
+    .bind((failure.and_then(|failure| failure.class).map(word), tally.fallback_owed));
     let row = query.fetch_one(&mut *tx).await?;
     if ended_at.is_some() {
         tallies::count_ended(tx, row.try_get("facets")?, row.try_get("created_at")?).await?;
@@ -215,18 +201,13 @@ async fn update_attention(
         (RunStatus::Succeeded, _) if released.chain != released.id => sql::query(
             "DELETE FROM attention WHERE chain = $1 AND NOT EXISTS (SELECT 1 FROM steps WHERE run = $2 AND overturned)",
         )
-        .bind(released.chain)
-        .bind(released.id),
+        .bind((released.chain, released.id)),
         (_, Some(failure)) => sql::query(
             "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4,
                fallback_owed = $5 OR ($6 AND attention.fallback_owed)",
         )
-        .bind(released.chain)
-        .bind(released.id)
-        .bind(failure.cause(&released.workflow))
-        .bind(micros(now))
-        .bind(tally.fallback_owed)
+        .bind((released.chain, released.id, failure.cause(&released.workflow), now, tally.fallback_owed))
         .bind(failure.reason != FailureReason::StepFailed || status != RunStatus::Failed),
         _ => return Ok(()),
     };
@@ -239,6 +220,6 @@ async fn finish_item(tx: &mut Tx, job: Uuid, run: Uuid, status: RunStatus, note:
     let state = if succeeded { JobItemState::Succeeded } else { JobItemState::Failed };
     let item = sql::query("UPDATE job_items SET state = $3, note = $4 WHERE run = $2 AND state = 'running'");
     let counts = "UPDATE jobs SET succeeded = succeeded + $5, failed = failed + 1 - $5 WHERE id = $1";
-    item.bind(job).bind(run).bind(word(state)).bind(note).bind(u32::from(succeeded)).execute_then(counts, tx).await?;
+    item.bind((job, run, word(state), note, u32::from(succeeded))).execute_then(counts, tx).await?;
     Ok(())
 }

@@ -1,12 +1,8 @@
 //! Asking for an alert, in the commit that records what it tells of.
 
-use chrono::{DateTime, Utc};
 use strum::{EnumString, IntoStaticStr};
-use uuid::Uuid;
 
-use crate::Result;
-use crate::db::columns::{micros, word};
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -27,21 +23,21 @@ pub(crate) async fn note_failure(tx: &mut Tx, run: Uuid, cause: &str) -> Result<
     let query = sql::query(
         "INSERT INTO failures (run, workflow, cause) SELECT id, workflow, $2 FROM runs WHERE id = $1 ON CONFLICT DO NOTHING",
     );
-    query.bind(run).bind(cause).execute(tx).await?;
+    query.bind((run, cause)).execute(tx).await?;
     Ok(())
 }
 
 pub(crate) async fn give_notice(tx: &mut Tx, Notice { title, body, channels, at }: Notice) -> Result<()> {
     let id = Uuid::now_v7();
     let query = sql::query("INSERT INTO alerts (id, title, body, created_at) VALUES ($1, $2, $3, $4)");
-    query.bind(id).bind(title).bind(body).bind(micros(at)).execute(&mut *tx).await?;
+    query.bind((id, title, body, at)).execute(&mut *tx).await?;
     send_by(tx, id, channels, at).await
 }
 
 pub(crate) async fn send_by(tx: &mut Tx, alert: Uuid, channels: Vec<Channel>, at: DateTime<Utc>) -> Result<()> {
     for channel in channels {
         let query = sql::query("INSERT INTO alert_outbox (alert, channel, due_at) VALUES ($1, $2, $3)");
-        query.bind(alert).bind(word(channel)).bind(micros(at)).execute(&mut *tx).await?;
+        query.bind((alert, word(channel), at)).execute(&mut *tx).await?;
     }
     Ok(())
 }

@@ -1,13 +1,7 @@
 //! The chains whose failure nobody has put right, and what people have written about runs.
 
-use chrono::{DateTime, Utc};
-use reprise_model::{FailureReason, Note, RunFailure};
-use uuid::Uuid;
-
 use super::runs;
-use crate::Result;
-use crate::db::columns::micros;
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 
 pub enum Dismissal {
     Cause(Uuid),
@@ -23,7 +17,7 @@ pub(crate) async fn reopen(tx: &mut Tx, run: Uuid, now: DateTime<Utc>) -> Result
         "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, FALSE)
          ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4 WHERE attention.run < $2",
     );
-    query.bind(found.try_get::<Uuid, _>("chain")?).bind(run).bind(cause).bind(micros(now)).execute(tx).await?;
+    query.bind((found.try_get::<Uuid, _>("chain")?, run, cause, now)).execute(tx).await?;
     Ok(())
 }
 
@@ -39,7 +33,7 @@ pub(crate) async fn dismiss(tx: &mut Tx, dismissal: Dismissal, until: DateTime<U
     };
     let mut dismissed = 0;
     for id in ids {
-        for chain in sql::query_scalar(sql).bind(id).bind(micros(until)).fetch_all(&mut *tx).await? {
+        for chain in sql::query_scalar(sql).bind((id, until)).fetch_all(&mut *tx).await? {
             add_note(tx, chain, &note).await?;
             let no_retry =
                 sql::query("UPDATE runs SET event_retry_at = NULL WHERE chain = $1 AND event_retry_at IS NOT NULL");
@@ -53,7 +47,6 @@ pub(crate) async fn dismiss(tx: &mut Tx, dismissal: Dismissal, until: DateTime<U
 pub(crate) async fn add_note(tx: &mut Tx, chain: Uuid, note: &Note) -> Result<()> {
     let query =
         sql::query("INSERT INTO notes (chain, id, author, at, text, dismissal) VALUES ($1, $2, $3, $4, $5, $6)");
-    let query = query.bind(chain).bind(Uuid::now_v7()).bind(&note.by).bind(micros(note.at));
-    query.bind(&note.text).bind(note.dismissal).execute(tx).await?;
+    query.bind((chain, Uuid::now_v7(), &note.by, note.at, &note.text, note.dismissal)).execute(tx).await?;
     Ok(())
 }

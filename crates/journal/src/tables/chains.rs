@@ -1,10 +1,5 @@
 //! What erasing a chain and removing one have in common.
 
-use uuid::Uuid;
-
-use crate::Result;
-use crate::db::{Tx, sql};
-
 /// Whether the chain that this SQL names has work left, for the engine or for a person.
 macro_rules! unsettled {
     ($chain:literal) => {
@@ -28,6 +23,8 @@ macro_rules! of_chain {
     };
 }
 pub(crate) use of_chain;
+
+use crate::prelude::*;
 
 /// Each statement has the id as `$1`.
 pub(crate) async fn execute_all(tx: &mut Tx, statements: &[&'static str], id: Uuid) -> Result<()> {

@@ -3,14 +3,10 @@
 use std::cell::RefCell;
 
 use bytes::Bytes;
-use chrono::{DateTime, Utc};
 use reprise_model::limits::EVENT_BYTES;
-use uuid::Uuid;
 use zstd::bulk::{Compressor, Decompressor};
 
-use crate::db::columns::{Columns, micros, read_row};
-use crate::db::{DbRow, Tx, sql};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 // Setting one up takes longer than an order does.
 thread_local! {
@@ -64,17 +60,11 @@ impl NewEvent {
              VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1))
              ON CONFLICT (shop, webhook_id) WHERE webhook_id IS NOT NULL DO NOTHING",
         )
-        .bind(self.id)
-        .bind(&event.shop)
-        .bind(&event.topic)
-        .bind(webhook_id)
-        .bind(&event.subject)
-        .bind(micros(event.received_at))
-        .bind(&event.body[..])
+        .bind((self.id, &event.shop, &event.topic, webhook_id, &event.subject, event.received_at, &event.body[..]))
         .bind(event.next_serial)
         .execute(tx)
         .await?;
-        Ok(inserted.rows_affected() > 0)
+        Ok(inserted > 0)
     }
 }
 

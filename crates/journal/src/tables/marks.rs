@@ -1,9 +1,6 @@
 //! What has been heard of each record, so that polling and webhooks never start the same thing twice.
 
-use uuid::Uuid;
-
-use crate::Result;
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 
 /// One happening: a topic, a record and, for a topic that repeats, the record's version.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +25,7 @@ impl Mark {
             "INSERT INTO marks (digest, version) VALUES ($1, $2)
              ON CONFLICT (digest) DO UPDATE SET version = $2 WHERE marks.version < $2",
         );
-        Ok(query.bind(self.digest).bind(self.version).execute(tx).await?.rows_affected() > 0)
+        Ok(query.bind((self.digest, self.version)).execute(tx).await? > 0)
     }
 
     /// Sets it for a webhook. If polling got there first, returns the id of the event that the webhook duplicates.
@@ -37,6 +34,6 @@ impl Mark {
             return Ok(None);
         }
         let query = sql::query_scalar("SELECT webhook_id FROM events WHERE shop = $1 AND webhook_id = $2");
-        Ok(query.bind(shop).bind(self.delivery_id()).fetch_optional(tx).await?)
+        Ok(query.bind((shop, self.delivery_id())).fetch_optional(tx).await?)
     }
 }

@@ -1,15 +1,10 @@
 //! The records of once-only operations. At most one run holds an operation at a time.
 
-use chrono::{DateTime, Utc};
 use reprise_model::write::{Doubt, Proof};
-use reprise_model::{OperationState, Recovery};
 use serde_json::json;
-use uuid::Uuid;
 
 use super::payload::Payload;
-use crate::db::columns::{maybe_json, micros, word};
-use crate::db::{DbRow, Tx, sql};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OperationKey {
@@ -73,9 +68,9 @@ pub(crate) async fn set_doubt(tx: &mut Tx, run: Uuid, operation: &OperationKey, 
     let query = sql::query(
         "UPDATE operations SET doubt = $4 WHERE key = $1 AND revision = $2 AND run = $3 AND state = 'in_progress'",
     );
-    let query = query.bind(&operation.key).bind(operation.revision).bind(run).bind(maybe_json(doubt)?);
+    let query = query.bind((&operation.key, operation.revision, run, maybe_json(doubt)?));
     // This is the commit before sending, so it must fail for a run that does not hold the operation.
-    if query.execute(tx).await?.rows_affected() == 0 { Err(Error::NotOwner) } else { Ok(()) }
+    if query.execute(tx).await? == 0 { Err(Error::NotOwner) } else { Ok(()) }
 }
 
 pub(crate) async fn complete(
@@ -90,17 +85,11 @@ pub(crate) async fn complete(
            recovery = COALESCE($7, recovery), updated_at = $8
          WHERE key = $1 AND revision = $2 AND run = $3 AND state = 'in_progress'",
     )
-    .bind(&operation.key)
-    .bind(operation.revision)
-    .bind(run)
-    .bind(completion.output.text())
-    .bind(&completion.evidence)
-    .bind(completion.evidence_only)
-    .bind(completion.recovery.map(word))
-    .bind(micros(now))
+    .bind((&operation.key, operation.revision, run, completion.output.text(), &completion.evidence))
+    .bind((completion.evidence_only, completion.recovery.map(word), now))
     .execute(&mut *tx)
     .await?;
-    if completed.rows_affected() > 0 { add_entry(tx, operation, &completion.note).await } else { Ok(()) }
+    if completed > 0 { add_entry(tx, operation, &completion.note).await } else { Ok(()) }
 }
 
 pub(crate) async fn release(
@@ -114,9 +103,8 @@ pub(crate) async fn release(
         "UPDATE operations SET state = CASE WHEN doubt IS NULL THEN 'not_done' ELSE 'uncertain' END, updated_at = $4
          WHERE key = $1 AND revision = $2 AND run = $3 AND state = 'in_progress'",
     );
-    let released =
-        query.bind(&operation.key).bind(operation.revision).bind(run).bind(micros(now)).execute(&mut *tx).await?;
-    if released.rows_affected() > 0 { add_entry(tx, operation, note).await } else { Ok(()) }
+    let released = query.bind((&operation.key, operation.revision, run, now)).execute(&mut *tx).await?;
+    if released > 0 { add_entry(tx, operation, note).await } else { Ok(()) }
 }
 
 /// Takes a person's word for an operation. Returns false when it is not in the state `from`.
@@ -133,16 +121,11 @@ pub(crate) async fn settle(
            recovery = 'review', updated_at = $6
          WHERE key = $1 AND revision = $2 AND state = $7",
     )
-    .bind(&operation.key)
-    .bind(operation.revision)
-    .bind(word(state))
-    .bind(evidence)
-    .bind(json!({ "evidence": evidence }).to_string())
-    .bind(micros(now))
-    .bind(word(from))
+    .bind((&operation.key, operation.revision, word(state), evidence))
+    .bind((json!({ "evidence": evidence }).to_string(), now, word(from)))
     .execute(&mut *tx)
     .await?;
-    if settled.rows_affected() == 0 {
+    if settled == 0 {
         return Ok(false);
     }
     add_entry(tx, operation, note).await.map(|()| true)
@@ -154,6 +137,6 @@ async fn add_entry(tx: &mut Tx, operation: &OperationKey, note: &str) -> Result<
         "INSERT INTO operation_entries (operation, id, at, run, state, note)
          SELECT id, $3, updated_at, run, state, $4 FROM operations WHERE key = $1 AND revision = $2",
     );
-    query.bind(&operation.key).bind(operation.revision).bind(Uuid::now_v7()).bind(note).execute(tx).await?;
+    query.bind((&operation.key, operation.revision, Uuid::now_v7(), note)).execute(tx).await?;
     Ok(())
 }

@@ -1,12 +1,10 @@
 //! A step's output or a loop's items, as JSON text. Parsed, it takes ten times the memory.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::{Error, Result};
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Payload(Arc<RawValue>);

@@ -1,13 +1,7 @@
 //! "Needs review": each uncertain write has at most one open entry, however many runs meet it.
 
-use chrono::{DateTime, Utc};
-use reprise_model::{Answer, ReviewOutcome};
-use uuid::Uuid;
-
 use super::operations::OperationKey;
-use crate::Result;
-use crate::db::columns::{Columns, micros, word};
-use crate::db::{DbRow, Tx, sql};
+use crate::prelude::*;
 
 #[derive(Debug)]
 pub struct NewReview {
@@ -55,16 +49,9 @@ pub(crate) async fn open(tx: &mut Tx, run: Uuid, review: NewReview) -> Result<()
          ON CONFLICT (write_id) WHERE outcome IS NULL DO UPDATE SET
            operation = COALESCE($8, reviews.operation), operation_revision = COALESCE($9, reviews.operation_revision)",
     )
-    .bind(Uuid::now_v7())
-    .bind(&review.write_id)
-    .bind(run)
-    .bind(review.position)
-    .bind(&review.title)
-    .bind(micros(review.sent_at))
-    .bind(&review.error)
-    .bind(review.operation.as_ref().map(|operation| &operation.key))
-    .bind(review.operation.as_ref().map(|operation| operation.revision))
-    .bind(review.in_fallback)
+    .bind((Uuid::now_v7(), &review.write_id, run, review.position, &review.title, review.sent_at))
+    .bind((&review.error, review.operation.as_ref().map(|operation| &operation.key)))
+    .bind((review.operation.as_ref().map(|operation| operation.revision), review.in_fallback))
     .bind(review.is_inherited)
     .execute(tx)
     .await?;
@@ -77,7 +64,7 @@ pub(crate) async fn tie_to(tx: &mut Tx, write_id: &str, operation: &OperationKey
         "UPDATE reviews SET operation = $2, operation_revision = $3
          WHERE write_id = $1 AND round = (SELECT MAX(round) FROM reviews WHERE write_id = $1) RETURNING *",
     );
-    let latest = query.bind(write_id).bind(&operation.key).bind(operation.revision).fetch_optional(tx).await?;
+    let latest = query.bind((write_id, &operation.key, operation.revision)).fetch_optional(tx).await?;
     Ok(latest.as_ref().map(answer).transpose()?.flatten())
 }
 
@@ -93,7 +80,7 @@ pub(crate) async fn close(
         "UPDATE reviews SET outcome = $2, evidence = $3, answered_by = $4, answered_at = $5
          WHERE write_id = $1 AND outcome IS NULL",
     );
-    query.bind(write_id).bind(word(outcome)).bind(evidence).bind(by).bind(micros(now)).execute(tx).await?;
+    query.bind((write_id, word(outcome), evidence, by, now)).execute(tx).await?;
     Ok(())
 }
 

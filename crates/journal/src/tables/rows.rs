@@ -1,17 +1,12 @@
 //! A run's rows, one for every step and item, and their tries.
 
-use chrono::{DateTime, Utc};
 use reprise_model::retry::WaitSource;
 use reprise_model::write::Doubt;
-use reprise_model::{Applied, Class, Exhibit, Place, SkipReason, StepStatus, Try};
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
 use super::operations::OperationKey;
 use super::payload::Payload;
-use crate::Result;
-use crate::db::columns::{Columns, json, maybe_json, micros, read_row, word};
-use crate::db::{DbRow, Tx, sql};
+use crate::prelude::*;
 
 #[derive(Debug, Clone)]
 pub struct Row {
@@ -142,34 +137,16 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
            continues_at = $22, progress = $23, output = COALESCE($24, steps.output), sent = COALESCE($25, steps.sent),
            items = COALESCE($26, steps.items), asks = $27, keys_spent = $28",
     )
-    .bind(run)
-    .bind(row.position)
-    .bind(&row.place.step)
-    .bind(json(&row.place.item)?)
-    .bind(&row.kind)
-    .bind(word(row.status))
-    .bind(row.reason.map(word))
-    .bind(&row.summary)
-    .bind(&row.error)
-    .bind(row.class.map(word))
-    .bind(row.repeatable)
-    .bind(row.applied.map(word))
-    .bind(maybe_json(&row.doubt)?)
-    .bind(maybe_json(&Some(&row.undefined).filter(|names| !names.is_empty()))?)
-    .bind(&row.destination)
+    .bind((run, row.position, &row.place.step, json(&row.place.item)?, &row.kind, word(row.status)))
+    .bind((row.reason.map(word), &row.summary, &row.error, row.class.map(word), row.repeatable))
+    .bind((row.applied.map(word), maybe_json(&row.doubt)?))
+    .bind((maybe_json(&Some(&row.undefined).filter(|names| !names.is_empty()))?, &row.destination))
     .bind(row.operation.as_ref().map(|operation| &operation.key))
-    .bind(row.operation.as_ref().map(|operation| operation.revision))
-    .bind(row.evidence_only)
-    .bind(row.linked_run)
-    .bind(row.started_at.map(micros))
-    .bind(row.ended_at.map(micros))
-    .bind(row.continues_at.map(micros))
-    .bind(maybe_json(&row.progress)?)
-    .bind(row.output.as_ref().map(Payload::text))
-    .bind(maybe_json(&row.sent)?)
+    .bind((row.operation.as_ref().map(|operation| operation.revision), row.evidence_only, row.linked_run))
+    .bind((row.started_at, row.ended_at, row.continues_at, maybe_json(&row.progress)?))
+    .bind((row.output.as_ref().map(Payload::text), maybe_json(&row.sent)?))
     .bind(row.items.as_ref().map(Payload::text))
-    .bind(maybe_json(&Some(&row.asks).filter(|names| !names.is_empty()))?)
-    .bind(row.keys_spent)
+    .bind((maybe_json(&Some(&row.asks).filter(|names| !names.is_empty()))?, row.keys_spent))
     .execute(&mut *tx)
     .await?;
     let Some(last) = row.tries.last() else { return Ok(()) };
@@ -180,16 +157,8 @@ pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<
          ON CONFLICT (run, position, number) DO UPDATE SET ended_at = $5, class = $6, error = $7, why = $8,
            wait_seconds = $9, set_by_other_side = $10, received = COALESCE($11, tries.received)",
     )
-    .bind(run)
-    .bind(row.position)
-    .bind(last.number)
-    .bind(micros(last.started_at))
-    .bind(last.ended_at.map(micros))
-    .bind(last.class.map(word))
-    .bind(&last.error)
-    .bind(&last.why)
-    .bind(last.wait_seconds)
-    .bind(last.wait_source == Some(WaitSource::OtherSide))
+    .bind((run, row.position, last.number, last.started_at, last.ended_at, last.class.map(word), &last.error))
+    .bind((&last.why, last.wait_seconds, last.wait_source == Some(WaitSource::OtherSide)))
     .bind(maybe_json(received)?)
     .execute(tx)
     .await?;

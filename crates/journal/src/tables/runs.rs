@@ -3,15 +3,11 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use chrono::{DateTime, Utc};
-use reprise_model::{OriginKind, Place, RunFailure};
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
 use super::events::NewEvent;
-use crate::db::columns::{Columns, micros, word};
-use crate::db::{DbRow, Tx, graphile, sql};
-use crate::{Error, Result};
+use crate::db::graphile;
+use crate::prelude::*;
 
 /// The first run of a chain, on its workflow's latest version.
 #[derive(Debug, Clone)]
@@ -82,18 +78,10 @@ pub(crate) async fn insert(tx: &mut Tx, run: &NewRun, event: Uuid, job: Option<U
                 COALESCE($9, (SELECT started_by FROM jobs WHERE id = $7))
          FROM workflows w, events e WHERE w.id = $2 AND e.id = $3",
     )
-    .bind(run.id)
-    .bind(&run.workflow)
-    .bind(event)
-    .bind(word(run.origin))
-    .bind(run.parent)
-    .bind(run.depth)
-    .bind(job)
-    .bind(micros(run.at))
-    .bind(&run.by)
+    .bind((run.id, &run.workflow, event, word(run.origin), run.parent, run.depth, job, run.at, &run.by))
     .execute(&mut *tx)
     .await?;
-    match inserted.rows_affected() {
+    match inserted {
         0 => Err(Error::NotRecorded(format!("there is no workflow “{}”", run.workflow))),
         _ => graphile::announce(tx, &run.workflow, Duration::ZERO).await,
     }

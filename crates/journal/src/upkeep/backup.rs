@@ -4,16 +4,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chrono::{DateTime, Utc};
-use reprise_model::HoldReason;
 use tempfile::TempDir;
 
 use super::copy::{MOVED_TO, copy};
 use super::hold::{HELD_SINCE, hold};
 use crate::db::sqlite::{self, journal_file};
-use crate::db::{Database, postgres, settings, sql};
+use crate::db::{Database, postgres, settings};
 use crate::folder::{copy_file, lock};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// Writes the journal, as of one moment, into the empty folder `to`. Engines may be running.
 pub async fn back_up(folder: &Path, url: Option<&str>, to: &Path) -> Result<()> {

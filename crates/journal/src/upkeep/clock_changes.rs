@@ -1,13 +1,7 @@
 //! Bringing forward what was scheduled by a clock that has been set back since.
 
-use chrono::{DateTime, TimeDelta, Utc};
-use futures::FutureExt;
-use uuid::Uuid;
-
 use super::UpkeepStore;
-use crate::Result;
-use crate::db::columns::micros;
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 use crate::tables::chains::execute_all;
 
 /// Engines that share a journal do not quite agree on the time.
@@ -25,7 +19,7 @@ const OTHER_WORK: [&str; 4] = [
 impl UpkeepStore {
     /// A run that is made due too early finds that out from its rows, and parks again.
     pub async fn catch_up_with_clock(&self, now: DateTime<Utc>) -> Result<()> {
-        let (now, soon) = (micros(now), micros(now + LEEWAY));
+        let soon = now + LEEWAY;
         let stranded = sql::query_scalar::<Uuid>(
             "SELECT r.id FROM workflows w CROSS JOIN runs r
              WHERE r.workflow = w.id AND r.due_at IS NOT NULL AND r.due_at > $1
@@ -37,12 +31,12 @@ impl UpkeepStore {
     }
 }
 
-async fn bring_forward(tx: &mut Tx, stranded: Vec<Uuid>, now: i64, soon: i64) -> Result<()> {
+async fn bring_forward(tx: &mut Tx, stranded: Vec<Uuid>, now: DateTime<Utc>, soon: DateTime<Utc>) -> Result<()> {
     for run in stranded {
         execute_all(tx, &["UPDATE runs SET due_at = 0 WHERE id = $1 AND due_at IS NOT NULL"], run).await?;
     }
     for statement in OTHER_WORK {
-        sql::query(statement).bind(now).bind(soon).execute(&mut *tx).await?;
+        sql::query(statement).bind((now, soon)).execute(&mut *tx).await?;
     }
     Ok(())
 }

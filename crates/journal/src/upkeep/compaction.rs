@@ -1,11 +1,8 @@
 //! What deleting leaves behind in an SQLite file: free pages, the log, and old parts of the search index. PostgreSQL
 //! sees to its own, so nothing here touches it.
 
-use futures::FutureExt;
-
 use super::UpkeepStore;
-use crate::Result;
-use crate::db::{Tx, sql};
+use crate::prelude::*;
 
 /// No commit is made while the file is rewritten, so a larger one is left as it is.
 const LARGEST_REWRITTEN: u64 = 500 * 1024 * 1024;

@@ -39,7 +39,7 @@ pub(crate) async fn copy(from: &Database, to: &Database) -> Result<u64> {
     for table in &tables {
         rows += table.copy(&mut snapshot, &mut tx).await?;
     }
-    rows -= settings::removing(MOVED_TO).execute(&mut tx).await?.rows_affected();
+    rows -= settings::removing(MOVED_TO).execute(&mut tx).await?;
     if tx.is_postgres() {
         tx.script("SELECT SETVAL(PG_GET_SERIAL_SEQUENCE('runs', 'number'), MAX(number)) FROM runs").await?;
     }
@@ -113,6 +113,6 @@ impl Table {
                 query.push(if column == 0 { "" } else { ", " }).push_bind(value);
             }
         }
-        Ok(query.push(")").build().execute(to).await?.rows_affected())
+        Ok(query.push(")").build().execute(to).await?)
     }
 }

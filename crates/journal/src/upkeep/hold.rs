@@ -6,22 +6,17 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::{HoldReason, Note, Restored};
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
 use super::UpkeepStore;
 use super::monitor::Monitor;
-use crate::db::columns::micros;
 use crate::db::commit_count::{COMMITS, CommitCount};
 use crate::db::sqlite::journal_file;
-use crate::db::{Database, Tx, settings, sql};
+use crate::db::{Database, settings};
+use crate::prelude::*;
 use crate::tables::alerts::{self, Notice};
 use crate::tables::attention::{self, Dismissal};
 use crate::tables::runs::unfinished_facets;
-use crate::{Error, Result};
 
 pub(crate) const HELD_SINCE: &str = "backed_up_at";
 const REASON: &str = "hold_reason";
@@ -77,7 +72,7 @@ impl Monitor {
                     (SELECT COUNT(*) FROM runs WHERE event_retry_at IS NOT NULL AND created_at <= $1),
                     EXISTS (SELECT 1 FROM feeds WHERE part <> 'subscriptions')",
         ));
-        let (runs, jobs, event_retries, polls) = query.bind(micros(backed_up_at)).fetch_one(&self.db.readers).await?;
+        let (runs, jobs, event_retries, polls) = query.bind(backed_up_at).fetch_one(&self.db.readers).await?;
         let reason = settings::read(&self.db.readers, REASON).await?.unwrap_or_default();
         Ok(Some(Restored { reason, backed_up_at, runs, jobs, event_retries, polls }))
     }
@@ -120,31 +115,28 @@ pub(crate) async fn hold(tx: &mut Tx, reason: HoldReason) -> Result<()> {
 impl UpkeepStore {
     /// Lets the engine start things again, after calling off what was unfinished, if that is asked for.
     /// With a `gap` to tell of it, feeds begin afresh. Returns false when the journal was not waiting for this.
-    pub async fn confirm_restore(&self, call_off: Option<CallOff>, gap: Option<Notice>) -> Result<bool> {
-        self.db.write(move |tx| confirm(tx, call_off, gap).boxed()).await
+    #[transition]
+    pub async fn confirm_restore(&self, tx: &mut Tx, call_off: Option<CallOff>, gap: Option<Notice>) -> Result<bool> {
+        if settings::removing(HELD_SINCE).execute(&mut *tx).await? == 0 {
+            return Ok(false);
+        }
+        settings::removing(REASON).execute(&mut *tx).await?;
+        if let Some(gap) = gap
+            && sql::query("DELETE FROM feeds").execute(&mut *tx).await? > 0
+        {
+            alerts::give_notice(tx, gap).await?;
+        }
+        let Some(CallOff { until, note }) = call_off else { return Ok(true) };
+        let interrupted = sql::query_scalar("SELECT chain FROM attention WHERE failed_at > $1").bind(until);
+        let interrupted = Dismissal::Runs(interrupted.fetch_all(&mut *tx).await?);
+        attention::dismiss(tx, interrupted, DateTime::<Utc>::MAX_UTC, note).await?;
+        for statement in [
+            "UPDATE runs SET cancel_requested = TRUE, due_at = created_at WHERE status IN ('queued', 'waiting') AND created_at <= $1",
+            "UPDATE runs SET event_retry_at = NULL WHERE event_retry_at IS NOT NULL AND created_at <= $1",
+            "UPDATE jobs SET status = 'paused' WHERE status = 'running' AND created_at <= $1",
+        ] {
+            sql::query(statement).bind(until).execute(&mut *tx).await?;
+        }
+        Ok(true)
     }
-}
-
-async fn confirm(tx: &mut Tx, call_off: Option<CallOff>, gap: Option<Notice>) -> Result<bool> {
-    if settings::removing(HELD_SINCE).execute(&mut *tx).await?.rows_affected() == 0 {
-        return Ok(false);
-    }
-    settings::removing(REASON).execute(&mut *tx).await?;
-    if let Some(gap) = gap
-        && sql::query("DELETE FROM feeds").execute(&mut *tx).await?.rows_affected() > 0
-    {
-        alerts::give_notice(tx, gap).await?;
-    }
-    let Some(CallOff { until, note }) = call_off else { return Ok(true) };
-    let interrupted = sql::query_scalar("SELECT chain FROM attention WHERE failed_at > $1").bind(micros(until));
-    let interrupted = Dismissal::Runs(interrupted.fetch_all(&mut *tx).await?);
-    attention::dismiss(tx, interrupted, DateTime::<Utc>::MAX_UTC, note).await?;
-    for statement in [
-        "UPDATE runs SET cancel_requested = TRUE, due_at = created_at WHERE status IN ('queued', 'waiting') AND created_at <= $1",
-        "UPDATE runs SET event_retry_at = NULL WHERE event_retry_at IS NOT NULL AND created_at <= $1",
-        "UPDATE jobs SET status = 'paused' WHERE status = 'running' AND created_at <= $1",
-    ] {
-        sql::query(statement).bind(micros(until)).execute(&mut *tx).await?;
-    }
-    Ok(true)
 }

@@ -8,14 +8,12 @@ mod hold;
 mod monitor;
 mod retention;
 
-use std::sync::Arc;
-
 pub(crate) use self::backup::refuse_if_moved;
 pub use self::backup::{back_up, move_to_postgres, restore};
 pub use self::hold::CallOff;
 pub(crate) use self::hold::inspect;
 pub use self::monitor::{Load, Monitor};
-use crate::db::Db;
+use crate::prelude::*;
 
 /// Removes old history, gives the space back, and lifts a hold.
 #[derive(Clone)]

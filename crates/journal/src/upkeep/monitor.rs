@@ -1,15 +1,11 @@
 //! Whether the journal works, and how much is waiting in it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use futures::FutureExt;
-use reprise_model::Areas;
 use tokio::sync::watch;
 
-use crate::db::{Db, sql};
+use crate::prelude::*;
 use crate::tables::runs::unfinished_facets;
-use crate::{Error, Result};
 
 /// Shopify waits no longer for its answer.
 const LONGEST_HEALTHY_COMMIT: Duration = Duration::from_secs(5);

@@ -1,17 +1,14 @@
 //! Removing old history. Whether something may go is decided in the commit that removes it.
 
-use chrono::{DateTime, Utc};
-use futures::FutureExt;
-use reprise_model::Retention;
-use uuid::{Builder, Uuid};
+use uuid::Builder;
 
 use super::UpkeepStore;
-use crate::db::columns::micros;
-use crate::db::{Tx, settings, sql};
+use crate::db::settings;
+use crate::prelude::*;
+use crate::search;
 use crate::tables::chains::{execute_all, of_chain, unsettled};
 use crate::tables::events::webhook_digest;
 use crate::tables::tallies;
-use crate::{Result, search};
 
 const BATCH: u32 = 25;
 const ROWS_IN_A_BATCH: u32 = 1_000;
@@ -94,7 +91,7 @@ impl UpkeepStore {
     pub async fn remove_chains(&self, before: DateTime<Utc>, below: Option<Uuid>) -> Result<Option<Uuid>> {
         // A parent is listed only once its children are gone, which is why a pass that removed something is repeated.
         let query = sql::query_scalar(removable_chains!("AND f.id < $2 ORDER BY f.id DESC LIMIT $3"));
-        let query = query.bind(micros(before)).bind(below.unwrap_or(last_id_at(before))).bind(BATCH);
+        let query = query.bind((before, below.unwrap_or(last_id_at(before)), BATCH));
         let chains: Vec<Uuid> = query.fetch_all(&self.db.readers).await?;
         let Some(last) = chains.last().copied() else { return Ok(None) };
         self.db.write(move |tx| remove_chains(tx, before, chains).boxed()).await.map(|()| Some(last))
@@ -103,7 +100,7 @@ impl UpkeepStore {
     /// Likewise for the events that no run is left of.
     pub async fn remove_events(&self, before: DateTime<Utc>, below: Option<Uuid>) -> Result<Option<Uuid>> {
         let query = sql::query_scalar(removable_events!("AND e.id < $2 ORDER BY e.id DESC LIMIT $3"));
-        let query = query.bind(micros(before)).bind(below.unwrap_or(last_id_at(before))).bind(BATCH);
+        let query = query.bind((before, below.unwrap_or(last_id_at(before)), BATCH));
         let events: Vec<Uuid> = query.fetch_all(&self.db.readers).await?;
         let Some(last) = events.last().copied() else { return Ok(None) };
         self.db.write(move |tx| remove_events(tx, before, events).boxed()).await.map(|()| Some(last))
@@ -115,15 +112,14 @@ impl UpkeepStore {
             "SELECT id FROM jobs j WHERE ended_at < $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE job = j.id)
                AND EXISTS (SELECT 1 FROM job_items WHERE job = j.id) LIMIT 1",
         );
-        if let Some(job) = query.bind(micros(before)).fetch_optional(&self.db.readers).await? {
+        if let Some(job) = query.bind(before).fetch_optional(&self.db.readers).await? {
             let items = sql::query(
                 "DELETE FROM job_items WHERE job = $1 AND number < (SELECT MIN(number) FROM job_items WHERE job = $1) + $2",
             );
-            return self.db.execute(items.bind(job).bind(ROWS_IN_A_BATCH)).await.map(|_| true);
+            return self.db.execute(items.bind((job, ROWS_IN_A_BATCH))).await.map(|_| true);
         }
         for (find, remove) in RECORDS {
-            let ids: Vec<Uuid> =
-                sql::query_scalar(find).bind(micros(before)).bind(BATCH).fetch_all(&self.db.readers).await?;
+            let ids: Vec<Uuid> = sql::query_scalar(find).bind((before, BATCH)).fetch_all(&self.db.readers).await?;
             if !ids.is_empty() {
                 return self.db.write(move |tx| remove_each(tx, remove, ids).boxed()).await.map(|()| true);
             }
@@ -139,7 +135,7 @@ fn last_id_at(time: DateTime<Utc>) -> Uuid {
 
 async fn remove_chains(tx: &mut Tx, before: DateTime<Utc>, chains: Vec<Uuid>) -> Result<()> {
     for chain in chains {
-        let still = sql::query(removable_chains!("AND f.id = $2")).bind(micros(before)).bind(chain);
+        let still = sql::query(removable_chains!("AND f.id = $2")).bind((before, chain));
         if still.fetch_optional(&mut *tx).await?.is_some() {
             search::drop_chain(tx, chain).await?;
             tallies::uncount_chain(tx, chain).await?;
@@ -152,7 +148,7 @@ async fn remove_chains(tx: &mut Tx, before: DateTime<Utc>, chains: Vec<Uuid>) ->
 async fn remove_events(tx: &mut Tx, before: DateTime<Utc>, events: Vec<Uuid>) -> Result<()> {
     for event in events {
         let still = sql::query_as::<(Uuid, Option<String>, Option<String>)>(removable_events!("AND e.id = $2"));
-        let Some((_, shop, webhook_id)) = still.bind(micros(before)).bind(event).fetch_optional(&mut *tx).await? else {
+        let Some((_, shop, webhook_id)) = still.bind((before, event)).fetch_optional(&mut *tx).await? else {
             continue;
         };
         if let Some(webhook_id) = webhook_id {

@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
 use specta::Type;
-use utoipa::ToSchema;
 
 use crate::EventSource;
 use crate::form::FormField;
+use crate::prelude::*;
 
 /// Text that is encrypted at rest and never returned or logged.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
@@ -33,8 +31,8 @@ impl fmt::Debug for Secret {
 
 /// When a connection is saved again for the same address, a secret left null keeps its stored value, and
 /// an empty one is removed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
+#[wire]
+#[serde(tag = "kind")]
 #[derive(strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum ConnectionSettings {
@@ -47,8 +45,7 @@ pub enum ConnectionSettings {
     Secret(PlainSecret),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Default)]
 pub struct ShopifyConnection {
     /// `example.myshopify.com`.
     pub shop: String,
@@ -72,8 +69,7 @@ pub struct ShopifyConnection {
     pub public_url: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum Security {
     None,
     /// Starts plain and upgrades before the login.
@@ -82,8 +78,7 @@ pub enum Security {
     Tls,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct SmtpConnection {
     pub host: String,
     pub port: u16,
@@ -95,8 +90,7 @@ pub struct SmtpConnection {
     pub certificate: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct SftpConnection {
     pub host: String,
     /// The default is 22.
@@ -111,8 +105,7 @@ pub struct SftpConnection {
     pub folder: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct FtpConnection {
     pub host: String,
     /// The default is 21.
@@ -126,8 +119,7 @@ pub struct FtpConnection {
     pub folder: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct S3Connection {
     pub bucket: String,
     /// The default is us-east-1.
@@ -139,15 +131,13 @@ pub struct S3Connection {
 }
 
 /// A folder on the engine's machine.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct FolderConnection {
     pub path: String,
 }
 
 /// A value that templates read as `secrets.<name>`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct PlainSecret {
     pub value: Option<Secret>,
 }
@@ -189,7 +179,7 @@ impl ConnectionSettings {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Connection {
     pub name: String,
     /// The settings, with every secret null.
@@ -203,7 +193,7 @@ pub struct Connection {
 }
 
 /// A kind of connection, as the window draws it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ConnectionForm {
     /// The `kind` of its settings.
     pub kind: String,
@@ -215,7 +205,7 @@ pub struct ConnectionForm {
 }
 
 /// What needs a connection.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct ConnectionUses {
     /// By their latest published versions. Archived ones are left out.
     pub workflows: Vec<UsingWorkflow>,
@@ -223,14 +213,14 @@ pub struct ConnectionUses {
     pub alerts: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct UsingWorkflow {
     pub id: String,
     pub name: String,
 }
 
 /// The result of "Test connection".
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct ConnectionTest {
     pub ok: bool,
     pub message: String,

@@ -1,13 +1,8 @@
 //! How a shop's events reach Reprise, and searches of a shop's records.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::ToSchema;
+use crate::prelude::*;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum EventSource {
     /// Reprise subscribes to webhooks, and Shopify sends them to a public address.
     Webhooks,
@@ -16,9 +11,8 @@ pub enum EventSource {
 }
 
 /// What can be polled and searched.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[wire]
+#[strum(ascii_case_insensitive)]
 pub enum RecordKind {
     Orders,
     Customers,
@@ -42,7 +36,7 @@ impl RecordKind {
 }
 
 /// How one shop's events arrive, and whether they do.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ShopFeed {
     pub shop: String,
     /// The connection whose setting counts.
@@ -61,15 +55,14 @@ pub struct ShopFeed {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct FeedProblem {
     pub message: String,
     pub since: DateTime<Utc>,
 }
 
 /// One run for each record that a Shopify search finds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct ItemsSearch {
     pub workflow: String,
     pub records: RecordKind,

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
+use crate::prelude::*;
 use crate::words;
 
 pub const HOW_TO_ALLOW_CUSTOMER_DATA: &str = "In Shopify's Dev Dashboard, open the app's Settings, then Access requests. \

@@ -1,15 +1,9 @@
 //! Shopify's privacy requests, and how long history is kept.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
-
 use crate::Run;
+use crate::prelude::*;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct PrivacyRequest {
     pub id: Uuid,
     pub kind: PrivacyKind,
@@ -31,9 +25,7 @@ pub struct PrivacyRequest {
     pub needs_attention: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum PrivacyKind {
     DataRequest,
     CustomerErasure,
@@ -51,9 +43,7 @@ impl PrivacyKind {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum PrivacyState {
     /// A data request that the merchant has yet to answer.
     Open,
@@ -63,15 +53,13 @@ pub enum PrivacyState {
     Done,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct PrivacyFilter {
     /// True lists only those that need attention.
     pub needs_attention: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy)]
 pub struct Retention {
     /// How long finished runs and their events are kept, from 1 to 36,500 days.
     pub days: u32,
@@ -84,8 +72,7 @@ impl Default for Retention {
 }
 
 /// A customer as a person names them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct WhichCustomer {
     /// Their Shopify id or their email address.
     pub customer: String,
@@ -94,7 +81,7 @@ pub struct WhichCustomer {
 }
 
 /// What a shop's events tell of a customer. An erasure or an export goes by all of it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct KnownCustomer {
     pub shop: String,
     pub id: Option<String>,

@@ -1,9 +1,6 @@
 //! Shopify's access scopes: those that a shop has granted, against those that the workflows need.
 
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
-
+use crate::prelude::*;
 use crate::words;
 
 /// Enough for every trigger that the editor lists and every ready-made action. A write scope includes reading.
@@ -41,7 +38,7 @@ impl Need {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct ScopeReport {
     pub granted: Vec<String>,
     pub lacking: Vec<LackingScope>,
@@ -49,19 +46,19 @@ pub struct ScopeReport {
     pub unchecked: Vec<UncheckedPart>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct LackingScope {
     pub scope: String,
     pub needed_by: Vec<WorkflowPart>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct UncheckedPart {
     pub part: WorkflowPart,
     pub why: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct WorkflowPart {
     /// The workflow's name.
     pub workflow: String,

@@ -1,33 +1,13 @@
 //! Who may do what, and who did what.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::ToSchema;
-use uuid::Uuid;
+use crate::prelude::*;
 
 /// Grows whenever the window or the command line comes to need something new of an engine.
 pub const API_LEVEL: u32 = 4;
 
 /// Each role may do all that those before it may.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Type,
-    ToSchema,
-    EnumString,
-    IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[wire(PartialOrd, Ord)]
+#[strum(ascii_case_insensitive)]
 pub enum Role {
     /// Reads runs and workflows.
     Viewer,
@@ -40,7 +20,7 @@ pub enum Role {
 }
 
 /// Whom the engine takes the caller for, and which engine it is.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Identity {
     pub name: String,
     pub role: Role,
@@ -50,7 +30,7 @@ pub struct Identity {
     pub restored: Option<crate::Restored>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Token {
     /// The person or program that uses it.
     pub name: String,
@@ -59,20 +39,19 @@ pub struct Token {
     pub revoked_at: Option<DateTime<Utc>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy)]
 pub struct NewToken {
     pub role: Role,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct IssuedToken {
     pub token: Token,
     /// Shown this once. The engine keeps only its hash.
     pub secret: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct AuditEntry {
     pub id: Uuid,
     pub at: DateTime<Utc>,

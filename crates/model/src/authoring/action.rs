@@ -1,10 +1,8 @@
 //! The catalogue of ready-made actions, from which the editor builds their forms.
 
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
+use crate::prelude::*;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ReadyAction {
     /// What a workflow file calls it: `add_tags`.
     pub name: String,
@@ -17,7 +15,7 @@ pub struct ReadyAction {
 }
 
 /// Whatever its type, a field may hold Liquid.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ActionField {
     pub name: String,
     pub label: String,
@@ -45,8 +43,7 @@ impl ActionField {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum ActionFieldType {
     Text,
     LongText,
@@ -59,7 +56,7 @@ pub enum ActionFieldType {
     Id,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ActionChoice {
     pub value: String,
     pub label: String,

@@ -2,17 +2,12 @@
 //!
 //! Workflow files, events and outputs are JSON as text here, because JavaScript would round their numbers.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
-use uuid::Uuid;
-
 use crate::form::FormField;
+use crate::prelude::*;
 use crate::{Exhibit, Fact, RetryAdvice, Run, RunStatus, StepRow, StepStatus};
 
 /// A workflow in the list, published or not.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct WorkflowCard {
     pub id: String,
     pub name: String,
@@ -30,11 +25,7 @@ pub struct WorkflowCard {
 }
 
 /// Only a workflow that is on is started by its trigger.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, strum::EnumString, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum WorkflowState {
     On,
     Off,
@@ -42,7 +33,7 @@ pub enum WorkflowState {
 }
 
 /// What the editor opens.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Editing {
     pub card: WorkflowCard,
     /// The file of the latest version.
@@ -51,7 +42,7 @@ pub struct Editing {
     pub drafts: Vec<Draft>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Draft {
     pub id: Uuid,
     pub workflow: String,
@@ -65,15 +56,13 @@ pub struct Draft {
 }
 
 /// A draft as it was last seen.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy)]
 pub struct SeenDraft {
     pub id: Uuid,
     pub revision: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct SaveDraft {
     /// The draft that this continues.
     pub draft: Option<SeenDraft>,
@@ -82,7 +71,7 @@ pub struct SaveDraft {
     pub author: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct SavedDraft {
     pub workflow: String,
     pub draft: SeenDraft,
@@ -91,8 +80,7 @@ pub struct SavedDraft {
 }
 
 /// Starts a workflow as a draft: from a file, from a template, or else blank.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Default)]
 pub struct NewWorkflow {
     pub name: String,
     pub template: Option<String>,
@@ -100,14 +88,13 @@ pub struct NewWorkflow {
     pub author: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct PublishDraft {
     pub draft: SeenDraft,
     pub author: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct PublishedDraft {
     pub version: u32,
     /// Clamped, and with defaults filled in.
@@ -116,22 +103,21 @@ pub struct PublishedDraft {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct VersionEntry {
     pub version: u32,
     pub author: Option<String>,
     pub published_at: DateTime<Utc>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct FilePair {
     pub before: String,
     pub after: String,
 }
 
 /// A workflow's own settings or one step's, to be read.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Section {
     pub title: String,
     /// Set for a step inside another: "If yes, under “Big order?”".
@@ -139,14 +125,13 @@ pub struct Section {
     pub facts: Vec<Fact>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct FileToCheck {
     pub file: String,
 }
 
 /// What there is to say about a workflow file, however unfinished.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct Checkup {
     pub findings: Vec<Finding>,
     /// "When an order is created".
@@ -156,7 +141,7 @@ pub struct Checkup {
     pub steps: Vec<StepNote>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Finding {
     pub severity: Severity,
     /// Null for the workflow's own fields.
@@ -178,7 +163,7 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct TypedCredential {
     /// As it stands in the field.
     pub text: String,
@@ -187,16 +172,14 @@ pub struct TypedCredential {
 }
 
 /// An error keeps a draft from being published, and advice does not.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum Severity {
     Error,
     Advice,
 }
 
 /// A way to put a finding right.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum Remedy {
     /// The field is blank, and nothing else is wrong with it.
     FillIn,
@@ -205,7 +188,7 @@ pub enum Remedy {
     AddConnection,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepNote {
     pub step: String,
     /// One line on what it does.
@@ -216,7 +199,7 @@ pub struct StepNote {
 }
 
 /// In how many of the workflow's last runs a step ran, and failed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepHealth {
     pub step: String,
     pub ran: u32,
@@ -224,7 +207,7 @@ pub struct StepHealth {
 }
 
 /// An event to take values from, and to preview with.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Example {
     pub subject: String,
     /// Null for a sample.
@@ -235,15 +218,14 @@ pub struct Example {
     pub event: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct PreviewFile {
     pub file: String,
     pub event: String,
     pub shop: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct FilePreview {
     pub run: Run,
     pub path: Vec<StepMark>,
@@ -254,7 +236,7 @@ pub struct FilePreview {
     pub outputs: Vec<Fact>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct PreviewRow {
     pub row: StepRow,
     /// What was sent or would be.
@@ -262,7 +244,7 @@ pub struct PreviewRow {
 }
 
 /// How a step that was reached went, over all its items.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepMark {
     pub step: String,
     pub status: StepStatus,
@@ -270,7 +252,7 @@ pub struct StepMark {
 }
 
 /// The way that a run took through its version of the workflow.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct RunPath {
     pub file: String,
     pub trigger: String,
@@ -278,23 +260,20 @@ pub struct RunPath {
     pub path: Vec<StepMark>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct TestLookup {
     pub file: String,
     pub step: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct StepInFile {
     pub file: String,
     /// Its id.
     pub step: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct Rewrite {
     pub file: String,
     /// A JSON pointer, because a copy still has the id of its original: `/steps/0/then/1`.
@@ -302,8 +281,8 @@ pub struct Rewrite {
     pub change: StepChange,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+#[wire]
+#[serde(tag = "kind", deny_unknown_fields)]
 pub enum StepChange {
     /// Gives it another id, also where templates read its result.
     Rename { to: String },
@@ -316,13 +295,13 @@ pub enum StepChange {
 }
 
 /// A value to set in a file. What no patch names stays as it was typed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Patch {
     pub path: Vec<String>,
     pub value: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct LookupTest {
     pub passed: bool,
     pub message: String,
@@ -331,7 +310,7 @@ pub struct LookupTest {
 }
 
 /// What the editor offers to choose from.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Choices {
     /// Shopify's topics, each with its plain name as the label.
     pub topics: Vec<Fact>,
@@ -340,7 +319,7 @@ pub struct Choices {
 }
 
 /// What a workflow can be made of, each with its form.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Kinds {
     /// In the order of "Add a step".
     pub steps: Vec<StepKind>,
@@ -349,7 +328,7 @@ pub struct Kinds {
     pub lookups: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepKind {
     pub name: String,
     pub label: String,
@@ -365,7 +344,7 @@ pub struct StepKind {
     pub only_tells: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct TriggerKind {
     pub name: String,
     pub label: String,
@@ -373,7 +352,7 @@ pub struct TriggerKind {
     pub form: Vec<FormField>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct WorkflowTemplate {
     pub id: String,
     pub name: String,

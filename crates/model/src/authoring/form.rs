@@ -2,14 +2,11 @@
 
 /// Lucide's icons. A description holds the `data` of one, which is its shapes as SVG.
 pub use icondata_lu as icons;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use specta::Type;
-use utoipa::ToSchema;
 
 use crate::Fact;
+use crate::prelude::*;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct FormField {
     /// What the file or the settings call it.
     pub name: String,
@@ -37,15 +34,15 @@ pub struct FormField {
 }
 
 /// A field is shown only while another has one of these values.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ShownWhen {
     pub field: String,
     pub values: Vec<String>,
 }
 
 /// What a field is edited with. A `noun` is what one entry is called: "a header".
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[wire(Default)]
+#[serde(tag = "type")]
 pub enum Control {
     /// Text in which Liquid is not filled in.
     #[default]
@@ -106,7 +103,7 @@ pub enum Control {
     Topic,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct OperatorChoice {
     pub value: String,
     pub label: String,

@@ -1,14 +1,11 @@
 //! Workflows as the API shows them. The file format itself is in `reprise-workflow`.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use specta::Type;
-use utoipa::ToSchema;
+use schemars::JsonSchema;
 
+use crate::prelude::*;
 use crate::{Fact, RetrySettings};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct WorkflowSummary {
     pub id: String,
     pub name: String,
@@ -29,7 +26,7 @@ pub struct Published {
 }
 
 /// A workflow described in words.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Outline {
     pub workflow: WorkflowSummary,
     pub time_limit_seconds: u32,
@@ -39,7 +36,7 @@ pub struct Outline {
     pub steps: Vec<StepOutline>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepOutline {
     pub id: String,
     pub title: String,
@@ -56,15 +53,14 @@ pub struct StepOutline {
 }
 
 /// The steps under a condition's "Then" or "Otherwise", in a loop, or in a fallback.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Branch {
     pub label: String,
     pub steps: Vec<StepOutline>,
 }
 
 /// What follows once a step or an item has failed for good.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire(Default, JsonSchema)]
 pub enum Then {
     #[default]
     Stop,
@@ -72,8 +68,7 @@ pub enum Then {
 }
 
 /// What a fallback waits for after a write that may have gone through.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire(JsonSchema)]
 pub enum FallbackAfter {
     /// It runs at once.
     Failure,
@@ -82,15 +77,14 @@ pub enum FallbackAfter {
 }
 
 /// The editable part of a step's "If it fails" section.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy)]
 pub struct FailurePolicy {
     pub settings: RetrySettings,
     pub then: Then,
 }
 
 /// What a policy means for one step.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct RetryAdvice {
     /// The policy, clamped.
     pub policy: FailurePolicy,

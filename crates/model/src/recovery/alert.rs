@@ -1,14 +1,9 @@
 //! Failure alerts.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
-use uuid::Uuid;
+use crate::prelude::*;
 
 /// Where failure alerts go. Each workflow switches its own on or off.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Default)]
 pub struct AlertSettings {
     pub email: Option<EmailAlerts>,
     /// The name of a secret that holds the address of a Slack-compatible webhook.
@@ -22,8 +17,7 @@ impl AlertSettings {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct EmailAlerts {
     /// The name of an SMTP connection.
     pub connection: String,
@@ -31,7 +25,7 @@ pub struct EmailAlerts {
 }
 
 /// One failure, a digest of many, or word of something else that needs a person.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Alert {
     pub id: Uuid,
     pub created_at: DateTime<Utc>,
@@ -44,12 +38,12 @@ pub struct Alert {
 }
 
 /// What came of a test alert, for each way that it was sent.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct AlertTest {
     pub outcomes: Vec<AlertOutcome>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct AlertOutcome {
     pub ok: bool,
     pub message: String,

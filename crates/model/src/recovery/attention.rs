@@ -1,14 +1,9 @@
 //! "Needs attention": the failures that nobody has put right, grouped by cause.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
-use uuid::Uuid;
-
+use crate::prelude::*;
 use crate::{Recovered, Run, RunFailure};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Attention {
     /// Failed events in all. Linked runs count once.
     pub total: u32,
@@ -20,7 +15,7 @@ pub struct Attention {
 }
 
 /// Failures of one step of one workflow, whose errors differ only in their ids and numbers.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Cause {
     /// Finds these runs as a filter's `cause`.
     pub id: Uuid,
@@ -39,7 +34,7 @@ pub struct Cause {
     pub recovered: Option<Recovered>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy, Default)]
 pub struct CauseCounts {
     /// The sum of the counts from `safe` to `in_progress`.
     pub total: u32,
@@ -62,8 +57,7 @@ pub struct CauseCounts {
 }
 
 /// Takes one cause, or chosen runs, off Needs attention. Their event retries are canceled, and their reviews stay open.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Default)]
 pub struct Dismiss {
     pub cause: Option<Uuid>,
     pub runs: Option<Vec<Uuid>>,
@@ -72,13 +66,12 @@ pub struct Dismiss {
     pub note: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy)]
 pub struct Dismissed {
     pub runs: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct NewNote {
     pub text: String,
 }

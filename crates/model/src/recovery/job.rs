@@ -1,15 +1,9 @@
 //! Jobs: many runs retried or started in batches.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
-
+use crate::prelude::*;
 use crate::{Fact, RunFilter, StepCount, VersionChoice};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Job {
     pub id: Uuid,
     pub kind: JobKind,
@@ -31,17 +25,13 @@ pub struct Job {
     pub ended_at: Option<DateTime<Utc>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum JobKind {
     Retry,
     ManualExecution,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum JobStatus {
     Running,
     Paused,
@@ -49,7 +39,7 @@ pub enum JobStatus {
     Finished,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy, Default)]
 pub struct JobCounts {
     pub total: u32,
     pub succeeded: u32,
@@ -57,7 +47,7 @@ pub struct JobCounts {
     pub skipped: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct JobItem {
     /// From 1.
     pub number: u32,
@@ -72,9 +62,7 @@ pub struct JobItem {
     pub put_right_by: Option<Uuid>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum JobItemState {
     Pending,
     Running,
@@ -83,14 +71,12 @@ pub enum JobItemState {
     Skipped,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct JobItemFilter {
     pub state: Option<JobItemState>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire(Default)]
 pub enum RetryMode {
     #[default]
     Resume,
@@ -98,8 +84,7 @@ pub enum RetryMode {
 }
 
 /// "Retry failed events": chosen runs, or all that a filter matches.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Default)]
 pub struct RetryJob {
     /// The default is `resume`.
     pub mode: Option<RetryMode>,
@@ -129,7 +114,7 @@ pub enum NewJob {
 }
 
 /// What a retry job would do. Linked runs count once.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct RetryPlan {
     pub total: u32,
     /// Nothing that happened in them, or may have, would happen again.
@@ -151,8 +136,7 @@ pub struct RetryPlan {
 }
 
 /// How to run a workflow over a file of items.
-#[derive(Debug, Clone, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query)]
 pub struct ItemsUpload {
     pub workflow: String,
     /// The file's name, whose ending says what it is: .csv, .tsv, .json, .jsonl or .ndjson.
@@ -162,7 +146,7 @@ pub struct ItemsUpload {
 }
 
 /// A look at a file of items, every row of which has been checked.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ItemsLook {
     pub total: u32,
     /// How the file was read: "Shopify order export: 120 rows make 48 orders".
@@ -173,8 +157,7 @@ pub struct ItemsLook {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy, Default)]
 pub struct RetryFailed {
     pub batch_size: Option<u32>,
 }

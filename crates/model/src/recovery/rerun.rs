@@ -1,28 +1,24 @@
 //! Run again and Resume: what is asked for, and what each would do.
 
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use specta::Type;
-use utoipa::{IntoParams, ToSchema};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+use crate::prelude::*;
+
+#[wire(Default)]
 pub enum VersionChoice {
     #[default]
     Latest,
     Original,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema, IntoParams)]
-#[into_params(parameter_in = Query)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, query, Copy, Default)]
 pub struct OnVersion {
     /// The default is `latest`.
     pub version: Option<VersionChoice>,
 }
 
 /// What "Run again" would repeat.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Forecast {
     /// The version that would run.
     pub version: u32,
@@ -33,7 +29,7 @@ pub struct Forecast {
     pub protected: Vec<PastEffect>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct PastEffect {
     pub step: String,
     pub title: String,
@@ -43,8 +39,7 @@ pub struct PastEffect {
     pub sentence: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Default)]
 pub struct Resume {
     pub version: Option<VersionChoice>,
     /// Failed steps to run, with all their failed items. With neither this nor `items`, all are run.
@@ -54,7 +49,7 @@ pub struct Resume {
 }
 
 /// The address of a row in a run.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Eq, Hash)]
 pub struct Place {
     pub step: String,
     /// Loop indexes, outermost first.
@@ -62,7 +57,7 @@ pub struct Place {
 }
 
 /// What "Resume" would do.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ResumePlan {
     /// The version that would run.
     pub version: u32,
@@ -85,7 +80,7 @@ pub struct ResumePlan {
 }
 
 /// A value that only a person can supply.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Ask {
     pub place: Place,
     /// `shop`, or a part of a lost answer, such as `steps.crm.body.number`.
@@ -96,15 +91,13 @@ pub struct Ask {
 }
 
 /// A resume, with answers to what its plan asks.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct Supply {
     pub values: Vec<Supplied>,
     pub resume: Option<Resume>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct Supplied {
     pub place: Place,
     pub name: String,
@@ -119,14 +112,14 @@ pub struct EditedEvent {
     pub event: Box<RawValue>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepCount {
     pub step: String,
     pub title: String,
     pub count: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct FailedWork {
     pub place: Place,
     pub title: String,

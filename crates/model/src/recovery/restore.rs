@@ -1,12 +1,9 @@
 //! A journal that may not know of everything that was done, and waits for a person.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
+use crate::prelude::*;
 
 /// What is unfinished in the journal. Any of it may have been done since, so nothing starts until someone confirms.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy)]
 pub struct Restored {
     #[serde(default)]
     pub reason: HoldReason,
@@ -20,8 +17,7 @@ pub struct Restored {
     pub polls: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire(Default)]
 pub enum HoldReason {
     #[default]
     Backup,
@@ -41,15 +37,13 @@ impl HoldReason {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy)]
 pub struct ConfirmRestore {
     pub unfinished: Unfinished,
 }
 
 /// What becomes of the work that was unfinished in a backup.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum Unfinished {
     Start,
     /// Its runs and event retries are canceled, its jobs are paused, and its schedules skip the times since.

@@ -1,15 +1,9 @@
 //! Webhook deliveries.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
-
 use crate::Run;
+use crate::prelude::*;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Delivery {
     pub id: Uuid,
     pub webhook_id: String,
@@ -26,9 +20,7 @@ pub struct Delivery {
     pub runs: Vec<Run>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum DeliveryOutcome {
     Started,
     Duplicate,
@@ -38,8 +30,7 @@ pub enum DeliveryOutcome {
     Refused,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct DeliveryFilter {
     pub outcome: Option<DeliveryOutcome>,
     /// Whatever finds a run, or part of the subject, the topic or the webhook's id.
@@ -47,7 +38,7 @@ pub struct DeliveryFilter {
 }
 
 /// An order that Shopify has, and of which no event has reached Reprise.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct MissingOrder {
     pub shop: String,
     pub subject: String,
@@ -59,8 +50,7 @@ pub struct MissingOrder {
     pub needs_catching_up: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query)]
 pub struct OrderSearch {
     /// An order's number or id, or its customer's email address.
     pub q: String,

@@ -1,16 +1,9 @@
 //! How a try failed, and whether making it again could apply something twice.
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::ToSchema;
+use crate::prelude::*;
 
 /// Every failed try has exactly one class.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum Class {
     /// Provably nothing ran.
     NotExecuted,

@@ -1,15 +1,9 @@
 //! Once-only operations, and the review of writes that may or may not have happened.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
-
+use crate::prelude::*;
 use crate::{Exhibit, Note, Run};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Operation {
     /// `<shop>:<key>:<action>`.
     pub key: String,
@@ -28,9 +22,7 @@ pub struct Operation {
     pub history: Vec<OperationEntry>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum OperationState {
     InProgress,
     Completed,
@@ -38,9 +30,7 @@ pub enum OperationState {
     Uncertain,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum Recovery {
     /// It was sent again, which was safe.
     Repeat,
@@ -48,7 +38,7 @@ pub enum Recovery {
     Review,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct OperationEntry {
     pub at: DateTime<Utc>,
     pub run: Uuid,
@@ -56,8 +46,7 @@ pub struct OperationEntry {
     pub note: String,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct OperationFilter {
     /// Part of the key or of the evidence, or whatever finds a run that met it.
     pub q: Option<String>,
@@ -66,7 +55,7 @@ pub struct OperationFilter {
 }
 
 /// A write that may or may not have happened.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Review {
     pub id: Uuid,
     pub run: Uuid,
@@ -90,7 +79,7 @@ pub struct Review {
     pub dismissal: Option<Note>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Answer {
     pub outcome: ReviewOutcome,
     pub evidence: Option<String>,
@@ -99,16 +88,13 @@ pub struct Answer {
     pub at: DateTime<Utc>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum ReviewOutcome {
     Happened,
     DidNotHappen,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, Type, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct ReviewFilter {
     /// True lists the answered ones instead of the open ones.
     pub answered: Option<bool>,
@@ -116,8 +102,7 @@ pub struct ReviewFilter {
     pub run: Option<Uuid>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct AnswerReview {
     pub outcome: ReviewOutcome,
     /// The destination's id for the record, if it happened.
@@ -128,7 +113,7 @@ pub struct AnswerReview {
     pub resume: Option<bool>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Reviewed {
     pub review: Review,
     pub resumed: Option<Run>,

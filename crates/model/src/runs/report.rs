@@ -1,16 +1,10 @@
 //! Runs summed up, compared and exported.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use strum::EnumString;
-use utoipa::ToSchema;
-use uuid::Uuid;
-
+use crate::prelude::*;
 use crate::{Difference, Run, RunFilter, StepRow};
 
 /// The runs that match a filter, over time.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct Chart {
     pub total: u32,
     /// A search is counted as far as its newest 2,000 runs, and this one may find more.
@@ -20,7 +14,7 @@ pub struct Chart {
     pub bars: Vec<Bar>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy, Default)]
 pub struct Bar {
     pub start: DateTime<Utc>,
     pub succeeded: u32,
@@ -29,7 +23,7 @@ pub struct Bar {
     pub other: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Comparison {
     pub left: Run,
     pub right: Run,
@@ -43,7 +37,7 @@ pub struct Comparison {
 }
 
 /// Values are JSON text, and null where an event has none.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct ValuePair {
     /// `line_items[0].sku`.
     pub path: String,
@@ -52,7 +46,7 @@ pub struct ValuePair {
 }
 
 /// One step and item in both runs.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct RowPair {
     pub left: Option<StepRow>,
     pub right: Option<StepRow>,
@@ -60,27 +54,25 @@ pub struct RowPair {
 }
 
 /// "Copy for support": a run as text, without payloads, secrets or email addresses.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct SupportSummary {
     pub text: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct RunIds {
     pub runs: Vec<Uuid>,
 }
 
 /// Chosen runs or, without those, all that a filter matches.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict)]
 pub struct Export {
     pub format: ExportFormat,
     pub runs: Option<Vec<Uuid>>,
     pub filter: Option<RunFilter>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 #[strum(ascii_case_insensitive)]
 pub enum ExportFormat {
     Csv,

@@ -1,19 +1,13 @@
 //! The retry decision: one pure function, from which the engine acts and the window explains.
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
-
+use crate::prelude::*;
 use crate::{Class, Nature, words};
 
 pub const MOST_EXTRA_TRIES: u32 = 5;
 pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 /// The three settings under "If it fails". Any numbers are accepted, and then clamped.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, Copy)]
 pub struct RetrySettings {
     pub retry: bool,
     pub extra_tries: f64,
@@ -102,8 +96,7 @@ pub enum Decision {
 }
 
 /// Who set the length of a wait.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum WaitSource {
     Settings,
     OtherSide,

@@ -1,16 +1,11 @@
 //! A run: one workflow version applied to one event.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
 
+use crate::prelude::*;
 use crate::{Class, Step};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Run {
     pub id: Uuid,
     pub workflow: String,
@@ -45,9 +40,8 @@ pub struct Run {
     pub edited: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[wire]
+#[strum(ascii_case_insensitive)]
 pub enum RunStatus {
     Queued,
     Running,
@@ -74,16 +68,14 @@ impl RunStatus {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy)]
 pub struct Origin {
     pub kind: OriginKind,
     /// The immediate predecessor, or the run that started this workflow.
     pub run: Option<Uuid>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum OriginKind {
     Webhook,
     Manual,
@@ -113,7 +105,7 @@ impl OriginKind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct RunFailure {
     pub reason: FailureReason,
     pub step: Option<String>,
@@ -121,9 +113,7 @@ pub struct RunFailure {
     pub class: Option<Class>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum FailureReason {
     StepFailed,
     Interrupted,
@@ -131,7 +121,7 @@ pub enum FailureReason {
 }
 
 /// A run's rows by status.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Copy, Default)]
 pub struct Counts {
     pub succeeded: u32,
     pub failed: u32,
@@ -139,9 +129,7 @@ pub struct Counts {
     pub carried_over: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema, IntoParams)]
-#[into_params(parameter_in = Query)]
-#[serde(deny_unknown_fields)]
+#[wire(strict, query, Default)]
 pub struct RunFilter {
     pub workflow: Option<String>,
     pub status: Option<RunStatus>,
@@ -167,7 +155,7 @@ impl RunFilter {
 }
 
 /// What a run's page shows above its steps.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct RunOverview {
     pub run: Run,
     /// What broke, whether anything was applied, and what to press.
@@ -197,8 +185,7 @@ pub struct RunOverview {
     pub can_resume: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[wire]
 pub enum NextMove {
     Resume,
     Review,
@@ -206,7 +193,7 @@ pub enum NextMove {
     Dismiss,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Recovered {
     pub destination: String,
     pub since: DateTime<Utc>,
@@ -229,7 +216,7 @@ pub struct RunWithSteps {
 }
 
 /// What a person wrote about a run. It shows on every linked run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Note {
     pub by: String,
     pub at: DateTime<Utc>,

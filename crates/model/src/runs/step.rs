@@ -1,18 +1,11 @@
 //! A run's rows: one for every step and item, with every try.
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use specta::Type;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
-
 use crate::Class;
+use crate::prelude::*;
 use crate::retry::WaitSource;
 
 /// A row without its payloads, which may hold numbers that JavaScript would round.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepRow {
     pub position: u32,
     pub step: String,
@@ -53,9 +46,7 @@ pub struct Step {
     pub sent: Option<Exhibit>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum StepStatus {
     Running,
     Retrying,
@@ -72,9 +63,7 @@ impl StepStatus {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum SkipReason {
     BranchNotTaken,
     EarlierStepFailed,
@@ -98,9 +87,7 @@ impl SkipReason {
 }
 
 /// Whether a write changed anything.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[wire]
 pub enum Applied {
     Done,
     /// Every one of its tries provably applied nothing.
@@ -108,7 +95,7 @@ pub enum Applied {
     Uncertain,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Try {
     pub number: u32,
     pub started_at: DateTime<Utc>,
@@ -124,7 +111,7 @@ pub struct Try {
 }
 
 /// Something sent or received, laid out for a person to read.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire(Default)]
 pub struct Exhibit {
     /// `POST https://crm.example/orders`, `503 Service Unavailable`.
     pub headline: String,
@@ -132,7 +119,7 @@ pub struct Exhibit {
     pub body: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Fact {
     pub label: String,
     pub value: String,
@@ -154,7 +141,7 @@ impl Exhibit {
 }
 
 /// A row's payloads, all as text.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct StepDetail {
     pub sent: Option<Exhibit>,
     /// What came back, for each try in order.
@@ -163,8 +150,7 @@ pub struct StepDetail {
     pub output: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
+#[wire(query, Default)]
 pub struct StepFilter {
     /// The position to start at.
     pub from: Option<u32>,

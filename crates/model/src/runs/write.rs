@@ -8,11 +8,9 @@
 //!       provably refused, not found in time, "It did not happen"
 //! ```
 
-use std::time::Duration;
+use chrono::TimeDelta;
 
-use chrono::{DateTime, TimeDelta, Utc};
-use serde::{Deserialize, Serialize};
-
+use crate::prelude::*;
 use crate::{Answer, Extent, Failure, Nature, ReviewOutcome};
 
 /// How long destinations are trusted to remember an idempotency key.

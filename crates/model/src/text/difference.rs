@@ -1,11 +1,9 @@
 //! How two texts or workflow files differ.
 
-use serde::{Deserialize, Serialize};
-use specta::Type;
-use utoipa::ToSchema;
+use crate::prelude::*;
 
 /// One difference between two workflow files.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct Difference {
     /// A step's title, or "Workflow".
     pub subject: String,
@@ -16,15 +14,15 @@ pub struct Difference {
 }
 
 /// A changed text: both sides in one, in reading order.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
+#[wire]
 pub struct MarkedText {
     /// "Message, from line 2".
     pub label: String,
     pub pieces: Vec<Piece>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
-#[serde(tag = "kind", content = "text", rename_all = "snake_case")]
+#[wire]
+#[serde(tag = "kind", content = "text")]
 pub enum Piece {
     /// A long one has "…" for its middle.
     Same(String),

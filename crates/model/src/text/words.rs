@@ -1,6 +1,6 @@
 //! Numbers and durations as they read in a sentence.
 
-use std::time::Duration;
+use crate::prelude::*;
 
 /// "1 try", "4 tries".
 pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {

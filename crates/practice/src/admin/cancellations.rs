@@ -1,10 +1,8 @@
 //! A cancellation is accepted at once, and carried out a moment later, when it can still fail.
 
-use chrono::TimeDelta;
-use serde_json::{Value, json};
-
 use super::mutations::{Outcome, refuse};
 use super::records::{Records, text};
+use crate::prelude::*;
 
 const TAKES: TimeDelta = TimeDelta::milliseconds(100);
 

@@ -5,9 +5,9 @@ use std::time::Instant;
 use apollo_compiler::ExecutableDocument;
 use apollo_compiler::executable::{Operation, Selection, SelectionSet};
 use apollo_compiler::response::JsonMap;
-use serde_json::{Value, json};
 
 use super::Plan;
+use crate::prelude::*;
 
 const MUTATION_POINTS: f64 = 10.0;
 const CONNECTION_POINTS: f64 = 2.0;

@@ -1,11 +1,10 @@
 //! Making and deleting products, customers and orders, as a development store is filled for a test.
 
-use serde_json::{Value, json};
-
 use super::mutations::{Outcome, refuse};
 use super::records::{Records, items, text};
 use super::subscriptions::plain_id;
 use crate::order::money;
+use crate::prelude::*;
 
 impl Records {
     pub(super) fn make_product(&mut self, input: &Value) -> Outcome {

@@ -20,11 +20,10 @@ use apollo_compiler::resolvers::Execution;
 use apollo_compiler::response::JsonMap;
 use apollo_compiler::validation::Valid;
 use apollo_compiler::{ExecutableDocument, Schema, request};
-use serde::Deserialize;
-use serde_json::{Value, json};
-use uuid::Uuid;
 
 use cost::Bucket;
+
+use crate::prelude::*;
 pub(crate) use records::{Records, items, text};
 pub(crate) use ways::CLIENT_SECRET;
 pub use ways::Ways;

@@ -1,9 +1,8 @@
 //! What each mutation does to the records. One that is refused changes nothing.
 
-use serde_json::{Value, json};
-
 use super::Admin;
 use super::records::{Records, items, metafield_name, resource_of, text};
+use crate::prelude::*;
 
 /// A payload, or the one entry of its `userErrors`.
 pub(super) type Outcome<T = Value> = Result<T, Value>;

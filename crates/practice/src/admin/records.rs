@@ -1,13 +1,13 @@
 //! Everything in the shop, as JSON under its full id. Fields are named as in the schema, and one record
 //! points at another by holding its id.
 
-use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use chrono::SecondsFormat;
 use indexmap::IndexMap;
-use serde_json::{Value, json};
 
 use super::ways::Ways;
 use crate::catalog::{PRODUCTS, SENCHA};
 use crate::order::money;
+use crate::prelude::*;
 
 const WAREHOUSE: &str = "gid://shopify/Location/71820394501";
 const TEA_ROOM: &str = "gid://shopify/Location/71820394502";

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use apollo_compiler::resolvers::{FieldError, ObjectValue, ResolveInfo, ResolvedValue};
 use apollo_compiler::response::JsonMap;
-use serde_json::{Value, json};
 
 use super::records::{Records, items, metafield_name, resource_of, text};
 use super::{Admin, SCHEMA, search};
+use crate::prelude::*;
 use crate::webhook::SHOP;
 
 const LONGEST_PAGE: u64 = 250;

@@ -1,8 +1,7 @@
 //! The `query` argument of a list: terms such as `tag:vip -status:cancelled`, all of which must hold.
 
-use serde_json::Value;
-
 use super::records::{Records, items, text};
+use crate::prelude::*;
 
 const FILTERS: [&str; 10] =
     ["id", "name", "title", "email", "sku", "tag", "status", "financial_status", "created_at", "updated_at"];

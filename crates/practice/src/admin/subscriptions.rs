@@ -1,10 +1,10 @@
 //! Webhook subscriptions, and the webhooks that are due to them. An app's own writes are among those.
 
-use serde_json::{Value, json};
-
 use super::mutations::{Outcome, refuse};
 use super::records::{Due, Records, items, resource_of, text};
 use reprise_model::PersonalField;
+
+use crate::prelude::*;
 
 const LONGEST_NAME: usize = 50;
 

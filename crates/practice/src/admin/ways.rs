@@ -1,7 +1,8 @@
 //! The ways in which one real shop differs from another, or from itself on a better day.
 
-use chrono::TimeDelta;
 use reprise_model::PersonalField::{self, Address, Email, Name, Phone};
+
+use crate::prelude::*;
 
 pub(crate) const CLIENT_SECRET: &str = "practice-client-secret";
 

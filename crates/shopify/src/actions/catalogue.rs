@@ -2,12 +2,10 @@
 
 use std::sync::LazyLock;
 
-use reprise_model::{Failure, ReadyAction};
-use serde_json::{Map, Value};
-
 use super::declaration::{Plan, Registered, Registration};
 use super::visit::Visit;
 use crate::client::Document;
+use crate::prelude::*;
 
 static ACTIONS: LazyLock<Vec<Registered>> = LazyLock::new(|| {
     let mut actions: Vec<_> = inventory::iter::<Registration>().map(|Registration(declare)| declare()).collect();

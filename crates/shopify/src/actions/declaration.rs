@@ -3,11 +3,10 @@
 use std::pin::Pin;
 
 use apollo_compiler::ast;
-use reprise_model::{ActionField, Failure, ReadyAction};
-use serde_json::Value;
 
 use super::visit::{Visit, Write};
 use crate::client::Document;
+use crate::prelude::*;
 
 /// A plan is handed the documents in `graphql` and no others, so none escapes the scopes or the schema check. It
 /// returns a value for each of `outputs`.

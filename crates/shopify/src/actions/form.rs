@@ -1,8 +1,8 @@
 //! An action's fields, and how what was typed into them, or what Liquid made of it, becomes values of their types.
 
-use reprise_model::{ActionChoice, ActionField, ActionFieldType, Failure, ReadyAction, spelling, words};
 use reprise_steps::{FieldError, InField};
-use serde_json::{Map, Value};
+
+use crate::prelude::*;
 
 const ID_PREFIX: &str = "gid://shopify/";
 

@@ -1,11 +1,10 @@
 //! How a plan reads from the shop.
 
-use reprise_model::Failure;
 use reprise_template::text_of;
-use serde_json::Value;
 
 use super::visit::Visit;
 use crate::client::Document;
+use crate::prelude::*;
 
 impl Visit<'_> {
     /// The value of a query's one outermost field.

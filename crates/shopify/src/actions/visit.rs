@@ -1,14 +1,12 @@
 //! One try's calls to a shop. Its failures say truthfully whether an earlier call changed anything.
 
 use std::sync::OnceLock;
-use std::time::Duration;
 
-use reprise_model::{Class, Exhibit, Extent, Fact, Failure, Nature, words};
 use reprise_steps::{Received, World};
-use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 use crate::client::{Document, KEY_VARIABLE, Request, Shop};
+use crate::prelude::*;
 
 const MOST_CALLS_SHOWN: usize = 200;
 

@@ -3,15 +3,13 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
-use reprise_model::{Failure, words};
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout};
 
 use super::Document;
+use crate::prelude::*;
 
 const LONGEST_QUEUE: Duration = Duration::from_secs(30);
 /// How long calls wait for the first of their kind to come back and tell its cost.

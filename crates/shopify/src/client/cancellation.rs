@@ -1,13 +1,10 @@
 //! Shopify accepts a cancellation at once and carries it out later, which can fail. This follows one to its end.
 
-use std::time::Duration;
-
-use reprise_model::{Extent, Failure, words};
 use reprise_steps::World;
-use serde_json::{Map, Value};
 
 use super::document::{CANCELLATION, JOB};
 use super::{Document, Request, Shop};
+use crate::prelude::*;
 
 const QUERY: &str = include_str!("cancellation.graphql");
 const FIRST_PAUSE: Duration = Duration::from_millis(250);

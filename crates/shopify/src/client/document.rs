@@ -3,13 +3,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
 
 use apollo_compiler::ast::{self, Definition, Field, OperationType, Selection};
 use apollo_compiler::parser::Parser;
 use indexmap::IndexMap;
-use reprise_model::{Nature, limits, words};
 use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 /// The variable that is filled in with the step's key.
 pub const KEY_VARIABLE: &str = "idempotencyKey";

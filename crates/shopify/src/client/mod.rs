@@ -9,17 +9,12 @@ mod token;
 mod withheld;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
-use std::time::Duration;
 
-use chrono::{DateTime, Utc};
 use http::StatusCode;
 use http::header::DATE;
 use parking_lot::Mutex;
-use reprise_model::{Class, Exhibit, Extent, Failure, PersonalField, limits};
 use reprise_steps::net::{Reach, Response};
 use reprise_steps::{Received, World};
-use serde_json::{Map, Value, json};
 use url::Url;
 
 use bucket::Bucket;
@@ -27,6 +22,8 @@ pub use document::{Document, KEY_VARIABLE};
 use reply::Reply;
 pub use shop::Shop;
 use token::{Token, Tokens};
+
+use crate::prelude::*;
 
 /// What is known about every shop that was called.
 #[derive(Default)]

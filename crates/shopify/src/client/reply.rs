@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use reprise_model::{Extent, Failure, HOW_TO_ALLOW_CUSTOMER_DATA, PersonalField, words};
-use serde_json::Value;
-
 use super::bucket::Cost;
 use super::document::Root;
 use super::{Request, withheld};
+use crate::prelude::*;
 
 const MOST_MESSAGES: usize = 5;
 const STALE_CODES: [&str; 3] = ["CHANGE_FROM_QUANTITY_STALE", "COMPARE_QUANTITY_STALE", "STALE_OBJECT"];

@@ -2,11 +2,11 @@
 
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue, Method};
-use reprise_model::{ConnectionSettings, Failure, Secret, ShopifyConnection};
 use reprise_steps::net::{self, Request};
 use reprise_steps::{Connections, InField, Inputs};
-use serde_json::Value;
 use url::Url;
+
+use crate::prelude::*;
 
 const DEFAULT_API_VERSION: &str = "2026-10";
 

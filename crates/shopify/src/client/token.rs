@@ -1,18 +1,17 @@
 //! Access tokens. One that is got with a client id and secret lasts a day, and is renewed before it ends.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use http::StatusCode;
 use parking_lot::Mutex;
-use reprise_model::{Class, Failure, Secret, limits, words};
 use reprise_steps::MASK;
 use reprise_steps::net::{Http, Reach};
 use serde::Deserialize;
 use url::Url;
 
 use super::shop::{Login, Shop};
+use crate::prelude::*;
 
 const USUAL_LIFE: Duration = Duration::from_secs(86_399);
 const RENEWED_AFTER: f64 = 0.9;

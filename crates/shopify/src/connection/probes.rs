@@ -1,14 +1,11 @@
 //! What is asked of a shop to learn about the connection itself.
 
-use std::time::Duration;
-
-use reprise_model::{Class, ConnectionTest, Failure, Need, RecordKind, ShopifyConnection, words};
 use reprise_steps::net::socket::{TEST_TIMEOUT, verdict};
 use reprise_steps::{Connections, World};
-use serde_json::{Map, Value};
 
 use crate::client::{Document, Request, Shop};
 use crate::feeds::{Admin, Noticed};
+use crate::prelude::*;
 
 const SCHEMA_TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -1,9 +1,8 @@
 //! Each webhook field that a polled or searched record has, and where `records.graphql` brings it.
 
-use reprise_model::RecordKind;
-use serde_json::Value;
-
 use Form::{Fulfillment, List, Lower, Money, Number, Object, Plain, Tags, Time};
+
+use crate::prelude::*;
 
 /// The webhook's name, a JSON pointer into the GraphQL answer, and how the one becomes the other.
 pub(super) type Field = (&'static str, &'static str, Form);

@@ -10,14 +10,12 @@ mod subscriptions;
 mod topics;
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use parking_lot::Mutex;
-use reprise_model::{EventSource, Failure, PersonalField, ShopifyConnection};
 use reprise_steps::World;
-use serde_json::Value;
 
 use crate::client::{Answered, Request, Shop};
+use crate::prelude::*;
 pub use fields::first_uncovered;
 pub use noticed::Noticed;
 pub use reading::Search;

@@ -1,12 +1,11 @@
 //! Reads records a page at a time, each with the whole of its lists.
 
-use chrono::{DateTime, SecondsFormat, Utc};
-use reprise_model::Failure;
-use reprise_model::RecordKind::{self, Customers, Orders, Products};
+use chrono::SecondsFormat;
+use reprise_model::RecordKind::{Customers, Orders, Products};
 use reprise_template::Zone;
-use serde_json::{Value, json};
 
 use super::{Admin, Page, Record, ShopFacts};
+use crate::prelude::*;
 
 /// Shopify's manual gives `active` as the default.
 const EVERY_PRODUCT: &str = "status:active,archived,draft,unlisted";

@@ -1,11 +1,10 @@
 //! An order, a customer or a product, turned from GraphQL's shape into the webhook's.
 
-use chrono::{DateTime, SecondsFormat, Utc};
-use reprise_model::{Failure, RecordKind, currency};
+use chrono::SecondsFormat;
 use reprise_template::Zone;
-use serde_json::Value;
 
 use super::fields::{self, Field, Form};
+use crate::prelude::*;
 
 pub struct ShopFacts {
     /// By Shopify's own clock, if its answer said.

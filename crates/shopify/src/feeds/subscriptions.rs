@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use reprise_model::Failure;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::Admin;
 use super::record::entries;
+use crate::prelude::*;
 
 const LONGEST_NAME: usize = 50;
 

@@ -1,12 +1,11 @@
 //! The topics that can be told from a record as it now stands.
 
-use chrono::{DateTime, Utc};
-use reprise_model::RecordKind::{self, Customers, Orders, Products};
+use reprise_model::RecordKind::{Customers, Orders, Products};
 use reprise_template::text_of;
-use serde_json::Value;
 
 use super::Record;
 use super::record::{entries, time};
+use crate::prelude::*;
 
 type Happened = fn(&Value) -> Option<DateTime<Utc>>;
 

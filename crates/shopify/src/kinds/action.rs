@@ -1,22 +1,14 @@
 //! Ready-made action.
 
-use async_trait::async_trait;
 use indexmap::IndexMap;
-use reprise_model::form::{Control, field, icons};
-use reprise_model::{ActionField, Exhibit, Extent, Failure, Nature, ReadyAction};
-use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
-use reprise_steps::{Description, Group, LookedUp, Stores};
+use reprise_steps::kit::*;
 use reprise_template::JsonTemplate;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
 use crate::actions::{self, Errand, Mode, Visit};
 use crate::client::Shop;
 use crate::scopes;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("action")]
 pub struct ReadyMadeAction {
     /// The default is the shop that the event came from, or else the only shop.
     connection: Option<String>,
@@ -28,8 +20,6 @@ pub struct ReadyMadeAction {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
-
-register_kind!(ReadyMadeAction, "action");
 
 impl Kind for ReadyMadeAction {
     fn description() -> Description {

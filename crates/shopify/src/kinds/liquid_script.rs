@@ -1,24 +1,14 @@
 //! Liquid script.
 
-use std::sync::Arc;
-
-use async_trait::async_trait;
-use reprise_model::form::{Control, field, icons};
-use reprise_model::{Exhibit, Extent, Failure, Nature, words};
-use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
-use reprise_steps::{Description, Group, LookedUp, Stores};
-use reprise_template::{Scope, Script, ScriptHost};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use reprise_steps::kit::*;
+use reprise_template::{Script, ScriptHost};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::actions::{self, Errand, Mode, Visit};
 use crate::client::{Document, Shop};
 use crate::scopes;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("liquid_script")]
 pub struct LiquidScript {
     /// The default is the shop that the event came from, or else the only shop.
     connection: Option<String>,
@@ -27,8 +17,6 @@ pub struct LiquidScript {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
-
-register_kind!(LiquidScript, "liquid_script");
 
 impl Kind for LiquidScript {
     fn description() -> Description {

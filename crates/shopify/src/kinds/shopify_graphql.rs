@@ -1,22 +1,14 @@
 //! Shopify Admin API (GraphQL).
 
-use async_trait::async_trait;
-use reprise_model::form::{Control, field, icons};
-use reprise_model::{Exhibit, Failure, Nature, Remedy};
-use reprise_steps::{Call, FieldError, InField, Inputs, Kind, Received, Rules, ShopUse, Timeout, World, register_kind};
-use reprise_steps::{Description, Group, LookedUp, Stores};
+use reprise_steps::kit::*;
 use reprise_template::JsonTemplate;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
 use crate::client::{Document, KEY_VARIABLE, Request, Shop};
 use crate::scopes;
 
 const NOT_NAMED_VALUES: &str = "they must be names with values, in { }";
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("shopify_graphql")]
 pub struct ShopifyGraphql {
     /// The default is the shop that the event came from, or else the only shop.
     connection: Option<String>,
@@ -28,8 +20,6 @@ pub struct ShopifyGraphql {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
-
-register_kind!(ShopifyGraphql, "shopify_graphql");
 
 impl Kind for ShopifyGraphql {
     fn description() -> Description {

@@ -3,16 +3,15 @@
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use async_trait::async_trait;
 use cap_std::fs::Dir;
 use futures::TryStreamExt;
-use reprise_model::{Failure, FolderConnection};
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::ReaderStream;
 use uuid::Uuid;
 
 use super::{CHUNK_BYTES, Entry, FilePath, Listing, Place, Source};
 use crate::net::plainly;
+use crate::prelude::*;
 
 #[derive(Clone)]
 pub struct Folder {

@@ -1,10 +1,9 @@
 //! What a folder holds.
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use reprise_model::{Exhibit, Failure, limits, words};
-use serde_json::{Value, json};
 
 use super::path::{is_temporary, within};
+use crate::prelude::*;
 
 const SHOWN: usize = 200;
 

@@ -6,13 +6,12 @@ mod path;
 mod source;
 mod store;
 
-use async_trait::async_trait;
-use reprise_model::Failure;
-
 pub use listing::{Entry, Listing};
 pub use path::{FilePath, within};
 pub use source::{CHUNK_BYTES, Source};
 pub use store::FileStore;
+
+use crate::prelude::*;
 
 /// Somewhere that holds files: Files, a folder, a bucket, or a server that has been logged in to.
 #[async_trait]

@@ -2,18 +2,14 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
-use async_trait::async_trait;
 use cap_std::fs::{Dir, Metadata};
-use reprise_model::{Exhibit, Failure, words};
-use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell};
 
 use super::folder::{Folder, unless_missing};
 use super::path::is_temporary;
 use super::{FilePath, Listing, Place, Source};
+use crate::prelude::*;
 
 /// No run takes longer, so no engine that shares the folder is still writing such a file.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);

@@ -1,21 +1,17 @@
 //! An S3-compatible bucket. The library signs its requests and parses their answers.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
 use bytes::Bytes;
 use futures::stream::{self, StreamExt};
 use object_store::aws::{AmazonS3, AmazonS3Builder};
 use object_store::list::{PaginatedListOptions, PaginatedListResult, PaginatedListStore};
 use object_store::path::Path;
 use object_store::{Attribute, Attributes, MultipartUpload, ObjectStore, ObjectStoreExt, PutPayload, RetryConfig};
-use reprise_model::form::{Control, FormField, field, icons};
-use reprise_model::{ConnectionTest, Failure, S3Connection, Secret, limits};
 use url::Url;
 
 use super::bucket_line::{Line, is_missing_object};
 use crate::disk::{Entry, FilePath, Listing, Place, Source};
 use crate::net::socket::{self, TEST_TIMEOUT};
+use crate::prelude::*;
 use crate::{ConnectionKind, FieldError, InField, World, net};
 
 /// The smallest part that S3 takes. Some stores want all but the last to be of one size.

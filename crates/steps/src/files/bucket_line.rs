@@ -1,8 +1,5 @@
 //! Carries the storage library's requests through Reprise's own client, once each, and classes what goes wrong.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt};
 use http::header::CONTENT_LENGTH;
 use http_body_util::BodyExt;
@@ -10,10 +7,10 @@ use object_store::client::{
     HttpClient, HttpConnector, HttpError, HttpErrorKind, HttpRequest, HttpResponse, HttpResponseBody, HttpService,
 };
 use object_store::{ClientOptions, path};
-use reprise_model::{Class, Failure, limits};
 
 use crate::net::progress::Progress;
 use crate::net::{self, Way, find_cause};
+use crate::prelude::*;
 
 const LONGEST_REFUSAL: usize = 16 * 1024;
 

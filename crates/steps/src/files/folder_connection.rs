@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use reprise_model::form::{Control, FormField, field, icons};
-use reprise_model::{ConnectionTest, FolderConnection};
-
 use crate::disk::folder::Folder;
 use crate::net::socket;
+use crate::prelude::*;
 use crate::{ConnectionKind, FieldError, World};
 
 impl ConnectionKind for FolderConnection {

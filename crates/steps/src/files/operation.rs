@@ -1,15 +1,16 @@
 //! The fields that Storage, File transfer and Files have in common, as they are written.
 
-use reprise_model::form::{Control, FormField, choice, field};
-use reprise_model::{Failure, Nature};
 use reprise_template::{Escape, Scope, Template};
 
 use super::FilePath;
 use super::task::{Content, Task};
 use crate::fields::refuse_unused;
+use crate::prelude::*;
 use crate::{FieldError, InField};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "StorageOperation")]
 pub enum Verb {
     Put,
     Get,

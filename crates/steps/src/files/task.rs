@@ -1,10 +1,7 @@
 //! One thing to do with a file, wherever it lies.
 
-use async_trait::async_trait;
-use reprise_model::{Exhibit, Failure, limits, words};
-use serde_json::{Value, json};
-
 use crate::disk::{FilePath, Place, Source};
+use crate::prelude::*;
 use crate::{Call, Received, World};
 
 /// The address of Reprise's own Files.

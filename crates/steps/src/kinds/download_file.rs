@@ -1,29 +1,18 @@
 //! Download file: from a web address into Files.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
 use futures::stream;
 use http::header::CONTENT_LENGTH;
 use http::{Method, StatusCode};
 use indexmap::IndexMap;
-use reprise_model::form::{Control, field, icons};
-use reprise_model::{Class, Exhibit, Failure, Nature, limits, words};
-use reprise_template::{Escape, Template};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use reprise_template::Escape;
 
-use crate::fields::Timeout;
 use crate::files::{FilePath, OWN_STORE, Source};
+use crate::kit::*;
 use crate::net::{self, Request};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
 
 const LONGEST_REFUSAL: usize = 64 * 1024;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("download_file")]
 pub struct DownloadFile {
     url: Template,
     /// Its name in Files.
@@ -36,8 +25,6 @@ pub struct DownloadFile {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
-
-register_kind!(DownloadFile, "download_file");
 
 impl Kind for DownloadFile {
     fn description() -> Description {

@@ -1,22 +1,13 @@
 //! File transfer: SFTP, FTP and FTPS.
 
-use async_trait::async_trait;
-use reprise_model::form::{Control, connection, field, icons};
-use reprise_model::{ConnectionSettings, Exhibit, Failure, Nature};
-use reprise_template::Template;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use strum::IntoStaticStr;
 
-use crate::fields::{Timeout, refuse_unused};
+use crate::fields::refuse_unused;
 use crate::files::{FileOperation, FilePath, Site, Verb};
+use crate::kit::*;
 use crate::transfer::{Account, Visit};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("file_transfer")]
 pub struct FileTransfer {
     connection: String,
     operation: TransferOperation,
@@ -74,8 +65,6 @@ impl FileTransfer {
         }
     }
 }
-
-register_kind!(FileTransfer, "file_transfer");
 
 impl Kind for FileTransfer {
     fn description() -> Description {

@@ -1,20 +1,11 @@
 //! Files: Reprise's own store.
 
-use async_trait::async_trait;
-use reprise_model::form::{Control, field, icons};
-use reprise_model::{Failure, Nature};
-use reprise_template::Template;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 use strum::IntoStaticStr;
 
 use crate::files::{FileOperation, OWN_STORE, Place, Site, Verb};
-use crate::{Call, FieldError, Inputs, Kind, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
+use crate::kit::*;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("files")]
 pub struct Files {
     operation: FilesOperation,
     name: Option<Template>,
@@ -56,8 +47,6 @@ impl Files {
         }
     }
 }
-
-register_kind!(Files, "files");
 
 impl Kind for Files {
     fn description() -> Description {

@@ -1,26 +1,16 @@
 //! Run function.
 
-use async_trait::async_trait;
-use reprise_model::form::{Control, field, icons};
-use reprise_model::{Class, Exhibit, Failure, Nature, limits, words};
 use reprise_template::JsonTemplate;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
+use crate::kit::*;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("function")]
 pub struct RunFunction {
     /// JavaScript: `export default function (input) { … }`. Values go in through `input`.
     code: String,
     #[serde(default, skip_serializing_if = "JsonTemplate::is_null")]
     input: JsonTemplate,
 }
-
-register_kind!(RunFunction, "function");
 
 impl Kind for RunFunction {
     fn description() -> Description {

@@ -1,28 +1,18 @@
 //! HTTP request.
 
 use std::sync::OnceLock;
-use std::time::Duration;
 
-use async_trait::async_trait;
 use bytes::Bytes;
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE, TRANSFER_ENCODING};
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use indexmap::IndexMap;
-use reprise_model::form::{Control, choice, field, icons};
-use reprise_model::{Exhibit, Extent, Failure, Nature, Remedy, limits};
-use reprise_template::{Escape, JsonTemplate, Scope, Template};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use reprise_template::{Escape, JsonTemplate};
 use strum::{EnumString, IntoStaticStr};
 
-use crate::fields::Timeout;
+use crate::kit::*;
 use crate::net::{self, Reach, Request};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("http_request")]
 pub struct HttpRequest {
     #[serde(default)]
     #[schemars(with = "String")]
@@ -60,8 +50,6 @@ impl TryFrom<String> for Method {
         name.trim().parse().map_err(|_| format!("“{name}” is not one of GET, HEAD, POST, PUT, PATCH and DELETE"))
     }
 }
-
-register_kind!(HttpRequest, "http_request");
 
 impl Kind for HttpRequest {
     fn description() -> Description {

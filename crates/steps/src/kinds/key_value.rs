@@ -1,23 +1,13 @@
 //! Key-value store: small values that every workflow shares.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
-use reprise_model::form::{Control, choice, field, icons};
-use reprise_model::{Exhibit, Failure, Nature, limits, spelling, words};
-use reprise_template::{JsonTemplate, Template};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use reprise_template::JsonTemplate;
 
 use crate::fields::refuse_unused;
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
+use crate::kit::*;
 
 const LONGEST_LIFE_SECONDS: u32 = 10 * 365 * 86_400;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("key_value")]
 pub struct KeyValue {
     operation: KeyValueOperation,
     key: Template,
@@ -27,27 +17,15 @@ pub struct KeyValue {
     expires_in_seconds: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 enum KeyValueOperation {
     Get,
     Set,
     Delete,
+    #[strum(to_string = "Count up")]
     CountUp,
 }
-
-impl KeyValueOperation {
-    fn verb(self) -> &'static str {
-        match self {
-            Self::Get => "Get",
-            Self::Set => "Set",
-            Self::Delete => "Delete",
-            Self::CountUp => "Count up",
-        }
-    }
-}
-
-register_kind!(KeyValue, "key_value");
 
 impl Kind for KeyValue {
     fn description() -> Description {
@@ -76,7 +54,7 @@ impl Kind for KeyValue {
     }
 
     fn describe(&self) -> String {
-        format!("{} {}", self.operation.verb(), self.key.source())
+        format!("{} {}", <&str>::from(self.operation), self.key.source())
     }
 
     fn nature(&self) -> Nature {
@@ -132,7 +110,7 @@ impl Kind for KeyValue {
             KeyValueOperation::CountUp => Work::CountUp(value.as_ref().map_or(Ok(1), whole_number).in_field("value")?),
         };
         let life = self.expires_in_seconds.map(|seconds| Duration::from_secs(seconds.into()));
-        Ok(Box::new(Access { verb: self.operation.verb(), key, work, life }))
+        Ok(Box::new(Access { verb: self.operation.into(), key, work, life }))
     }
 }
 

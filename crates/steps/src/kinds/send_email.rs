@@ -1,27 +1,16 @@
 //! Send email.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
 use lettre::Message;
 use lettre::address::Envelope;
 use lettre::message::header::{self, ContentTransferEncoding, ContentType};
 use lettre::message::{Attachment, Body, Mailbox, Mailboxes, MultiPart, SinglePart};
-use reprise_model::form::{Control, connection, field, icons};
-use reprise_model::{ConnectionSettings, Exhibit, Failure, Nature, SmtpConnection, limits, words};
-use reprise_template::{Escape, Scope, Template};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use reprise_template::Escape;
 
-use crate::fields::Timeout;
 use crate::files::{FilePath, Place};
+use crate::kit::*;
 use crate::mail::{self, Conversation};
-use crate::{Call, FieldError, InField, Inputs, Kind, Received, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("send_email")]
 pub struct SendEmail {
     connection: String,
     /// Addresses, parted by commas. A value never adds one.
@@ -39,8 +28,6 @@ pub struct SendEmail {
     #[serde(default)]
     timeout_seconds: Timeout,
 }
-
-register_kind!(SendEmail, "send_email");
 
 impl Kind for SendEmail {
     fn description() -> Description {

@@ -1,28 +1,14 @@
 //! Storage: a bucket, or a folder on the engine's machine.
 
-use std::time::Duration;
-
-use async_trait::async_trait;
-use reprise_model::form::{Control, connection, field, icons};
-use reprise_model::{ConnectionSettings, Failure, FolderConnection, Nature, S3Connection};
-use reprise_template::Template;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use strum::IntoStaticStr;
-
-use crate::fields::Timeout;
 use crate::files::bucket::{self, Bucket};
 use crate::files::folder::Folder;
 use crate::files::{FileOperation, Place, Site, Verb};
-use crate::{Call, FieldError, InField, Inputs, Kind, Rules, World, register_kind};
-use crate::{Description, Group, LookedUp, Stores};
+use crate::kit::*;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[kind("storage")]
 pub struct Storage {
     connection: String,
-    operation: StorageOperation,
+    operation: Verb,
     path: Option<Template>,
     /// The text to send.
     content: Option<Template>,
@@ -39,24 +25,10 @@ pub struct Storage {
     timeout_seconds: Timeout,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-enum StorageOperation {
-    Put,
-    Get,
-    List,
-    Delete,
-}
-
 impl Storage {
     fn file_operation(&self) -> FileOperation<'_> {
         FileOperation {
-            verb: match self.operation {
-                StorageOperation::Put => Verb::Put,
-                StorageOperation::Get => Verb::Get,
-                StorageOperation::List => Verb::List,
-                StorageOperation::Delete => Verb::Delete,
-            },
+            verb: self.operation,
             path_field: "path",
             path: self.path.as_ref(),
             content: self.content.as_ref(),
@@ -67,8 +39,6 @@ impl Storage {
         }
     }
 }
-
-register_kind!(Storage, "storage");
 
 impl Kind for Storage {
     fn description() -> Description {

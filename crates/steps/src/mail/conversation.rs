@@ -4,7 +4,6 @@
 use std::error::Error as _;
 use std::net::Ipv4Addr;
 use std::panic::AssertUnwindSafe;
-use std::time::Duration;
 
 use futures::FutureExt;
 use lettre::address::Envelope;
@@ -14,13 +13,13 @@ use lettre::transport::smtp::client::{AsyncSmtpConnection, CertificateStore, Tls
 use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 use lettre::transport::smtp::response::{Response, Severity};
-use reprise_model::{Exhibit, Failure, Security, SmtpConnection};
 
 use super::reply;
 use crate::net::progress::Progress;
 use crate::net::socket::{Peer, before_the_work, in_ascii};
 use crate::net::trust::{self, Pinned};
 use crate::net::{plainly, root_cause, silence};
+use crate::prelude::*;
 use crate::{InField, Received};
 
 const PART_BYTES: usize = 64 * 1024;

@@ -4,15 +4,13 @@ mod address;
 mod conversation;
 mod reply;
 
-use reprise_model::form::{Control, FormField, field, icons};
-use reprise_model::{ConnectionTest, SmtpConnection};
-
 pub use address::{mailbox, mailboxes};
 pub use conversation::Conversation;
 
 use crate::net::login::{certificate, host, password, port, security, username};
 use crate::net::socket::{self, TEST_TIMEOUT};
 use crate::net::trust;
+use crate::prelude::*;
 use crate::{ConnectionKind, FieldError, World};
 
 impl ConnectionKind for SmtpConnection {

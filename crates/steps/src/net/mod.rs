@@ -12,17 +12,15 @@ pub(crate) mod trust;
 
 use std::collections::HashMap;
 use std::error::Error;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use async_trait::async_trait;
 use hyper_util::client::proxy::matcher::Matcher;
 use parking_lot::Mutex;
-use reprise_model::{Extent, Failure, words};
 use reqwest::ResponseBuilderExt;
 use url::Url;
 
 use crate::InField;
+use crate::prelude::*;
 use guard::{Guard, Refused};
 pub use request::{Request, destination, header_text, render_headers, web_address};
 pub use response::{Response, retry_after};
@@ -231,11 +229,8 @@ pub fn find_cause<'a, T: Error + 'static>(error: &'a (dyn Error + 'static)) -> O
     error.downcast_ref().or_else(|| find_cause(error.source()?))
 }
 
-pub fn root_cause<'a>(mut error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
-    while let Some(source) = error.source() {
-        error = source;
-    }
-    error
+pub fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+    error.source().map_or(error, root_cause)
 }
 
 /// An error's text without the operating system's number for it.

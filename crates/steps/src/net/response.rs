@@ -1,16 +1,15 @@
 //! What a server answered, and what its status says about the request.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use bytes::Bytes;
 use http::header::{LOCATION, RETRY_AFTER};
 use http::{HeaderMap, StatusCode};
-use reprise_model::{Class, Exhibit, Failure, words};
-use serde_json::Value;
 use url::Url;
 
 use super::request::{destination, exhibit, header_text};
 use super::transport_failure;
+use crate::prelude::*;
 
 /// Keeps sums of times in range. No run may last this long.
 const LONGEST_NAMED_WAIT: Duration = Duration::from_secs(365 * 86_400);

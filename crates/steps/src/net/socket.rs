@@ -1,12 +1,10 @@
 //! What the steps that hold a conversation over one connection share: mail, SFTP and FTP.
 
-use std::time::Duration;
-
-use reprise_model::{ConnectionTest, Failure, words};
 use tokio::net::TcpStream;
 
 use super::{plainly, progress, silence};
 use crate::FieldError;
+use crate::prelude::*;
 
 /// How long "Test connection" waits for each answer.
 pub const TEST_TIMEOUT: Duration = Duration::from_secs(15);

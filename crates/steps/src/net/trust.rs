@@ -2,9 +2,7 @@
 
 use std::error::Error;
 use std::io;
-use std::sync::Arc;
 
-use reprise_model::Failure;
 use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{CryptoProvider, aws_lc_rs};
@@ -13,6 +11,7 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
 use super::socket::{Peer, tidy};
+use crate::prelude::*;
 use crate::{FieldError, InField};
 
 /// Trusts a connection's own certificates, and those that they signed. A server that shows one of them is

@@ -3,11 +3,8 @@
 
 use std::io;
 use std::process::Stdio;
-use std::time::Duration;
 
 use parking_lot::Mutex;
-use reprise_model::{Failure, words};
-use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::Semaphore;
@@ -16,6 +13,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::message::{Job, Report, WORKER_ARGUMENT};
 use super::{MEMORY_LIMIT_MB, Settings, TIME_LIMIT};
 use crate::net::plainly;
+use crate::prelude::*;
 
 const LONGEST_START: Duration = Duration::from_secs(15);
 /// What a program may need in order to load. The rest of the environment may hold secrets.

@@ -1,15 +1,11 @@
 //! FTP and FTPS, and the connection to an FTP server.
 
 use std::io::ErrorKind;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use async_trait::async_trait;
 use bytes::BytesMut;
 use futures::stream;
-use reprise_model::form::{FormField, icons};
-use reprise_model::{Class, ConnectionTest, Failure, FtpConnection, Secret, Security, limits, words};
 use rustls::pki_types::ServerName;
 use suppaftp::tokio::{AsyncRustlsFtpStream, AsyncRustlsStream, AsyncTlsConnector, TransferStream};
 use suppaftp::types::{FileType, Response};
@@ -19,12 +15,12 @@ use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 
 use super::ftp_listing::{self, is_about_the_folder};
-use super::{Server, unless_refused};
-use crate::disk::{CHUNK_BYTES, FilePath, Listing, Source};
+use super::*;
+use crate::ConnectionKind;
+use crate::disk::CHUNK_BYTES;
 use crate::net::login::{certificate, folder, host, password, port, security, username};
-use crate::net::socket::{self, Peer, TEST_TIMEOUT};
+use crate::net::socket::{self, TEST_TIMEOUT};
 use crate::net::trust;
-use crate::{ConnectionKind, FieldError, World};
 
 type Transfer = TransferStream<AsyncRustlsStream>;
 

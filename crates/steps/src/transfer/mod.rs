@@ -6,14 +6,10 @@ pub mod sftp;
 mod sftp_status;
 mod ssh;
 
-use std::time::Duration;
-
-use async_trait::async_trait;
-use reprise_model::{Class, Extent, Failure, FtpConnection, Security, SftpConnection, words};
-
 use crate::disk::{FilePath, Listing, Place, Source};
 use crate::files::Site;
-use crate::net::socket::{before_the_work, tidy};
+use crate::net::socket::{Peer, before_the_work, tidy};
+use crate::prelude::*;
 use crate::{FieldError, World};
 
 /// The commands that SFTP and FTP have in common. A refusal is `permanent`, or `not_executed` if it may pass.

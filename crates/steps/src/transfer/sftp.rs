@@ -1,26 +1,21 @@
 //! SFTP, and the connection to an SFTP server.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use async_trait::async_trait;
 use bytes::Bytes;
 use chrono::DateTime;
 use futures::stream::{self, FuturesUnordered};
 use futures::{StreamExt, TryStreamExt, future};
-use reprise_model::form::{Control, FormField, field, icons};
-use reprise_model::{ConnectionTest, Failure, SftpConnection};
 use russh::keys::ssh_key::{Fingerprint, HashAlg, PublicKey};
 use russh_sftp::client::RawSftpSession;
 use russh_sftp::client::error::Error;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 
+use super::sftp_status;
 use super::ssh::{self, Ssh};
-use super::{Server, sftp_status, unless_refused};
-use crate::disk::{Entry, FilePath, Listing, Source, within};
+use super::*;
+use crate::ConnectionKind;
+use crate::disk::{Entry, within};
 use crate::net::login::{folder, host, password, port, username};
-use crate::net::socket::{self, Peer, TEST_TIMEOUT};
-use crate::{ConnectionKind, FieldError, World};
+use crate::net::socket::{self, TEST_TIMEOUT};
 
 /// The most that every server takes in one request.
 const BLOCK_BYTES: usize = 32 * 1024;

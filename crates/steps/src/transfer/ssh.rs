@@ -9,8 +9,8 @@ use russh::kex;
 use russh::keys::{self, HashAlg, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{ChannelMsg, ChannelStream, Error};
 
+use super::*;
 use crate::InField;
-use crate::net::socket::Peer;
 
 /// Servers that ask for the password as a question often follow it with an empty one.
 const MOST_QUESTIONS: usize = 3;

@@ -5,11 +5,9 @@ use std::fmt::{Display, Write};
 use chrono::{DateTime, FixedOffset, Month, Months, NaiveDate, SecondsFormat, TimeDelta, TimeZone};
 use reprise_model::spelling::{self, Unclear};
 
-use super::{Call, Filter, Made};
+use super::*;
 use crate::dates::{has_four_digit_year, parse_date};
-use crate::error::{Result, unclear};
-use crate::limits::check_size;
-use crate::value::{Datum, Number};
+use crate::error::unclear;
 use crate::zone::Zone;
 
 pub(super) const FILTERS: &[Filter] = &[

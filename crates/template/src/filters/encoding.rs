@@ -8,9 +8,9 @@ use percent_encoding::percent_decode_str;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
-use super::{Call, Filter, Made};
+use super::*;
 use crate::escape::{escape_html, percent_encode};
-use crate::value::{Datum, Encoding};
+use crate::value::Encoding;
 
 pub(super) const FILTERS: &[Filter] = &[
     Filter("base64_decode", 0..=0, |call| decode_base64(call, &STANDARD_NO_PAD)),

@@ -3,10 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::{Call, Filter, Made};
-use crate::error::Result;
-use crate::limits::{check_size, check_time};
-use crate::value::{Datum, List, Number, Operation};
+use super::*;
+use crate::value::{List, Operation};
 
 pub(super) const FILTERS: &[Filter] = &[
     Filter("compact", 0..=1, |call| list(keyed(call)?.into_iter().filter(|(key, _)| !key.is_nil()).map(item))),

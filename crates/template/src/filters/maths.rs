@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rust_decimal::RoundingStrategy;
 
-use super::{Call, Filter, Made};
+use super::*;
 use crate::value::Operation;
 
 pub(super) const FILTERS: &[Filter] = &[

@@ -3,9 +3,7 @@
 use reprise_model::{currency, spelling};
 use rust_decimal::RoundingStrategy;
 
-use super::{Call, Filter, Made};
-use crate::error::Result;
-use crate::value::Datum;
+use super::*;
 
 pub(super) const FILTERS: &[Filter] = &[
     Filter("money", 0..=1, |call| print(call, Style::Symbol)),

@@ -1,9 +1,7 @@
 //! Filters that reshape text.
 
-use super::{Call, Filter, Made};
-use crate::error::Result;
-use crate::limits::check_size;
-use crate::value::{Datum, List, Number};
+use super::*;
+use crate::value::List;
 
 pub(super) const FILTERS: &[Filter] = &[
     Filter("append", 1..=1, |call| Ok([call.text()?, call.text_argument(0)?].concat().into())),

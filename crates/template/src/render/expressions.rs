@@ -2,13 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::Rendering;
-use crate::error::{Result, fail};
+use super::*;
 use crate::filters::Call;
-use crate::limits::check_time;
 use crate::scope::written_path;
-use crate::syntax::tree::{Condition, Expression, FilterUse, Operator, Path, Term};
-use crate::value::{Datum, List, Number};
+use crate::syntax::tree::{FilterUse, Operator, Path, Term};
+use crate::value::List;
 
 impl<'a> Rendering<'a> {
     pub fn evaluate(&mut self, expression: &'a Expression) -> Result<Datum<'a>> {

@@ -1,15 +1,13 @@
 //! `for` and `tablerow`.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Flow, Rendering};
-use crate::error::{Result, fail};
+use super::*;
 use crate::limits::LOOP_TURNS;
-use crate::syntax::tree::{Loop, LoopOption, Node};
-use crate::value::{Datum, List};
+use crate::syntax::tree::{Loop, LoopOption};
+use crate::value::List;
 
 /// The loops of one rendering.
 #[derive(Default)]

@@ -1,13 +1,9 @@
 //! What a step reads of its event, and whether that will be there and still be true.
 
-use chrono::{DateTime, Utc};
 use reprise_shopify::{Sample, actions};
-use reprise_template::{Template, resolved_paths_read};
-use serde_json::Value;
+use reprise_template::resolved_paths_read;
 
-use super::{Examination, Standpoint};
-use crate::Trigger;
-use crate::sketch::text;
+use super::*;
 
 /// The outermost fields of an event that often change later.
 const CHANGING: [&str; 20] = [

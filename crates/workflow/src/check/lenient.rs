@@ -1,7 +1,6 @@
 //! Gets the strict reader past each mistake, by putting a stand-in where it stopped and reading again.
 
-use serde_json::{Value, json};
-
+use super::*;
 use crate::InvalidWorkflow;
 use crate::fields::{Fields, Result};
 use crate::sketch::pointer;

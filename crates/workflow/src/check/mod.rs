@@ -7,17 +7,18 @@ mod polling;
 mod rules;
 mod surroundings;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
 use reprise_model::{Checkup, Finding, Nature, Remedy, Severity, StepNote};
-use serde_json::{Value, json};
 
 use self::lenient::{BLANK, STAND_IN, read_leniently};
-pub use self::surroundings::Surroundings;
+use crate::prelude::*;
 use crate::read::Reader;
 use crate::sketch::{self, FALLBACK, Sketch, alone, steps_in, text};
 use crate::{Checked, EffectStep, Once, Step, Trigger, Workflow, outline};
+
+pub use self::surroundings::Surroundings;
 
 const NEXT_TIMES: usize = 5;
 

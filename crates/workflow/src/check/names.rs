@@ -3,13 +3,11 @@
 use std::cell::LazyCell;
 
 use reprise_model::form::Control;
-use reprise_model::{Remedy, Severity};
 use reprise_template::paths_read;
-use serde_json::Value;
 
-use super::{Examination, Standpoint};
+use super::*;
 use crate::kinds::form_of;
-use crate::sketch::{leaves, text};
+use crate::sketch::leaves;
 
 impl Examination<'_> {
     pub(super) fn check_names(&mut self, step: &Value, standpoint: &Standpoint<'_>) {

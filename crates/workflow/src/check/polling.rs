@@ -3,7 +3,7 @@
 use reprise_model::{ConnectionSettings, EventSource, words};
 use reprise_shopify::feeds::{PolledTopic, first_uncovered};
 
-use super::Examination;
+use super::*;
 
 impl Examination<'_> {
     pub(super) fn check_polled_topic(&mut self, topic: &str) {

@@ -1,12 +1,9 @@
 //! The rules of a condition that can be read, and would fail or mislead.
 
-use reprise_model::{Finding, Severity};
-use serde_json::Value;
-
-use super::Examination;
 use super::event::only_path;
+use super::*;
 use crate::comparison::check_ordered;
-use crate::sketch::{leaves, pointer, text};
+use crate::sketch::{leaves, pointer};
 
 impl Examination<'_> {
     pub(super) fn check_rules(&mut self, step: &Value) {

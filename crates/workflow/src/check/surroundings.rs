@@ -1,16 +1,11 @@
 //! Whether the connections and workflows that a step names exist.
 
-use std::collections::HashSet;
-
 use reprise_model::form::{Control, FormField};
-use reprise_model::{Connection, ConnectionSettings, Finding, Remedy, Severity};
-use serde_json::Value;
+use reprise_model::{Connection, ConnectionSettings};
 
-use super::Examination;
-use crate::EffectStep;
+use super::*;
 use crate::credentials::{Typed, typed_in};
 use crate::kinds::form_of;
-use crate::sketch::text;
 
 #[derive(Debug, Default)]
 pub struct Surroundings {

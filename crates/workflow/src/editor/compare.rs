@@ -1,12 +1,11 @@
 //! The differences between two workflow files, in words.
 
-use std::collections::{HashMap, HashSet};
-
 use reprise_model::Difference;
-use serde_json::Value;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::text_changes::{Change, changes};
 use super::wording::{label, own_fields, settings, shown};
+use crate::prelude::*;
 use crate::read;
 use crate::sketch::{Placed, Sketch, leaves, placed, text, title};
 
@@ -49,24 +48,16 @@ fn filled_in(sketch: &Sketch) -> Option<Value> {
 
 /// The most steps that can be said to have stayed: in the same branch, and in the same order.
 fn unmoved<'a>(old: &[Placed<'a>], new: &[Placed<'a>]) -> HashSet<&'a str> {
-    let was: HashMap<_, _> = old.iter().enumerate().map(|(at, it)| ((it.place(), text(it.step, "id")), at)).collect();
-    let mut branches: HashMap<_, Vec<(usize, &str)>> = HashMap::new();
-    for it in new {
-        let id = text(it.step, "id");
-        branches.entry(it.place()).or_default().extend(was.get(&(it.place(), id)).map(|at| (*at, id)));
+    let mut branches: HashMap<_, [Vec<&str>; 2]> = HashMap::new();
+    for (side, steps) in [old, new].into_iter().enumerate() {
+        steps.iter().for_each(|it| branches.entry(it.place()).or_default()[side].push(text(it.step, "id")));
     }
-    branches.into_values().flat_map(|steps| longest_rising(&steps)).collect()
-}
-
-fn longest_rising<'a>(steps: &[(usize, &'a str)]) -> Vec<&'a str> {
-    // For each step: the length of the best series that ends in it, and the step before it there.
-    let mut best: Vec<(usize, Option<usize>)> = Vec::new();
-    for (index, (at, _)) in steps.iter().enumerate() {
-        let before = (0..index).filter(|earlier| steps[*earlier].0 < *at).max_by_key(|earlier| best[*earlier].0);
-        best.push((before.map_or(0, |before| best[before].0) + 1, before));
-    }
-    let last = (0..steps.len()).max_by_key(|index| best[*index].0);
-    std::iter::successors(last, |index| best[*index].1).map(|index| steps[index].1).collect()
+    let kept = |[old, new]: [Vec<&'a str>; 2]| {
+        let same =
+            capture_diff_slices(Algorithm::Myers, &old, &new).into_iter().filter(|it| it.tag() == DiffTag::Equal);
+        same.flat_map(|stretch| stretch.old_range()).map(move |at| old[at])
+    };
+    branches.into_values().flat_map(kept).collect()
 }
 
 fn changed_fields(before: &Value, after: &Value) -> Vec<Change> {

@@ -1,13 +1,11 @@
 //! The changes to a step that take a rule to work out.
 
-use std::collections::{HashMap, HashSet};
-
 use reprise_model::{Patch, StepChange};
 use reprise_steps::{Effect, LookedUp};
 use reprise_template::rename_steps;
-use serde_json::{Value, json};
 
 use crate::fields::{Result, invalid};
+use crate::prelude::*;
 use crate::sketch::{each_step, text};
 use crate::{Sketch, kinds};
 

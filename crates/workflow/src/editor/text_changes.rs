@@ -1,9 +1,11 @@
 //! What has changed in a text: each run of changed lines, word by word.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use reprise_model::{MarkedText, Piece};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
+
+use crate::prelude::*;
 
 /// Up to here, "old → new" is the quickest to read.
 const AT_A_GLANCE: usize = 40;

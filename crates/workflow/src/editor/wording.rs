@@ -1,11 +1,8 @@
 //! A workflow file's fields, and their values, as a person reads them.
 
-use std::time::Duration;
-
 use reprise_model::{Fact, Section, words};
-use reprise_template::text_of;
-use serde_json::Value;
 
+use crate::prelude::*;
 use crate::sketch::{Placed, Sketch, alone, leaves, placed, text, title};
 use crate::{Rule, Workflow, read};
 

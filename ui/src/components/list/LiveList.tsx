@@ -15,7 +15,7 @@ const ROWS_AHEAD = 12;
 
 interface LiveListProps<T> {
   pages: Pages<T>;
-  /** A class that sets `--columns`. */
+  /** A class that sets `--columns`, and `--narrow-columns` if a narrow window has others. */
   className: string;
   /** Each column's heading: its words, or its words and classes, or an element. */
   head: (string | [string, string] | ReactElement | false)[];
@@ -72,7 +72,7 @@ function Rows<T>({ pages, fresh, className, head, keyOf, children }: LiveListPro
   }
 
   return (
-    <div className={`list ${className}`}>
+    <div className={`list column ${className}`}>
       <div className="list-row list-head caption">
         {head.map((column, index) => (
           <Fragment key={index}>{heading(column)}</Fragment>

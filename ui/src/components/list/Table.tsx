@@ -8,7 +8,7 @@ export function Table({ columns, children }: { columns: string[]; children: Reac
       <thead>
         <tr>
           {columns.map((column) => (
-            <th key={column}>{column}</th>
+            <th key={column} className="caption" children={column} />
           ))}
         </tr>
       </thead>

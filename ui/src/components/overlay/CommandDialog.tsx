@@ -2,6 +2,7 @@
 
 import { Command } from "cmdk";
 import type { ReactNode } from "react";
+import { useClose } from "./opening";
 import "./overlay.css";
 
 interface CommandDialogProps {
@@ -9,15 +10,15 @@ interface CommandDialogProps {
   placeholder: string;
   value: string;
   onChange: (typed: string) => void;
-  onClose: () => void;
   children: ReactNode;
 }
 
-export function CommandDialog({ label, placeholder, value, onChange, onClose, children }: CommandDialogProps) {
+export function CommandDialog({ label, placeholder, value, onChange, children }: CommandDialogProps) {
+  const close = useClose();
   return (
     <Command.Dialog
       open
-      onOpenChange={onClose}
+      onOpenChange={close}
       label={label}
       shouldFilter={false}
       loop

@@ -57,6 +57,7 @@ export function Dialog(props: DialogProps) {
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <Form
+            className="column"
             onInput={({ nativeEvent }) => nativeEvent instanceof InputEvent && setTyping("typed")}
             onSubmit={onSubmit}
           >

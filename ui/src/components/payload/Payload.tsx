@@ -5,6 +5,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { useDeferredValue, useMemo, useState } from "react";
 import { useToggles } from "../../lib/hooks";
 import { CopyButton, SearchBox } from "../controls";
+import type { Tone } from "../status";
 import { copyText, fitsIn, type Line, lines, readJson } from "./lines";
 import "./Payload.css";
 
@@ -13,6 +14,8 @@ const LINE_HEIGHT = 22;
 const SHORT = 11;
 /** Laying out megabytes of text would freeze the window. Copying takes all of it. */
 const LONGEST_SHOWN = 20_000;
+
+const TONES: Partial<Record<Line["kind"], Tone>> = { string: "good", number: "busy", literal: "doubt" };
 
 function shorten(text: string): string {
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}… (copy it to get the rest)` : text;
@@ -72,11 +75,13 @@ function TreeLine({ line, onToggle }: { line: Line; onToggle: () => void }) {
   const content = (
     <code>
       <span className="soft">{line.name}: </span>
-      <span data-kind={line.kind}>{line.kind === "string" ? `"${shorten(line.text)}"` : line.text}</span>
+      <span className="toned" data-tone={TONES[line.kind] ?? "plain"}>
+        {line.kind === "string" ? `"${shorten(line.text)}"` : line.text}
+      </span>
     </code>
   );
   return (
-    <div className="payload-line" style={{ paddingLeft: 24 + line.depth * 16 }}>
+    <div className="payload-line hoverable" style={{ paddingLeft: 24 + line.depth * 16 }}>
       {line.open === undefined ? (
         content
       ) : (

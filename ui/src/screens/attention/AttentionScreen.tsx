@@ -1,10 +1,9 @@
 // The first screen: the failures that nobody has put right, by cause.
 
-import { useQuery } from "@tanstack/react-query";
 import { CheckCheck } from "lucide-react";
 import type { Attention } from "../../bindings";
 import { ButtonLink, Empty, Loaded, Notice, Screen, Sheet } from "../../components";
-import { ALL_RUNS, asking, firstPage, useFailingFeeds } from "../../engine";
+import { ALL_RUNS, firstPage, useAsking, useFailingFeeds } from "../../engine";
 import { count } from "../../lib/format";
 import { FailingFeed } from "../connections/Feeds";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
@@ -13,7 +12,7 @@ import { CauseCard } from "./CauseCard";
 import "./attention.css";
 
 export function AttentionScreen() {
-  const query = useQuery(asking("attention"));
+  const query = useAsking("attention");
   const failing = useFailingFeeds();
   return (
     <Screen title="Needs attention">
@@ -71,7 +70,7 @@ function Causes({ total, open_reviews, causes }: Attention) {
 }
 
 function AllClear() {
-  const query = useQuery(asking("runs", ALL_RUNS, firstPage(1)));
+  const query = useAsking("runs", ALL_RUNS, firstPage(1));
   const toRuns = <ButtonLink to="/runs">See all runs</ButtonLink>;
   return (
     <Loaded query={query}>

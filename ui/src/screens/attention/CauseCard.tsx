@@ -5,7 +5,7 @@ import { CircleCheck, RotateCw } from "lucide-react";
 import { type Cause, commands } from "../../bindings";
 import { Badge, Button, ButtonLink, DialogButton, Refusal, Tag, Time } from "../../components";
 import { ALL_RUNS, May, useStart } from "../../engine";
-import { count } from "../../lib/format";
+import { breakdown, count } from "../../lib/format";
 import { DismissDialog } from "./DismissDialog";
 
 export function CauseCard({ cause }: { cause: Cause }) {
@@ -25,14 +25,14 @@ export function CauseCard({ cause }: { cause: Cause }) {
   const isPermanent = latest.failure?.class === "permanent";
   return (
     <li className="card cause">
-      <Link {...target} className="cause-head" data-row>
+      <Link {...target} className="cause-head inline hoverable" data-row>
         <span className="grow stack">
           <span className="inline">
             <h3 className="clip">{step_title ?? (latest.failure ? latest.summary : "An answer was corrected")}</h3>
             <span className="clip faint">{latest.workflow_name}</span>
             {latest.failure?.class && <Badge state={latest.failure.class} />}
           </span>
-          <span className="cause-error soft">{message}</span>
+          <span className="clamp soft">{message}</span>
           <span className="small faint">
             {counts.total === 1 ? (
               <>{latest.subject} · </>
@@ -94,19 +94,15 @@ export function CauseCard({ cause }: { cause: Cause }) {
 
 /** "212 safe to retry · 3 need review". */
 function split({ counts }: Cause): string {
-  const parts: [number, string][] = [
-    [counts.safe, "safe to retry"],
-    [counts.safe_on_original ?? 0, "safe on the original version only"],
-    [counts.would_repeat ?? 0, "would do something twice"],
-    [counts.needs_answer ?? 0, "waiting for a value"],
-    [counts.needs_review, counts.needs_review === 1 ? "needs review" : "need review"],
-    [counts.in_progress, "still going"],
-    [counts.event_retry_pending, "with an event retry to come"],
-  ];
-  return parts
-    .filter(([number]) => number > 0)
-    .map(([number, words]) => `${number.toLocaleString()} ${words}`)
-    .join(" · ");
+  return breakdown({
+    "safe to retry": counts.safe,
+    "safe on the original version only": counts.safe_on_original,
+    "would do something twice": counts.would_repeat,
+    "waiting for a value": counts.needs_answer,
+    [counts.needs_review === 1 ? "needs review" : "need review"]: counts.needs_review,
+    "still going": counts.in_progress,
+    "with an event retry to come": counts.event_retry_pending,
+  });
 }
 
 function Sparkline({ counts }: { counts: number[] }) {

@@ -1,11 +1,10 @@
 // Two runs side by side: their events, versions, steps and tries.
 
-import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { Comparison, Run, RowPair, StepRow } from "../../bindings";
 import { ButtonLink, Loaded, originOf, RunLink, Screen, Sheet, StateIcon, STATES, Tag, Time } from "../../components";
-import { asking } from "../../engine";
+import { useAsking } from "../../engine";
 import { itemName } from "../../lib/format";
 import { Change } from "../workflow/Differences";
 import { RunPicker } from "./RunPicker";
@@ -31,7 +30,7 @@ export function CompareScreen() {
 }
 
 function Compared({ left, right }: { left: string; right: string }) {
-  const query = useQuery(asking("compareRuns", left, right));
+  const query = useAsking("compareRuns", left, right);
   return <Loaded query={query}>{(comparison) => <Table {...comparison} />}</Loaded>;
 }
 

@@ -32,7 +32,7 @@ export function RunPicker({ except, onPick }: { except: string; onPick: (run: st
             <ul className="card divided rows">
               {runs.map((run) => (
                 <li key={run.id}>
-                  <button type="button" className="line run-choice" data-row onClick={() => onPick(run.id)}>
+                  <button type="button" className="line" data-row onClick={() => onPick(run.id)}>
                     <StateIcon state={run.status} />
                     <strong className="clip">{run.subject}</strong>
                     <span className="clip grow soft">

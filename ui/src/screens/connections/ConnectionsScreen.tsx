@@ -15,7 +15,7 @@ import {
   Tag,
   TileLine,
 } from "../../components";
-import { askingOnce, connectionsQuery, May } from "../../engine";
+import { connectionsQuery, May, useAskingOnce } from "../../engine";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { Feeds } from "./Feeds";
 import { formOf, type Kind, kindsQuery, whereTo } from "./settings";
@@ -86,7 +86,7 @@ function ConnectionLine({ saved, Icon, ...form }: Kind & { saved: Connection }) 
 }
 
 function DeleteDialog({ name }: { name: string }) {
-  const uses = useQuery(askingOnce("connectionUses", name));
+  const uses = useAskingOnce("connectionUses", name);
   return (
     <Confirm
       title={`Delete “${name}”?`}
@@ -102,23 +102,19 @@ function DeleteDialog({ name }: { name: string }) {
 }
 
 function Uses({ workflows, alerts }: ConnectionUses) {
-  if (workflows.length === 0 && !alerts) return <p className="soft">No published workflow and no alert uses it.</p>;
+  const users = workflows.map(({ name }) => [name, "Workflow"]);
+  if (alerts) users.push(["Failure alerts", "Settings"]);
+  if (users.length === 0) return <p className="soft">No published workflow and no alert uses it.</p>;
   return (
     <>
       <Notice tone="doubt">It is in use. What needs it will stop working.</Notice>
       <ul className="card divided rows" aria-label="What uses it">
-        {workflows.map(({ id, name }) => (
-          <li key={id} className="line">
+        {users.map(([name, place], index) => (
+          <li key={index} className="line">
             <strong className="grow">{name}</strong>
-            <span className="small faint">Workflow</span>
+            <span className="small faint">{place}</span>
           </li>
         ))}
-        {alerts && (
-          <li className="line">
-            <strong className="grow">Failure alerts</strong>
-            <span className="small faint">Settings</span>
-          </li>
-        )}
       </ul>
     </>
   );

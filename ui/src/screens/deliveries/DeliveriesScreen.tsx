@@ -3,19 +3,8 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
 import type { Delivery, DeliveryOutcome } from "../../bindings";
-import {
-  Empty,
-  entries,
-  FilterMenu,
-  ListSearch,
-  LiveList,
-  type Options,
-  RunLink,
-  Screen,
-  StateIcon,
-  Tag,
-  TimeCell,
-} from "../../components";
+import { Empty, entries, type Options, RunLink, Screen, StateIcon, Tag, TimeCell } from "../../components";
+import { FilterMenu, ListSearch, LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 import { NotDelivered, Sources } from "./NotDelivered";
 import "./deliveries.css";
@@ -106,7 +95,7 @@ function DeliveryCells({ delivery }: { delivery: Delivery }) {
         {duplicate && <Tag>Duplicate</Tag>}
         {refusal && <Tag tone="bad">Refused</Tag>}
         {runs.length === 0 && (
-          <span className="delivery-reason soft" title={refusal ?? undefined}>
+          <span className="delivery-reason clamp soft" title={refusal ?? undefined}>
             {refusal ?? "Nothing ran: no workflow was on for this topic"}
           </span>
         )}

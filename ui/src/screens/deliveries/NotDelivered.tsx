@@ -2,19 +2,15 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
-import { commands, type MissingOrder } from "../../bindings";
+import type { MissingOrder } from "../../bindings";
 import { Empty, Loading, Notice, Refusal, RunLink, Sheet, TextLink, Time } from "../../components";
-import { askedOnce, feedsQuery, useSession } from "../../engine";
+import { feedsQuery, useAskingOnce, useSession } from "../../engine";
 import { shopName } from "../../lib/format";
 
 export function NotDelivered({ search }: { search: string }) {
-  const missing = useQuery({
-    queryKey: ["missing orders", search],
-    queryFn: async () => (await commands.missingOrders(search)).items,
-    ...askedOnce,
-  });
+  const missing = useAskingOnce("missingOrders", { q: search });
   if (missing.isPending) return <Loading>Asking Shopify…</Loading>;
-  if (missing.data?.length) return <MissingOrders orders={missing.data} />;
+  if (missing.data?.items.length) return <MissingOrders orders={missing.data.items} />;
   return (
     <Empty icon={Inbox} title="No such event has arrived">
       <Sources />

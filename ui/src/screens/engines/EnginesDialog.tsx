@@ -1,15 +1,15 @@
 // Which engine the window shows: this computer's, a team's, or the practice shop's.
 
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { FlaskConical, Laptop, Server, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { commands } from "../../bindings";
 import { Button, Confirm, Dialog, Loaded, Tag, TileLine } from "../../components";
-import { askingOnce, sessionQuery } from "../../engine";
+import { sessionQuery, useAskingOnce } from "../../engine";
 import { ConnectDialog, reopen } from "./ConnectDialog";
 
 export function EnginesDialog() {
-  const known = useQuery(askingOnce("knownEngines"));
+  const known = useAskingOnce("knownEngines");
   const [connecting, setConnecting] = useState(false);
   const choose = useMutation({ mutationFn: commands.chooseEngine, onSuccess: reopen });
   const [forgetting, setForgetting] = useState<string>();

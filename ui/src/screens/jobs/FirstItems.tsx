@@ -1,7 +1,8 @@
 // What a manual execution would run over.
 
 import type { ItemsLook } from "../../bindings";
-import { Notice, NoticeEach, Table } from "../../components";
+import { Notice, NoticeEach } from "../../components";
+import { Table } from "../../components/list";
 
 export function FirstItems({ look }: { look: ItemsLook }) {
   if (look.total === 0) return <Notice>{look.reading}</Notice>;

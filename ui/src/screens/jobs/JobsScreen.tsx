@@ -2,7 +2,8 @@
 
 import { Link } from "@tanstack/react-router";
 import { Layers } from "lucide-react";
-import { Empty, LiveList, Screen, StateIcon, TextLink, TimeCell } from "../../components";
+import { Empty, Screen, StateIcon, TextLink, TimeCell } from "../../components";
+import { LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 import { jobState, Progress, tally } from "./Progress";
 import "./jobs.css";

@@ -2,6 +2,7 @@
 
 import type { Job } from "../../bindings";
 import type { State } from "../../components";
+import { breakdown } from "../../lib/format";
 
 /** Its failed items that no later run has put right. */
 export function stillFailed({ counts, put_right = 0 }: Job): number {
@@ -32,11 +33,7 @@ export function Progress({ job }: { job: Job }) {
 export function tally(job: Job): string {
   const { total, succeeded, failed, skipped } = job.counts;
   const left = total - succeeded - failed - skipped;
-  const parts = { succeeded, "put right": job.put_right ?? 0, failed: stillFailed(job), skipped, left };
-  return Object.entries(parts)
-    .filter(([, number]) => number > 0)
-    .map(([word, number]) => `${number.toLocaleString()} ${word}`)
-    .join(" · ");
+  return breakdown({ succeeded, "put right": job.put_right ?? 0, failed: stillFailed(job), skipped, left });
 }
 
 /** A job that has finished looks like its items' outcome. */

@@ -1,10 +1,9 @@
 // "Retry failed events": the steps to resume, how many runs that is safe for, and the start of the job.
 
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type RetryJob, type RetryMode, type RunFilter, type VersionChoice } from "../../bindings";
 import { Checkbox, Dialog, Loaded, Notice, SelectField } from "../../components";
-import { askingOnce, useStart } from "../../engine";
+import { useAskingOnce, useStart } from "../../engine";
 import { count } from "../../lib/format";
 import { useToggles } from "../../lib/hooks";
 import { BatchSize } from "./BatchSize";
@@ -96,5 +95,5 @@ export function RetryDialog({ runs, filter }: RetryDialogProps) {
 }
 
 function usePlan(job: RetryJob) {
-  return useQuery(askingOnce("retryPlan", job));
+  return useAskingOnce("retryPlan", job);
 }

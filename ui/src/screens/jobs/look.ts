@@ -29,9 +29,6 @@ export function useLook(items: Items) {
     });
   });
   // A look that failed shows its own error.
-  return {
-    look,
-    verdict: look.isError ? undefined : look.data,
-    start: { ...start, error: look.isError ? null : start.error },
-  };
+  const mutation = { ...start, error: look.isError ? null : start.error };
+  return { look, verdict: look.isError ? undefined : look.data, start: mutation };
 }

@@ -2,7 +2,8 @@
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { ShieldCheck } from "lucide-react";
-import { Badge, Empty, ListSearch, LiveList, RunLink, Screen, TimeCell } from "../../components";
+import { Badge, Empty, RunLink, Screen, TimeCell } from "../../components";
+import { ListSearch, LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 import { RECOVERIES } from "./StepOperation";
 import "./operations.css";

@@ -1,10 +1,9 @@
 // The once-only operation behind a step, with its history.
 
-import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
 import type { Operation, Recovery } from "../../bindings";
 import { Badge, RunLink, StateIcon, TimeCell } from "../../components";
-import { asking, firstPage } from "../../engine";
+import { firstPage, useAsking } from "../../engine";
 
 export const RECOVERIES: Record<Recovery, string> = {
   repeat: "Settled by a safe repeat",
@@ -13,7 +12,7 @@ export const RECOVERIES: Record<Recovery, string> = {
 };
 
 export function StepOperation({ operationKey, run }: { operationKey: string; run: string }) {
-  const revisions = useQuery(asking("operations", { key: operationKey, q: null }, firstPage(null))).data?.items;
+  const revisions = useAsking("operations", { key: operationKey, q: null }, firstPage(null)).data?.items;
   return revisions?.map((operation) => <OperationCard key={operation.revision} operation={operation} run={run} />);
 }
 

@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, Send } from "lucide-react";
 import { commands } from "../../bindings";
-import { Button, entries, Refusal, Select } from "../../components";
+import { Button, entries, Refusal, Select, TextButton } from "../../components";
 import { useSession } from "../../engine";
 import { reopen } from "../engines/ConnectDialog";
 import { MOODS, SERVICES, usePractice } from "./practice";
@@ -39,13 +39,9 @@ export function PracticePanel() {
         Send an order
       </Button>
       {practice_only ? (
-        <button type="button" className="link small" onClick={() => void commands.quit()}>
-          Quit the practice shop
-        </button>
+        <TextButton onClick={() => void commands.quit()}>Quit the practice shop</TextButton>
       ) : (
-        <button type="button" className="link small" onClick={() => leave.mutate()}>
-          Leave the practice shop
-        </button>
+        <TextButton onClick={() => leave.mutate()}>Leave the practice shop</TextButton>
       )}
       <Refusal error={send.error} />
     </section>

@@ -2,7 +2,8 @@
 
 import type { ReactNode } from "react";
 import type { Mood } from "../../bindings";
-import { entries, Loaded, Screen, Segments, Sheet, Table, Tag, TextLink, Time } from "../../components";
+import { entries, Loaded, Screen, Segments, Sheet, Tag, TextLink, Time } from "../../components";
+import { Table } from "../../components/list";
 import { count } from "../../lib/format";
 import { MOODS, SERVICES, usePractice } from "./practice";
 

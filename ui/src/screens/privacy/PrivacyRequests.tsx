@@ -1,10 +1,10 @@
 // The privacy requests: how each stands, and what is left for a person to do.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { commands, type PrivacyKind, type PrivacyRequest } from "../../bindings";
 import { Button, Confirm, DialogButton, Done, Refusal, RunLink, Tag, Time, type Tone } from "../../components";
-import { asking, firstPage, useMay } from "../../engine";
+import { firstPage, useAsking, useMay } from "../../engine";
 import { count } from "../../lib/format";
 
 const KINDS: Record<PrivacyKind, string> = {
@@ -16,7 +16,7 @@ const KINDS: Record<PrivacyKind, string> = {
 /** Those that need attention, or else the latest. Shows nothing if there are none. */
 export function PrivacyRequests({ needingAttention }: { needingAttention: boolean }) {
   const paging = firstPage(needingAttention ? 100 : 10);
-  const requests = useQuery(asking("privacyRequests", { needs_attention: needingAttention }, paging)).data?.items;
+  const requests = useAsking("privacyRequests", { needs_attention: needingAttention }, paging).data?.items;
   if (!requests?.length) return null;
   return (
     <section className="card divided">

@@ -3,7 +3,8 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { CheckCheck } from "lucide-react";
 import type { Review } from "../../bindings";
-import { Empty, LiveList, RunLink, Screen, Segments, StateIcon, Tag, TimeCell, useDialog } from "../../components";
+import { Empty, RunLink, Screen, Segments, StateIcon, Tag, TimeCell, useDialog } from "../../components";
+import { LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 import { ReviewDialog } from "./ReviewDialog";
 import { answerWords, stepName } from "./words";

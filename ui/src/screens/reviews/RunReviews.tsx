@@ -1,9 +1,8 @@
 // On a run's page: its writes that may or may not have happened, and who answered for them.
 
-import { useQuery } from "@tanstack/react-query";
 import type { NextMove, Review } from "../../bindings";
 import { Button, Notice, Time, useDialog } from "../../components";
-import { asking, firstPage, useMay } from "../../engine";
+import { firstPage, useAsking, useMay } from "../../engine";
 import { answerWords, stepName } from "./words";
 import { ReviewDialog } from "./ReviewDialog";
 
@@ -65,5 +64,5 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
 }
 
 function useReviews(run: string, answered: boolean) {
-  return useQuery(asking("reviews", { answered, run }, firstPage(SHOWN))).data;
+  return useAsking("reviews", { answered, run }, firstPage(SHOWN)).data;
 }

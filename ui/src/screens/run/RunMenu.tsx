@@ -1,11 +1,11 @@
 // The less frequent things to do with a run.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { BellOff, ClipboardCopy, Columns2, Link2, MessageSquare } from "lucide-react";
 import type { RunOverview } from "../../bindings";
 import { ActionMenu, Dialog, Loaded, useClose, useDialogs } from "../../components";
-import { askingOnce, useMay } from "../../engine";
+import { useAskingOnce, useMay } from "../../engine";
 import { DismissDialog } from "../attention/DismissDialog";
 import { NoteDialog } from "./Notes";
 
@@ -46,7 +46,7 @@ export function RunMenu({ overview: { run, chain, needs_attention } }: { overvie
 }
 
 function SummaryDialog({ run }: { run: string }) {
-  const query = useQuery(askingOnce("supportSummary", run));
+  const query = useAskingOnce("supportSummary", run);
   const copy = useMutation({ mutationFn: (copying: Promise<void>) => copying, onSuccess: useClose() });
   return (
     <Dialog

@@ -1,27 +1,12 @@
 // A run's page: what broke, whether anything was applied, and what to press.
 
 import * as Tabs from "@radix-ui/react-tabs";
-import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { Ban } from "lucide-react";
 import { useState } from "react";
 import { commands, type RunOverview } from "../../bindings";
-import {
-  Confirm,
-  Countdown,
-  DialogButton,
-  Loaded,
-  Notice,
-  originOf,
-  Screen,
-  StateIcon,
-  STATES,
-  TextLink,
-  Time,
-  TimeCell,
-} from "../../components";
-import { asking, May, useShops } from "../../engine";
-import { shopName, took } from "../../lib/format";
+import { Confirm, DialogButton, Loaded, Notice, Screen, STATES, Time } from "../../components";
+import { May, useAsking } from "../../engine";
 import { useKeptScroll } from "../../lib/hooks";
 import { RunReviews } from "../reviews/RunReviews";
 import { RunPath } from "../workflow/RunPath";
@@ -30,13 +15,14 @@ import { LinkedRuns } from "./LinkedRuns";
 import { Notes } from "./Notes";
 import { RerunButtons } from "./RerunButtons";
 import { RunEvent } from "./RunEvent";
+import { RunHeading } from "./RunHeading";
 import { RunMenu } from "./RunMenu";
 import { Steps } from "./Steps";
 import "./run.css";
 
 export function RunScreen() {
   const { id } = useParams({ from: "/runs/$id" });
-  const query = useQuery(asking("runOverview", id));
+  const query = useAsking("runOverview", id);
   const overview = query.data;
   return (
     <Screen
@@ -70,7 +56,7 @@ function RunPage({ overview }: { overview: RunOverview }) {
   return (
     <div className="scroller" ref={setScroller}>
       <div className="sheet stack">
-        <Heading overview={overview} />
+        <RunHeading overview={overview} />
         {explanation && (
           <Notice tone={run.redacted ? "plain" : STATES[run.status].tone}>
             <p className="explanation">{explanation}</p>
@@ -101,45 +87,6 @@ function RunPage({ overview }: { overview: RunOverview }) {
             <RunEvent run={run} />
           </Tabs.Content>
         </Tabs.Root>
-      </div>
-    </div>
-  );
-}
-
-function Heading({ overview: { run, deliveries } }: { overview: RunOverview }) {
-  const severalShops = useShops().length > 1;
-  return (
-    <div>
-      <div className="inline headline">
-        <StateIcon state={run.status} />
-        <h2>{run.summary}</h2>
-      </div>
-      <div className="byline">
-        <span>
-          <TextLink to="/workflows/$id" params={{ id: run.workflow }}>
-            {run.workflow_name}
-          </TextLink>{" "}
-          v{run.version}
-        </span>
-        <TimeCell at={run.created_at} />
-        {took(run) && <span>{took(run)}</span>}
-        {run.status === "waiting" && run.due_at && (
-          <span>
-            goes on <Countdown to={run.due_at} />
-          </span>
-        )}
-        {run.origin.kind !== "webhook" && <span>{originOf(run)}</span>}
-        {run.started_by && <span>by {run.started_by}</span>}
-        {run.job && (
-          <span>
-            <TextLink to="/jobs/$id" params={{ id: run.job }}>
-              Part of a job
-            </TextLink>
-          </span>
-        )}
-        {severalShops && run.shop && <span>{shopName(run.shop)}</span>}
-        {run.topic && <span title={run.shop ?? undefined}>{run.topic}</span>}
-        {deliveries > 1 && <span>delivered {deliveries === 2 ? "twice" : `${deliveries} times`}</span>}
       </div>
     </div>
   );

@@ -112,7 +112,7 @@ function Payloads({ run, row, children }: { run: Run; row: StepRow; children: (d
 
 function TryLine({ made, open, onToggle }: { made: Try; open: boolean; onToggle: () => void }) {
   return (
-    <button type="button" className="try-line" data-row aria-expanded={open} onClick={onToggle}>
+    <button type="button" className="try-line hoverable" data-row aria-expanded={open} onClick={onToggle}>
       {open ? <ChevronDown className="faint" /> : <ChevronRight className="faint" />}
       <strong className="figures">Try {made.number}</strong>
       <TimeCell className="faint" at={made.started_at} clockOnly />

@@ -75,7 +75,7 @@ export function Steps({ overview: { run, rows: total, focus }, scroller, keptScr
   }, [revealing, height]);
 
   return (
-    <div className="steps">
+    <div className="steps card">
       <Refusal error={pages.find((page) => page.error)?.error} />
       {total === 0 ? (
         <p className="line faint">{run.ended_at ? "No step ran." : "No step has started yet."}</p>
@@ -145,7 +145,7 @@ function StepLine({ row, open, axis, bars, onToggle }: StepLineProps) {
   return (
     <button
       type="button"
-      className="step-line"
+      className="step-line hoverable"
       data-row
       data-status={row.status}
       aria-expanded={open}

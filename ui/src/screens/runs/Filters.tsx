@@ -3,16 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 import { useState } from "react";
-import {
-  Dialog,
-  FilterMenu,
-  type Options,
-  ORIGINS,
-  stateOptions,
-  TextField,
-  useClose,
-  useDialog,
-} from "../../components";
+import { Dialog, type Options, ORIGINS, stateOptions, TextField, useClose, useDialog } from "../../components";
+import { FilterMenu } from "../../components/list";
 import { useShops, workflowsQuery } from "../../engine";
 import { momentInSentence, shopName } from "../../lib/format";
 import { CLASSES, type RunsSearch, STATUSES } from "./filter";

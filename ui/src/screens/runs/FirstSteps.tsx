@@ -2,7 +2,7 @@
 
 import { Activity } from "lucide-react";
 import { commands } from "../../bindings";
-import { Empty, Loading, TextLink } from "../../components";
+import { Empty, Loading, TextButton, TextLink } from "../../components";
 import { useSession } from "../../engine";
 import { reopen } from "../engines/ConnectDialog";
 
@@ -27,10 +27,7 @@ export function FirstSteps() {
       </ol>
       <p className="small faint">
         To see it at work without a store,{" "}
-        <button type="button" className="link" onClick={() => void commands.choosePractice(true).then(reopen)}>
-          try the practice shop
-        </button>
-        .
+        <TextButton onClick={() => void commands.choosePractice(true).then(reopen)}>try the practice shop</TextButton>.
       </p>
     </Empty>
   );

@@ -2,32 +2,18 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { CornerDownRight, FileDown, RotateCw, SearchX, X } from "lucide-react";
-import type { Run } from "../../bindings";
-import {
-  Badge,
-  Button,
-  DialogButton,
-  Empty,
-  ListSearch,
-  LiveList,
-  originOf,
-  Refusal,
-  RunLink,
-  Screen,
-  StateIcon,
-  Tag,
-  TextLink,
-  TimeCell,
-} from "../../components";
+import { FileDown, RotateCw, SearchX, X } from "lucide-react";
+import { Button, DialogButton, Empty, Refusal, Screen, TextLink } from "../../components";
+import { ListSearch, LiveList } from "../../components/list";
 import { asking, May, usePages, useShops } from "../../engine";
-import { count, shopName, took } from "../../lib/format";
+import { count } from "../../lib/format";
 import { RetryDialog } from "../jobs/RetryDialog";
 import { useChoice } from "./choice";
 import { ExportDialog } from "./ExportDialog";
 import { isFiltered, type RunsSearch, toFilter } from "./filter";
 import { Filters } from "./Filters";
 import { FirstSteps } from "./FirstSteps";
+import { RunCells } from "./RunCells";
 import { RunsChart } from "./RunsChart";
 import "./runs.css";
 
@@ -149,42 +135,5 @@ export function RunsScreen() {
         )}
       </LiveList>
     </Screen>
-  );
-}
-
-function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
-  const shop = run.shop && shopName(run.shop);
-  return (
-    <>
-      <StateIcon state={run.status} />
-      <span className="two-lines">
-        <RunLink id={run.id} className="clip" data-row>
-          {run.subject}
-        </RunLink>
-        {withShop && <span className="clip small faint when-narrow">{shop}</span>}
-      </span>
-      {withShop && <span className="clip soft when-wide">{shop}</span>}
-      <span className="inline">
-        <span className="clip soft">{run.workflow_name}</span>
-        {run.origin.run && (
-          <span className="when-wide">
-            <Tag>{originOf(run)}</Tag>
-          </span>
-        )}
-      </span>
-      <span className="inline run-outcome">
-        <span className="clip">{run.summary}</span>
-        {run.failure?.class && run.failure.class !== "not_executed" && <Badge state={run.failure.class} />}
-        {run.failure && <span className="clip grow faint when-wide">{run.failure.message}</span>}
-        {run.next_run && (
-          <RunLink id={run.next_run} className="link small inline run-next">
-            <CornerDownRight />
-            Next run
-          </RunLink>
-        )}
-      </span>
-      <TimeCell className="end soft" at={run.created_at} />
-      <span className="end faint figures when-wide">{took(run)}</span>
-    </>
   );
 }

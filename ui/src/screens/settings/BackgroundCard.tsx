@@ -1,13 +1,13 @@
 // What becomes of Reprise when its window closes, and whether it starts at login.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Power } from "lucide-react";
 import { commands } from "../../bindings";
 import { Button, Checkbox, Intro, Refusal } from "../../components";
-import { askingOnce } from "../../engine";
+import { useAskingOnce } from "../../engine";
 
 export function BackgroundCard() {
-  const { data, refetch } = useQuery(askingOnce("background"));
+  const { data, refetch } = useAskingOnce("background");
   const change = useMutation({ mutationFn: commands.startAtLogin, onSettled: () => refetch() });
   if (!data) return null;
   return (

@@ -1,34 +1,16 @@
 // Where failure alerts go, the latest of them, what is kept, and the facts of this engine.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { type Alert, type AlertSettings, commands, type Connection } from "../../bindings";
-import {
-  Button,
-  Done,
-  Facts,
-  Form,
-  Intro,
-  Loaded,
-  Notice,
-  Refusal,
-  RunLink,
-  Screen,
-  SelectField,
-  Sheet,
-  TextField,
-  TextLink,
-  TimeCell,
-} from "../../components";
-import { asking, askingOnce, connectionsQuery, firstPage, May, ROLES, useSession } from "../../engine";
-import { fieldsOf } from "../../lib/fields";
+import type { Alert } from "../../bindings";
+import { Facts, Intro, Loaded, Notice, RunLink, Screen, Sheet, TextLink, TimeCell } from "../../components";
+import { firstPage, May, ROLES, useAsking, useAskingOnce, useSession } from "../../engine";
 import { CustomerData } from "../privacy/CustomerData";
 import { History } from "../privacy/History";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
+import { AlertForm } from "./AlertForm";
 import { BackgroundCard } from "./BackgroundCard";
 
 export function SettingsScreen() {
-  const settings = useQuery(askingOnce("alertSettings"));
+  const settings = useAskingOnce("alertSettings");
   const { webhooks, data, remote, identity, local_problem, practice, practice_only } = useSession();
   const facts = [
     { label: "Webhooks arrive at", value: webhooks },
@@ -72,63 +54,8 @@ export function SettingsScreen() {
   );
 }
 
-function AlertForm({ saved }: { saved: AlertSettings }) {
-  const initial = {
-    connection: saved.email?.connection ?? "",
-    to: saved.email?.to ?? "",
-    secret: saved.webhook_secret ?? "",
-  };
-  const [typed, setTyped] = useState(initial);
-  const { connection, to, secret } = typed;
-  const settings = { email: connection ? { connection, to } : null, webhook_secret: secret || null };
-  const save = useMutation({ mutationFn: () => commands.saveAlertSettings(settings) });
-  const test = useMutation({ mutationFn: () => commands.testAlert(settings) });
-  const field = fieldsOf(typed, setTyped, [save, test]);
-
-  const connections = useQuery(connectionsQuery).data ?? [];
-  function choices(kind: Connection["kind"], off: string, current: string) {
-    const names = [...connections.filter((one) => one.kind === kind).map(({ name }) => name), current];
-    return { "": off, ...Object.fromEntries(names.filter(Boolean).map((name) => [name, name])) };
-  }
-
-  return (
-    <Form className="stack" onSubmit={() => save.mutate()}>
-      <div className="pair">
-        <SelectField
-          label="Also by email, through"
-          hint="A mail server from Connections."
-          options={choices("smtp", "No email", connection)}
-          {...field("connection")}
-        />
-        <TextField label="To" required disabled={!connection} placeholder="you@example.com" {...field("to")} />
-        <SelectField
-          label="Also to Slack, or another webhook"
-          hint="A secret from Connections that holds its address."
-          options={choices("secret", "No webhook", secret)}
-          {...field("secret")}
-        />
-      </div>
-      <Refusal error={save.error ?? test.error} />
-      {test.data?.outcomes.map(({ ok, message }) => (
-        <Notice key={message} tone={ok ? "good" : "bad"}>
-          {message}
-        </Notice>
-      ))}
-      <div className="inline">
-        <Button type="submit" look="primary" busy={save.isPending}>
-          Save
-        </Button>
-        <Button busy={test.isPending} onClick={(event) => event.currentTarget.form?.reportValidity() && test.mutate()}>
-          Send a test alert
-        </Button>
-        <Done when={save.isSuccess}>Saved.</Done>
-      </div>
-    </Form>
-  );
-}
-
 function LatestAlerts() {
-  const alerts = useQuery(asking("alerts", firstPage(5))).data?.items;
+  const alerts = useAsking("alerts", firstPage(5)).data?.items;
   if (!alerts?.length) return null;
   return (
     <section className="card divided rows">

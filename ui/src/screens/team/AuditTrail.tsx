@@ -3,7 +3,8 @@
 import { Link } from "@tanstack/react-router";
 import { ScrollText } from "lucide-react";
 import type { AuditEntry } from "../../bindings";
-import { Empty, LiveList, TimeCell } from "../../components";
+import { Empty, TimeCell } from "../../components";
+import { LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 
 export function AuditTrail() {

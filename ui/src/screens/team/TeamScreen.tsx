@@ -4,7 +4,8 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { DialogButton, Screen, Segments } from "../../components";
 import { AuditTrail } from "./AuditTrail";
-import { NewTokenDialog, Tokens } from "./Tokens";
+import { NewTokenDialog } from "./NewTokenDialog";
+import { Tokens } from "./Tokens";
 import "./team.css";
 
 export function TeamScreen() {

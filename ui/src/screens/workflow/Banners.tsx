@@ -1,10 +1,10 @@
 // What the editor says above the canvas: a conflict, a save that failed, a new version, and the way back to a run.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { ArrowLeft, X } from "lucide-react";
 import { commands } from "../../bindings";
 import { Button, Dialog, DialogButton, Notice, RunLink, useClose } from "../../components";
-import { asking, asProblem } from "../../engine";
+import { asProblem, useAsking } from "../../engine";
 import { momentInSentence } from "../../lib/format";
 import { RerunButtons } from "../run/RerunButtons";
 import { Differences } from "./Differences";
@@ -56,7 +56,7 @@ export function Banners({ bench, news, fromRun, onDismiss }: BannersProps) {
 }
 
 function WayBack({ id, offersResume }: { id: string; offersResume?: boolean }) {
-  const overview = useQuery(asking("runOverview", id)).data;
+  const overview = useAsking("runOverview", id).data;
   if (!overview) return null;
   return (
     <>

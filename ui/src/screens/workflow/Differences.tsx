@@ -1,14 +1,13 @@
 // How two workflow files differ, in the engine's words.
 
-import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
 import type { Difference, FilePair } from "../../bindings";
 import { Loaded } from "../../components";
-import { askingOnce } from "../../engine";
+import { useAskingOnce } from "../../engine";
 import "./differences.css";
 
 export function Differences(files: FilePair) {
-  const query = useQuery(askingOnce("compare", files));
+  const query = useAskingOnce("compare", files);
   return (
     <Loaded query={query}>
       {({ items }) =>
@@ -40,7 +39,7 @@ export function Change({ words, marked }: Difference) {
   return (
     <>
       {marked.label}:
-      <p className="marked-text">
+      <p className="marked-text well soft">
         {marked.pieces.map(({ kind, text }, index) => {
           const Mark = MARKS[kind];
           return <Mark key={index}>{text}</Mark>;

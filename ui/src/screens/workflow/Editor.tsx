@@ -1,12 +1,11 @@
 // The editor: a workflow's canvas, with the chosen step, the trigger, a preview or the versions beside it.
 
-import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { Check, CircleAlert, Ellipsis, Eye, Plus, Redo2, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useState } from "react";
-import type { Editing, Finding } from "../../bindings";
-import { Button, Confirm, Screen, Tag } from "../../components";
-import { askingOnce } from "../../engine";
+import type { Editing, Finding, PublishedDraft } from "../../bindings";
+import { Button, Confirm, Screen, Tag, useDialog } from "../../components";
+import { useAskingOnce } from "../../engine";
 import { count } from "../../lib/format";
 import { useKeydown } from "../../lib/hooks";
 import { StateSwitch } from "../workflows/cardActions";
@@ -19,7 +18,7 @@ import { Flow } from "./canvas/Flow";
 import { Differences } from "./Differences";
 import type { DraftSession } from "./file/draft";
 import { type Path, textOf } from "./file/json";
-import { after, find, move, stepsAt } from "./file/tree";
+import { after, find, move, type Step, stepsAt } from "./file/tree";
 import { PreviewPanel } from "./panels/PreviewPanel";
 import { StepPanel, type Tab, tabOf } from "./panels/StepPanel";
 import { TriggerPanel } from "./panels/TriggerPanel";
@@ -45,14 +44,11 @@ export function Editor({ editing }: { editing: Editing }) {
   const bench = useWorkbench(editing);
   const { session, file, checkup, preview, examples } = bench;
   const { card, published } = editing;
-  const health = useQuery(askingOnce("stepHealth", card.id));
+  const health = useAskingOnce("stepHealth", card.id);
   const [side, setSide] = useState<Side>(() => {
     if (search.step !== undefined) return { step: search.step, tab: search.fromRun ? "if_it_fails" : "setup" };
     return stepsAt(file, ["steps"]).length === 0 ? "trigger" : undefined;
   });
-  const [addingAt, setAddingAt] = useState<Path>();
-  const [publishing, setPublishing] = useState(false);
-  const [replacement, setReplacement] = useState<Replacement>();
   const [news, setNews] = useState<News>();
   const focusCard = useCardFocus();
   useUndoKeys(session);
@@ -75,7 +71,6 @@ export function Editor({ editing }: { editing: Editing }) {
     setSide((now) => (typeof now === "object" && now.step === chosen ? { openedAs: chosen, ...now, step } : now));
   }
   function show(finding: Finding) {
-    setPublishing(false);
     setSide(finding.step === null ? "trigger" : { step: finding.step, tab: tabOf(finding) });
   }
   function startPreview() {
@@ -86,13 +81,43 @@ export function Editor({ editing }: { editing: Editing }) {
     session.restart(text, card.version);
     announce(headline, ["Undo brings back what was here before."]);
   }
-  const askToReplace = bench.changed ? setReplacement : replace;
+  function add(slot: Path, step: Step) {
+    arrange.add(slot, step);
+    reveal(step.id);
+  }
+  function announceVersion({ version, warnings }: PublishedDraft) {
+    announce(`Published as version ${version}.`, warnings.slice(0, 3));
+  }
+
+  const adding = useDialog((slot: Path) => (
+    <AddStep
+      takenIds={arrange.takenIds}
+      onAdd={(step) => add(slot, step)}
+      onPaste={(step) => arrange.paste(slot, step, reveal)}
+    />
+  ));
+  const publishing = useDialog(() => <PublishDialog bench={bench} onShow={show} onPublished={announceVersion} />);
+  const replacing = useDialog((replacement: Replacement) => (
+    <Confirm
+      title={`${replacement.action}?`}
+      description="Your unpublished changes will be lost. Undo brings them back only until you leave the editor."
+      action={replacement.action}
+      danger
+      onConfirm={() => replace(replacement)}
+    >
+      <section className="stack tight">
+        <h3>What you have not published</h3>
+        <Differences before={published ?? bench.text} after={bench.text} />
+      </section>
+    </Confirm>
+  ));
+  const askToReplace = bench.changed ? replacing.open : replace;
 
   const pressed = (event: { target: EventTarget }) => (event.target as Element).closest<HTMLElement>("button");
   function onClick(event: MouseEvent) {
     const { step, slot, trigger } = pressed(event)?.dataset ?? {};
     if (step) open(step);
-    else if (slot) setAddingAt(pathOf(slot));
+    else if (slot) adding.open(pathOf(slot));
     else if (trigger) setSide("trigger");
   }
   function onKeyDown(event: KeyboardEvent) {
@@ -100,7 +125,7 @@ export function Editor({ editing }: { editing: Editing }) {
     const focused = find(file, step);
     if (event.key === "n" && !event.ctrlKey && !event.metaKey && (focused || trigger)) {
       event.preventDefault();
-      setAddingAt(focused ? after(focused.path) : ["steps", 0]);
+      adding.open(focused ? after(focused.path) : ["steps", 0]);
     } else if (focused) arrange.onKey(event, focused);
   }
   function onPointerDown(event: PointerEvent<HTMLElement>) {
@@ -135,7 +160,7 @@ export function Editor({ editing }: { editing: Editing }) {
           <Button icon={Eye} hotkey="p" onClick={startPreview}>
             Preview
           </Button>
-          <Button look="primary" aria-haspopup="dialog" disabled={!bench.changed} onClick={() => setPublishing(true)}>
+          <Button look="primary" aria-haspopup="dialog" disabled={!bench.changed} onClick={() => publishing.open()}>
             Publish
           </Button>
         </>
@@ -172,12 +197,12 @@ export function Editor({ editing }: { editing: Editing }) {
             placed={placed}
             tab={side.tab}
             actions={[
-              { label: "Add a step after it", icon: Plus, keys: "N", run: () => setAddingAt(after(placed.path)) },
+              { label: "Add a step after it", icon: Plus, keys: "N", run: () => adding.open(after(placed.path)) },
               ...arrange.actionsOn(placed),
             ]}
             onTab={(tab) => setSide({ ...side, tab })}
             onRenamed={followRename}
-            onAdd={setAddingAt}
+            onAdd={adding.open}
             onClose={close}
           />
         )}
@@ -197,47 +222,9 @@ export function Editor({ editing }: { editing: Editing }) {
           />
         )}
       </div>
-      {addingAt && (
-        <AddStep
-          takenIds={arrange.takenIds}
-          onAdd={(step) => {
-            arrange.add(addingAt, step);
-            setAddingAt(undefined);
-            reveal(step.id);
-          }}
-          onPaste={(step) => {
-            arrange.paste(addingAt, step, reveal);
-            setAddingAt(undefined);
-          }}
-          onClose={() => setAddingAt(undefined)}
-        />
-      )}
-      {replacement && (
-        <Confirm
-          title={`${replacement.action}?`}
-          description="Your unpublished changes will be lost. Undo brings them back only until you leave the editor."
-          action={replacement.action}
-          danger
-          onConfirm={() => replace(replacement)}
-          onClose={() => setReplacement(undefined)}
-        >
-          <section className="stack tight">
-            <h3>What you have not published</h3>
-            <Differences before={published ?? bench.text} after={bench.text} />
-          </section>
-        </Confirm>
-      )}
-      {publishing && (
-        <PublishDialog
-          bench={bench}
-          onShow={show}
-          onPublished={({ version, warnings }) => {
-            setPublishing(false);
-            announce(`Published as version ${version}.`, warnings.slice(0, 3));
-          }}
-          onClose={() => setPublishing(false)}
-        />
-      )}
+      {adding.shown}
+      {replacing.shown}
+      {publishing.shown}
     </Screen>
   );
 }

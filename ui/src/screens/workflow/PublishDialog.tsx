@@ -2,8 +2,8 @@
 
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { Finding, PublishedDraft } from "../../bindings";
-import { Dialog, Loaded } from "../../components";
-import { askingOnce } from "../../engine";
+import { Dialog, Loaded, useClose } from "../../components";
+import { askingOnce, useAskingOnce } from "../../engine";
 import { Differences } from "./Differences";
 import { asFinding } from "./file/unread";
 import { FindingList } from "./FindingList";
@@ -13,28 +13,31 @@ interface PublishDialogProps {
   bench: Workbench;
   onShow: (finding: Finding) => void;
   onPublished: (published: PublishedDraft) => void;
-  onClose: () => void;
 }
 
-export function PublishDialog({ bench, onShow, onPublished, onClose }: PublishDialogProps) {
+export function PublishDialog({ bench, onShow, onPublished }: PublishDialogProps) {
+  const close = useClose();
   const { session, file, text, editing } = bench;
   const { card, published } = editing;
-  const check = useQuery(askingOnce("check", card.id, text));
+  const check = useAskingOnce("check", card.id, text);
+  const files = { before: published ?? "", after: text };
   // The button moves as the changes come in, so it cannot be pressed until they have.
-  const changes = useQuery({
-    ...askingOnce("compare", { before: published ?? "", after: text }),
-    enabled: published !== null,
-  });
+  const changes = useQuery({ ...askingOnce("compare", files), enabled: published !== null });
   const client = useQueryClient();
   const publish = useMutation({
     mutationFn: () => session.publish(),
     onSuccess(published) {
+      close();
       onPublished(published);
       return client.invalidateQueries({ queryKey: ["editing", card.id] });
     },
   });
   const findings = [...bench.unread.map(asFinding), ...(check.data?.findings ?? [])];
   const of = (wanted: string) => findings.filter(({ severity }) => severity === wanted);
+  function show(finding: Finding) {
+    close();
+    onShow(finding);
+  }
   const effect =
     card.version > 0 && card.state !== "on"
       ? "The workflow stays off until you switch it on."
@@ -46,17 +49,16 @@ export function PublishDialog({ bench, onShow, onPublished, onClose }: PublishDi
       action="Publish"
       disabled={!check.data || changes.isLoading || of("error").length > 0}
       mutation={publish}
-      onClose={onClose}
     >
       <Loaded query={check}>
         {({ trigger }) => (
           <>
-            <FindingList heading="Put this right first" file={file} findings={of("error")} onShow={onShow} />
+            <FindingList heading="Put this right first" file={file} findings={of("error")} onShow={show} />
             <section className="stack tight">
               <h3>{published ? "What changes" : "What starts it"}</h3>
               {published ? <Differences before={published} after={text} /> : <p className="soft">{trigger}</p>}
             </section>
-            <FindingList heading="Worth a look" file={file} findings={of("advice")} onShow={onShow} />
+            <FindingList heading="Worth a look" file={file} findings={of("advice")} onShow={show} />
           </>
         )}
       </Loaded>

@@ -1,12 +1,11 @@
 // A workflow as those see it who may not change it.
 
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Workflow, Search } from "lucide-react";
 import { useMemo } from "react";
 import type { Editing, WorkflowCard } from "../../bindings";
 import { ButtonLink, DialogButton, Empty, Screen } from "../../components";
-import { askingOnce, May } from "../../engine";
+import { May, useAskingOnce } from "../../engine";
 import { FileRunDialog } from "../jobs/FileRunDialog";
 import { SearchRunDialog } from "../jobs/SearchRunDialog";
 import { StateSwitch } from "../workflows/cardActions";
@@ -49,8 +48,8 @@ export function WorkflowView({ editing: { card, published } }: { editing: Editin
 
 function Steps({ card, text }: { card: WorkflowCard; text: string }) {
   const file = useMemo(() => read(text) as WorkflowFile, [text]);
-  const checkup = useQuery(askingOnce("check", card.id, text));
-  const health = useQuery(askingOnce("stepHealth", card.id));
+  const checkup = useAskingOnce("check", card.id, text);
+  const health = useAskingOnce("stepHealth", card.id);
   return (
     <div className="workflow">
       <Canvas>

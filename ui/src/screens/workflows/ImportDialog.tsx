@@ -1,22 +1,17 @@
 // Makes a draft of a workflow file.
 
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../../bindings";
 import { Dialog, FileField, fileName, Notice, TextField } from "../../components";
-import { workflowsQuery } from "../../engine";
+import { useStart, workflowsQuery } from "../../engine";
 
 export function ImportDialog() {
-  const navigate = useNavigate();
   const [file, setFile] = useState("");
   const [typedId, setTypedId] = useState<string>();
   const id = typedId ?? fileName(file).replace(/\.json$/i, "");
   const replaced = useQuery(workflowsQuery).data?.find((workflow) => workflow.id === id);
-  const draft = useMutation({
-    mutationFn: () => commands.importWorkflow(id, file),
-    onSuccess: () => navigate({ to: "/workflows/$id", params: { id } }),
-  });
+  const draft = useStart("/workflows/$id", () => commands.importWorkflow(id, file).then(() => ({ id })));
 
   return (
     <Dialog

@@ -34,7 +34,7 @@ export function NewDialog() {
       <TextField label="Name" required value={name} onChange={setTyped} />
       <RadioGroup.Root className="templates" aria-label="Start from" value={chosen} onValueChange={setChosen}>
         {templates.map(({ id, name, description }) => (
-          <RadioGroup.Item key={id} value={id} className="card">
+          <RadioGroup.Item key={id} value={id} className="card column">
             <strong>{name}</strong>
             <span className="small faint">{description}</span>
           </RadioGroup.Item>

@@ -1,19 +1,18 @@
 // Every workflow: whether it is on, what starts it, and how its runs have gone.
 
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Plus, Workflow } from "lucide-react";
 import type { RunStatus, WorkflowCard } from "../../bindings";
 import { ActionMenu, DialogButton, Empty, Loaded, RunLink, Screen, Sheet, STATES, Tag, Time } from "../../components";
 import { count } from "../../lib/format";
-import { asking, May } from "../../engine";
+import { May, useAsking } from "../../engine";
 import { StateSwitch, useCardActions } from "./cardActions";
 import { ImportDialog } from "./ImportDialog";
 import { NewDialog } from "./NewDialog";
 import "./workflows.css";
 
 export function WorkflowsScreen() {
-  const query = useQuery(asking("workflowCards"));
+  const query = useAsking("workflowCards");
   return (
     <Screen
       title="Workflows"
@@ -71,7 +70,7 @@ function Row({ card }: { card: WorkflowCard }) {
   const { id, name, trigger, version, has_draft, next_run_at, recent, last_failure } = card;
   const { actions, dialog } = useCardActions(card);
   return (
-    <li className="line workflow-row">
+    <li className="line workflow-row hoverable">
       <Link to="/workflows/$id" params={{ id }} className="grow two-lines" data-row>
         <span className="inline">
           <strong className="clip">{name}</strong>

@@ -3,18 +3,14 @@
 mod kinds;
 mod scopes;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use reprise_journal::{CatalogReader, ConnectionStore, StoredConnection};
-use reprise_model::{Connection, ConnectionSettings, ConnectionTest, ConnectionUses, Secret, UsingWorkflow, words};
 use reprise_steps::{Mask, World};
 
 use crate::base::{About, Actor, Base, Clock, Vault, Versions};
 use crate::error::check_name;
 use crate::intake::Feeds;
+use crate::prelude::*;
 use crate::recover::Alerts;
-use crate::{Error, Result};
 
 /// The only part that changes a connection.
 pub struct SavedConnections {

@@ -1,15 +1,11 @@
 //! Compares the access scopes that a shop has granted with those that the published workflows need.
 
-use reprise_model::{
-    ConnectionSettings, ConnectionTest, EventSource, LackingScope, Need, ScopeReport, ShopifyConnection, UncheckedPart,
-    WorkflowPart,
-};
 use reprise_shopify::connection::{self, granted_scopes};
 use reprise_shopify::scopes;
 use reprise_workflow::{Step, Workflow};
 
 use super::SavedConnections;
-use crate::Result;
+use crate::prelude::*;
 
 impl SavedConnections {
     /// Adds the scopes to the test of a shop that let Reprise in. A scope that is known to be lacking fails the test.

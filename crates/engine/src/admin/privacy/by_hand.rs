@@ -1,15 +1,12 @@
 //! Privacy requests that a person makes, as a shop that is polled gets none from Shopify.
 
 use reprise_journal::{NewEvent, PackedEvent, Reach};
-use reprise_model::{KnownCustomer, PrivacyKind, PrivacyRequest, WhichCustomer, words};
 use reprise_template::text_of;
-use serde_json::{Value, json};
-use uuid::Uuid;
 
 use super::Privacy;
 use super::person::{FEWEST_ID_DIGITS, Person};
 use crate::base::{About, Source, blocking, event_json};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_NAME: usize = 320;
 

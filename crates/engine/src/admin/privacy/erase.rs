@@ -1,19 +1,13 @@
 //! Works off erasures. Each stage can be done again, so after a restart, or on a second engine, a sweep simply starts
 //! from the top.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use chrono::TimeDelta;
 use futures::future::try_join_all;
 use reprise_journal::Tie;
-use reprise_model::PrivacyRequest;
-use uuid::Uuid;
 
 use super::Privacy;
 use super::find::{Chains, Search};
-use crate::Result;
 use crate::base::NextLook;
+use crate::prelude::*;
 
 /// How long runs that are not the customer's own are given to do their work. Shopify allows 30 days in all.
 const PATIENCE: TimeDelta = TimeDelta::days(25);

@@ -1,19 +1,14 @@
 //! What Reprise holds about a customer, as a JSON list. It is put together when asked for, so no second copy is kept.
 
-use std::collections::{BTreeSet, HashSet};
-
 use futures::StreamExt;
 use futures::stream::{self, BoxStream};
 use reprise_journal::{Event, Tie};
-use reprise_model::{OperationFilter, Paging, PrivacyKind, Run, StepDetail, StepRow, limits};
-use serde_json::{Value, json};
 use tokio::sync::mpsc;
-use uuid::Uuid;
 
 use super::find::{Chains, Search};
 use super::{Privacy, files, stores};
 use crate::base::{About, blocking, event_json};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 impl Privacy {
     pub async fn customer_data(&self, id: Uuid) -> Result<BoxStream<'static, Result<Vec<u8>>>> {

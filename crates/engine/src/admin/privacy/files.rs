@@ -1,16 +1,14 @@
 //! Finding a customer in Files. A table loses their rows and keeps every other byte; any other file goes whole.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use reprise_journal::Mentions;
-use serde_json::{Value, json};
 
 use super::find::Search;
 use super::person::Person;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const CHUNK_BYTES: u64 = 1024 * 1024;
 const LARGEST_QUOTED: u64 = 1024 * 1024;

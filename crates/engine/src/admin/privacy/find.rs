@@ -1,15 +1,11 @@
 //! Finding the events and chains that a privacy request concerns, by reading them all.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use reprise_journal::{PackedEvent, Reach, Tie};
-use reprise_model::{PrivacyKind, PrivacyRequest};
-use uuid::Uuid;
 
 use super::Privacy;
 use super::person::Person;
 use crate::base::{blocking, event_json};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// One request's search.
 #[derive(Clone)]

@@ -10,17 +10,13 @@ mod person;
 mod stores;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use reprise_journal::{CatalogReader, IntakeStore, Journal, KeyValueStore, PrivacyStore, RunReader, UpkeepStore};
-use reprise_model::{Page, Paging, PrivacyFilter, PrivacyKind, PrivacyRequest, words};
-use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
 use crate::base::{About, Actor, Base, Clock, NextLook, Vault, notice, window};
 use crate::execute::Dispatcher;
 use crate::observe::History;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// Answers privacy requests.
 #[derive(Clone)]

@@ -2,11 +2,9 @@
 
 use aho_corasick::AhoCorasick;
 use reprise_journal::Mentions;
-use reprise_model::PrivacyKind;
 use reprise_template::text_of;
-use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// A shorter number would be found in quantities and prices.
 pub(super) const FEWEST_ID_DIGITS: usize = 5;

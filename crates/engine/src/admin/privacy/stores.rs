@@ -1,17 +1,13 @@
 //! What a request concerns in Files and in the key-value store, which all shops and workflows share.
 
-use std::collections::{BTreeSet, HashSet};
-
 use reprise_journal::{Mentions, StoredValue, Tie};
 use reprise_steps::Stored;
-use serde_json::Value;
-use uuid::Uuid;
 
 use super::find::{Chains, Search};
 use super::person::Person;
 use super::{Privacy, files};
-use crate::Result;
 use crate::base::blocking;
+use crate::prelude::*;
 
 /// What the customer's or the shop's own runs wrote, and no other run used. A shipping label need not name anyone in a
 /// way that can be searched for.

@@ -2,17 +2,12 @@
 
 mod retention;
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use reprise_journal::{CallOff, CatalogReader, Journal, Monitor, UpkeepStore};
-use reprise_model::{ConfirmRestore, HoldReason, Retention, Unfinished};
-use tokio_util::sync::CancellationToken;
 
 use crate::base::{About, Actor, Base, Clock, Vault, notice};
 use crate::intake::{CATCH_UP_WARNING, Schedules};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// Removes old history, and confirms a restore.
 pub struct Upkeep {

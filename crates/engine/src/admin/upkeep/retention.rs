@@ -1,13 +1,8 @@
 //! Removes old history in small batches, between which runs get their commits, and gives the space back.
 
-use std::sync::Arc;
-
-use chrono::{DateTime, TimeDelta, Utc};
-use reprise_model::{Retention, words};
-
 use super::Upkeep;
 use crate::base::{About, NextLook};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_DAYS: u32 = 36_500;
 const BETWEEN_PASSES: TimeDelta = TimeDelta::hours(1);

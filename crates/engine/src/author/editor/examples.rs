@@ -1,14 +1,11 @@
 //! Real material to write a workflow with: events, steps' outputs, and the shop's GraphQL schema.
 
-use reprise_model::{Example, Fact, limits};
 use reprise_shopify::Sample;
 use reprise_shopify::connection::introspect;
 use reprise_workflow::Trigger;
-use serde_json::Value;
-use uuid::Uuid;
 
 use super::Editor;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const PAST_EVENTS: u32 = 10;
 /// Of an event or an output that is offered as an example.

@@ -1,18 +1,13 @@
 //! Tests a lookup twice: it must find the record of an operation that has completed, and none for one that cannot exist.
 
-use std::time::Duration;
-
 use reprise_journal::{Event, Payload, Precedent};
-use reprise_model::{Failure, LookupTest, TestLookup, words};
 use reprise_steps::Inputs;
 use reprise_template::{Scope, whole_paths_read};
 use reprise_workflow::{Action, Flow, Located, Lookup, Once};
-use serde_json::{Value, json};
-use uuid::Uuid;
 
 use super::Editor;
 use crate::execute::{Givens, checked_question, found_in};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Where the values come from that can name a record.
@@ -88,7 +83,7 @@ impl Editor {
         scope: Scope,
         event: &Event,
         shown: &mut LookupTest,
-    ) -> std::result::Result<String, Failure> {
+    ) -> Result<String, Failure> {
         let (vault, key) = (self.vault.unlocked(), Uuid::now_v7().to_string());
         let inputs = Inputs { scope: &scope, connections: &vault.connections, shop: event.shop.as_deref(), key: &key };
         let call = checked_question(lookup.step.prepare(&inputs), &scope)?;

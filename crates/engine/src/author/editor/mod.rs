@@ -4,20 +4,17 @@ mod examples;
 mod lookup;
 mod path;
 
-use std::sync::Arc;
-
 use reprise_journal::{CatalogReader, Journal, RowReader, RunReader};
-use reprise_model::{Choices, Difference, FilePair, ReadyAction};
 use reprise_shopify::topics;
 use reprise_steps::World;
 use reprise_workflow::{Sketch, library, time_zones};
 
 use super::workflows::Workflows;
-use crate::Result;
 use crate::base::{Actor, Base, Clock, Vault, Versions};
 use crate::execute::Walker;
 use crate::intake::ByHand;
 use crate::observe::History;
+use crate::prelude::*;
 
 /// Tries workflows out. Of all that it does, only that a lookup passed its test is recorded.
 pub struct Editor {

@@ -4,16 +4,14 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use reprise_journal::RowGroup;
-use reprise_model::{Fact, FilePreview, PreviewFile, PreviewRow, RunPath, SkipReason, StartRun, StepMark, StepStatus};
 use reprise_workflow::Surroundings;
 use serde_json::value::RawValue;
-use uuid::Uuid;
 
 use super::Editor;
 use super::examples::LONGEST_EXAMPLE;
 use crate::base::{Version, examine};
 use crate::observe::{Previewed, ShownStep, shown};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_PREVIEW_ROWS: usize = 300;
 

@@ -1,13 +1,11 @@
 //! Checks a workflow that is being written, against what is connected and what has been done before.
 
-use reprise_model::{Checkup, Finding, Severity, words};
 use reprise_workflow::{Examined, Lookup, Once, Surroundings};
-use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::Workflows;
-use crate::Result;
 use crate::base::examine;
+use crate::prelude::*;
 
 impl Workflows {
     pub async fn check(&self, id: &str, file: &str) -> Result<Checkup> {

@@ -1,15 +1,12 @@
 //! Starting, saving, discarding and publishing drafts.
 
-use reprise_model::{
-    ConnectionSettings, NewWorkflow, PublishDraft, PublishedDraft, SaveDraft, SavedDraft, SeenDraft, Severity, words,
-};
 use reprise_workflow::{Checked, Sketch, library};
 
 use super::Workflows;
 use super::publish::Publisher;
 use crate::base::file_of;
 use crate::error::check_name;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const LONGEST_STEM: usize = 48;
 

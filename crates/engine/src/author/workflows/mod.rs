@@ -4,14 +4,11 @@ mod check;
 mod drafts;
 mod publish;
 
-use std::sync::Arc;
-
 use reprise_journal::{CatalogReader, Journal, RunReader, WorkflowStore};
-use reprise_model::{Draft, Editing, Role, Section, StepHealth, VersionEntry, WorkflowCard, WorkflowState};
 use reprise_workflow::Sketch;
 
 use crate::base::{About, Actor, Base, Clock, Shops, Vault, Versions};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const RUNS_ON_A_CARD: u32 = 20;
 const RUNS_FOR_HEALTH: u32 = 100;

@@ -1,15 +1,13 @@
 //! Publishing workflows, and reading their versions back.
 
 use reprise_journal::NewVersion;
-use reprise_model::{Outline, Published, Role, SeenDraft, WorkflowSummary};
 use reprise_steps::MASK;
 use reprise_workflow::{EventRetries, Sketch, Workflow};
-use serde_json::Value;
 
 use super::Workflows;
 use crate::base::{About, file_of};
 use crate::error::check_name;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// Who publishes a version, and from which draft.
 #[derive(Default)]

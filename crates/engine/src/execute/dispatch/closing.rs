@@ -5,13 +5,11 @@ use std::panic::AssertUnwindSafe;
 use futures::{FutureExt, StreamExt, stream};
 use reprise_journal::Claimed;
 use reprise_journal::Error::{Damaged, NotRecorded, Unavailable};
-use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
 use super::Dispatcher;
 use crate::base::PAUSE_AFTER_ERROR;
 use crate::execute::walk::{self, Halt};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// A run that has been found abandoned more often may be what brings its engine down.
 const MOST_WALKS_TO_CLOSE: u32 = 2;

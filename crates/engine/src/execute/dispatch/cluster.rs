@@ -1,13 +1,11 @@
 //! An engine's part among others that share its journal.
 
-use std::sync::Arc;
-
 use futures::FutureExt;
 use reprise_journal::Starter;
 
 use super::Dispatcher;
-use crate::Result;
 use crate::base::{NextLook, PAUSE_AFTER_ERROR};
+use crate::prelude::*;
 
 impl Dispatcher {
     pub async fn work_on_queue(self: Arc<Self>) {

@@ -5,23 +5,18 @@ mod cluster;
 mod slots;
 
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
-use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::join_all;
 use reprise_journal::{ClaimStore, Claimed, Cluster, Journal, Monitor, RunReader};
-use reprise_model::Run;
 use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use uuid::Uuid;
 
 use self::slots::Slot;
 pub(crate) use self::slots::Slots;
 use super::walk::{self, Halt, Walker};
 use crate::base::{Base, Clock, NextLook, Vault};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const HEAD_START_OF_THE_QUEUE: Duration = Duration::from_millis(500);
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);

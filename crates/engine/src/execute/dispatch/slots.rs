@@ -1,12 +1,9 @@
 //! The runs that this engine is walking, and how many more it has room for: in number, in open files and in memory.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-
 use parking_lot::Mutex;
 use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
+
+use crate::prelude::*;
 
 const MOST_PER_WORKFLOW: usize = 64;
 const MOST_IN_ALL: usize = 256;

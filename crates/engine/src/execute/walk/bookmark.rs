@@ -1,10 +1,7 @@
 //! Going on after a Wait without reading again every row before it, which would make many Waits cost their square.
 
-use reprise_template::Scope;
-use reprise_workflow::{Action, Flow, Step};
-
 use super::memory::Frame;
-use super::{Walk, Walked};
+use super::*;
 use crate::Result;
 
 /// The Wait that the run is parked in, after the steps around it. All else before it is closed, and in the tally.

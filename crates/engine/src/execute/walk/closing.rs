@@ -2,13 +2,10 @@
 //! open rows are closed as in any other crash, so an open write still becomes uncertain and gets its review.
 
 use reprise_journal::Error::Damaged;
-use reprise_journal::{Claimed, Event};
-use reprise_workflow::Step;
 
 use super::record::Recorder;
-use super::{Halt, Path, Walk, WalkEnd, Walker};
+use super::*;
 use crate::Result;
-use crate::base::Version;
 
 const NO_STEPS: &str = r#"{ "format": 1, "name": "Unreadable", "trigger": { "kind": "manual" }, "steps": [] }"#;
 

@@ -1,15 +1,12 @@
 //! A step that reaches outside the run, from filling in its templates to closing its row.
 
-use reprise_journal::{Change, Completion, NewReview, PastRow, Row, Wanted};
-use reprise_model::write::{Doubt, Intent, Means, Next, Proof, Write};
-use reprise_model::{Applied, Class, Failure, FailureReason, Recovery, ReviewOutcome, SkipReason};
-use reprise_template::Scope;
-use reprise_workflow::{EffectStep, Step};
-use serde_json::Value;
+use reprise_journal::{Completion, NewReview, PastRow, Wanted};
+use reprise_model::write::{Doubt, Intent, Means, Next};
+use reprise_workflow::EffectStep;
 
 use super::memory::{PastRows, deciding_row, skip};
 use super::send::Prepared;
-use super::{Halt, Path, Walk, Walked};
+use super::*;
 
 pub(super) const HELD_BACK: &str = "An earlier try may have gone through, so this was not sent again. It needs review.";
 

@@ -1,17 +1,12 @@
 //! The steps that steer a run: Condition, Wait, Start another workflow, Log and Fail the run.
 
-use std::time::Duration;
-
-use reprise_journal::{Change, NewEvent, NewRun, Payload, Row};
-use reprise_model::{Applied, Exhibit, Failure, OriginKind, RunStatus, SkipReason, StepStatus, limits, words};
-use reprise_steps::InField;
-use reprise_template::{JsonTemplate, Scope, Template};
-use reprise_workflow::{Flow, Rule, wait_length};
-use serde_json::json;
+use reprise_journal::{NewEvent, NewRun};
+use reprise_template::{JsonTemplate, Template};
+use reprise_workflow::{Rule, wait_length};
 
 use super::memory::skip;
-use super::{Exit, Walk, Walked};
-use crate::base::{Source, Version};
+use super::*;
+use crate::base::Source;
 
 const SHORTEST_PARKING: Duration = Duration::from_millis(500);
 const LONGEST_SHOWN_VALUE: usize = 80;

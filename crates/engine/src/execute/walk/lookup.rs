@@ -1,17 +1,10 @@
 //! Asking the other side whether a write in doubt is there.
 
-use std::time::Duration;
-
-use reprise_journal::Row;
-use reprise_model::write::{Next, Proof, Sighting, Write};
-use reprise_model::{Class, Failure, StepStatus, words};
-use reprise_steps::InField;
-use reprise_template::Scope;
+use reprise_model::write::{Next, Sighting};
 use reprise_workflow::Lookup;
-use serde_json::Value;
 
 use super::effect::Task;
-use super::{Walk, Walked};
+use super::*;
 
 type Asked<T> = Result<T, Failure>;
 

@@ -1,13 +1,9 @@
 //! Repeat for each.
 
-use reprise_journal::{LoopProgress, Payload, Row};
-use reprise_model::{Failure, FailureReason, SkipReason, StepStatus, Then, limits, words};
-use reprise_steps::InField;
-use reprise_template::{JsonTemplate, Scope};
-use reprise_workflow::Step;
-use serde_json::{Value, json};
+use reprise_journal::LoopProgress;
+use reprise_template::JsonTemplate;
 
-use super::{Halt, Passage, Path, Walk, Walked};
+use super::*;
 
 /// After a crash, the rows of at most this many items are read again.
 const ITEMS_BETWEEN_CHECKPOINTS: u32 = 100;

@@ -1,17 +1,10 @@
 //! What rows already say about a step: this run's own from before it was parked, and those of the runs
 //! that it resumes.
 
-use std::collections::HashMap;
+use reprise_journal::{LoopProgress, PastRow};
+use reprise_workflow::Once;
 
-use reprise_journal::{LoopProgress, PastRow, Payload, Row};
-use reprise_model::{SkipReason, StepStatus};
-use reprise_template::Scope;
-use reprise_workflow::{Action, Flow, Once, Step};
-use serde_json::Value;
-use uuid::Uuid;
-
-use super::{Path, Walk};
-use crate::Result;
+use super::*;
 
 /// The rows for one item of a loop, or for the steps outside any loop, by step id.
 pub(super) struct Frame {

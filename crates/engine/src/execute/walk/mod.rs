@@ -18,35 +18,29 @@ mod scope;
 mod send;
 mod tries;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-use std::time::Duration;
-
-use chrono::{DateTime, Utc};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use reprise_journal::{
     CatalogReader, Change, Claimed, Event, Journal, Monitor, Payload, Progress, Release, Row, RowReader, RunStore,
 };
-use reprise_model::{FallbackAfter, OriginKind, RunStatus, SkipReason, StepStatus};
-use reprise_steps::{Mask, World};
+use reprise_model::write::{Proof, Write};
+use reprise_steps::{InField, Mask, World};
 use reprise_template::Scope;
 use reprise_workflow::{Action, Flow, IfItFails, Step, Workflow};
-use serde_json::json;
 use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
 
 use self::bookmark::Bookmark;
+use self::memory::{Frame, Memory};
+use self::record::Recorder;
+use super::destinations::Destinations;
+use crate::base::{Base, Clock, Metrics, Unlocked, Vault, Version, Versions, event_json};
+use crate::prelude::*;
+
 pub(super) use self::closing::close_open_rows;
 pub(crate) use self::lookup::{checked_question, found_in};
 pub(crate) use self::memory::deciding_row;
-use self::memory::{Frame, Memory};
 pub(crate) use self::once::{ASKS_FOR_OWNER, ASKS_FOR_SHOP};
-use self::record::Recorder;
 pub(crate) use self::scope::Givens;
-use super::destinations::Destinations;
-use crate::base::{Base, Clock, Metrics, Unlocked, Vault, Version, Versions};
-use crate::{Error, Result};
 
 /// Why nothing more is done in a run. The walk still goes to its end, to give every step its row.
 #[derive(Debug, Clone, PartialEq)]
@@ -69,7 +63,7 @@ impl<E: Into<Error>> From<E> for Exit {
     }
 }
 
-type Walked<T> = std::result::Result<T, Exit>;
+type Walked<T> = Result<T, Exit>;
 
 /// What holds for the steps of one branch.
 #[derive(Debug, Clone, Copy, Default)]

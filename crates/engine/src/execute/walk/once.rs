@@ -1,21 +1,12 @@
 //! Once-only operations: their key, the claim on them, and their evidence.
 
-use std::time::Duration;
-
-use reprise_journal::{Claim, OperationKey, Row, Wanted};
-use reprise_model::write::Write;
-use reprise_model::{Failure, SkipReason, words};
-use reprise_steps::InField;
-use reprise_template::{Scope, text_of};
+use reprise_journal::{Claim, OperationKey, Wanted};
+use reprise_template::text_of;
 use reprise_workflow::{EffectStep, Once};
-use serde_json::{Value, json};
-use uuid::Uuid;
 
 use super::effect::End;
 use super::memory::{PastRows, skip};
-use super::{Walk, Walked};
-use crate::Result;
-use crate::base::event_json;
+use super::*;
 
 /// The names under which a row asks which shop its run is for, and which shop a record without one is of.
 pub(crate) const ASKS_FOR_SHOP: &str = "shop";
@@ -31,7 +22,7 @@ impl Walk<'_> {
         row: &mut Row,
         history: &PastRows,
         scope: &Scope,
-    ) -> Result<std::result::Result<Wanted, Failure>> {
+    ) -> Result<Result<Wanted, Failure>> {
         let key = match (row.operation.clone(), self.key_of(once, row, scope)) {
             (Some(key), _) => key,
             (None, Err(failure)) => return Ok(Err(failure)),
@@ -59,7 +50,7 @@ impl Walk<'_> {
     }
 
     /// A typo must not merge all orders into one.
-    fn key_of(&self, once: &Once, row: &mut Row, scope: &Scope) -> std::result::Result<String, Failure> {
+    fn key_of(&self, once: &Once, row: &mut Row, scope: &Scope) -> Result<String, Failure> {
         let key = self.rendered(once.key.render(scope).in_field("once.key"), row, scope)?;
         let fault = match (key.trim(), row.undefined.first()) {
             (_, Some(name)) => format!("“{name}” has no value"),

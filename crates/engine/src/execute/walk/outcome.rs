@@ -1,12 +1,6 @@
 //! Closing rows, and what a closed row means for the run.
 
-use reprise_journal::{Change, Payload, Release, Row};
-use reprise_model::{Failure, FailureReason, RunFailure, RunStatus, SkipReason, StepStatus, Then, retry, words};
-use reprise_template::Scope;
-use reprise_workflow::{Action, Flow, Step};
-use serde_json::Value;
-
-use super::{Halt, Passage, Path, Walk};
+use super::*;
 
 /// An output is stored and served inside other JSON, and the whole must stay under the limit of 128.
 const DEEPEST_OUTPUT: usize = 120;

@@ -1,19 +1,12 @@
 //! A preview: reads are real, writes are shown and not sent, and nothing is recorded.
 
-use reprise_journal::{Claimed, Event, Release, Row};
-use reprise_model::{Counts, Origin, Run, SkipReason, StepStatus};
 use reprise_shopify::Sample;
-use reprise_template::Scope;
-use reprise_workflow::{Action, Flow, Step};
-use uuid::Uuid;
 
 use super::effect::End;
 use super::memory::skip;
 use super::record::Recorder;
 use super::send::Prepared;
-use super::{Walk, Walker};
-use crate::Result;
-use crate::base::{Version, event_json};
+use super::*;
 
 impl Walker {
     pub async fn preview(&self, version: &Version, event: Event, by: Option<String>) -> Result<(Run, Vec<Row>)> {

@@ -1,11 +1,8 @@
 //! Collects what a walk has to record, so that everything between two tries shares one commit.
 
-use reprise_journal::{Change, Payload, Row};
 use reprise_model::limits::MEGABYTE;
-use reprise_model::{Exhibit, Place};
-use reprise_workflow::Step;
 
-use crate::{Error, Result};
+use super::*;
 
 const MOST_UNCOMMITTED: usize = 500;
 const MOST_UNCOMMITTED_BYTES: usize = 2 * MEGABYTE;

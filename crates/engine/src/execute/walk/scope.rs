@@ -1,15 +1,8 @@
 //! What a run's templates can read before its first step.
 
-use std::sync::Arc;
+use reprise_template::LazyJson;
 
-use chrono::{DateTime, Utc};
-use reprise_journal::Event;
-use reprise_template::{LazyJson, Scope};
-use serde_json::json;
-use uuid::Uuid;
-
-use crate::Result;
-use crate::base::{Unlocked, event_json};
+use super::*;
 
 pub(crate) struct Givens<'a> {
     pub run: Uuid,

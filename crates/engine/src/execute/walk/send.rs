@@ -1,17 +1,10 @@
 //! The one place where a run reaches outside. A call that writes is made only with a permit.
 
-use std::time::Duration;
-
 use reprise_journal::{Permit, Revoked};
-use reprise_model::{Exhibit, Failure, Nature};
-use reprise_steps::{Call, Inputs, Kind, Mask, Received};
-use reprise_template::Scope;
-use serde_json::Value;
+use reprise_steps::{Call, Inputs, Kind, Received};
 use sha2::{Digest, Sha256};
-use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
-use super::Walk;
+use super::*;
 
 /// How long an open try may still take after a cancel, and in an orderly stop. An answer that comes in that
 /// time spares a review.

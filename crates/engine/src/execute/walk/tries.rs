@@ -1,17 +1,11 @@
 //! Makes a step's tries, and the waits between them.
 
-use std::time::Duration;
-
-use chrono::{DateTime, Utc};
-use reprise_journal::Row;
 use reprise_model::retry::{Allowance, Decision, Situation, StopReason};
-use reprise_model::write::{Clearance, Proof, Write};
-use reprise_model::{Class, Failure, StepStatus, Try};
-use serde_json::Value;
+use reprise_model::write::Clearance;
 
 use super::effect::{End, HELD_BACK, Task};
 use super::lookup::Finding;
-use super::{Halt, Walk, Walked};
+use super::*;
 
 impl Walk<'_> {
     /// Where the step stands is read from its row, so that a run that was parked goes on from any point.

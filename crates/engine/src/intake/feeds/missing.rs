@@ -1,15 +1,11 @@
 //! Finds in Shopify the orders of which no event has come, and says why none has.
 
-use std::collections::BTreeMap;
-
-use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{Feed, FeedTask, Since};
-use reprise_model::{DeliveryFilter, Failure, MissingOrder, Paging, RecordKind, RunFilter, ShopFeed, address, words};
 use reprise_shopify::feeds::{Record, Search};
 use reprise_template::text_of;
 
 use super::Feeds;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_FOR_A_SHOP: usize = 5;
 /// No order's number is so long, and no id shorter.
@@ -63,7 +59,7 @@ impl Feeds {
     }
 
     /// Someone is waiting, so it asks once, for one page.
-    async fn orders_in(&self, shop: &str, search: &Search) -> std::result::Result<Vec<Record>, Failure> {
+    async fn orders_in(&self, shop: &str, search: &Search) -> Result<Vec<Record>, Failure> {
         let admin = self.shops.admin_of(shop)?;
         Ok(admin.records(search, None, &admin.facts().await?).await?.entries)
     }

@@ -8,20 +8,14 @@ mod status;
 mod subscribe;
 mod turn;
 
-use std::sync::Arc;
-
-use chrono::TimeDelta;
 use reprise_journal::{CatalogReader, Feed, IntakeStore, Mark, Notice};
-use reprise_model::words;
 use reprise_shopify::feeds::{Noticed, PolledTopic};
-use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::plan::Change;
-use crate::Result;
 use crate::base::{Base, Clock, FedShop, NextLook, Shops, Vault, notice};
 use crate::observe::History;
+use crate::prelude::*;
 
 /// Between polls, and after any turn that failed.
 const INTERVAL: TimeDelta = TimeDelta::minutes(1);

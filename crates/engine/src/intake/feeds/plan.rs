@@ -1,14 +1,11 @@
 //! Which feeds there should be, given the connections and the workflows that are on.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{Feed, FeedState, FeedTask, Poll, Since, Subscribing};
-use reprise_model::{EventSource, PrivacyKind, RecordKind};
 use reprise_shopify::feeds::{POLLED_TOPICS, webhook_address};
 
 use super::OVERLAP;
 use crate::base::FedShop;
+use crate::prelude::*;
 
 /// For this long Shopify sends a webhook again, which it stops doing once the subscription is removed.
 pub(super) const WEBHOOK_RETRIES: TimeDelta = TimeDelta::hours(4);

@@ -1,13 +1,12 @@
 //! Reads what has changed in a shop since the cursor. Every time here is Shopify's, as a laptop's may be wrong.
 
-use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{FeedTask, Mark, NewEvent, Poll, Since};
 use reprise_shopify::feeds::{Admin, POLLED_TOPICS, Record, Search};
 
 use super::turn::{Outcome, Turn};
 use super::{OVERLAP, mark_of};
-use crate::Result;
 use crate::base::Source;
+use crate::prelude::*;
 
 /// Shopify's times are whole seconds, and two clocks cannot be compared more closely than an answer takes.
 const BLUR: TimeDelta = TimeDelta::seconds(5);

@@ -1,16 +1,12 @@
 //! Tells how each shop's events arrive, and whether they do.
 
-use std::collections::BTreeSet;
-
-use chrono::TimeDelta;
 use reprise_journal::{Feed, FeedTask};
-use reprise_model::{EventSource, FeedProblem, PersonalField, ShopFeed, words};
 use reprise_shopify::feeds::{PolledTopic, webhook_address};
 
 use super::Feeds;
 use super::plan::can_be_subscribed_to;
 use crate::base::FedShop;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const FEWEST_REFUSALS_SHOWN: u32 = 3;
 const REFUSALS_SHOWN_FOR: TimeDelta = TimeDelta::days(1);

@@ -1,12 +1,9 @@
 //! One turn of a feed, and how its outcome is recorded.
 
-use std::sync::Arc;
-
 use reprise_journal::{Feed, FeedTask, Mark, NewEvent, Notice, Trouble};
-use reprise_model::{Failure, words};
 
 use super::{Feeds, INTERVAL, SUBSCRIPTION_INTERVAL};
-use crate::Error;
+use crate::prelude::*;
 
 const LONGEST_PROBLEM: usize = 1_000;
 

@@ -1,14 +1,10 @@
 //! "Needs attention": the failures that nobody has put right, by cause.
 
-use std::collections::HashMap;
-
 use reprise_journal::StoredCause;
-use reprise_model::{Attention, Cause, CauseCounts};
-use uuid::Uuid;
 
 use super::History;
-use crate::Result;
 use crate::judge::Verdict;
+use crate::prelude::*;
 
 const MOST_CAUSES: u32 = 100;
 const STRETCHES: u32 = 24;

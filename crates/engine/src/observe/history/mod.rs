@@ -2,22 +2,15 @@
 
 mod attention;
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use reprise_journal::{CatalogReader, Event, Journal, Payload, Row, RowReader, RunReader, Window};
-use reprise_model::{
-    Delivery, DeliveryFilter, Exhibit, Operation, OperationFilter, OriginKind, Page, Paging, Review, ReviewFilter, Run,
-    RunFilter, RunOverview, RunStatus, StepDetail, StepFilter, StepRow, words,
-};
 use reprise_workflow::Workflow;
 use serde::Serialize;
-use uuid::Uuid;
 
 use crate::base::{Base, Clock, SearchIndex, Vault, Versions, window};
 use crate::execute::Destinations;
 use crate::judge::Judge;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_IDS: u32 = 100_000;
 

@@ -1,11 +1,9 @@
 //! The chart of outcomes over time.
 
-use chrono::{DateTime, TimeDelta};
 use reprise_journal::MOST_CHARTED_MATCHES;
-use reprise_model::{Bar, Chart, RunFilter};
 
 use super::Reports;
-use crate::Result;
+use crate::prelude::*;
 
 const MOST_BARS: i64 = 90;
 const FEWEST_BARS: i64 = 30;

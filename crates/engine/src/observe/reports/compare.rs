@@ -1,14 +1,11 @@
 //! Two runs side by side.
 
 use indexmap::{IndexMap, IndexSet};
-use reprise_model::{Comparison, Place, RowPair, Run, StepRow, ValuePair, words};
 use reprise_workflow::Sketch;
-use serde_json::Value;
-use uuid::Uuid;
 
 use super::Reports;
-use crate::Result;
 use crate::base::{event_json, file_of};
+use crate::prelude::*;
 
 const MOST_VALUES: usize = 200;
 const LONGEST_VALUE: usize = 300;

@@ -1,14 +1,13 @@
 //! Runs as CSV or JSON Lines, a page at a time.
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::SecondsFormat;
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use reprise_journal::RunReader;
-use reprise_model::{Export, ExportFormat, Page, Paging, Run, RunFilter, limits};
 
 use super::Reports;
 use crate::base::window;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const COLUMNS: [&str; 16] = [
     "id",

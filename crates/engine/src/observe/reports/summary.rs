@@ -1,11 +1,7 @@
 //! "Copy for support".
 
-use chrono::{DateTime, Utc};
-use reprise_model::{RunOverview, StepRow, SupportSummary};
-use uuid::Uuid;
-
 use super::Reports;
-use crate::Result;
+use crate::prelude::*;
 
 const ROWS: u32 = 40;
 /// In a long run, how many of the rows come from before the first failure.

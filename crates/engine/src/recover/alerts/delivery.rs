@@ -1,19 +1,12 @@
 //! Sends alerts by email and webhook, with the same steps that workflows use.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use chrono::{DateTime, TimeDelta, Utc};
 use reprise_journal::{Channel, Outgoing};
-use reprise_model::{AlertOutcome, AlertSettings, AlertTest, Failure, words};
 use reprise_steps::{Call, Effect, Inputs};
 use reprise_template::Scope;
-use serde_json::json;
-use uuid::Uuid;
 
 use super::Alerts;
 use crate::base::{About, NextLook, channels};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const FIRST_WAIT: Duration = Duration::from_secs(30);
 /// A try that is cut off by a crash is made again after this.
@@ -104,7 +97,7 @@ impl Alerts {
         settings: &AlertSettings,
         channel: Channel,
         message: &Message<'_>,
-    ) -> std::result::Result<(), String> {
+    ) -> Result<(), String> {
         let sent = async { self.alert_call(settings, channel, message)?.perform(&self.world, &mut None).await };
         sent.await.map(drop).map_err(|failure| self.vault.unlocked().mask.line(&failure.message))
     }
@@ -114,7 +107,7 @@ impl Alerts {
         settings: &AlertSettings,
         channel: Channel,
         Message { id, title, body }: &Message<'_>,
-    ) -> std::result::Result<Box<dyn Call>, Failure> {
+    ) -> Result<Box<dyn Call>, Failure> {
         let unlocked = self.vault.unlocked();
         let mut scope = Scope::new(self.clock.now());
         let (kind, fields) = match (channel, &settings.email, &settings.webhook_secret) {

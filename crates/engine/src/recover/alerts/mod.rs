@@ -2,19 +2,14 @@
 
 mod delivery;
 
-use std::sync::Arc;
-
-use chrono::{DateTime, TimeDelta, Utc};
 use indexmap::IndexMap;
 use reprise_journal::{AlertStore, CatalogReader, NewAlert, Unreported};
-use reprise_model::{Alert, AlertSettings, ConnectionSettings, Page, Paging, words};
 use reprise_steps::World;
-use tokio_util::sync::CancellationToken;
 
 use self::delivery::Message;
 use crate::base::{About, Actor, Base, Clock, NextLook, Vault, channels, window};
 use crate::observe::History;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 /// A workflow raises at most one alert in this time.
 const QUIET_TIME: TimeDelta = TimeDelta::minutes(15);

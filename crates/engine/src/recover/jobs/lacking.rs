@@ -1,12 +1,10 @@
 //! What a workflow reads of its event, and the items of a manual execution do not have.
 
-use reprise_model::words;
 use reprise_workflow::{Surroundings, Workflow};
-use serde_json::Value;
 
 use super::Jobs;
-use crate::Result;
 use crate::base::{examine, file_of};
+use crate::prelude::*;
 
 const MOST_NAMED: usize = 20;
 

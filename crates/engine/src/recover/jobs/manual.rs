@@ -4,14 +4,12 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use reprise_journal::{JobTask, NewEvent, NewItem};
-use reprise_model::{Fact, ItemsLook, ItemsUpload, Job, ManualExecution, limits, words};
 use reprise_template::text_of;
-use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::{ITEMS_PER_COMMIT, Jobs, checked_batch_size};
 use crate::base::{Source, blocking, check_given};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 pub(super) const ITEMS_SHOWN: usize = 5;
 const FIELDS_SHOWN: usize = 60;

@@ -5,20 +5,15 @@ mod manual;
 mod retry;
 mod search;
 
-use std::sync::Arc;
-
 use futures::{StreamExt, TryStreamExt, stream};
 use reprise_journal::{
     DueItem, JobStore, JobTask, Journal, NewItem, NewJobRecord, NewRun, RecoveryStore, RowReader, RunReader,
 };
-use reprise_model::{Job, JobItem, JobItemFilter, JobStatus, NewJob, OriginKind, Page, Paging};
-use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
 use crate::base::{About, Actor, Base, Clock, NextLook, SearchIndex, Shops, Vault, Versions, window};
 use crate::intake::ByHand;
 use crate::judge::Judge;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const DEFAULT_BATCH_SIZE: u32 = 50;
 const LARGEST_BATCH: u32 = 10_000;

@@ -1,24 +1,16 @@
 //! "Retry failed events" and "Retry failed batches". Each chain is judged when its turn comes, so a job that
 //! is started twice does its work once.
 
-use std::collections::{HashMap, HashSet};
-
-use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use reprise_journal::{DueItem, Extension, JobTask, NewItem, Selection, Window};
-use reprise_model::{
-    Job, JobItemFilter, JobItemState, OriginKind, Resume, RetryFailed, RetryJob, RetryMode, RetryPlan, StepCount,
-    VersionChoice, words,
-};
-use uuid::Uuid;
 
 use super::{ITEMS_PER_COMMIT, Jobs};
 use crate::judge::{Hindrance, Standing};
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_CHAINS: u32 = 100_000;
 
-type Judged = std::result::Result<Option<Selection>, Hindrance>;
+type Judged = Result<Option<Selection>, Hindrance>;
 
 impl Jobs {
     pub async fn retry_plan(&self, job: &RetryJob) -> Result<RetryPlan> {

@@ -1,13 +1,12 @@
 //! Manual executions whose items are what a Shopify search finds.
 
 use reprise_journal::JobTask;
-use reprise_model::{Failure, ItemsLook, ItemsSearch, Job, RecordKind, words};
 use reprise_shopify::feeds::{Admin, Search, ShopFacts};
 
 use super::manual::{ITEMS_SHOWN, fields, item};
 use super::{Jobs, checked_batch_size};
 use crate::base::Source;
-use crate::{Error, Result};
+use crate::prelude::*;
 
 const MOST_FOUND: usize = 10_000;
 const LONGEST_QUERY: usize = 2_000;

@@ -14,5 +14,5 @@ pub(crate) use direct::{Direct, WRITING};
 pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
 pub(crate) use row::Row;
 pub(crate) use timeouts::{in_time, within};
-pub(crate) use value::{Cell, Value};
+pub(crate) use value::{Cell, Value, micros};
 pub(crate) use written::noting_areas;

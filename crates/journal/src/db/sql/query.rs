@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::connection::{Connection, On, Pool};
 use super::row::{FromRow, Row};
 use super::timeouts::rows_in_time;
-use super::value::{Bind, FromCell, Value};
+use super::value::{Bind, FromCell, Parameters, Value};
 use super::written::noter;
 
 pub(crate) struct Query<T = Row> {
@@ -30,14 +30,6 @@ pub(crate) fn query_as<T: FromRow>(sql: impl SqlSafeStr) -> Query<T> {
 
 pub(crate) fn query_scalar<T: for<'r> FromCell<'r>>(sql: impl SqlSafeStr) -> Query<T> {
     query(sql).reading(|row| row.try_get(0))
-}
-
-pub(crate) struct Executed(u64);
-
-impl Executed {
-    pub fn rows_affected(&self) -> u64 {
-        self.0
-    }
 }
 
 /// Does the same with whichever of sqlx's databases `$on` leads to.
@@ -64,8 +56,9 @@ macro_rules! on_either {
 }
 
 impl<T> Query<T> {
-    pub fn bind(mut self, value: impl Bind) -> Self {
-        self.values.push(value.value());
+    /// Adds the next parameter, or a tuple of the next ones.
+    pub fn bind(mut self, parameters: impl Parameters) -> Self {
+        parameters.add_to(&mut self.values);
         self
     }
 
@@ -114,13 +107,14 @@ impl<T: Send + 'static> Query<T> {
 }
 
 impl Query {
-    pub fn execute<'a>(self, on: impl Into<On<'a>>) -> BoxFuture<'a, sqlx::Result<Executed>> {
+    /// Returns the number of rows that it changed.
+    pub fn execute<'a>(self, on: impl Into<On<'a>>) -> BoxFuture<'a, sqlx::Result<u64>> {
         let note = noter(self.sql.as_str());
         let executed = move |rows| {
             if rows > 0 {
                 note();
             }
-            Executed(rows)
+            rows
         };
         on_either!(
             self,
@@ -131,7 +125,7 @@ impl Query {
     }
 
     /// Executes this statement, and then another with the same parameters. Returns what the first did.
-    pub async fn execute_then(self, next: &'static str, connection: &mut Connection) -> sqlx::Result<Executed> {
+    pub async fn execute_then(self, next: &'static str, connection: &mut Connection) -> sqlx::Result<u64> {
         let next = Self { values: self.values.clone(), ..query(next) };
         let executed = self.execute(&mut *connection).await?;
         next.execute(connection).await.map(|_| executed)

@@ -1,5 +1,6 @@
 //! What goes into a query, and what comes out of a column.
 
+use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 /// A parameter. A null has a type too, as PostgreSQL asks for one.
@@ -36,12 +37,17 @@ bind! {
     u16 => Integer by i64::from,
     u32 => Integer by i64::from,
     i64 => Integer by i64::from,
+    DateTime<Utc> => Integer by micros,
     f64 => Float by f64::from,
     str => Text by storable,
     String => Text by storable,
     [u8] => Bytes by Vec::from,
     Vec<u8> => Bytes by Vec::from,
     Uuid => Id by Uuid::from,
+}
+
+pub(crate) fn micros(time: DateTime<Utc>) -> i64 {
+    time.timestamp_micros()
 }
 
 /// PostgreSQL refuses a NUL in text. Payloads keep theirs, as they are stored as JSON or as bytes.
@@ -72,6 +78,33 @@ impl Bind for Value {
         self.clone()
     }
 }
+
+pub(crate) trait Parameters {
+    fn add_to(self, values: &mut Vec<Value>);
+}
+
+impl<T: Bind> Parameters for T {
+    fn add_to(self, values: &mut Vec<Value>) {
+        values.push(self.value());
+    }
+}
+
+/// For a tuple of these, and each shorter one.
+macro_rules! parameters {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        #[allow(non_snake_case)]
+        impl<$first: Bind, $($rest: Bind),+> Parameters for ($first, $($rest),+) {
+            fn add_to(self, values: &mut Vec<Value>) {
+                let ($first, $($rest),+) = self;
+                values.extend([$first.value(), $($rest.value()),+]);
+            }
+        }
+        parameters!($($rest)+);
+    };
+}
+
+parameters!(A B C D E F G H I J K L);
 
 /// What a column holds, in SQLite's terms: a truth is an integer, and an id is bytes.
 #[derive(Debug, Clone, Copy)]

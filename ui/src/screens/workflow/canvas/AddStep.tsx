@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { ClipboardPaste, type LucideIcon } from "lucide-react";
 import { useState } from "react";
-import { CommandDialog } from "../../../components";
+import { CommandDialog, useClose } from "../../../components";
 import { connectionsQuery } from "../../../engine";
 import type { JsonObject } from "../file/json";
 import { freeId, type Step, titleOf } from "../file/tree";
@@ -25,10 +25,10 @@ interface AddStepProps {
   takenIds: () => Set<string>;
   onAdd: (step: Step) => void;
   onPaste: (step: Step) => void;
-  onClose: () => void;
 }
 
-export function AddStep({ takenIds, onAdd, onPaste, onClose }: AddStepProps) {
+export function AddStep({ takenIds, onAdd, onPaste }: AddStepProps) {
+  const close = useClose();
   const [typed, setTyped] = useState("");
   const actions = useQuery(actionsQuery).data ?? [];
   const connections = useQuery(connectionsQuery).data ?? [];
@@ -59,14 +59,12 @@ export function AddStep({ takenIds, onAdd, onPaste, onClose }: AddStepProps) {
     ...entries.filter(({ label }) => has(label)),
     ...entries.filter(({ label, about }) => !has(label) && has(about)),
   ];
+  function pick(choose: () => void) {
+    choose();
+    close();
+  }
   return (
-    <CommandDialog
-      label="Add a step"
-      placeholder="Add a step: tag, email, wait…"
-      value={typed}
-      onChange={setTyped}
-      onClose={onClose}
-    >
+    <CommandDialog label="Add a step" placeholder="Add a step: tag, email, wait…" value={typed} onChange={setTyped}>
       <Command.Empty className="padded soft">
         No step is called that. “Shopify Admin API” can do anything in your shop, and “HTTP request” elsewhere.
       </Command.Empty>
@@ -75,7 +73,7 @@ export function AddStep({ takenIds, onAdd, onPaste, onClose }: AddStepProps) {
           {matching
             .filter((entry) => entry.group === group)
             .map(({ label, about, Icon, choose }) => (
-              <Command.Item key={label} value={label} className="menu-item" onSelect={choose}>
+              <Command.Item key={label} value={label} className="menu-item" onSelect={() => pick(choose)}>
                 <Icon />
                 <span>{label}</span>
                 <span className="clip grow small faint">{about}</span>

@@ -74,10 +74,10 @@ export function Canvas({ tools, children, onPointerDown, ...rest }: CanvasProps)
 
   const fit = () => scroller && zoomTo(Math.min(1, size.room / size.width, scroller.clientHeight / size.height));
   return (
-    <div className="canvas">
+    <div className="canvas grow">
       <div className="canvas-scroller" ref={setScroller} onPointerDown={pull} {...rest}>
         <div className="canvas-extent" style={{ width: size.width * zoom, height: size.height * zoom }}>
-          <div className="canvas-content" ref={setContent} style={zoom === 1 ? undefined : { scale: zoom }}>
+          <div className="canvas-content column" ref={setContent} style={zoom === 1 ? undefined : { scale: zoom }}>
             {children}
           </div>
         </div>

@@ -150,7 +150,7 @@ export class DraftSession {
 
   publish(): Promise<PublishedDraft> {
     return this.inTurn(async () => {
-      const published = await commands.publishDraft(this.id, await this.store());
+      const published = await commands.publishDraft(this.id, { draft: await this.store(), author: null });
       this.draft = null;
       this.published = { version: published.version, text: write(read(published.file)) };
       this.tell({ baseVersion: published.version });

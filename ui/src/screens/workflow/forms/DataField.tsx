@@ -3,7 +3,7 @@
 import { LosslessNumber } from "lossless-json";
 import { Plus, Trash2, X } from "lucide-react";
 import { useState } from "react";
-import { ActionMenu, Button, Input, Select } from "../../../components";
+import { ActionMenu, Button, Input, Select, TextButton } from "../../../components";
 import { ScriptCode } from "../code/lazy";
 import { at, isContainer, isObject, type Json, type JsonObject, keyOf, nameOf, number, type Path } from "../file/json";
 import { textOf, tryRead, write } from "../file/json";
@@ -41,9 +41,9 @@ export function DataField({ empty = {}, textOnly, noun, ...props }: DataProps) {
     setAsJson(!asJson);
   }
   const toggle = !textOnly && (
-    <button type="button" className="link small" onClick={switchView}>
+    <TextButton onClick={switchView}>
       {isUnread ? "Drop this text" : asJson ? "Edit as fields" : "Edit as JSON"}
-    </button>
+    </TextButton>
   );
   const shown = value === undefined ? empty : value;
   return (
@@ -97,7 +97,7 @@ function Rows({ path, label, container, textOnly, noun }: RowsProps) {
   const rename = (index: number, name: string) =>
     set(path, Object.fromEntries(rows.map(([key, value], at) => [at === index ? keyOf(name) : key, value])));
   return (
-    <div className="data-rows">
+    <div className="data-rows column">
       {rows.map(([key, value], index) => {
         const [inner, name] = [[...path, key], `${label} ${index + 1}`];
         const remove = () => set(inner, undefined);

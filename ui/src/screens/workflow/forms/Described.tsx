@@ -82,13 +82,9 @@ interface ControlProps {
 /** The return type makes a control that is left out fail to compile. */
 function Control({ field, owner, onChoose }: ControlProps): ReactElement | null {
   const { name, label, control } = field;
-  const [hint, placeholder, usual] = [
-    field.hint ?? undefined,
-    field.placeholder ?? undefined,
-    field.usual ?? undefined,
-  ];
+  const [hint, placeholder] = [field.hint ?? undefined, field.placeholder ?? undefined];
   const props = { path: [...owner, name], label, hint, placeholder };
-  const [lines, also] = [field.lines ?? undefined, field.also ?? ""];
+  const [usual, lines, also] = [field.usual ?? undefined, field.lines ?? undefined, field.also ?? ""];
   switch (control.type) {
     case "text":
       return <TextField {...props} />;

@@ -36,7 +36,7 @@ export function LiquidInput({ wantsList, ...code }: CodeProps & { wantsList?: bo
     setOpen(false);
   }
   return (
-    <div className="liquid-input">
+    <div className="liquid-input grow">
       <Code isProse language={language} ref={view} {...code} />
       <Popover.Root open={open} onOpenChange={setOpen}>
         <Popover.Trigger asChild>

@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type TypedCredential } from "../../../bindings";
-import { Dialog, TextField, useClose, useDialog } from "../../../components";
+import { Dialog, TextButton, TextField, useClose, useDialog } from "../../../components";
 import { connectionsQuery, useMay } from "../../../engine";
 import { at, textOf } from "../file/json";
 import { freeId } from "../file/tree";
@@ -19,9 +19,7 @@ export function MakeSecret(props: MakeSecretProps) {
   if (!useMay("admin")) return "An admin can make it a secret.";
   return (
     <>
-      <button type="button" className="link" onClick={() => dialog.open()}>
-        Make it a secret
-      </button>
+      <TextButton onClick={() => dialog.open()}>Make it a secret</TextButton>
       {dialog.shown}
     </>
   );

@@ -26,7 +26,7 @@ export function Rules({ path, operators, onRemove }: RulesProps) {
   const rules: Json[] = Array.isArray(members) ? members : [group];
   const add = (rule: JsonObject) => set({ [mode]: [...rules, rule] });
   return (
-    <div className={onRemove ? "rule stack tight" : "stack tight"}>
+    <div className={onRemove ? "rule well stack tight" : "stack tight"}>
       {(rules.length > 1 || onRemove) && (
         <div className="inline">
           <Select
@@ -68,7 +68,7 @@ function Rule({ path, operators, onRemove }: Required<RulesProps>) {
   const better = findings.find(({ suggestion }) => suggestion)?.suggestion;
   const toggleCase = () => set(withValue(rule, ["ignore_case"], rule.ignore_case ? undefined : true));
   return (
-    <div className="rule field">
+    <div className="rule well field">
       <Side path={[...path, "left"]} label="Value to check" placeholder="Press { } to choose what to check" />
       <div className="inline">
         <Select

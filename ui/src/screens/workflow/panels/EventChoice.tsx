@@ -1,6 +1,6 @@
 // The event to preview or run with: a past one, a sample, or one that is pasted.
 
-import { Field } from "../../../components";
+import { Field, TextButton } from "../../../components";
 import { ScriptCode } from "../code/lazy";
 import { tryRead, write } from "../file/json";
 import { ExampleSelect } from "../forms/ExampleSelect";
@@ -31,9 +31,7 @@ export function EventChoice({ examples }: { examples: Examples }) {
           />
         </div>
       ) : (
-        <button type="button" className="link small" onClick={paste}>
-          Change it, or paste your own
-        </button>
+        <TextButton onClick={paste}>Change it, or paste your own</TextButton>
       )}
     </div>
   );

@@ -8,6 +8,8 @@ import { NumberField } from "../forms/fields";
 import { Notices, Remarks } from "../forms/findings";
 import { findingsAt, useForm, useValue } from "../forms/form";
 
+const setting = (name: string) => ["if_it_fails", name];
+
 interface IfItFailsProps {
   advice: RetryAdvice | null | undefined;
   isFallback: boolean;
@@ -16,10 +18,10 @@ interface IfItFailsProps {
 }
 
 export function IfItFails({ advice, isFallback, writes, onAddFallback }: IfItFailsProps) {
-  const [retry, setRetry] = useValue(["if_it_fails", "retry"]);
-  const [then, setThen] = useValue(["if_it_fails", "then"]);
-  const [fallback] = useValue(["if_it_fails", "fallback"]);
-  const [after, setAfter] = useValue(["if_it_fails", "fallback_after"]);
+  const [retry, setRetry] = useValue(setting("retry"));
+  const [then, setThen] = useValue(setting("then"));
+  const [fallback] = useValue(setting("fallback"));
+  const [after, setAfter] = useValue(setting("fallback_after"));
   const { findings } = useForm();
   const isOff = retry === false;
   return (
@@ -35,13 +37,8 @@ export function IfItFails({ advice, isFallback, writes, onAddFallback }: IfItFai
             onChange={(choice) => setRetry(choice === "on")}
           />
           <div className="pair">
-            <NumberField path={["if_it_fails", "extra_tries"]} label="Extra tries" usual={3} disabled={isOff} />
-            <NumberField
-              path={["if_it_fails", "first_wait_seconds"]}
-              label="First wait (seconds)"
-              usual={2}
-              disabled={isOff}
-            />
+            <NumberField path={setting("extra_tries")} label="Extra tries" usual={3} disabled={isOff} />
+            <NumberField path={setting("first_wait_seconds")} label="First wait (seconds)" usual={2} disabled={isOff} />
           </div>
           <p className="inline soft" role="status">
             <CalendarClock />
@@ -76,7 +73,7 @@ export function IfItFails({ advice, isFallback, writes, onAddFallback }: IfItFai
               ? "It runs only once this step is known not to have happened."
               : "It runs at once. That suits a message, but a second payment or shipment could be one too many."}
           </span>
-          <Remarks findings={findingsAt(findings, ["if_it_fails", "fallback_after"])} />
+          <Remarks findings={findingsAt(findings, setting("fallback_after"))} />
         </SegmentsField>
       )}
       {advice && (

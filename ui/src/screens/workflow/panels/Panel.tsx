@@ -14,7 +14,7 @@ interface PanelProps {
 
 export function Panel({ label, heading, onClose, children }: PanelProps) {
   return (
-    <aside className="panel" aria-label={label}>
+    <aside className="panel column" aria-label={label}>
       <header className="inline">
         {heading ?? <h2 className="clip grow">{label}</h2>}
         <Button look="quiet" icon={X} aria-label="Close the panel" data-key="Escape" onClick={onClose} />

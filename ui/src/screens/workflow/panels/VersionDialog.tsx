@@ -1,12 +1,11 @@
 // An old version, to read without restoring it.
 
-import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
 import { Dialog, Loaded } from "../../../components";
-import { askingOnce } from "../../../engine";
+import { useAskingOnce } from "../../../engine";
 
 export function VersionDialog({ id, version }: { id: string; version: number }) {
-  const query = useQuery(askingOnce("versionInWords", id, version));
+  const query = useAskingOnce("versionInWords", id, version);
   return (
     <Dialog
       title={`Version ${version}`}

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { BookOpen, History } from "lucide-react";
 import { useState } from "react";
 import { Button, DialogButton, Loaded, Select, Tag, Time } from "../../../components";
-import { asking } from "../../../engine";
+import { useAsking } from "../../../engine";
 import { Differences } from "../Differences";
 import { versionQuery } from "../queries";
 import type { Workbench } from "../workbench";
@@ -19,7 +19,7 @@ interface VersionsPanelProps {
 
 export function VersionsPanel({ bench, onRestore, onClose }: VersionsPanelProps) {
   const { id, version: latest } = bench.editing.card;
-  const query = useQuery(asking("workflowVersions", id));
+  const query = useAsking("workflowVersions", id);
   const [open = latest, setOpen] = useState<number>();
   return (
     <Panel label="Versions" onClose={onClose}>

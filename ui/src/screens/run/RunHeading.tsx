@@ -1,0 +1,39 @@
+// The top of a run's page: its outcome, and where it came from.
+
+import type { RunOverview } from "../../bindings";
+import { Countdown, Headline, originOf, TextLink, TimeCell } from "../../components";
+import { useShops } from "../../engine";
+import { shopName, took } from "../../lib/format";
+
+export function RunHeading({ overview: { run, deliveries } }: { overview: RunOverview }) {
+  const severalShops = useShops().length > 1;
+  return (
+    <Headline state={run.status} words={run.summary}>
+      <span>
+        <TextLink to="/workflows/$id" params={{ id: run.workflow }}>
+          {run.workflow_name}
+        </TextLink>{" "}
+        v{run.version}
+      </span>
+      <TimeCell at={run.created_at} />
+      {took(run) && <span>{took(run)}</span>}
+      {run.status === "waiting" && run.due_at && (
+        <span>
+          goes on <Countdown to={run.due_at} />
+        </span>
+      )}
+      {run.origin.kind !== "webhook" && <span>{originOf(run)}</span>}
+      {run.started_by && <span>by {run.started_by}</span>}
+      {run.job && (
+        <span>
+          <TextLink to="/jobs/$id" params={{ id: run.job }}>
+            Part of a job
+          </TextLink>
+        </span>
+      )}
+      {severalShops && run.shop && <span>{shopName(run.shop)}</span>}
+      {run.topic && <span title={run.shop ?? undefined}>{run.topic}</span>}
+      {deliveries > 1 && <span>delivered {deliveries === 2 ? "twice" : `${deliveries} times`}</span>}
+    </Headline>
+  );
+}
