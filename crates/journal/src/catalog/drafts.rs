@@ -19,8 +19,15 @@ impl CatalogReader {
 
 impl WorkflowStore {
     /// Continues the draft that was seen. If that has moved on or is gone, the save becomes a draft of its own.
-    pub async fn save_draft(&self, workflow: String, save: SaveDraft, at: DateTime<Utc>) -> Result<SeenDraft> {
-        self.db.write(move |tx| async move { keep(tx, &workflow, &save, at).await }.boxed()).await
+    #[transition]
+    pub async fn save_draft(
+        &self,
+        tx: &mut Tx,
+        workflow: String,
+        save: SaveDraft,
+        at: DateTime<Utc>,
+    ) -> Result<SeenDraft> {
+        keep(tx, &workflow, &save, at).await
     }
 
     /// The first draft of a workflow. Returns `None` when its id is taken.
@@ -41,8 +48,9 @@ impl WorkflowStore {
     }
 
     /// Returns false when the draft is no longer as it was seen.
-    pub async fn discard_draft(&self, workflow: String, seen: SeenDraft) -> Result<bool> {
-        self.db.write(move |tx| async move { remove(tx, &workflow, seen).await }.boxed()).await
+    #[transition]
+    pub async fn discard_draft(&self, tx: &mut Tx, workflow: String, seen: SeenDraft) -> Result<bool> {
+        remove(tx, &workflow, seen).await
     }
 }
 

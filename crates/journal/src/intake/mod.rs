@@ -16,8 +16,9 @@ pub struct IntakeStore {
 }
 
 impl IntakeStore {
-    pub async fn start(&self, event: NewEvent, run: NewRun) -> Result<()> {
-        self.db.write(move |tx| async move { runs::start(tx, &event, &run).await }.boxed()).await
+    #[transition]
+    pub async fn start(&self, tx: &mut Tx, event: NewEvent, run: NewRun) -> Result<()> {
+        runs::start(tx, &event, &run).await
     }
 
     /// Moves a schedule on and queues its run, if it gets one, unless the workflow no longer stands as it was seen.

@@ -21,11 +21,13 @@ pub struct RecoveryStore {
 
 impl RecoveryStore {
     /// Takes the chains that failed by `until` off the list, with a note and without their event retries.
-    pub async fn dismiss(&self, dismissal: Dismissal, until: DateTime<Utc>, note: Note) -> Result<u32> {
-        self.db.write(move |tx| dismiss(tx, dismissal, until, note).boxed()).await
+    #[transition]
+    pub async fn dismiss(&self, tx: &mut Tx, dismissal: Dismissal, until: DateTime<Utc>, note: Note) -> Result<u32> {
+        dismiss(tx, dismissal, until, note).await
     }
 
-    pub async fn add_note(&self, chain: Uuid, note: Note) -> Result<()> {
-        self.db.write(move |tx| async move { add_note(tx, chain, &note).await }.boxed()).await
+    #[transition]
+    pub async fn add_note(&self, tx: &mut Tx, chain: Uuid, note: Note) -> Result<()> {
+        add_note(tx, chain, &note).await
     }
 }

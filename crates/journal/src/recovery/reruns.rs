@@ -90,7 +90,8 @@ impl RecoveryStore {
     }
 
     /// Notes that a run has failed for good after it ended, because its event retry will not come.
-    pub async fn note_failure(&self, run: Uuid, cause: String) -> Result<()> {
-        self.db.write(move |tx| async move { note_failure(tx, run, &cause).await }.boxed()).await
+    #[transition]
+    pub async fn note_failure(&self, tx: &mut Tx, run: Uuid, cause: String) -> Result<()> {
+        note_failure(tx, run, &cause).await
     }
 }

@@ -281,8 +281,8 @@ pub struct Rewrite {
     pub change: StepChange,
 }
 
-#[wire]
-#[serde(tag = "kind", deny_unknown_fields)]
+#[wire(strict)]
+#[serde(tag = "kind")]
 pub enum StepChange {
     /// Gives it another id, also where templates read its result.
     Rename { to: String },

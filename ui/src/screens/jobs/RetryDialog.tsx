@@ -39,12 +39,12 @@ export function RetryDialog({ runs, filter }: RetryDialogProps) {
     steps: null,
     batch_size: null,
   };
-  const offered = usePlan(whole).data?.failed_steps ?? [];
+  const offered = useAskingOnce("retryPlan", whole).data?.failed_steps ?? [];
   const steps = offered.map(({ step }) => step).filter((step) => (offered.length === 1) !== toggled.members.has(step));
   const choosing = mode === "resume" && offered.length > 0;
   const needsSteps = choosing && steps.length === 0;
   const job = choosing && !needsSteps && steps.length < offered.length ? { ...whole, steps } : whole;
-  const plan = usePlan(job);
+  const plan = useAskingOnce("retryPlan", job);
   const start = useStart("/jobs/$id", (key) => commands.startRetryJob({ ...job, batch_size: batchSize }, key));
   const repeating = mode === "again" ? (plan.data?.would_repeat ?? 0) : 0;
   const started = needsSteps ? 0 : (plan.data?.safe ?? 0) + repeating;
@@ -92,8 +92,4 @@ export function RetryDialog({ runs, filter }: RetryDialogProps) {
       )}
     </Dialog>
   );
-}
-
-function usePlan(job: RetryJob) {
-  return useAskingOnce("retryPlan", job);
 }
