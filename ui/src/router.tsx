@@ -14,6 +14,8 @@ import { JobScreen } from "./screens/jobs/JobScreen";
 import { JobsScreen } from "./screens/jobs/JobsScreen";
 import { OperationsScreen } from "./screens/operations/OperationsScreen";
 import { PracticeScreen } from "./screens/practice/PracticeScreen";
+import { RecordScreen } from "./screens/record/RecordScreen";
+import { ReportScreen } from "./screens/report/ReportScreen";
 import { ReviewsScreen } from "./screens/reviews/ReviewsScreen";
 import { RunScreen } from "./screens/run/RunScreen";
 import { runsSearch } from "./screens/runs/filter";
@@ -55,8 +57,14 @@ const routes = [
   screen("/compare", CompareScreen, v.object({ left: v.string(), right: text })),
   screen("/deliveries", DeliveriesScreen, v.object({ q: text, outcome: v.optional(v.picklist(DELIVERY_OUTCOMES)) })),
   screen("/workflows", WorkflowsScreen),
-  screen("/workflows/$id", WorkflowScreen, v.object({ step: text, fromRun: text })),
-  screen("/reviews", ReviewsScreen, v.object({ answered: v.optional(v.boolean()) })),
+  screen("/workflows/$id", WorkflowScreen, v.object({ step: text, tab: v.optional(v.literal("once")), fromRun: text })),
+  screen(
+    "/reviews",
+    ReviewsScreen,
+    v.object({ answered: v.optional(v.boolean()), q: text, workflow: text, step: text }),
+  ),
+  screen("/records/$key", RecordScreen),
+  screen("/reports", ReportScreen, v.object({ workflow: text, since: text, until: text })),
   screen("/operations", OperationsScreen, v.object({ q: text })),
   screen("/jobs", JobsScreen),
   screen("/jobs/$id", JobScreen, v.object({ state: v.optional(v.picklist(ITEM_STATES)) })),

@@ -9,13 +9,15 @@ import "./Screen.css";
 
 interface ScreenProps {
   title: string;
+  /** Stands right beside the title. */
+  beside?: ReactNode;
   /** A link to the list that this screen belongs to. */
   parent?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Screen({ title, parent, actions, children }: ScreenProps) {
+export function Screen({ title, beside, parent, actions, children }: ScreenProps) {
   return (
     <>
       <header className="screen-bar inline">
@@ -25,7 +27,10 @@ export function Screen({ title, parent, actions, children }: ScreenProps) {
             <ChevronRight />
           </span>
         )}
-        <h1 className="clip grow">{title}</h1>
+        <div className="screen-title inline grow">
+          <h1 className="clip">{title}</h1>
+          {beside}
+        </div>
         {actions}
       </header>
       {children}

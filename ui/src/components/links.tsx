@@ -10,3 +10,8 @@ export const ButtonLink: LinkComponent<"a"> = (props) => <Link className="button
 export function RunLink({ id, ...rest }: { id: string; className?: string; children: ReactNode }) {
   return <TextLink to="/runs/$id" params={{ id }} {...rest} />;
 }
+
+/** Leads to the page of an order, a customer or a product. Without a record it is only its words. */
+export function RecordLink({ record, ...rest }: { record: string | null; className?: string; children: ReactNode }) {
+  return record ? <TextLink to="/records/$key" params={{ key: record }} {...rest} /> : rest.children;
+}

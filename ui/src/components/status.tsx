@@ -11,6 +11,7 @@ import {
   CircleSlash,
   CircleX,
   Clock,
+  Hand,
   LoaderCircle,
   type LucideIcon,
   OctagonX,
@@ -30,7 +31,7 @@ import "./status.css";
 
 export type Tone = "plain" | "good" | "bad" | "doubt" | "busy";
 
-export type State = RunStatus | StepStatus | Class | OperationState | JobStatus | JobItemState;
+export type State = RunStatus | StepStatus | Class | OperationState | JobStatus | JobItemState | "held" | "set_aside";
 
 type Look = { label: string; tone: Tone; icon: LucideIcon };
 
@@ -41,6 +42,8 @@ export const STATES: Record<State, Look> = {
   in_progress: { label: "In progress", tone: "busy", icon: LoaderCircle },
   retrying: { label: "Retrying", tone: "busy", icon: RotateCw },
   waiting: { label: "Waiting", tone: "busy", icon: Clock },
+  held: { label: "Held", tone: "busy", icon: CirclePause },
+  set_aside: { label: "Set aside", tone: "doubt", icon: Hand },
   paused: { label: "Paused", tone: "doubt", icon: CirclePause },
   succeeded: { label: "Succeeded", tone: "good", icon: CircleCheck },
   completed: { label: "Completed", tone: "good", icon: CircleCheck },
@@ -55,6 +58,12 @@ export const STATES: Record<State, Look> = {
   unknown: { label: "Unknown", tone: "doubt", icon: CircleHelp },
   permanent: { label: "Permanent", tone: "bad", icon: OctagonX },
 };
+
+/** Its status, unless Reprise holds it or has set it aside. */
+export function stateOf({ status, awaits, set_aside }: Run): State {
+  if (status === "failed" && set_aside) return "set_aside";
+  return awaits === "outage" || awaits === "workflow" ? "held" : status;
+}
 
 export function originOf({ origin, edited }: Run): string {
   return edited && origin.kind === "run_again" ? "Edited and run" : ORIGINS[origin.kind];

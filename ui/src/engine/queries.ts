@@ -7,7 +7,7 @@ import {
   useQuery,
   useSuspenseQuery,
 } from "@tanstack/react-query";
-import { commands, type Page, type Paging, type RunFilter } from "../bindings";
+import { commands, type Page, type Paging, type RetryJob, type ReviewFilter, type RunFilter } from "../bindings";
 import { askedOnce } from "./live";
 
 const PAGE_SIZE = 100;
@@ -28,6 +28,19 @@ export function asking<Name extends keyof Commands>(name: Name, ...given: Parame
 export function askingOnce<Name extends keyof Commands>(name: Name, ...given: Parameters<Commands[Name]>) {
   return queryOptions({
     queryKey: [name, ...given, "once"],
+    queryFn: () => call<Answer<Name>>(name, given),
+    ...askedOnce,
+  });
+}
+
+/** For an answer that is dear, as Shopify is asked for it. It is asked again only when `stamp` changes. */
+export function askingAgainOn<Name extends keyof Commands>(
+  stamp: string,
+  name: Name,
+  ...given: Parameters<Commands[Name]>
+) {
+  return queryOptions({
+    queryKey: [name, ...given, stamp],
     queryFn: () => call<Answer<Name>>(name, given),
     ...askedOnce,
   });
@@ -76,6 +89,17 @@ export function useSession() {
   return useSuspenseQuery(sessionQuery).data;
 }
 
+/** The orders, customers and products that a search names. */
+export function useRecords(q: string) {
+  const enabled = isSearchable(q);
+  const found = useQuery({ ...askingOnce("findRecords", { q }), enabled });
+  return found.data?.items ?? [];
+}
+
+export function isSearchable(q: string): boolean {
+  return /[\p{L}\p{N}]/u.test(q);
+}
+
 export const workflowsQuery = queryOptions({ ...asking("workflows"), select: items });
 export const connectionsQuery = queryOptions({ ...asking("connections"), select: items });
 export const feedsQuery = queryOptions({ ...asking("feeds"), select: items });
@@ -92,6 +116,7 @@ export function useShops(): string[] {
 
 export const ALL_RUNS: RunFilter = {
   workflow: null,
+  version: null,
   status: null,
   class: null,
   origin: null,
@@ -101,5 +126,19 @@ export const ALL_RUNS: RunFilter = {
   job: null,
   shop: null,
   cause: null,
+  outage: null,
   q: null,
+};
+
+export const OPEN_REVIEWS: ReviewFilter = { answered: false, run: null, workflow: null, step: null, q: null };
+
+/** A retry job with every choice left to the engine. */
+export const USUAL_RETRY: RetryJob = {
+  mode: null,
+  runs: null,
+  filter: null,
+  steps: null,
+  version: null,
+  event: null,
+  batch_size: null,
 };

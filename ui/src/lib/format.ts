@@ -69,3 +69,9 @@ export function shopName(address: string): string {
 export function itemName(item: number[]): string {
   return item.length ? `Item ${item.map((index) => index + 1).join(".")}` : "";
 }
+
+/** "Order #1001, Order #1002 and 38 more". */
+export function someOf(names: string[], most: number, total = names.length): string {
+  const named = names.slice(0, most);
+  return named.join(", ") + (total > named.length ? ` and ${(total - named.length).toLocaleString()} more` : "");
+}

@@ -1,15 +1,17 @@
-// The command palette: any screen, workflow or run, from the keyboard.
+// The command palette: any screen, workflow, order or run, from the keyboard.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type NavigateOptions, useNavigate } from "@tanstack/react-router";
 import { Command } from "cmdk";
 import { Search, Workflow } from "lucide-react";
 import { useState } from "react";
-import { CommandDialog, StateIcon, useClose } from "../components";
-import { ALL_RUNS, askingOnce, firstPage, workflowsQuery } from "../engine";
+import { CommandDialog, StateIcon, stateOf, useClose } from "../components";
+import { ALL_RUNS, askingOnce, firstPage, isSearchable, useRecords, workflowsQuery } from "../engine";
 import { useSettled } from "../lib/hooks";
+import { RECORD_ICONS } from "../screens/record/FoundRecords";
 import { usePlaces } from "./places";
 
+const RECORDS_SHOWN = 3;
 const RUNS_SHOWN = 5;
 
 export function Palette() {
@@ -23,9 +25,11 @@ export function Palette() {
   const workflows = useQuery(workflowsQuery).data?.filter((workflow) => matches(workflow.name)) ?? [];
   const runs = useQuery({
     ...askingOnce("runs", { ...ALL_RUNS, q }, firstPage(RUNS_SHOWN)),
-    enabled: /[\p{L}\p{N}]/u.test(q),
+    enabled: isSearchable(q),
     placeholderData: keepPreviousData,
   });
+
+  const records = useRecords(q).slice(0, RECORDS_SHOWN);
 
   const go = (target: NavigateOptions) => () => void navigate(target).then(close);
 
@@ -35,7 +39,27 @@ export function Palette() {
       placeholder="Go to a screen, a workflow or an order…"
       value={typed}
       onChange={setTyped}
+      lead={records[0]?.key}
     >
+      {records.length > 0 && (
+        <Command.Group heading="In your store">
+          {records.map(({ key, kind, title, details }) => {
+            const Icon = RECORD_ICONS[kind];
+            return (
+              <Command.Item
+                key={key}
+                value={key}
+                className="menu-item"
+                onSelect={go({ to: "/records/$key", params: { key } })}
+              >
+                <Icon />
+                <span className="clip">{title}</span>
+                <span className="clip grow faint">{details.join(" · ")}</span>
+              </Command.Item>
+            );
+          })}
+        </Command.Group>
+      )}
       {places.length > 0 && (
         <Command.Group heading="Screens">
           {places.map(({ to, label, icon: Icon, key }) => (
@@ -68,12 +92,17 @@ export function Palette() {
             <Search />
             <span className="clip">All runs that match “{wanted}”</span>
           </Command.Item>
-          {runs.data?.items.map(({ id, status, subject, workflow_name, summary }) => (
-            <Command.Item key={id} value={id} className="menu-item" onSelect={go({ to: "/runs/$id", params: { id } })}>
-              <StateIcon state={status} />
-              <span className="clip">{subject}</span>
-              <span className="clip grow faint">{workflow_name}</span>
-              <span className="clip faint">{summary}</span>
+          {runs.data?.items.map((run) => (
+            <Command.Item
+              key={run.id}
+              value={run.id}
+              className="menu-item"
+              onSelect={go({ to: "/runs/$id", params: { id: run.id } })}
+            >
+              <StateIcon state={stateOf(run)} />
+              <span className="clip">{run.subject}</span>
+              <span className="clip grow faint">{run.workflow_name}</span>
+              <span className="clip faint">{run.summary}</span>
             </Command.Item>
           ))}
         </Command.Group>

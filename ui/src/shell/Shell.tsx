@@ -4,7 +4,7 @@ import { Link, Outlet, useCanGoBack, useLocation, useRouter } from "@tanstack/re
 import { ArrowLeft, ArrowRight, ChevronsUpDown, FlaskConical, Laptop, Search, Server } from "lucide-react";
 import { useEffect } from "react";
 import icon from "../../../icons/icon.svg";
-import { Button, DialogButton, Notice, type Tone, useDialog } from "../components";
+import { Button, DialogButton, Notice, useDialog } from "../components";
 import { asProblem, ROLES, useAsking, useFailingFeeds, useLiveUpdates, useSession } from "../engine";
 import { reopen } from "../screens/engines/ConnectDialog";
 import { EnginesDialog } from "../screens/engines/EnginesDialog";
@@ -48,7 +48,9 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
   const { practice, remote, identity } = useSession();
   const attention = useAsking("attention").data;
   const failingFeeds = useFailingFeeds();
-  const places = usePlaces();
+  // The reviews are a part of Needs attention.
+  const places = usePlaces().filter(({ to }) => to !== "/reviews");
+  const inReviews = useLocation().pathname === "/reviews";
   return (
     <aside className="sidebar column">
       <div className="brand">
@@ -64,16 +66,15 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
       </button>
       <nav aria-label="Screens">
         {places.map(({ to, label, icon: Icon }) => (
-          <Link key={to} to={to} className="place inline hoverable">
+          <Link
+            key={to}
+            to={to}
+            className="place inline hoverable"
+            aria-current={inReviews && to === "/attention" ? "page" : undefined}
+          >
             <Icon />
             <span className="grow clip">{label}</span>
-            {to === "/attention" && (
-              <Count
-                number={attention && attention.total + attention.privacy_requests + failingFeeds.length}
-                tone="bad"
-              />
-            )}
-            {to === "/reviews" && <Count number={attention?.open_reviews} tone="doubt" />}
+            {to === "/attention" && <Count number={(attention?.count ?? 0) + failingFeeds.length} />}
           </Link>
         ))}
       </nav>
@@ -99,10 +100,10 @@ function Sidebar({ onSearch }: { onSearch: () => void }) {
   );
 }
 
-function Count({ number, tone }: { number: number | undefined; tone: Tone }) {
+function Count({ number }: { number: number }) {
   if (!number) return null;
   return (
-    <span className="place-count figures" data-tone={tone}>
+    <span className="place-count figures" data-tone="bad">
       {number > 999 ? "999+" : number}
     </span>
   );

@@ -13,7 +13,7 @@ export function useKeys(openPalette: () => void) {
   const router = useRouter();
   const places = usePlaces();
   const previous = useRef("");
-  function act({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, target: Element): boolean {
+  function act({ key, ctrlKey, metaKey, altKey, repeat }: KeyboardEvent, target: Element): boolean {
     if (target.closest("[role=dialog], [role=menu]")) return false;
     if (ctrlKey || metaKey) {
       if (key === "k") openPalette();
@@ -30,6 +30,12 @@ export function useKeys(openPalette: () => void) {
     previous.current = key;
     if (place) {
       void router.navigate({ to: place.to });
+      return true;
+    }
+    const ofRow = target.closest("li")?.querySelector<HTMLElement>(`[data-row-key="${CSS.escape(key)}"]`);
+    if (ofRow) {
+      // A key that is held down must not run through the whole list.
+      if (!repeat) ofRow.click();
       return true;
     }
     const step = ROW_STEPS[key];

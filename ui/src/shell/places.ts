@@ -2,6 +2,7 @@
 
 import {
   Activity,
+  ChartColumn,
   CircleAlert,
   CircleHelp,
   FlaskConical,
@@ -17,12 +18,13 @@ import { useMay, useSession } from "../engine";
 
 const PLACES = [
   { to: "/attention", label: "Needs attention", icon: CircleAlert, key: "a" },
-  { to: "/reviews", label: "Needs review", icon: CircleHelp, key: "n" },
+  { to: "/reviews", label: "Needs attention › Reviews", icon: CircleHelp, key: "n" },
   { to: "/runs", label: "Runs", icon: Activity, key: "r" },
   { to: "/workflows", label: "Workflows", icon: Workflow, key: "w" },
   { to: "/jobs", label: "Jobs", icon: Layers, key: "j" },
-  { to: "/deliveries", label: "Deliveries", icon: Inbox, key: "d" },
-  { to: "/operations", label: "Operations", icon: ShieldCheck, key: "o" },
+  { to: "/reports", label: "Reports", icon: ChartColumn, key: "f" },
+  { to: "/deliveries", label: "Events received", icon: Inbox, key: "d" },
+  { to: "/operations", label: "Done only once", icon: ShieldCheck, key: "o" },
   { to: "/connections", label: "Connections", icon: Plug, key: "c" },
   { to: "/team", label: "Team", icon: Users, key: "t" },
   { to: "/settings", label: "Settings", icon: Settings, key: "s" },

@@ -86,7 +86,7 @@ async fn the_chart_narrows_the_range_and_deliveries_say_why_nothing_ran() {
 
     Rig::delivery(shop.address, "another-secret", "refused", order(ids[1])).send().await.unwrap();
     window.search("1002").await;
-    window.click("//main//a[. = 'Deliveries']").await;
+    window.click("//main//a[. = 'Events received']").await;
     window
         .text_of("//main//li[contains(., 'Order #1002')][contains(., 'Refused')][contains(., 'not connected')]")
         .await;

@@ -7,6 +7,7 @@ mod editor;
 mod failures;
 mod files_of_items;
 mod finding;
+mod outages;
 mod payloads;
 mod practice;
 mod privacy;

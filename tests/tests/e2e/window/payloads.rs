@@ -24,7 +24,7 @@ async fn the_window_changes_no_digit_of_a_payload() {
     window.sees("Runs of this event").await;
     window.sees_heading("Succeeded").await;
 
-    window.press("Event").await;
+    window.click("//*[@role='tab'][. = 'Event']").await;
     window.sees("rate: 0.2345678901234568").await;
     window.click("//code[. = 'id: 820982911946154508']").await;
     window.press("Copy id").await;

@@ -3,7 +3,7 @@
 use crate::window::rig::driver::Window;
 
 /// Opens the window, and waits for the opening's last run.
-async fn after_the_opening() -> Window {
+pub async fn after_the_opening() -> Window {
     let window = Window::open(&["--practice"]).await;
     window.sees_heading("Practice mode").await;
     window.sees("Order #1042").await;
@@ -57,11 +57,12 @@ async fn the_opening_leaves_something_on_every_screen() {
     window.inspect("runs-period").await;
     window.press("Close").await;
 
-    window.press("Needs review2").await;
+    window.press("Needs attention").await;
+    window.press("Reviews · 2").await;
     window.sees("Create CRM payment").await;
     window.inspect("reviews").await;
 
-    window.press("Operations").await;
+    window.press("Done only once").await;
     window.sees("Uncertain").await;
     window.inspect("operations").await;
     window.open_row(&["Completed", "Settled by a lookup"]).await;
@@ -69,7 +70,7 @@ async fn the_opening_leaves_something_on_every_screen() {
     window.sees("Only once").await;
     window.inspect("run-lookup").await;
 
-    window.press("Deliveries").await;
+    window.press("Events received").await;
     window.sees("Duplicate").await;
     window.inspect("deliveries").await;
 
@@ -90,7 +91,8 @@ async fn it_happened_gets_the_order_with_the_lost_answer_through() {
     window.press("Practice shop").await;
     let id = window.text_of("//section[@aria-label='CRM']//tr[contains(., '#1040')]/td[1]").await;
 
-    window.press("Needs review2").await;
+    window.press("Needs attention").await;
+    window.press("Open the reviews").await;
     window.open_row(&["Order #1040", "Create CRM order"]).await;
     window.press("It happened").await;
     window.fill("The record's id at the other side", &id).await;

@@ -38,7 +38,7 @@ async fn requests_are_noticed_an_erased_run_says_why_and_history_is_shortened() 
     let screen = window.text_of("//main").await;
     assert!(!["#1001", "Resume\n", "Run again\n"].iter().any(|words| screen.contains(words)), "{screen}");
     window.inspect("run-erased").await;
-    window.press("Event").await;
+    window.click("//*[@role='tab'][. = 'Event']").await;
     window.sees("This event was erased").await;
     window.press("Needs attention").await;
     window.press("Dismiss").await;

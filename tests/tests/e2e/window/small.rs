@@ -72,10 +72,10 @@ async fn lists_are_readable_in_the_smallest_window() {
     window.sees("Differs").await;
     window.is_readable_when_small("small-compare").await;
     for (screen, words) in [
-        ("Deliveries", "Refused"),
-        ("Operations", "Uncertain"),
-        ("Needs review", "Order #1002"),
+        ("Events received", "Refused"),
+        ("Done only once", "Uncertain"),
         ("Needs attention", "2 causes"),
+        ("Reviews", "Order #1002"),
         ("Team", LONG_NAME),
     ] {
         window.press(screen).await;

@@ -1,7 +1,7 @@
 // A dialog with a list to choose from by typing. Whoever shows it does the filtering.
 
 import { Command } from "cmdk";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useClose } from "./opening";
 import "./overlay.css";
 
@@ -10,17 +10,23 @@ interface CommandDialogProps {
   placeholder: string;
   value: string;
   onChange: (typed: string) => void;
+  /** The value of an item that came late, and that Enter is to choose. */
+  lead?: string;
   children: ReactNode;
 }
 
-export function CommandDialog({ label, placeholder, value, onChange, children }: CommandDialogProps) {
+export function CommandDialog({ label, placeholder, value, onChange, lead, children }: CommandDialogProps) {
   const close = useClose();
+  const [marked, setMarked] = useState({ lead, item: "" });
+  if (marked.lead !== lead) setMarked({ lead, item: lead ?? marked.item });
   return (
     <Command.Dialog
       open
       onOpenChange={close}
       label={label}
       shouldFilter={false}
+      value={marked.item}
+      onValueChange={(item) => setMarked({ lead, item })}
       loop
       overlayClassName="scrim"
       contentClassName="dialog palette"

@@ -22,6 +22,8 @@ interface DialogProps {
   progress?: Progress;
   /** Further buttons, at the footer's other end. */
   aside?: ReactNode;
+  /** The words on the button that closes it, where "Close" would not say what then happens. */
+  leave?: string;
   /** What came of pressing one of them. */
   outcome?: ReactNode;
   onSubmit?: () => void;
@@ -33,7 +35,7 @@ interface DialogProps {
 export function Dialog(props: DialogProps) {
   const close = useClose();
   const { title, description, action, danger, disabled, mutation, aside, outcome, onClose = close, children } = props;
-  const { progress = mutation, onSubmit = mutation?.mutate } = props;
+  const { leave = "Close", progress = mutation, onSubmit = mutation?.mutate } = props;
   const [opener] = useState(document.activeElement);
   const [typing, setTyping] = useState<"none" | "typed" | "warned">("none");
   return (
@@ -73,7 +75,7 @@ export function Dialog(props: DialogProps) {
               <div className="inline">
                 <div className="inline grow">{aside}</div>
                 <Button look={action ? "quiet" : undefined} onClick={onClose}>
-                  Close
+                  {leave}
                 </Button>
                 {action && (
                   <Button

@@ -1,33 +1,37 @@
-// The first screen: the failures that nobody has put right, by cause.
+// The first screen: outages, reviews, and the failures that nobody has put right, by cause.
 
 import { CheckCheck } from "lucide-react";
 import type { Attention } from "../../bindings";
-import { ButtonLink, Empty, Loaded, Notice, Screen, Sheet } from "../../components";
+import { ButtonLink, Empty, Loaded, Screen, Sheet } from "../../components";
 import { ALL_RUNS, firstPage, useAsking, useFailingFeeds } from "../../engine";
 import { count } from "../../lib/format";
 import { FailingFeed } from "../connections/Feeds";
 import { PrivacyRequests } from "../privacy/PrivacyRequests";
+import { ReviewGroups } from "../reviews/ReviewGroups";
 import { FirstSteps } from "../runs/FirstSteps";
+import { AttentionTabs } from "./AttentionTabs";
 import { CauseCard } from "./CauseCard";
+import { OutageCard } from "./OutageCard";
+import { Stopped } from "./Stopped";
 import "./attention.css";
 
 export function AttentionScreen() {
   const query = useAsking("attention");
   const failing = useFailingFeeds();
   return (
-    <Screen title="Needs attention">
+    <Screen title="Needs attention" beside={<AttentionTabs shown="all" />}>
       <Loaded query={query}>
         {(attention) =>
-          attention.total + attention.open_reviews + attention.privacy_requests + failing.length > 0 ? (
+          isClear(attention) && failing.length === 0 ? (
+            <AllClear />
+          ) : (
             <Sheet>
               {failing.map((feed) => (
                 <FailingFeed key={feed.shop} feed={feed} />
               ))}
-              <Causes {...attention} />
+              <Failures {...attention} />
               <PrivacyRequests needingAttention />
             </Sheet>
-          ) : (
-            <AllClear />
           )
         }
       </Loaded>
@@ -35,32 +39,41 @@ export function AttentionScreen() {
   );
 }
 
-function Causes({ total, open_reviews, causes }: Attention) {
+function isClear({ total, open_reviews, privacy_requests, outages = [], stopped = [] }: Attention): boolean {
+  return total + open_reviews + privacy_requests + outages.length + stopped.length === 0;
+}
+
+function Failures({ total, open_reviews, causes, outages = [], stopped = [] }: Attention) {
   const unlisted = total - causes.reduce((sum, cause) => sum + cause.counts.total, 0);
   // By their first failure, so that a card stays where it is while more failures arrive.
-  const ordered = [...causes].sort((a, b) => Date.parse(b.first_at) - Date.parse(a.first_at));
-  const toReviews = <ButtonLink to="/reviews">Open the reviews</ButtonLink>;
+  const ordered = causes.toSorted((a, b) => Date.parse(b.first_at) - Date.parse(a.first_at));
+  const apart = ordered.filter(({ outage }) => !outages.some(({ id }) => id === outage));
+  const failedApart = apart.reduce((sum, cause) => sum + cause.counts.total, unlisted);
   return (
     <>
-      {total > 0 && (
-        <h2 className="headline">
-          {count(total, "failed event")}, {count(causes.length, "cause")}
-        </h2>
-      )}
+      {outages.map((outage) => (
+        <OutageCard key={outage.id} outage={outage} causes={ordered.filter((cause) => cause.outage === outage.id)} />
+      ))}
+      {stopped.map((workflow) => (
+        <Stopped key={workflow.id} workflow={workflow} />
+      ))}
       {open_reviews > 0 && (
-        <Notice tone="doubt" actions={toReviews}>
-          {count(open_reviews, "step")} may or may not have gone through.{" "}
-          {total > 0 && causes.every(({ counts }) => counts.needs_review === 0)
-            ? "No retry below has to wait for that."
-            : "Only a person can tell which."}
-        </Notice>
+        <ReviewGroups
+          open={open_reviews}
+          holdNothingUp={total > 0 && causes.every(({ counts }) => counts.needs_review === 0)}
+        />
       )}
-      {total > 0 && (
-        <ul className="stack tight">
-          {ordered.map((cause) => (
-            <CauseCard key={cause.id} cause={cause} />
-          ))}
-        </ul>
+      {apart.length > 0 && (
+        <>
+          <h2 className="headline">
+            {count(failedApart, outages.length ? "other failed event" : "failed event")}, {count(apart.length, "cause")}
+          </h2>
+          <ul className="stack tight">
+            {apart.map((cause) => (
+              <CauseCard key={cause.id} cause={cause} />
+            ))}
+          </ul>
+        </>
       )}
       {unlisted > 0 && causes.length >= 100 && (
         <p className="small faint">{count(unlisted, "failed event")} with older causes follow as these are cleared.</p>

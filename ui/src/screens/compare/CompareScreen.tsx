@@ -3,7 +3,19 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { Comparison, Run, RowPair, StepRow } from "../../bindings";
-import { ButtonLink, Loaded, originOf, RunLink, Screen, Sheet, StateIcon, STATES, Tag, Time } from "../../components";
+import {
+  ButtonLink,
+  Loaded,
+  originOf,
+  RunLink,
+  Screen,
+  Sheet,
+  StateIcon,
+  stateOf,
+  STATES,
+  Tag,
+  Time,
+} from "../../components";
 import { useAsking } from "../../engine";
 import { itemName } from "../../lib/format";
 import { Change } from "../workflow/Differences";
@@ -86,7 +98,7 @@ function Heading({ run }: { run: Run }) {
   return (
     <th scope="col">
       <span className="inline">
-        <StateIcon state={run.status} />
+        <StateIcon state={stateOf(run)} />
         <RunLink id={run.id}>{run.subject}</RunLink>
       </span>
       <p>{run.summary}</p>

@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Loaded, SearchBox, Sheet, StateIcon, TimeCell } from "../../components";
+import { Loaded, SearchBox, Sheet, StateIcon, stateOf, TimeCell } from "../../components";
 import { ALL_RUNS, askingOnce, firstPage } from "../../engine";
 import { useSettled } from "../../lib/hooks";
 
@@ -33,7 +33,7 @@ export function RunPicker({ except, onPick }: { except: string; onPick: (run: st
               {runs.map((run) => (
                 <li key={run.id}>
                   <button type="button" className="line" data-row onClick={() => onPick(run.id)}>
-                    <StateIcon state={run.status} />
+                    <StateIcon state={stateOf(run)} />
                     <strong className="clip">{run.subject}</strong>
                     <span className="clip grow soft">
                       {run.workflow_name} · {run.summary}

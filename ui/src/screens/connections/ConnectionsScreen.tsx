@@ -15,15 +15,17 @@ import {
   Tag,
   TileLine,
 } from "../../components";
-import { connectionsQuery, May, useAskingOnce } from "../../engine";
+import { connectionsQuery, May, useAsking, useAskingOnce } from "../../engine";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { Feeds } from "./Feeds";
+import { Limits } from "./Limits";
 import { formOf, type Kind, kindsQuery, whereTo } from "./settings";
 import "./connections.css";
 
 export function ConnectionsScreen() {
   const query = useQuery(connectionsQuery);
   const kinds = useQuery(kindsQuery);
+  const hasLimits = !!useAsking("destinations").data?.items.length;
   const taken = query.data?.map(({ name }) => name) ?? [];
   return (
     <Screen
@@ -39,30 +41,38 @@ export function ConnectionsScreen() {
     >
       <Loaded query={query}>
         {(connections) =>
-          connections.length === 0 ? (
-            <Empty icon={Plug} title="Nothing is connected yet">
-              <p>
-                Add your Shopify store first. Mail servers, file servers and the API keys that your steps need go here
-                too.
-              </p>
-            </Empty>
+          connections.length === 0 && !hasLimits ? (
+            <NothingConnected />
           ) : (
             <Sheet>
               <Loaded query={kinds}>
-                {(kinds) => (
-                  <ul className="card divided rows">
-                    {connections.map((saved) => (
-                      <ConnectionLine key={saved.name} saved={saved} {...formOf(kinds, saved.kind)} />
-                    ))}
-                  </ul>
-                )}
+                {(kinds) =>
+                  connections.length === 0 ? (
+                    <NothingConnected />
+                  ) : (
+                    <ul className="card divided rows">
+                      {connections.map((saved) => (
+                        <ConnectionLine key={saved.name} saved={saved} {...formOf(kinds, saved.kind)} />
+                      ))}
+                    </ul>
+                  )
+                }
               </Loaded>
               <Feeds />
+              <Limits />
             </Sheet>
           )
         }
       </Loaded>
     </Screen>
+  );
+}
+
+function NothingConnected() {
+  return (
+    <Empty icon={Plug} title="Nothing is connected yet">
+      <p>Add your Shopify store first. Mail servers, file servers and the API keys that your steps need go here too.</p>
+    </Empty>
   );
 }
 

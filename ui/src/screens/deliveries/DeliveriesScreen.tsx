@@ -3,7 +3,7 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
 import type { Delivery, DeliveryOutcome } from "../../bindings";
-import { Empty, entries, type Options, RunLink, Screen, StateIcon, Tag, TimeCell } from "../../components";
+import { Empty, entries, type Options, RunLink, Screen, StateIcon, stateOf, Tag, TimeCell } from "../../components";
 import { FilterMenu, ListSearch, LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 import { NotDelivered, Sources } from "./NotDelivered";
@@ -25,7 +25,7 @@ export function DeliveriesScreen() {
   const deliveries = usePages("deliveries", filter);
   return (
     <Screen
-      title="Deliveries"
+      title="Events received"
       actions={
         <>
           <FilterMenu
@@ -101,7 +101,7 @@ function DeliveryCells({ delivery }: { delivery: Delivery }) {
         )}
         {shown.map((run) => (
           <RunLink key={run.id} id={run.id} className="link inline">
-            <StateIcon state={run.status} />
+            <StateIcon state={stateOf(run)} />
             <span className="clip" title={`${run.workflow_name}: ${run.summary}`}>
               {run.workflow_name}
             </span>

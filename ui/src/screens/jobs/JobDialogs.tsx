@@ -8,16 +8,20 @@ import { count } from "../../lib/format";
 import { BatchSize } from "./BatchSize";
 import { Split } from "./Split";
 
-export function CancelDialog({ id }: { id: string }) {
-  return (
-    <Confirm
-      title="Cancel this job?"
-      description="It starts no more runs. Those that it has started are not undone."
-      action="Cancel the job"
-      danger
-      onConfirm={() => commands.cancelJob(id)}
-    />
-  );
+export function CancelDialog({ job: { id, kind } }: { job: Job }) {
+  const words =
+    kind === "cancel"
+      ? {
+          title: "Stop canceling?",
+          description: "The runs that it has not reached go on. Those that it has canceled stay canceled.",
+          action: "Stop canceling",
+        }
+      : {
+          title: "Cancel this job?",
+          description: "It starts no more runs. Those that it has started are not undone.",
+          action: "Cancel the job",
+        };
+  return <Confirm {...words} danger onConfirm={() => commands.cancelJob(id)} />;
 }
 
 export function RetryFailedDialog({ job }: { job: Job }) {

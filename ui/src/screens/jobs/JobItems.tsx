@@ -2,14 +2,16 @@
 
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ListX } from "lucide-react";
-import type { JobItemState } from "../../bindings";
+import type { Job, JobItemState } from "../../bindings";
 import { Empty, RunLink, StateIcon, stateOptions, STATES } from "../../components";
 import { FilterMenu, LiveList } from "../../components/list";
 import { usePages } from "../../engine";
 
 export const ITEM_STATES: JobItemState[] = ["failed", "succeeded", "skipped", "running", "pending"];
 
-export function JobItems({ id }: { id: string }) {
+export function JobItems({ job: { id, kind } }: { job: Job }) {
+  const cancels = kind === "cancel";
+  const shown = (state: JobItemState) => (cancels && state === "succeeded" ? "canceled" : state);
   const { state } = useSearch({ from: "/jobs/$id" });
   const navigate = useNavigate({ from: "/jobs/$id" });
   const items = usePages("jobItems", id, { state: state ?? null });
@@ -18,13 +20,15 @@ export function JobItems({ id }: { id: string }) {
       <div className="toolbar">
         <FilterMenu
           label="State"
-          chosen={state && STATES[state].label}
-          options={stateOptions(ITEM_STATES)}
+          chosen={state && STATES[shown(state)].label}
+          options={{ ...stateOptions(ITEM_STATES), succeeded: STATES[shown("succeeded")].label }}
           onChange={(state) => void navigate({ search: { state } })}
         />
-        <Link to="/runs" search={{ job: id }} className="chip">
-          Show in Runs
-        </Link>
+        {!cancels && (
+          <Link to="/runs" search={{ job: id }} className="chip">
+            Show in Runs
+          </Link>
+        )}
       </div>
       <LiveList
         key={state}
@@ -40,7 +44,7 @@ export function JobItems({ id }: { id: string }) {
       >
         {(item) => (
           <>
-            <StateIcon state={item.put_right_by ? "succeeded" : item.state} />
+            <StateIcon state={item.put_right_by ? "succeeded" : shown(item.state)} />
             {item.run ? (
               <RunLink id={item.run} className="clip" data-row>
                 {item.subject}
@@ -54,7 +58,7 @@ export function JobItems({ id }: { id: string }) {
                   Put right by <RunLink id={item.put_right_by}>a later run</RunLink>
                 </>
               ) : (
-                STATES[item.state].label
+                STATES[shown(item.state)].label
               )}
               {item.note && (
                 <span className="faint">

@@ -33,11 +33,11 @@ export function JobScreen() {
             </Button>
           )}
           {job?.ended_at === null && (
-            <DialogButton icon={Ban} dialog={<CancelDialog id={id} />}>
-              Cancel job
+            <DialogButton icon={Ban} dialog={<CancelDialog job={job} />}>
+              {job.kind === "cancel" ? "Stop canceling" : "Cancel job"}
             </DialogButton>
           )}
-          {job?.ended_at && stillFailed(job) > 0 && (
+          {job?.ended_at && job.kind !== "cancel" && stillFailed(job) > 0 && (
             <DialogButton look="primary" icon={RotateCw} hotkey="r" dialog={<RetryFailedDialog job={job} />}>
               Retry failed batches
             </DialogButton>
@@ -53,7 +53,7 @@ export function JobScreen() {
               <Progress job={loaded} />
               <Refusal error={steer.error} />
             </div>
-            <JobItems id={id} />
+            <JobItems job={loaded} />
           </>
         )}
       </Loaded>

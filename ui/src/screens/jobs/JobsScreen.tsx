@@ -20,8 +20,9 @@ export function JobsScreen() {
         empty={
           <Empty icon={Layers} title="No job yet">
             <p>
-              A job starts many runs in batches. Press “Retry failed events” under <TextLink to="/runs">Runs</TextLink>,
-              or “Run over a file” or “Run over a search” on one of your <TextLink to="/workflows">workflows</TextLink>.
+              A job starts or cancels many runs in batches. Press “Retry failed events” or “Cancel runs” under{" "}
+              <TextLink to="/runs">Runs</TextLink>, or “Run over a file” or “Run over a search” on one of your{" "}
+              <TextLink to="/workflows">workflows</TextLink>.
             </p>
           </Empty>
         }

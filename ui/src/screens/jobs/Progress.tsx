@@ -1,7 +1,7 @@
 // How far a job has come.
 
 import type { Job } from "../../bindings";
-import type { State } from "../../components";
+import { Meter, type State } from "../../components";
 import { breakdown } from "../../lib/format";
 
 /** Its failed items that no later run has put right. */
@@ -11,21 +11,17 @@ export function stillFailed({ counts, put_right = 0 }: Job): number {
 
 export function Progress({ job }: { job: Job }) {
   const { total, succeeded, failed, skipped } = job.counts;
-  const part = (tone: string, number: number) => (
-    <span data-tone={tone} style={{ width: `${(number / (total || 1)) * 100}%` }} />
-  );
+  const done = succeeded + failed - stillFailed(job);
   return (
-    <div
-      className="progress"
-      role="progressbar"
-      aria-label="Items handled"
-      aria-valuemax={total}
-      aria-valuenow={succeeded + failed + skipped}
-    >
-      {part("good", succeeded + (job.put_right ?? 0))}
-      {part("bad", stillFailed(job))}
-      {part("plain", skipped)}
-    </div>
+    <Meter
+      label="Items handled"
+      total={total}
+      parts={[
+        ["good", done],
+        ["bad", stillFailed(job)],
+        ["plain", skipped],
+      ]}
+    />
   );
 }
 
@@ -33,7 +29,13 @@ export function Progress({ job }: { job: Job }) {
 export function tally(job: Job): string {
   const { total, succeeded, failed, skipped } = job.counts;
   const left = total - succeeded - failed - skipped;
-  return breakdown({ succeeded, "put right": job.put_right ?? 0, failed: stillFailed(job), skipped, left });
+  return breakdown({
+    [job.kind === "cancel" ? "canceled" : "succeeded"]: succeeded,
+    "put right": job.put_right ?? 0,
+    failed: stillFailed(job),
+    skipped,
+    left,
+  });
 }
 
 /** A job that has finished looks like its items' outcome. */

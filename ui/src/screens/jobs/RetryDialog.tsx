@@ -37,6 +37,7 @@ export function RetryDialog({ runs, filter }: RetryDialogProps) {
     runs: runs.length ? runs : null,
     filter: runs.length ? null : { ...filter, status, until: filter.until ?? openedAt },
     steps: null,
+    event: null,
     batch_size: null,
   };
   const offered = useAskingOnce("retryPlan", whole).data?.failed_steps ?? [];

@@ -14,7 +14,7 @@ export function OperationsScreen() {
   const operations = usePages("operations", { q: q?.trim() || null, key: null });
   return (
     <Screen
-      title="Operations"
+      title="Done only once"
       actions={
         <ListSearch
           placeholder="Order, email, key or record id"
@@ -31,7 +31,7 @@ export function OperationsScreen() {
         keyOf={({ key, revision }) => `${revision} ${key}`}
         head={["State", "About", "Key", "Record", ["", "when-wide"], ["Last change", "end"]]}
         empty={
-          <Empty icon={ShieldCheck} title={q ? "No operation matches" : "No operation yet"}>
+          <Empty icon={ShieldCheck} title={q ? "Nothing here matches" : "Nothing is done only once yet"}>
             <p>
               A step that is marked “Only once” keeps a record here for each thing that it handles. Its key is made of
               the store, the step's own key (often the order's id) and the action.

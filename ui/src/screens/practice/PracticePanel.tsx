@@ -3,11 +3,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, Send } from "lucide-react";
 import { commands } from "../../bindings";
-import { Button, entries, Refusal, Select, TextButton } from "../../components";
+import { Button, Refusal, Select, TextButton } from "../../components";
 import { useSession } from "../../engine";
 import { reopen } from "../engines/ConnectDialog";
 import { MOODS, SERVICES, usePractice } from "./practice";
 import "./practice.css";
+
+/** The smallest window has no room for more. */
+const AT_HAND = ["store", "crm"] as const;
 
 export function PracticePanel() {
   const { state, setMood } = usePractice();
@@ -25,9 +28,9 @@ export function PracticePanel() {
           {send.data ? `Order ${send.data} was sent.` : "No real store or data."}
         </p>
       </div>
-      {entries(SERVICES).map(([service, name]) => (
+      {AT_HAND.map((service) => (
         <label key={service} className="practice-switch small">
-          <span>{name}</span>
+          <span>{SERVICES[service]}</span>
           <Select
             value={state.data?.[service] ?? "normal"}
             options={MOODS}

@@ -1,10 +1,12 @@
-// The stand-ins for a store, a CRM and a mailbox, and what has really arrived in each.
+// The stand-ins for a store, a CRM, a warehouse and a mailbox, and what has really arrived in each.
 
+import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Mood } from "../../bindings";
-import { entries, Loaded, Screen, Segments, Sheet, Tag, TextLink, Time } from "../../components";
+import { commands, type Mood, type OrderChange } from "../../bindings";
+import { entries, Loaded, Refusal, Screen, Segments, Sheet, Tag, TextButton, TextLink, Time } from "../../components";
 import { Table } from "../../components/list";
 import { count } from "../../lib/format";
+import { OutageStory } from "./OutageStory";
 import { MOODS, SERVICES, usePractice } from "./practice";
 
 const ROWS_SHOWN = 200;
@@ -12,22 +14,28 @@ const ROWS_SHOWN = 200;
 const EFFECTS: Record<Mood, string> = {
   normal: "It answers every request.",
   down: "It refuses every request and does nothing, so another try is safe.",
+  bad_gateway: "It answers 502 and does nothing, but Reprise cannot know that.",
   throttling: "It asks Reprise to slow down, and says how long to wait.",
   loses_answers: "It does the work, but its answer never arrives. Trying again could do the work twice.",
 };
 
 export function PracticeScreen() {
   const { state, setMood } = usePractice();
+  const change = useMutation({
+    mutationFn: ([order, change]: [string, OrderChange]) => commands.changeOrder(order, change),
+    onSuccess: () => state.refetch(),
+  });
   return (
     <Screen title="Practice shop">
       <Loaded query={state}>
         {(shop) => (
           <Sheet>
             <p className="soft">
-              The real engine is running example workflows against a pretend store, CRM and mailbox on this computer.
-              Break one, send an order, and watch it in <TextLink to="/runs">Runs</TextLink>. All of it is forgotten
-              when you close the window.
+              The real engine is running example workflows against a pretend store, CRM, warehouse and mailbox on this
+              computer. Break one, send an order, and watch it in <TextLink to="/runs">Runs</TextLink>. All of it is
+              forgotten when you close the window.
             </p>
+            <OutageStory />
             <div className="card divided rows">
               {entries(SERVICES).map(([service, name]) => (
                 <div key={service} className="line">
@@ -44,6 +52,21 @@ export function PracticeScreen() {
                 </div>
               ))}
             </div>
+            <Holdings
+              label="Warehouse"
+              title="What the warehouse has shipped"
+              noun="shipment"
+              remark={shop.refused > 0 && `${count(shop.refused, "request")} refused as too fast`}
+              columns={["Order", "Address"]}
+              rows={shop.shipments}
+            >
+              {({ order, address }) => (
+                <>
+                  <td>{order}</td>
+                  <td className="practice-address soft">{address}</td>
+                </>
+              )}
+            </Holdings>
             <Holdings
               label="CRM"
               title="What the CRM holds"
@@ -63,24 +86,42 @@ export function PracticeScreen() {
                 </>
               )}
             </Holdings>
+            <Refusal error={change.error} />
             <Holdings
               label="Store"
               title="The store, as its Admin API has it"
               noun="order"
-              columns={["Order", "Total", "Status", "Tags"]}
+              columns={["Order", "Total", "Status", "Address and tags", "Change it"]}
               rows={shop.orders}
             >
-              {({ name, total, status, tags }) => (
+              {({ name, total, status, address, tags }) => (
                 <>
                   <td>{name}</td>
                   <td className="figures">{total}</td>
                   <td className="soft order-status">{status}</td>
-                  <td>
+                  <td className="practice-address">
+                    {" "}
                     <span className="inline wrap">
+                      <span className="soft">{address}</span>
                       {tags.map((tag) => (
                         <Tag key={tag}>{tag}</Tag>
-                      ))}
-                    </span>
+                      ))}{" "}
+                    </span>{" "}
+                  </td>
+                  <td>
+                    {!/cancel/i.test(status) && (
+                      <span className="inline">
+                        <TextButton aria-label={`Cancel ${name}`} onClick={() => change.mutate([name, "cancel"])}>
+                          Cancel
+                        </TextButton>
+                        <TextButton
+                          aria-label={`Change address of ${name}`}
+                          onClick={() => change.mutate([name, "move"])}
+                        >
+                          Change address
+                        </TextButton>
+                      </span>
+                    )}
                   </td>
                 </>
               )}
@@ -121,17 +162,21 @@ interface HoldingsProps<T> {
   label: string;
   title: string;
   noun: string;
+  remark?: string | false;
   columns: string[];
   rows: T[];
   children: (row: T) => ReactNode;
 }
 
-function Holdings<T>({ label, title, noun, columns, rows, children }: HoldingsProps<T>) {
+function Holdings<T>({ label, title, noun, remark, columns, rows, children }: HoldingsProps<T>) {
   return (
     <section className="holdings stack tight" aria-label={label}>
       <div className="inline">
         <h2 className="grow">{title}</h2>
-        <span className="faint">{count(rows.length, noun)}</span>
+        <span className="faint">
+          {count(rows.length, noun)}
+          {remark && ` · ${remark}`}
+        </span>
       </div>
       <div className="card" tabIndex={0}>
         <Table columns={columns}>

@@ -3,11 +3,12 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { commands, type Mood, type Service } from "../../bindings";
 
-export const SERVICES: Record<Service, string> = { store: "Store", crm: "CRM" };
+export const SERVICES: Record<Service, string> = { store: "Store", crm: "CRM", warehouse: "Warehouse" };
 
 export const MOODS: Record<Mood, string> = {
   normal: "Normal",
   down: "Down",
+  bad_gateway: "Bad gateway",
   throttling: "Throttling",
   loses_answers: "Loses its answers",
 };

@@ -1,89 +1,69 @@
-// "Needs review": the writes that may or may not have happened.
+// The reviews of Needs attention: the writes that may or may not have happened, and the answers so far.
 
+import { useMutation } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { CheckCheck } from "lucide-react";
-import type { Review } from "../../bindings";
-import { Empty, RunLink, Screen, Segments, StateIcon, Tag, TimeCell, useDialog } from "../../components";
-import { LiveList } from "../../components/list";
-import { usePages } from "../../engine";
-import { ReviewDialog } from "./ReviewDialog";
-import { answerWords, stepName } from "./words";
+import { FileDown } from "lucide-react";
+import { commands, type ReviewFilter, type ReviewGroup } from "../../bindings";
+import { Button, Refusal, Screen } from "../../components";
+import { FilterMenu, ListSearch } from "../../components/list";
+import { OPEN_REVIEWS, useAsking } from "../../engine";
+import { AttentionTabs } from "../attention/AttentionTabs";
+import { AnsweredReviews } from "./AnsweredReviews";
+import { GroupActions } from "./ReviewGroups";
+import { ReviewQueue } from "./ReviewQueue";
 import "./reviews.css";
 
 export function ReviewsScreen() {
-  const { answered = false } = useSearch({ from: "/reviews" });
+  const search = useSearch({ from: "/reviews" });
   const navigate = useNavigate({ from: "/reviews" });
-  const reviews = usePages("reviews", { answered, run: null });
-  const dialog = useDialog((review: Review) => <ReviewDialog review={review} />);
+  const { answered = false, q, workflow = null, step = null } = search;
+  const filter: ReviewFilter = { ...OPEN_REVIEWS, answered, workflow, step, q: q?.trim() || null };
+  const save = useMutation({ mutationFn: () => commands.exportReviews(filter) });
+  const List = answered ? AnsweredReviews : ReviewQueue;
   return (
     <Screen
-      title="Needs review"
+      title="Needs attention"
+      beside={<AttentionTabs shown={answered ? "answered" : "open"} />}
       actions={
-        <Segments
-          label="Show"
-          value={answered ? "answered" : "open"}
-          options={{ open: "Open", answered: "Answered" }}
-          onChange={(shown) => void navigate({ search: { answered: shown === "answered" } })}
-        />
+        <div className="inline review-search">
+          <ListSearch
+            placeholder="Order, step or error"
+            value={q}
+            onSearch={(to) => void navigate({ search: { ...search, q: to }, replace: q !== undefined })}
+          />
+          <Button icon={FileDown} aria-label="Export" hotkey="e" mutation={save} />
+        </div>
       }
     >
-      {!answered && !!reviews.data?.length && (
-        <p className="toolbar soft">
-          These steps may or may not have gone through. Reprise sends none again while that could do it twice.
-        </p>
+      <Refusal error={save.error} />
+      {!answered && (
+        <Steps
+          filter={filter}
+          onChoose={(group) => void navigate({ search: { q, workflow: group?.workflow, step: group?.step } })}
+        />
       )}
-      <LiveList
-        key={String(answered)}
-        pages={reviews}
-        className="reviews"
-        keyOf={(review) => review.id}
-        head={[
-          "",
-          "About",
-          "Step",
-          ["Workflow", "when-wide"],
-          answered ? "Answer" : "Why it is in doubt",
-          [answered ? "Answered" : "Sent", "end"],
-        ]}
-        empty={
-          <Empty icon={CheckCheck} title={answered ? "Nothing has been answered yet" : "Nothing needs review"}>
-            <p>When Reprise cannot tell whether a step went through, it asks here rather than risk doing it twice.</p>
-          </Empty>
-        }
-      >
-        {(review) => {
-          const { answer, subject } = review;
-          const words = answer ? answerWords(answer) : review.error;
-          return (
-            <>
-              <StateIcon state={!answer ? "uncertain" : answer.outcome === "happened" ? "completed" : "not_done"} />
-              {answer ? (
-                <RunLink id={review.run} className="clip" data-row>
-                  {subject}
-                </RunLink>
-              ) : (
-                <button
-                  type="button"
-                  className="clip"
-                  data-row
-                  aria-haspopup="dialog"
-                  onClick={() => dialog.open(review)}
-                >
-                  {subject}
-                </button>
-              )}
-              <span className="clip">{stepName(review)}</span>
-              <span className="clip soft when-wide">{review.workflow_name}</span>
-              <span className="inline">
-                {review.dismissal && !answer && <Tag>Dismissed</Tag>}
-                <span className="clip soft">{(!answer && review.dismissal?.text) || words}</span>
-              </span>
-              <TimeCell className="end soft" at={answer?.at ?? review.sent_at} />
-            </>
-          );
-        }}
-      </LiveList>
-      {dialog.shown}
+      <List key={JSON.stringify(filter)} filter={filter} />
     </Screen>
+  );
+}
+
+/** A list and a lookup are about one step, so they are offered once only one is shown. */
+function Steps({ filter, onChoose }: { filter: ReviewFilter; onChoose: (group: ReviewGroup | undefined) => void }) {
+  const groups = useAsking("reviewGroups").data?.items ?? [];
+  const keyOf = ({ workflow, step }: Pick<ReviewFilter, "workflow" | "step">) => JSON.stringify([workflow, step]);
+  const options = Object.fromEntries(groups.map((group) => [keyOf(group), `${group.title} · ${group.workflow_name}`]));
+  const shown = groups.filter((group) => filter.step === null || keyOf(group) === keyOf(filter));
+  const [only] = shown.length === 1 ? shown : [];
+  return (
+    <div className="toolbar">
+      <FilterMenu
+        label="Step"
+        chosen={filter.step === null ? undefined : (options[keyOf(filter)] ?? filter.step)}
+        options={options}
+        onChange={(key) => onChoose(groups.find((group) => keyOf(group) === key))}
+      />
+      <span className="grow" />
+      {only && <GroupActions key={keyOf(only)} group={only} />}
+    </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { NextMove, Review } from "../../bindings";
 import { Button, Notice, Time, useDialog } from "../../components";
-import { firstPage, useAsking, useMay } from "../../engine";
+import { firstPage, OPEN_REVIEWS, useAsking, useMay } from "../../engine";
 import { answerWords, stepName } from "./words";
 import { ReviewDialog } from "./ReviewDialog";
 
@@ -36,7 +36,7 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
           </p>
         </Notice>
       ))}
-      {open?.next && <p className="small faint">More of this run's steps are waiting under Needs review.</p>}
+      {open?.next && <p className="small faint">More of this run's steps are waiting under Needs attention.</p>}
       {answered?.items.map(
         (review) =>
           review.answer?.by && (
@@ -64,5 +64,5 @@ export function RunReviews({ run, nextMove }: { run: string; nextMove: NextMove 
 }
 
 function useReviews(run: string, answered: boolean) {
-  return useAsking("reviews", { answered, run }, firstPage(SHOWN)).data;
+  return useAsking("reviews", { ...OPEN_REVIEWS, answered, run }, firstPage(SHOWN)).data;
 }

@@ -2,7 +2,7 @@
 
 import { ChevronRight } from "lucide-react";
 import type { Run, RunOverview } from "../../bindings";
-import { originOf, RunLink, StateIcon, TimeCell } from "../../components";
+import { originOf, RunLink, StateIcon, stateOf, TimeCell } from "../../components";
 
 export function LinkedRuns({ overview: { run, chain, parent, children } }: { overview: RunOverview }) {
   const place = chain.findIndex(({ id }) => id === run.id);
@@ -37,7 +37,7 @@ function RunRow({ label, runs, name, keys }: RunRowProps) {
         <span key={run.id} className="inline faint">
           {keys && index > 0 && <ChevronRight />}
           <RunLink id={run.id} className="button" data-key={keys?.get(run.id)}>
-            <StateIcon state={run.status} />
+            <StateIcon state={stateOf(run)} />
             {name(run, index)}
             <TimeCell className="small faint" at={run.created_at} clockOnly />
           </RunLink>

@@ -1,14 +1,19 @@
 // The top of a run's page: its outcome, and where it came from.
 
 import type { RunOverview } from "../../bindings";
-import { Countdown, Headline, originOf, TextLink, TimeCell } from "../../components";
+import { Countdown, Headline, originOf, RecordLink, stateOf, TextLink, TimeCell } from "../../components";
 import { useShops } from "../../engine";
 import { shopName, took } from "../../lib/format";
 
 export function RunHeading({ overview: { run, deliveries } }: { overview: RunOverview }) {
   const severalShops = useShops().length > 1;
   return (
-    <Headline state={run.status} words={run.summary}>
+    <Headline state={stateOf(run)} words={run.summary}>
+      {run.record && (
+        <span>
+          <RecordLink record={run.record}>{run.subject}</RecordLink>
+        </span>
+      )}
       <span>
         <TextLink to="/workflows/$id" params={{ id: run.workflow }}>
           {run.workflow_name}
@@ -17,12 +22,13 @@ export function RunHeading({ overview: { run, deliveries } }: { overview: RunOve
       </span>
       <TimeCell at={run.created_at} />
       {took(run) && <span>{took(run)}</span>}
-      {run.status === "waiting" && run.due_at && (
+      {run.status === "waiting" && !run.awaits && run.due_at && (
         <span>
           goes on <Countdown to={run.due_at} />
         </span>
       )}
       {run.origin.kind !== "webhook" && <span>{originOf(run)}</span>}
+      {run.refreshed && <span>with newer data from Shopify</span>}
       {run.started_by && <span>by {run.started_by}</span>}
       {run.job && (
         <span>

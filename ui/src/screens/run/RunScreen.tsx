@@ -5,11 +5,12 @@ import { Link, useParams } from "@tanstack/react-router";
 import { Ban } from "lucide-react";
 import { useState } from "react";
 import { commands, type RunOverview } from "../../bindings";
-import { Confirm, DialogButton, Loaded, Notice, Screen, STATES, Time } from "../../components";
+import { Confirm, DialogButton, Loaded, Notice, Screen, stateOf, STATES, Time } from "../../components";
 import { May, useAsking } from "../../engine";
 import { useKeptScroll } from "../../lib/hooks";
 import { RunReviews } from "../reviews/RunReviews";
 import { RunPath } from "../workflow/RunPath";
+import { Awaiting } from "./Awaiting";
 import { EventRetry } from "./EventRetry";
 import { LinkedRuns } from "./LinkedRuns";
 import { Notes } from "./Notes";
@@ -58,7 +59,7 @@ function RunPage({ overview }: { overview: RunOverview }) {
       <div className="sheet stack">
         <RunHeading overview={overview} />
         {explanation && (
-          <Notice tone={run.redacted ? "plain" : STATES[run.status].tone}>
+          <Notice tone={run.redacted ? "plain" : STATES[stateOf(run)].tone}>
             <p className="explanation">{explanation}</p>
             {recovered && (
               <p className="soft">
@@ -67,6 +68,8 @@ function RunPage({ overview }: { overview: RunOverview }) {
             )}
           </Notice>
         )}
+        {run.awaits && <Awaiting awaits={run.awaits} workflow={run.workflow} />}
+        {run.went_by && <Notice>{run.went_by}</Notice>}
         <RunReviews run={run.id} nextMove={overview.next_move} />
         {run.event_retry_at && <EventRetry run={run.id} at={run.event_retry_at} />}
         <LinkedRuns overview={overview} />

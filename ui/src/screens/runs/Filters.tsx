@@ -2,11 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
-import { useState } from "react";
-import { Dialog, type Options, ORIGINS, stateOptions, TextField, useClose, useDialog } from "../../components";
-import { FilterMenu } from "../../components/list";
-import { useShops, workflowsQuery } from "../../engine";
-import { momentInSentence, shopName } from "../../lib/format";
+
+import { type Options, ORIGINS, stateOptions } from "../../components";
+import { FilterMenu, TimeFilter } from "../../components/list";
+import { useAsking, useShops, workflowsQuery } from "../../engine";
+import { shopName } from "../../lib/format";
 import { CLASSES, type RunsSearch, STATUSES } from "./filter";
 
 interface FiltersProps {
@@ -19,7 +19,8 @@ export function Filters({ search, onChange }: FiltersProps) {
   const shops = useShops();
   function menu(label: string, name: "status" | "workflow" | "class" | "origin", options: Options<string>) {
     const value = search[name];
-    const choose = (to: string | undefined) => onChange({ [name]: to });
+    const choose = (to: string | undefined) =>
+      onChange(name === "workflow" ? { workflow: to, version: undefined } : { [name]: to });
     return <FilterMenu label={label} chosen={value && (options[value] ?? value)} options={options} onChange={choose} />;
   }
   return (
@@ -34,9 +35,11 @@ export function Filters({ search, onChange }: FiltersProps) {
       )}
       {menu("Status", "status", stateOptions(STATUSES))}
       {menu("Workflow", "workflow", workflows)}
+      {search.workflow && <VersionFilter workflow={search.workflow} search={search} onChange={onChange} />}
       {menu("Failure", "class", stateOptions(CLASSES))}
       {menu("Origin", "origin", ORIGINS)}
-      <TimeFilter search={search} onChange={onChange} />
+      <OutageFilter search={search} onChange={onChange} />
+      <TimeFilter period={search} onChange={onChange} />
       <button
         type="button"
         className="chip"
@@ -63,50 +66,29 @@ export function Filters({ search, onChange }: FiltersProps) {
   );
 }
 
-const PERIODS = { hour: "Last hour", day: "Last 24 hours", week: "Last 7 days", range: "From … to …" };
-const HOURS = { hour: 1, day: 24, week: 7 * 24 };
-
-function TimeFilter({ search: { since, until }, onChange }: FiltersProps) {
-  const range = useDialog(() => <RangeDialog onChange={onChange} />);
-  const bounds = [since && `from ${momentInSentence(since)}`, until && `to ${momentInSentence(until)}`]
-    .filter(Boolean)
-    .join(" ");
-  function choose(period: keyof typeof PERIODS | undefined) {
-    if (period === "range") return range.open();
-    onChange({ since: period && new Date(Date.now() - HOURS[period] * 3_600_000).toISOString(), until: undefined });
-  }
+function VersionFilter({ workflow, search: { version }, onChange }: FiltersProps & { workflow: string }) {
+  const versions = useAsking("workflowVersions", workflow).data?.items ?? [];
   return (
-    <>
-      <FilterMenu label="Time" chosen={bounds || undefined} options={PERIODS} onChange={choose} />
-      {range.shown}
-    </>
+    <FilterMenu
+      label="Version"
+      chosen={version === undefined ? undefined : `v${version}`}
+      // Keys that are bare numbers would be sorted, and the newest belongs first.
+      options={Object.fromEntries(versions.map(({ version }) => [`v${version}`, `v${version}`]))}
+      onChange={(to) => onChange({ version: to ? Number(to.slice(1)) : undefined })}
+    />
   );
 }
 
-function RangeDialog({ onChange }: Pick<FiltersProps, "onChange">) {
-  const close = useClose();
-  const [since, setSince] = useState(() => toLocalInput(new Date().setHours(0, 0)));
-  const [until, setUntil] = useState(() => toLocalInput(Date.now() + 60_000));
-  const instant = (local: string) => (local ? new Date(local).toISOString() : undefined);
-  function apply() {
-    onChange({ since: instant(since), until: instant(until) });
-    close();
-  }
+function OutageFilter({ search: { outage }, onChange }: FiltersProps) {
+  const outages = useAsking("attention").data?.outages ?? [];
+  if (outages.length === 0 && !outage) return null;
+  const options = Object.fromEntries(outages.map(({ id, label }) => [id, label]));
   return (
-    <Dialog
-      title="Runs in a period"
-      description="Times are this computer's local time."
-      action="Show runs"
-      onSubmit={apply}
-    >
-      <div className="pair">
-        <TextField label="From" type="datetime-local" max={until} value={since} onChange={setSince} />
-        <TextField label="To" type="datetime-local" max="9999-12-31T00:00" value={until} onChange={setUntil} />
-      </div>
-    </Dialog>
+    <FilterMenu
+      label="Outage"
+      chosen={outage && (options[outage] ?? "One that is over")}
+      options={options}
+      onChange={(outage) => onChange({ outage })}
+    />
   );
-}
-
-function toLocalInput(time: number): string {
-  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }

@@ -2,14 +2,14 @@
 
 import { CornerDownRight } from "lucide-react";
 import type { Run } from "../../bindings";
-import { Badge, originOf, RunLink, StateIcon, Tag, TimeCell } from "../../components";
+import { Badge, originOf, RunLink, StateIcon, stateOf, Tag, TimeCell } from "../../components";
 import { shopName, took } from "../../lib/format";
 
 export function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
   const shop = run.shop && shopName(run.shop);
   return (
     <>
-      <StateIcon state={run.status} />
+      <StateIcon state={stateOf(run)} />
       <span className="two-lines">
         <RunLink id={run.id} className="clip" data-row>
           {run.subject}
@@ -27,7 +27,9 @@ export function RunCells({ run, withShop }: { run: Run; withShop: boolean }) {
       </span>
       <span className="inline run-outcome">
         <span className="clip">{run.summary}</span>
-        {run.failure?.class && run.failure.class !== "not_executed" && <Badge state={run.failure.class} />}
+        {!run.set_aside && run.failure?.class && run.failure.class !== "not_executed" && (
+          <Badge state={run.failure.class} />
+        )}
         {run.failure && <span className="clip grow faint when-wide">{run.failure.message}</span>}
         {run.next_run && (
           <RunLink id={run.next_run} className="link small inline run-next">

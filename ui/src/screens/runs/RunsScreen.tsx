@@ -2,13 +2,15 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { FileDown, RotateCw, SearchX, X } from "lucide-react";
+import { Ban, FileDown, RotateCw, SearchX } from "lucide-react";
+import { commands } from "../../bindings";
 import { Button, DialogButton, Empty, Refusal, Screen, TextLink } from "../../components";
-import { ListSearch, LiveList } from "../../components/list";
+import { ChosenBar, ListSearch, LiveList, useChoice } from "../../components/list";
 import { asking, May, usePages, useShops } from "../../engine";
 import { count } from "../../lib/format";
+import { CancelRunsDialog } from "../jobs/CancelRunsDialog";
 import { RetryDialog } from "../jobs/RetryDialog";
-import { useChoice } from "./choice";
+import { FoundRecords } from "../record/FoundRecords";
 import { ExportDialog } from "./ExportDialog";
 import { isFiltered, type RunsSearch, toFilter } from "./filter";
 import { Filters } from "./Filters";
@@ -27,7 +29,7 @@ export function RunsScreen() {
 
   const severalShops = useShops().length > 1;
   const filterKey = JSON.stringify(filter);
-  const chosen = useChoice(filter);
+  const chosen = useChoice(filter, async () => (await commands.runIds(filter)).runs);
   const [left, right] = chosen.ids.length === 2 ? chosen.ids.toSorted() : [];
   const canAct = Boolean(runs.data?.length) && chosen.isKnown;
   const chart = useQuery({ ...asking("chart", filter), placeholderData: keepPreviousData }).data;
@@ -39,7 +41,7 @@ export function RunsScreen() {
         Try fewer filters. The search takes whole order numbers and ids, email addresses, names, SKUs and words of an
         error. If nothing ran for an order,{" "}
         <TextLink to="/deliveries" search={{ q: search.q }}>
-          Deliveries
+          Events received
         </TextLink>{" "}
         says why.
       </p>
@@ -65,6 +67,14 @@ export function RunsScreen() {
           />
           <May as="support">
             <DialogButton
+              icon={Ban}
+              hotkey="x"
+              disabled={!canAct}
+              dialog={<CancelRunsDialog runs={chosen.ids} filter={filter} />}
+            >
+              Cancel runs
+            </DialogButton>
+            <DialogButton
               icon={RotateCw}
               hotkey="r"
               disabled={!canAct}
@@ -84,19 +94,14 @@ export function RunsScreen() {
           </Button>
         )}
       </div>
-      {(chosen.all || chosen.ids.length > 0) && (
-        <div className="runs-chosen inline">
-          {left && right && (
-            <Link to="/compare" search={{ left, right }} className="chip">
-              Compare
-            </Link>
-          )}
-          <button type="button" className="chip" data-on title="Choose none" onClick={chosen.clear}>
-            {chosen.all ? `All ${matching}` : count(chosen.ids.length, "run")} chosen
-            <X />
-          </button>
-        </div>
-      )}
+      <FoundRecords q={filter.q ?? ""} />
+      <ChosenBar choice={chosen} words={chosen.all ? `All ${matching}` : count(chosen.ids.length, "run")}>
+        {left && right && (
+          <Link to="/compare" search={{ left, right }} className="chip">
+            Compare
+          </Link>
+        )}
+      </ChosenBar>
       <Refusal error={chosen.error} />
       {chart?.total && chart.bars.length ? (
         <RunsChart chart={chart} onRange={(since, until) => change({ since, until })} />

@@ -11,6 +11,7 @@ export const CLASSES: Class[] = ["not_executed", "unknown", "permanent"];
 export const runsSearch = v.partial(
   v.object({
     workflow: v.string(),
+    version: v.number(),
     status: v.picklist(STATUSES),
     class: v.picklist(CLASSES),
     origin: v.picklist(entries(ORIGINS).map(([origin]) => origin)),
@@ -20,6 +21,7 @@ export const runsSearch = v.partial(
     shop: v.string(),
     job: v.string(),
     cause: v.string(),
+    outage: v.string(),
     q: v.string(),
   }),
 );

@@ -7,6 +7,7 @@ import { Button, Dialog, DialogButton, Notice, RunLink, useClose } from "../../c
 import { asProblem, useAsking } from "../../engine";
 import { momentInSentence } from "../../lib/format";
 import { RerunButtons } from "../run/RerunButtons";
+import { MissedEvents } from "../workflows/CatchUp";
 import { Differences } from "./Differences";
 import type { Workbench } from "./workbench";
 
@@ -41,6 +42,7 @@ export function Banners({ bench, news, fromRun, onDismiss }: BannersProps) {
         <Notice tone="bad">The draft could not be checked. {asProblem(checkError).detail}</Notice>
       )}
       <Conflict bench={bench} />
+      <MissedEvents card={bench.editing.card} />
       {isFresh ? (
         <Notice tone="good" actions={fromRun && !changed ? <WayBack id={fromRun} offersResume /> : dismiss}>
           <strong>{news.headline}</strong>

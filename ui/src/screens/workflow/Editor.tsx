@@ -8,7 +8,7 @@ import { Button, Confirm, Screen, Tag, useDialog } from "../../components";
 import { useAskingOnce } from "../../engine";
 import { count } from "../../lib/format";
 import { useKeydown } from "../../lib/hooks";
-import { StateSwitch } from "../workflows/cardActions";
+import { StateSwitch } from "../workflows/StateSwitch";
 import { Banners, type News } from "./Banners";
 import { AddStep } from "./canvas/AddStep";
 import { arranger } from "./canvas/arrange";
@@ -46,7 +46,8 @@ export function Editor({ editing }: { editing: Editing }) {
   const { card, published } = editing;
   const health = useAskingOnce("stepHealth", card.id);
   const [side, setSide] = useState<Side>(() => {
-    if (search.step !== undefined) return { step: search.step, tab: search.fromRun ? "if_it_fails" : "setup" };
+    if (search.step !== undefined)
+      return { step: search.step, tab: search.tab ?? (search.fromRun ? "if_it_fails" : "setup") };
     return stepsAt(file, ["steps"]).length === 0 ? "trigger" : undefined;
   });
   const [news, setNews] = useState<News>();

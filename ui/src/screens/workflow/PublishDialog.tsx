@@ -40,7 +40,7 @@ export function PublishDialog({ bench, onShow, onPublished }: PublishDialogProps
   }
   const effect =
     card.version > 0 && card.state !== "on"
-      ? "The workflow stays off until you switch it on."
+      ? `The workflow stays ${card.state === "paused" ? "paused" : "off"} until you switch it on.`
       : "It handles the events that come from now on. Runs that have begun keep their version.";
   return (
     <Dialog

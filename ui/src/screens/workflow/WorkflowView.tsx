@@ -8,7 +8,8 @@ import { ButtonLink, DialogButton, Empty, Screen } from "../../components";
 import { May, useAskingOnce } from "../../engine";
 import { FileRunDialog } from "../jobs/FileRunDialog";
 import { SearchRunDialog } from "../jobs/SearchRunDialog";
-import { StateSwitch } from "../workflows/cardActions";
+import { MissedEvents } from "../workflows/CatchUp";
+import { StateSwitch } from "../workflows/StateSwitch";
 import { Canvas } from "./canvas/Canvas";
 import { Flow } from "./canvas/Flow";
 import { read } from "./file/json";
@@ -35,6 +36,9 @@ export function WorkflowView({ editing: { card, published } }: { editing: Editin
   );
   return (
     <Screen parent={<Link to="/workflows">Workflows</Link>} title={card.name} actions={published && actions}>
+      <div className="banners stack tight">
+        <MissedEvents card={card} />
+      </div>
       {published ? (
         <Steps card={card} text={published} />
       ) : (

@@ -6,9 +6,11 @@ import type { RunStatus, WorkflowCard } from "../../bindings";
 import { ActionMenu, DialogButton, Empty, Loaded, RunLink, Screen, Sheet, STATES, Tag, Time } from "../../components";
 import { count } from "../../lib/format";
 import { May, useAsking } from "../../engine";
-import { StateSwitch, useCardActions } from "./cardActions";
+import { useCardActions } from "./cardActions";
+import { MissedEvents } from "./CatchUp";
 import { ImportDialog } from "./ImportDialog";
 import { NewDialog } from "./NewDialog";
+import { StateSwitch } from "./StateSwitch";
 import "./workflows.css";
 
 export function WorkflowsScreen() {
@@ -100,7 +102,8 @@ function Row({ card }: { card: WorkflowCard }) {
         <StateSwitch card={card} />
       </span>
       <ActionMenu label={`More for ${name}`} actions={actions} />
-      {dialog}
+      <MissedEvents card={card} />
+      {dialog}{" "}
     </li>
   );
 }

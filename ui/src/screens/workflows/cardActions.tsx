@@ -1,11 +1,12 @@
 // What can be done with a workflow both from the list and from its editor.
 
 import { useMutation } from "@tanstack/react-query";
-import { Archive, ArchiveRestore, CopyPlus, FileDown } from "lucide-react";
+import { Archive, ArchiveRestore, Ban, CopyPlus, FileDown } from "lucide-react";
 import { useState } from "react";
 import { commands, type WorkflowCard, type WorkflowState } from "../../bindings";
-import { Button, Dialog, type MenuAction, Switch, Tag } from "../../components";
-import { asProblem, useMay } from "../../engine";
+import { Button, Dialog, type MenuAction, useDialog } from "../../components";
+import { ALL_RUNS, asProblem, useMay } from "../../engine";
+import { CancelRunsDialog } from "../jobs/CancelRunsDialog";
 import { DuplicateDialog } from "./NewDialog";
 
 /** `file` is the workflow as it is on screen, if it is. */
@@ -15,6 +16,13 @@ export function useCardActions(card: WorkflowCard, file?: string) {
   const act = useMutation({ mutationFn: (work: () => Promise<unknown>) => work(), onSuccess: close });
   const setState = (state: WorkflowState) => act.mutate(() => commands.setWorkflowState(card.id, state));
   const mayEdit = useMay("editor");
+  const mayCancel = useMay("support");
+  const canceling = useDialog(() => (
+    <CancelRunsDialog
+      filter={{ ...ALL_RUNS, workflow: card.id }}
+      description={`For all runs of “${card.name}” that have not ended.`}
+    />
+  ));
   const isArchived = card.state === "archived";
   const exportPublished = () => act.mutate(() => commands.exportWorkflow(card.id, null));
   const exportDraft = () =>
@@ -24,6 +32,7 @@ export function useCardActions(card: WorkflowCard, file?: string) {
     });
   const startExport = card.version === 0 ? exportDraft : card.has_draft ? () => setOpen("export") : exportPublished;
   const actions: (MenuAction | false)[] = [
+    mayCancel && card.version > 0 && { label: "Cancel its runs", icon: Ban, run: () => canceling.open() },
     mayEdit && { label: "Duplicate", icon: CopyPlus, run: () => setOpen("duplicate") },
     { label: "Export to a file", icon: FileDown, run: startExport },
     mayEdit && card.version > 0 && !isArchived && { label: "Archive", icon: Archive, run: () => setOpen("archive") },
@@ -52,26 +61,12 @@ export function useCardActions(card: WorkflowCard, file?: string) {
         onClose={close}
       />
     ) : (
-      <Failure error={act.error} onClose={act.reset} />
+      (canceling.shown ?? <Failure error={act.error} onClose={act.reset} />)
     );
   return { actions, dialog };
 }
 
-export function StateSwitch({ card }: { card: WorkflowCard }) {
-  const flip = useMutation({ mutationFn: (on: boolean) => commands.setWorkflowState(card.id, on ? "on" : "off") });
-  const mayEdit = useMay("editor");
-  if (card.version === 0) return null;
-  if (card.state === "archived") return <Tag icon={Archive}>Archived</Tag>;
-  if (!mayEdit) return card.state === "on" ? <Tag tone="good">On</Tag> : <Tag>Off</Tag>;
-  return (
-    <>
-      <Switch label={card.state === "on" ? "On" : "Off"} checked={card.state === "on"} onChange={flip.mutate} />
-      <Failure error={flip.error} onClose={flip.reset} />
-    </>
-  );
-}
-
-function Failure({ error, onClose }: { error: unknown; onClose: () => void }) {
+export function Failure({ error, onClose }: { error: unknown; onClose: () => void }) {
   if (!error) return null;
   const { detail } = asProblem(error);
   return <Dialog title="That did not work" description={detail} action="OK" onSubmit={onClose} onClose={onClose} />;

@@ -30,7 +30,7 @@ async fn a_failed_order_is_inspected_and_run_again() {
     window.press("Try 4").await;
     window.sees(&format!("order: {id}")).await;
     window.inspect("run-try").await;
-    window.press("Event").await;
+    window.click("//*[@role='tab'][. = 'Event']").await;
     window.sees(&format!("id: {id}")).await;
     window.inspect("run-event").await;
     window.press("Steps").await;

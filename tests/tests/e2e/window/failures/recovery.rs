@@ -17,7 +17,8 @@ async fn a_lost_answer_is_reviewed_and_resumed() {
     let ids = order_ids(1);
 
     shop.deliver(&order(ids[0])).await;
-    window.press("Needs review1").await;
+    window.press("Needs attention1").await;
+    window.press("Open the reviews").await;
     shop.crm_answers([201]);
     window.open_row(&["Order #1001", "Create CRM order"]).await;
     window.sees(&format!("order: {}", ids[0])).await;
@@ -28,15 +29,15 @@ async fn a_lost_answer_is_reviewed_and_resumed() {
     window.sees_heading("Succeeded").await;
     assert_eq!(shop.orders_in_crm(), ids);
 
-    let answered = ReviewFilter { answered: Some(true), run: None };
+    let answered = ReviewFilter { answered: Some(true), ..ReviewFilter::default() };
     let review = engine.reviews(&answered, &Paging::default()).await.unwrap().items.remove(0);
     let person = review.answer.unwrap().by.unwrap();
     window.sees(&format!("It happened (record record-1) · answered by {person}")).await;
     window.inspect("run-resumed").await;
 
-    window.press("Operations").await;
+    window.press("Done only once").await;
     window.search("no-such-key").await;
-    window.sees_heading("No operation matches").await;
+    window.sees_heading("Nothing here matches").await;
     window.search(&ids[0].to_string()).await;
     window.open_row(&["Completed", &format!("{}:create-order", ids[0]), "record-1"]).await;
     window.sees_heading("Order #1001").await;
@@ -183,7 +184,7 @@ async fn an_answered_review_leaves_the_list_and_a_dismissed_one_shows_its_note()
     window.fill("Note", "Entered by hand").await;
     window.press("Dismiss").await;
 
-    window.press("Needs review").await;
+    window.type_keys("gn").await;
     window.sees("DismissedEntered by hand").await;
     window.inspect("reviews-dismissed").await;
     window.open_row(&["Order #1001"]).await;

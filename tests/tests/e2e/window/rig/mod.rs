@@ -1,6 +1,7 @@
 //! The window, what stands around it, and the ways to look at it.
 
 pub mod accessibility;
+pub mod clicks;
 pub mod driver;
 pub mod pictures;
 pub mod served;

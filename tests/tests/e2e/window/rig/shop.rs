@@ -93,6 +93,15 @@ impl Shop {
         })
     }
 
+    /// Delivers so many orders, from #1001 on, and returns their ids.
+    pub async fn deliver_orders(&self, count: u64) -> Vec<u64> {
+        let ids = order_ids(count);
+        for id in &ids {
+            self.deliver(&order(*id)).await;
+        }
+        ids
+    }
+
     pub async fn deliver(&self, order: &str) {
         let request = reqwest::Client::builder()
             .no_proxy()
@@ -111,7 +120,11 @@ pub fn order_ids(count: u64) -> Vec<u64> {
     (0..count).map(|index| FIRST_ORDER_ID + index * 2).collect()
 }
 
-/// The order with this id. The first is named #1001.
+/// The first is named #1001.
+pub fn order_name(id: u64) -> String {
+    format!("#{}", 1001 + (id - FIRST_ORDER_ID) / 2)
+}
+
 pub fn order(id: u64) -> String {
-    json!({ "id": id, "name": format!("#{}", 1001 + (id - FIRST_ORDER_ID) / 2), "total_price": "149.90" }).to_string()
+    json!({ "id": id, "name": order_name(id), "total_price": "149.90" }).to_string()
 }

@@ -36,7 +36,7 @@ async fn a_polled_store_says_how_it_stands_and_a_search_catches_up() {
     until("the order", async || crm.records().pop()).await;
     assert_eq!(shop.orders_in_crm(), [new]);
 
-    window.press("Deliveries").await;
+    window.press("Events received").await;
     window.search("customer1041@example.com").await;
     window.text_of("//main//li[contains(., 'Order #1041')]").await;
     window.search("1038").await;

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Checkbox, SegmentsField } from "../../../components";
 import { at, type Json, number, type Path, textOf, withValue } from "../file/json";
 import { Described, startOf } from "../forms/Described";
-import { DurationField, NumberField, TextField } from "../forms/fields";
+import { ChoiceField, DurationField, NumberField, TextField } from "../forms/fields";
 import { Notices } from "../forms/findings";
 import { FormContext } from "../forms/form";
 import { kindsQuery } from "../queries";
@@ -37,7 +37,31 @@ export function TriggerPanel({ bench, onClose }: { bench: Workbench; onClose: ()
           <Described key={kind} form={form} path={["trigger"]} />
           <Notices path={["trigger"]} />
 
+          <div className="field">
+            <Checkbox
+              checked={file.one_at_a_time !== false}
+              onChange={(on) => set(["one_at_a_time"], on ? undefined : false)}
+            >
+              One run at a time for each order
+            </Checkbox>
+            <span className="small faint">Likewise for a customer, a product or a schedule.</span>
+          </div>
+
           <h3 className="section">When a run goes wrong</h3>
+          <ChoiceField
+            path={["when_down"]}
+            label="If the other side is down"
+            options={{ hold: "Hold its runs", fail: "Try, and then fail" }}
+            usual="fail"
+            hint="Held runs go on by themselves once it is back."
+          />
+          <ChoiceField
+            path={["if_changed"]}
+            label="If the order has changed meanwhile"
+            options={{ set_aside: "Set the run aside", send: "Send it as it was" }}
+            usual="set_aside"
+            hint="Reprise asks Shopify before it sends anything late."
+          />
           <Checkbox checked={file.alert === true} onChange={(on) => set(["alert"], on)}>
             Alert me when it fails
           </Checkbox>

@@ -1,21 +1,24 @@
-// Which runs are ticked: some, all that the filter matches, or all of those but some. No tick outlives its filter.
+// Which rows are ticked: some, all that the filter matches, or all of those but some. No tick outlives its filter.
 
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { commands, type RunFilter } from "../../bindings";
+
 import { askedOnce } from "../../engine";
 
-export function useChoice(filter: RunFilter) {
+export type Choice = ReturnType<typeof useChoice>;
+
+/** `allIds` names every row that the filter matches. */
+export function useChoice(filter: object, allIds: () => Promise<string[]>) {
   const none = { filterKey: JSON.stringify(filter), fromAll: false, toggled: [] as string[] };
   const [choice, setChoice] = useState(none);
   if (choice.filterKey !== none.filterKey) setChoice(none);
   const { fromAll, toggled } = choice;
 
-  // A filter cannot say "but not this one", so the runs are then named one by one, also those that are not loaded.
+  // A filter cannot say "but not this one", so the rows are then named one by one, also those that are not loaded.
   const hasExceptions = fromAll && toggled.length > 0;
   const matching = useQuery({
-    queryKey: ["run ids", filter, hasExceptions],
-    queryFn: async () => (await commands.runIds(filter)).runs,
+    queryKey: ["chosen ids", filter, hasExceptions],
+    queryFn: allIds,
     enabled: hasExceptions,
     staleTime: Infinity,
     ...askedOnce,
@@ -35,7 +38,7 @@ export function useChoice(filter: RunFilter) {
     all,
     /** Empty when all are chosen, as then the filter says which. */
     ids: isKnown ? [...ids] : [],
-    /** False until the runs have been named, and nothing may be done with the choice. */
+    /** False until the rows have been named, and nothing may be done with the choice. */
     isKnown,
     error: matching.error,
     has: (id: string) => (all || !isKnown ? !toggled.includes(id) : ids.has(id)),

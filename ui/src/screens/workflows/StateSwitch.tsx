@@ -1,0 +1,75 @@
+// Whether a workflow is on, paused or off.
+
+import * as Menu from "@radix-ui/react-dropdown-menu";
+import { useMutation } from "@tanstack/react-query";
+import { Archive, Check, ChevronDown, CircleOff, CirclePause, CirclePlay, type LucideIcon } from "lucide-react";
+import { commands, type WorkflowCard, type WorkflowState } from "../../bindings";
+import { Button, Tag, type Tone, useDialog } from "../../components";
+import { ALL_RUNS, useMay } from "../../engine";
+import { CancelRunsDialog } from "../jobs/CancelRunsDialog";
+import { Failure } from "./cardActions";
+import "./workflows.css";
+
+const LOOKS: Record<WorkflowState, { label: string; tone: Tone; icon: LucideIcon }> = {
+  on: { label: "On", tone: "good", icon: CirclePlay },
+  paused: { label: "Paused", tone: "doubt", icon: CirclePause },
+  off: { label: "Off", tone: "plain", icon: CircleOff },
+  archived: { label: "Archived", tone: "plain", icon: Archive },
+};
+
+const CHOICES: [WorkflowState, string, string][] = [
+  ["on", "On", "Each event starts a run."],
+  ["paused", "Pause", "Events queue up. Nothing starts or goes on."],
+  ["off", "Off", "Events start no runs. Those that have begun go on."],
+];
+
+export function StateSwitch({ card: { id, name, state, version } }: { card: WorkflowCard }) {
+  const filter = { ...ALL_RUNS, workflow: id };
+  const leftOver = useDialog(() => (
+    <CancelRunsDialog
+      filter={filter}
+      title={`“${name}” is off. Cancel its runs too?`}
+      description="If you keep them, those that its trigger queued are held until it is on again, and the others go on."
+    />
+  ));
+  const set = useMutation({
+    async mutationFn(to: WorkflowState) {
+      await commands.setWorkflowState(id, to);
+      if (to !== "off") return;
+      const { queued, waiting } = await commands.cancelPlan({ runs: null, filter });
+      if (queued + waiting > 0) leftOver.open();
+    },
+  });
+  const mayEdit = useMay("editor");
+  if (version === 0) return null;
+  const { label, tone, icon: Icon } = LOOKS[state];
+  if (state === "archived" || !mayEdit) return <Tag tone={tone} icon={Icon} children={label} />;
+  return (
+    <>
+      <Menu.Root modal={false}>
+        <Menu.Trigger asChild>
+          <Button className="state-switch" aria-label={`${name}: ${label}`}>
+            <Icon className="toned" data-tone={tone} />
+            <span className="grow">{label}</span>
+            <ChevronDown className="faint" />
+          </Button>
+        </Menu.Trigger>
+        <Menu.Portal>
+          <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>
+            {CHOICES.map(([to, words, effect]) => (
+              <Menu.Item key={to} className="menu-item state-choice" onSelect={() => to !== state && set.mutate(to)}>
+                <span className="grow two-lines">
+                  <strong>{words}</strong>
+                  <span className="small faint">{effect}</span>
+                </span>
+                {to === state && <Check />}
+              </Menu.Item>
+            ))}
+          </Menu.Content>
+        </Menu.Portal>
+      </Menu.Root>
+      {leftOver.shown}
+      <Failure error={set.error} onClose={set.reset} />
+    </>
+  );
+}
