@@ -6,7 +6,7 @@ import { Button, Dialog, RecordLink, Refusal, StateIcon, TextButton, useDialog }
 import { asProblem, May, USUAL_RETRY, useAsking, useStart } from "../../engine";
 import { count } from "../../lib/format";
 import { type ChangedChoice, choicesFor, differencesOf, RECORD_NOUNS, Unchecked } from "../record/Changes";
-import { ResumeDialog } from "../run/ResumeDialog";
+import { ResumeDialog } from "../rerun/ResumeDialog";
 import { useChangedRuns } from "./changes";
 import { DismissDialog } from "./DismissDialog";
 

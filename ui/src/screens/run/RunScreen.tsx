@@ -14,7 +14,7 @@ import { Awaiting } from "./Awaiting";
 import { EventRetry } from "./EventRetry";
 import { LinkedRuns } from "./LinkedRuns";
 import { Notes } from "./Notes";
-import { RerunButtons } from "./RerunButtons";
+import { RerunButtons } from "../rerun/RerunButtons";
 import { RunEvent } from "./RunEvent";
 import { RunHeading } from "./RunHeading";
 import { RunMenu } from "./RunMenu";

@@ -6,7 +6,7 @@ import { commands } from "../../bindings";
 import { Button, Dialog, DialogButton, Notice, RunLink, useClose } from "../../components";
 import { asProblem, useAsking } from "../../engine";
 import { momentInSentence } from "../../lib/format";
-import { RerunButtons } from "../run/RerunButtons";
+import { RerunButtons } from "../rerun/RerunButtons";
 import { MissedEvents } from "../workflows/CatchUp";
 import { Differences } from "./Differences";
 import type { Workbench } from "./workbench";

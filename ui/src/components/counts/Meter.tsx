@@ -1,6 +1,6 @@
 // A bar that fills, part by part.
 
-import type { Tone } from "./status";
+import type { Tone } from "../status";
 import "./Meter.css";
 
 export function Meter({ label, total, parts }: { label: string; total: number; parts: [Tone, number][] }) {

@@ -1,6 +1,6 @@
 // A few large numbers side by side, each with what it counts.
 
-import { type State, StateIcon } from "./status";
+import { type State, StateIcon } from "../status";
 import "./Figures.css";
 
 export function Figures({ parts }: { parts: [State, number, string][] }) {
