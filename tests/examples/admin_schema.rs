@@ -13,7 +13,8 @@ use apollo_compiler::{ExecutableDocument, Schema};
 use flate2::read::GzDecoder;
 use reprise_model::Need;
 use reprise_shopify::actions;
-use reprise_shopify::feeds::in_graphql;
+use reprise_shopify::feeds::{Asked, in_graphql};
+use reprise_shopify::records::{RECORD_TYPES, Reads};
 use reprise_shopify::scopes::{self, table};
 use reprise_template::Script;
 use reprise_workflow::Trigger;
@@ -37,6 +38,9 @@ fn main() -> Result<ExitCode> {
     let practice_schema = project.join(PRACTICE_SCHEMA);
     let of_actions: BTreeSet<_> = actions::graphql().collect();
     let mut documents = Vec::from_iter(of_actions.into_iter().map(|it| (it.to_owned(), PathBuf::from("an action"))));
+    let everything = Reads::everything();
+    let of_records = RECORD_TYPES.map(|kind| Asked { kind, reads: &everything }.graphql());
+    documents.extend(of_records.map(|query| (query, PathBuf::from("a record as it is now"))));
     for file in
         files_in(&project)?.into_iter().filter(|file| *file != practice_schema).chain([project.join(LIVE_SUITE)])
     {

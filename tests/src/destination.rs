@@ -104,6 +104,8 @@ pub struct Destination {
 struct State {
     scripts: HashMap<String, VecDeque<Reply>>,
     requests: Vec<Request>,
+    /// The answer to every HEAD, and how many have had it.
+    looks: Option<(u16, usize)>,
     connections: usize,
     records: Vec<Value>,
     by_key: HashMap<Vec<u8>, usize>,
@@ -125,6 +127,15 @@ impl Destination {
     pub fn script<R: Into<Reply>>(&self, path: &str, replies: impl IntoIterator<Item = R>) -> String {
         self.state.lock().scripts.insert(path.to_owned(), replies.into_iter().map(Into::into).collect());
         self.url(path)
+    }
+
+    /// From now on a HEAD gets this status, whatever its path, and is not listed among the requests.
+    pub fn answer_looks(&self, status: u16) {
+        self.state.lock().looks.get_or_insert_default().0 = status;
+    }
+
+    pub fn looks(&self) -> usize {
+        self.state.lock().looks.unwrap_or_default().1
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -188,6 +199,10 @@ async fn answer(state: Arc<Mutex<State>>, hang_up: CancellationToken, request: R
 
 impl State {
     fn take(&mut self, request: Request) -> (Reply, Vec<u8>) {
+        if let Some((status, looks)) = self.looks.as_mut().filter(|_| request.method == Method::HEAD) {
+            *looks += 1;
+            return (Reply::from(*status), Vec::new());
+        }
         let reply = match self.scripts.get_mut(request.uri.path()) {
             Some(script) if script.len() > 1 => script.pop_front().unwrap(),
             Some(script) => script[0].clone(),

@@ -101,6 +101,18 @@ impl Rig {
         unpacked.chain(self.postgres.iter().flat_map(Postgres::dump)).collect()
     }
 
+    /// `from` is a table, and may have a condition.
+    pub async fn count_rows(&self, from: &str) -> i64 {
+        let query = AssertSqlSafe(format!("SELECT COUNT(*) FROM {from}"));
+        match &self.postgres {
+            Some(postgres) => {
+                sqlx::query_scalar(query).fetch_one(&mut PgConnection::connect(&postgres.url()).await.unwrap()).await
+            }
+            None => sqlx::query_scalar(query).fetch_one(&mut self.journal_file().await).await,
+        }
+        .unwrap()
+    }
+
     async fn journal_file(&self) -> SqliteConnection {
         SqliteConnectOptions::new().filename(self.data().join("journal.db")).connect().await.unwrap()
     }
@@ -145,10 +157,9 @@ impl Rig {
         self.client.save_connection(name, &serde_json::from_value(settings).unwrap()).await.unwrap();
     }
 
-    /// Connects [`SHOP`], so that its webhooks are taken in.
+    /// Connects [`SHOP`], so that its webhooks are taken in. It has no login, so nothing is ever sent to it.
     pub async fn connect_shop(&self) {
-        let shop =
-            json!({ "kind": "shopify", "shop": SHOP, "client_secret": CLIENT_SECRET, "access_token": "shpat-tests" });
+        let shop = json!({ "kind": "shopify", "shop": SHOP, "client_secret": CLIENT_SECRET });
         self.connect("shop", shop).await;
     }
 

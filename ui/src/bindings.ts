@@ -14,6 +14,8 @@ export const commands = {
 	alerts: (paging: Paging) => __TAURI_INVOKE<Page<Alert>>("alerts", { paging }),
 	/**  Says whether a write happened. */
 	answerReview: (id: string, answer: AnswerReview) => __TAURI_INVOKE<Reviewed>("answer_review", { id, answer }),
+	/**  Answers many reviews. One that cannot be answered does not hold up the rest. */
+	answerReviews: (answers: AnswerReviews) => __TAURI_INVOKE<ReviewsAnswered>("answer_reviews", { answers }),
 	/**  The failures that nobody has put right, by cause. */
 	attention: () => __TAURI_INVOKE<Attention>("attention"),
 	/**  Who did what, newest first. */
@@ -23,8 +25,14 @@ export const commands = {
 	cancelEventRetry: (id: string) => __TAURI_INVOKE<Run>("cancel_event_retry", { id }),
 	/**  Skips the items that have not started. */
 	cancelJob: (id: string) => __TAURI_INVOKE<Job>("cancel_job", { id }),
+	/**  How many runs a cancel job would take. Nothing is canceled. */
+	cancelPlan: (job: CancelJob) => __TAURI_INVOKE<CancelPlan>("cancel_plan", { job }),
 	/**  Cancels a run, and answers once it has ended. */
 	cancelRun: (id: string) => __TAURI_INVOKE<Run>("cancel_run", { id }),
+	/**  `order` is its name: "#1042". */
+	changeOrder: (order: string, change: OrderChange) => __TAURI_INVOKE<null>("change_order", { order, change }),
+	/**  Asks Shopify which of a cause's records have changed. An answer is used again for up to a minute. */
+	changedRuns: (cause: string) => __TAURI_INVOKE<ChangedRuns>("changed_runs", { cause }),
 	changes: (after: number | null) => __TAURI_INVOKE<Revision>("changes", { after }),
 	/**  How many runs match, and how they went over time. */
 	chart: (filter: RunFilter) => __TAURI_INVOKE<Chart>("chart", { filter }),
@@ -64,6 +72,8 @@ export const commands = {
 	deleteConnection: (name: string) => __TAURI_INVOKE<null>("delete_connection", { name }),
 	/**  Every webhook that came, refused ones too, newest first. */
 	deliveries: (filter: DeliveryFilter, paging: Paging) => __TAURI_INVOKE<Page<Delivery>>("deliveries", { filter, paging }),
+	/**  The saved connections and hosts that workflows send to, and any other that has limits. */
+	destinations: () => __TAURI_INVOKE<Page<Destination>>("destinations"),
 	/**  Discards a draft, unless it has changed since it was seen. */
 	discardDraft: (id: string, seen: SeenDraft) => __TAURI_INVOKE<null>("discard_draft", { id, seen }),
 	/**  Takes failures off Needs attention, with a note. */
@@ -75,14 +85,22 @@ export const commands = {
 	/**  Past and sample events for the trigger in the body, which is a workflow file's. */
 	examples: (id: string, trigger: string) => __TAURI_INVOKE<Page<Example>>("examples", { id, trigger }),
 	/**  Returns false if the person chose nowhere. */
+	exportReport: (filter: ReportFilter) => __TAURI_INVOKE<boolean>("export_report", { filter }),
+	/**  Returns false if the person chose nowhere. */
+	exportReviews: (filter: ReviewFilter) => __TAURI_INVOKE<boolean>("export_reviews", { filter }),
+	/**  Returns false if the person chose nowhere. */
 	exportRuns: (chosen: Export) => __TAURI_INVOKE<boolean>("export_runs", { chosen }),
 	/**  Saves a workflow's file, or this draft of it. */
 	exportWorkflow: (id: string, draft: string | null) => __TAURI_INVOKE<null>("export_workflow", { id, draft }),
 	/**  For each shop: how its events arrive, when that last worked, and what is wrong. */
 	feeds: () => __TAURI_INVOKE<Page<ShopFeed>>("feeds"),
+	/**  The orders, customers and products that this text names. */
+	findRecords: (search: RecordSearch) => __TAURI_INVOKE<Page<RecordHeading>>("find_records", { search }),
 	/**  What Run again would repeat. */
 	forecast: (id: string, on: OnVersion) => __TAURI_INVOKE<Forecast>("forecast", { id, on }),
 	forgetEngine: (name: string) => __TAURI_INVOKE<null>("forget_engine", { name }),
+	/**  Stops offering to catch up on them. */
+	forgetMissedEvents: (id: string) => __TAURI_INVOKE<null>("forget_missed_events", { id }),
 	/**  Makes a draft of a workflow file, so that it meets the editor's check before it handles any event. */
 	importWorkflow: (id: string, file: string) => __TAURI_INVOKE<SavedDraft>("import_workflow", { id, file }),
 	/**  Makes a token. Its secret is in this answer only. */
@@ -102,12 +120,20 @@ export const commands = {
 	lookAtItems: (file: string, upload: ItemsUpload) => __TAURI_INVOKE<ItemsLook>("look_at_items", { file, upload }),
 	/**  Counts what a Shopify search finds, and shows the first items. Nothing starts. */
 	lookAtSearch: (search: ItemsSearch) => __TAURI_INVOKE<ItemsLook>("look_at_search", { search }),
+	/**  Starts a job that resumes the runs of these reviews, so that their step's lookup settles them. */
+	lookUpReviews: (filter: ReviewFilter, key: string) => __TAURI_INVOKE<Job>("look_up_reviews", { filter, key }),
+	/**  Holds a pasted list against the open reviews of one step. Nothing is answered. */
+	matchReviews: (list: PastedList) => __TAURI_INVOKE<ListMatch>("match_reviews", { list }),
+	/**  The events that came while a workflow was off. A `catch_up` job starts it for them. */
+	missedEvents: (id: string) => __TAURI_INVOKE<Missed>("missed_events", { id }),
 	/**  Asks Shopify for an order of which no event has come, and says why none has. */
 	missingOrders: (search: OrderSearch) => __TAURI_INVOKE<Page<MissingOrder>>("missing_orders", { search }),
 	/**  Starts a workflow as a draft. */
 	newWorkflow: (workflow: NewWorkflow, key: string) => __TAURI_INVOKE<SavedDraft>("new_workflow", { workflow, key }),
 	/**  Waits for a link with a higher number than `seen`. */
 	nextLink: (seen: number) => __TAURI_INVOKE<Link | null>("next_link", { seen }),
+	/**  Opens a record's page of Shopify's admin in the browser. Neither the web view nor an engine names the address. */
+	openInShopify: (record: string) => __TAURI_INVOKE<null>("open_in_shopify", { record }),
 	/**  Opens the chosen engine. No command for an engine works before this one has. */
 	openSession: () => __TAURI_INVOKE<Session>("open_session"),
 	/**  Once-only operations, newest first. */
@@ -122,6 +148,12 @@ export const commands = {
 	/**  Publishes a draft. The answer is 422 while it has errors, and 409 when a newer version exists. */
 	publishDraft: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft", { id, publish }),
 	quit: () => __TAURI_INVOKE<void>("quit"),
+	/**  Asks Shopify how a record stands now. */
+	recordStanding: (key: string) => __TAURI_INVOKE<RecordStanding>("record_standing", { key }),
+	/**  A record's events, and what each workflow did about them. */
+	recordStory: (key: string) => __TAURI_INVOKE<RecordStory>("record_story", { key }),
+	/**  What became of the events of a period, in all and by workflow. */
+	report: (filter: ReportFilter) => __TAURI_INVOKE<Report>("report", { filter }),
 	/**  Opens a data request, as if Shopify had sent it. */
 	requestCustomerData: (which: WhichCustomer) => __TAURI_INVOKE<PrivacyRequest>("request_customer_data", { which }),
 	restored: () => __TAURI_INVOKE<Restored | null>("restored"),
@@ -139,6 +171,8 @@ export const commands = {
 	retryFailedPlan: (id: string) => __TAURI_INVOKE<RetryPlan>("retry_failed_plan", { id }),
 	/**  What a retry job would do. Nothing starts. */
 	retryPlan: (job: RetryJob) => __TAURI_INVOKE<RetryPlan>("retry_plan", { job }),
+	/**  The steps that have open reviews. */
+	reviewGroups: () => __TAURI_INVOKE<Page<ReviewGroup>>("review_groups"),
 	/**  Writes that may or may not have happened. */
 	reviews: (filter: ReviewFilter, paging: Paging) => __TAURI_INVOKE<Page<Review>>("reviews", { filter, paging }),
 	/**  Revokes a token at once. */
@@ -171,23 +205,29 @@ export const commands = {
 	saveCustomerData: (request: string) => __TAURI_INVOKE<boolean>("save_customer_data", { request }),
 	/**  Saves a draft. A stale save is kept beside the other one, and the answer names the conflict. */
 	saveDraft: (id: string, save: SaveDraft) => __TAURI_INVOKE<SavedDraft>("save_draft", { id, save }),
+	/**  Sets how many requests a destination gets at once, and in a second or a minute. */
+	saveLimits: (name: string, limits: Limits) => __TAURI_INVOKE<Destination>("save_limits", { name, limits }),
 	/**  Sets how long history is kept. What is older is removed from now on, for good. */
 	saveRetention: (retention: Retention) => __TAURI_INVOKE<Retention>("save_retention", { retention }),
 	/**  The ids of the steps whose results can be there when this one runs. */
 	scope: (asked: StepInFile) => __TAURI_INVOKE<Page<string>>("scope", { asked }),
 	sendOrder: () => __TAURI_INVOKE<string>("send_order"),
 	setMood: (service: Service, mood: Mood) => __TAURI_INVOKE<null>("set_mood", { service, mood }),
-	/**  Switches a workflow on or off, or archives it. */
+	/**  Switches a workflow on or off, pauses it, or archives it. */
 	setWorkflowState: (id: string, state: WorkflowState) => __TAURI_INVOKE<WorkflowCard>("set_workflow_state", { id, state }),
 	/**  A shop's answer to GraphQL's introspection query. The default `connection` is any connected shop. */
 	shopSchema: (connection: string | null) => __TAURI_INVOKE<string>("shop_schema", { connection }),
 	startAtLogin: (on: boolean) => __TAURI_INVOKE<null>("start_at_login", { on }),
+	startCancelJob: (job: CancelJob, key: string) => __TAURI_INVOKE<Job>("start_cancel_job", { job, key }),
+	startCatchUp: (job: CatchUp, key: string) => __TAURI_INVOKE<Job>("start_catch_up", { job, key }),
 	/**  Starts the pending event retry now, and returns the new run. */
 	startEventRetry: (id: string) => __TAURI_INVOKE<Run>("start_event_retry", { id }),
 	/**  Starts a manual execution over a file of items. */
 	startJobFromFile: (file: string, upload: ItemsUpload, key: string) => __TAURI_INVOKE<Job>("start_job_from_file", { file, upload, key }),
 	/**  Starts a manual execution over what a Shopify search finds. The answer comes once all of it has been read. */
 	startJobFromSearch: (search: ItemsSearch, key: string) => __TAURI_INVOKE<Job>("start_job_from_search", { search, key }),
+	/**  Takes the warehouse down, sends sixty orders, changes nine of them, and brings the warehouse back a little later. */
+	startOutage: () => __TAURI_INVOKE<null>("start_outage"),
 	startRetryJob: (job: RetryJob, key: string) => __TAURI_INVOKE<Job>("start_retry_job", { job, key }),
 	/**  Starts a run of the latest version by hand. The event is JSON as text. */
 	startRun: (id: string, event: string, shop: string | null) => __TAURI_INVOKE<Run>("start_run", { id, event, shop }),
@@ -206,6 +246,8 @@ export const commands = {
 	testLookup: (test: TestLookup) => __TAURI_INVOKE<LookupTest>("test_lookup", { test }),
 	/**  The named tokens, without their secrets. */
 	tokens: () => __TAURI_INVOKE<Page<Token>>("tokens"),
+	/**  Lets one run through as a trial now, without waiting for the next look. */
+	tryOutageNow: (id: string) => __TAURI_INVOKE<null>("try_outage_now", { id }),
 	versionFile: (id: string, version: number) => __TAURI_INVOKE<string>("version_file", { id, version }),
 	/**  A version's settings and steps, field by field. */
 	versionInWords: (id: string, version: number) => __TAURI_INVOKE<Page<Section>>("version_in_words", { id, version }),
@@ -218,7 +260,7 @@ export const commands = {
 };
 
 /* Constants */
-export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","time"],"auditTrail":["team"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"forecast":["runs","workflows","connections","settings"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows"],"retryPlan":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows","settings"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
+export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","destinations","time"],"auditTrail":["team"],"cancelPlan":["runs"],"changedRuns":["runs","workflows","connections","time"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"destinations":["destinations","connections","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"findRecords":["runs"],"forecast":["runs","workflows","connections","settings"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows","connections"],"matchReviews":["runs"],"missedEvents":["runs","workflows"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"recordStanding":["connections","time"],"recordStory":["runs","workflows","destinations"],"report":["runs","workflows"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows","connections"],"retryPlan":["runs","workflows","connections"],"reviewGroups":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows","settings"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
 
 export const SUGGESTED_SCOPES = ["write_orders","write_draft_orders","write_customers","write_products","write_inventory","read_fulfillments","write_merchant_managed_fulfillment_orders","write_third_party_fulfillment_orders"] as const;
 
@@ -298,6 +340,15 @@ export type AnswerReview = {
 	resume: boolean | null,
 };
 
+export type AnswerReviews = {
+	/**  At most 10,000. */
+	answers: ReviewAnswer[],
+	/**  Who answers. With a named token, it is always that name. */
+	by: string | null,
+	/**  True starts a job that resumes their runs, as far as that is safe. */
+	resume: boolean | null,
+};
+
 /**  Whether a write changed anything. */
 export type Applied = "done" | 
 /**  Every one of its tries provably applied nothing. */
@@ -309,6 +360,8 @@ export type Area =
 "runs" | "jobs" | "workflows" | "drafts" | "connections" | "feeds" | "alerts" | "privacy" | 
 /**  Tokens and the audit trail. */
 "team" | "settings" | 
+/**  With their limits and outages. */
+"destinations" | 
 /**  For an answer that ages by itself. `changed` never names this. */
 "time" | string;
 
@@ -330,6 +383,11 @@ export type Attention = {
 	privacy_requests: number,
 	/**  The 100 causes with the latest failures, latest first. */
 	causes: Cause[],
+	outages?: Outage[],
+	/**  The workflows that are paused or off, and have runs that wait for them. */
+	stopped?: StoppedWorkflow[],
+	/**  All that is listed, with a failed event and its review counted once. */
+	count?: number,
 };
 
 export type AuditEntry = {
@@ -343,6 +401,19 @@ export type AuditEntry = {
 	workflow: string | null,
 };
 
+/**  What a queued or waiting run waits for, other than a time. */
+export type Awaits = 
+/**  An earlier run of its workflow, about the same record. */
+"turn" | 
+/**  An action of any workflow that is changing the same record. */
+"record" | 
+/**  Its turn at a destination. */
+"destination" | 
+/**  A destination that is down. */
+"outage" | 
+/**  Its workflow, which is off. */
+"workflow";
+
 export type Background = {
 	/**  Without one, closing the window quits. */
 	has_tray: boolean,
@@ -355,6 +426,27 @@ export type Bar = {
 	failed: number,
 	/**  Canceled, or not over yet. */
 	other: number,
+};
+
+/**  Cancels chosen runs, or all that a filter matches. Those that have ended are left out. */
+export type CancelJob = {
+	runs: string[] | null,
+	filter: RunFilter | null,
+};
+
+/**  The runs that a cancel job would take. */
+export type CancelPlan = {
+	queued: number,
+	waiting: number,
+	running: number,
+};
+
+/**  Starts a workflow for the events that came while it was off. */
+export type CatchUp = {
+	workflow: string,
+	/**  Leaves out those that came before. */
+	since: string | null,
+	batch_size: number | null,
 };
 
 /**  Failures of one step of one workflow, whose errors differ only in their ids and numbers. */
@@ -373,6 +465,8 @@ export type Cause = {
 	sparkline: number[],
 	/**  Set when the other side has answered normally since the last failure. */
 	recovered: Recovered | null,
+	/**  The outage that its latest failure belongs to, while that is listed. */
+	outage: string | null,
 };
 
 export type CauseCounts = {
@@ -386,11 +480,46 @@ export type CauseCounts = {
 	needs_answer?: number,
 	/**  A linked run or a fallback has done work that a resume would do again, or that cannot be ruled out. */
 	would_repeat?: number,
+	/**  Their record has changed, as far as that has been checked. */
+	changed_since?: number,
+	/**  Their workflow's own writes kept starting it. */
+	in_a_loop?: number,
 	/**  Their run, or a linked one, has not ended. */
 	in_progress: number,
 	event_retry_pending: number,
 	/**  Their fallback steps have not run, and no event retry will run them. */
 	fallback_owed: number,
+};
+
+export type ChangedRun = {
+	/**  The newest of its chain. */
+	run: string,
+	subject: string,
+	record: string,
+	changed_since: ChangedSince,
+};
+
+/**  The failed runs of one cause whose record has changed. */
+export type ChangedRuns = {
+	/**  Oldest first. */
+	items: ChangedRun[],
+	/**  How many of the cause's runs were not compared, for their number. Each is compared before it is sent. */
+	unchecked: number,
+	/**  Set when Shopify could not say, and tells what Reprise went by. */
+	went_by: string | null,
+};
+
+/**  How a record differs from its event, in what is left to do. */
+export type ChangedSince = {
+	record: RecordType,
+	/**  "The order was canceled." */
+	summary: string,
+	/**  At most the first 20. */
+	differences: RecordChange[],
+	/**  It was canceled, refunded or deleted. */
+	is_called_off: boolean,
+	/**  Why "Use the order as it is now" would be refused. */
+	cannot_use_current: string | null,
 };
 
 /**  The runs that match a filter, over time. */
@@ -586,6 +715,22 @@ export type DeliveryOutcome = "started" | "duplicate" |
 /**  What it says of itself is not vouched for. */
 "refused";
 
+/**  A saved connection, or else a host and port. */
+export type Destination = {
+	/**  `mail`, `example.myshopify.com` or `warehouse.example:443`. */
+	name: string,
+	/**  The name without a usual port. */
+	label: string,
+	limits: Limits,
+	/**  What holds while `at_once` is not set. */
+	usual_at_once: number | null,
+	/**  Requests a second, while Reprise is finding a pace that it takes. */
+	found_pace: number | null,
+	/**  Those whose latest version sends to it. */
+	workflows: UsingWorkflow[],
+	is_down: boolean,
+};
+
 /**  One difference between two workflow files. */
 export type Difference = {
 	/**  A step's title, or "Workflow". */
@@ -635,6 +780,13 @@ export type EmailAlerts = {
 	connection: string,
 	to: string,
 };
+
+/**  Which picture of its record a resume goes by. */
+export type EventChoice = 
+/**  The event as it came. */
+"original" | 
+/**  The record as it is now. */
+"current";
 
 export type EventSource = 
 /**  Reprise subscribes to webhooks, and Shopify sends them to a public address. */
@@ -739,6 +891,10 @@ export type Forecast = {
 	repeats: PastEffect[],
 	/**  Once-only effects that happened, or may have, and would not be repeated. */
 	protected: PastEffect[],
+	/**  Set when its record has changed. Run again still means the same event. */
+	changed_since: ChangedSince | null,
+	/**  Set when Shopify could not say, and tells what Reprise went by. */
+	went_by: string | null,
 };
 
 export type FormField = {
@@ -880,7 +1036,7 @@ export type JobItemFilter = {
 
 export type JobItemState = "pending" | "running" | "succeeded" | "failed" | "skipped";
 
-export type JobKind = "retry" | "manual_execution";
+export type JobKind = "retry" | "manual_execution" | "cancel";
 
 export type JobStatus = "running" | "paused" | "canceled" | "finished";
 
@@ -918,10 +1074,28 @@ export type LackingScope = {
 	needed_by: WorkflowPart[],
 };
 
+export type Limits = {
+	/**  The most requests that may be open at one time. */
+	at_once: number | null,
+	rate: Rate | null,
+};
+
 export type Link = {
 	/**  Counts the links, so that the same one can be opened twice. */
 	number: number,
 	run: string,
+};
+
+/**  What a list says of each review. Nothing is answered yet. */
+export type ListMatch = {
+	/**  These happened. */
+	listed: ReviewRemark[],
+	/**  These did not, if the list is whole. */
+	missing: ReviewRemark[],
+	/**  The list cannot tell, and the remark says why. */
+	unclear: ReviewRemark[],
+	/**  How many of its entries are about no open review. */
+	other_entries: number,
 };
 
 export type LookupTest = {
@@ -948,6 +1122,13 @@ export type MarkedText = {
 	pieces: Piece[],
 };
 
+/**  The events that came while a workflow was off, and that it has not been started for. */
+export type Missed = {
+	events: number,
+	first_at: string | null,
+	last_at: string | null,
+};
+
 /**  An order that Shopify has, and of which no event has reached Reprise. */
 export type MissingOrder = {
 	shop: string,
@@ -963,6 +1144,8 @@ export type MissingOrder = {
 export type Mood = "normal" | 
 /**  Answers 503 and does nothing. */
 "down" | 
+/**  Answers 502, which does not say whether it did anything, and does nothing. */
+"bad_gateway" | 
 /**  Answers 429, asks for a wait of one second, and does nothing. */
 "throttling" | 
 /**  Does the work, then breaks the connection. */
@@ -1045,6 +1228,10 @@ export type OperatorChoice = {
 	placeholder: string | null,
 };
 
+export type OrderChange = "cancel" | 
+/**  It gets a new shipping address. */
+"move";
+
 export type OrderSearch = {
 	/**  An order's number or id, or its customer's email address. */
 	q: string,
@@ -1057,6 +1244,56 @@ export type Origin = {
 };
 
 export type OriginKind = "webhook" | "manual" | "schedule" | "workflow" | "run_again" | "resume" | "event_retry";
+
+/**  A destination that is down, or is back and catching up. */
+export type Outage = {
+	/**  Finds its runs as a filter's `outage`. */
+	id: string,
+	destination: string,
+	label: string,
+	/**  When the first of the failures in a row came. */
+	since: string,
+	/**  Null while it is down. */
+	back_at: string | null,
+	/**  The latest failure. */
+	error: string | null,
+	/**  Whether a workflow holds its runs for it. Otherwise Reprise does not look, and heals nothing. */
+	heals: boolean,
+	/**  Null while a run may go through as a trial, and once it is back. */
+	next_look_at: string | null,
+	counts: OutageCounts,
+	/**  The subjects of the first few: "Order #1042". */
+	first: string[],
+};
+
+/**  The events that an outage met, by how each stands now. Linked runs count once. */
+export type OutageCounts = {
+	/**  The sum of the others. */
+	total: number,
+	/**  Held, or on their way. */
+	held: number,
+	failed: number,
+	/**  Done, or gone on to a Wait. */
+	done: number,
+	set_aside: number,
+	/**  Canceled or dismissed. */
+	dropped: number,
+};
+
+export type Outcomes = {
+	/**  The sum of the next four. */
+	events: number,
+	done_at_once: number,
+	/**  After another try, a resume or a hold. */
+	done_after_retry: number,
+	/**  Not done, because Reprise set them aside or a person dismissed or canceled them. */
+	set_aside: number,
+	/**  Failed, or still going. */
+	still_open: number,
+	/**  For those done after a retry: from the first failure or hold until done, without Wait steps. */
+	median_seconds_to_recover: number | null,
+	longest_seconds_to_recover: number | null,
+};
 
 export type Page<T> = {
 	items: T[],
@@ -1077,6 +1314,13 @@ export type PastEffect = {
 	happened: number,
 	may_have_happened: number,
 	sentence: string,
+};
+
+/**  The destination's own list of what it has, to be held against the open reviews of one step. */
+export type PastedList = {
+	/**  Order numbers or ids: one for each line, with commas between them, or as a column of a table. */
+	text: string,
+	filter: ReviewFilter | null,
 };
 
 /**  A value to set in a file. What no patch names stays as it was typed. */
@@ -1104,10 +1348,15 @@ export type PlainSecret = {
 export type PracticeState = {
 	store: Mood,
 	crm: Mood,
+	warehouse: Mood,
 	/**  Newest first. */
 	orders: StoreOrder[],
 	/**  Newest first. */
 	crm_records: CrmRecord[],
+	/**  Newest first. */
+	shipments: Shipment[],
+	/**  How many requests the warehouse has turned away for coming too fast. */
+	refused: number,
 	/**  What the connection “mail” has been sent, newest first. */
 	mails: Mail[],
 };
@@ -1202,6 +1451,13 @@ export type PublishedDraft = {
 	warnings: string[],
 };
 
+export type Rate = {
+	requests: number,
+	per: RatePeriod,
+};
+
+export type RatePeriod = "second" | "minute";
+
 export type ReadyAction = {
 	/**  What a workflow file calls it: `add_tags`. */
 	name: string,
@@ -1212,8 +1468,59 @@ export type ReadyAction = {
 	outputs?: string[],
 };
 
+export type RecordChange = {
+	/**  As a template names it: `shipping_address`. */
+	field: string,
+	/**  "Shipping address". */
+	label: string,
+	old: string | null,
+	new: string | null,
+	/**  All of that in a sentence. */
+	words: string,
+};
+
+export type RecordHeading = {
+	/**  `example.myshopify.com:order:7001`. */
+	key: string,
+	kind: RecordType,
+	/**  "Order #1042". */
+	title: string,
+	shop: string | null,
+	/**  Such as the customer and the total, by the newest event. */
+	details: string[],
+	/**  Its page in Shopify's admin. */
+	admin_url: string | null,
+};
+
 /**  What can be polled and searched. */
 export type RecordKind = "orders" | "customers" | "products";
+
+export type RecordSearch = {
+	/**  An order's number, a customer's email address, a product's title, or the id of any. */
+	q: string,
+};
+
+/**  How a record stands in Shopify. */
+export type RecordStanding = {
+	/**  "Canceled in Shopify". Null if Shopify cannot say, or there is nothing to tell. */
+	standing: string | null,
+	is_called_off: boolean,
+	/**  Why Shopify cannot say. */
+	problem: string | null,
+};
+
+/**  All that Reprise has heard of one record, and done about it. */
+export type RecordStory = {
+	heading: RecordHeading,
+	/**  What is left undone and why, or that nothing is. */
+	summary: string,
+	/**  Oldest first. */
+	lines: StoryLine[],
+	/**  It has more events than the newest 100, which are told. */
+	shortened: boolean,
+};
+
+export type RecordType = "order" | "draft_order" | "customer" | "product" | "inventory_item";
 
 export type Recovered = {
 	destination: string,
@@ -1228,6 +1535,22 @@ export type Recovery =
 export type Remedy = 
 /**  The field is blank, and nothing else is wrong with it. */
 "fill_in" | "add_lookup" | "add_idempotency_key" | "add_connection";
+
+/**  What became of the events of a period. An event counts once for each workflow that it started. */
+export type Report = {
+	/**  "60 of 60 events done, 46 after a retry." */
+	summary: string,
+	total: Outcomes,
+	/**  By name. */
+	workflows: WorkflowOutcomes[],
+};
+
+/**  Which events a report counts. They go by when their first run was made. */
+export type ReportFilter = {
+	workflow: string | null,
+	since: string | null,
+	until: string | null,
+};
 
 /**  What is unfinished in the journal. Any of it may have been done since, so nothing starts until someone confirms. */
 export type Restored = {
@@ -1248,6 +1571,8 @@ export type Resume = {
 	steps: string[] | null,
 	/**  Single failed items to run. */
 	items: Place[] | null,
+	/**  The default is `original`. */
+	event: EventChoice | null,
 };
 
 /**  What "Resume" would do. */
@@ -1268,6 +1593,10 @@ export type ResumePlan = {
 	repeats?: string[],
 	/**  What a failed step needs to be told before it can work. */
 	asks?: Ask[],
+	/**  Set when its record has changed. No job then resumes it, though a person may. */
+	changed_since: ChangedSince | null,
+	/**  Set when Shopify could not say, and tells what Reprise went by. */
+	went_by: string | null,
 };
 
 export type Retention = {
@@ -1302,6 +1631,8 @@ export type RetryJob = {
 	/**  The failed steps to resume. The default is all. */
 	steps: string[] | null,
 	version: VersionChoice | null,
+	/**  `current` resumes each with its record as it is now, and skips those that were canceled, refunded or deleted. */
+	event: EventChoice | null,
 	batch_size: number | null,
 };
 
@@ -1318,6 +1649,12 @@ export type RetryPlan = {
 	would_repeat: number,
 	already_done: number,
 	needs_review: number,
+	/**  Their record has changed. They are set aside for a person, and not sent. */
+	changed_since?: number,
+	/**  Of the safe ones, those that were not compared with their record yet. Each is, before it is sent. */
+	unchecked?: number,
+	/**  Set when Shopify could not say, and tells what Reprise went by. */
+	went_by: string | null,
 	/**  Dismissed, still going, or not possible with this version or these steps. */
 	other: number,
 	/**  Of the others, those that are safe on the version that they ran on. */
@@ -1340,8 +1677,11 @@ export type Review = {
 	step: string,
 	item: number[],
 	title: string,
+	workflow?: string,
 	workflow_name: string,
 	subject: string,
+	/**  The order, customer or product that it is about. */
+	record: string | null,
 	sent: Exhibit | null,
 	sent_at: string,
 	error: string,
@@ -1355,20 +1695,55 @@ export type Review = {
 	dismissal: Note | null,
 };
 
+export type ReviewAnswer = {
+	review: string,
+	outcome: ReviewOutcome,
+	/**  The destination's id for the record, if it happened. */
+	evidence: string | null,
+};
+
 export type ReviewFilter = {
 	/**  True lists the answered ones instead of the open ones. */
 	answered: boolean | null,
 	/**  Only those that this run's chain met. */
 	run: string | null,
+	workflow: string | null,
+	step: string | null,
+	/**  Part of the subject, the step's title, the workflow's name or the error, or whatever finds its run. */
+	q: string | null,
+};
+
+/**  The open reviews of one step. */
+export type ReviewGroup = {
+	workflow: string,
+	workflow_name: string,
+	step: string,
+	title: string,
+	count: number,
+	/**  The latest version gives the step a lookup, which can settle them. */
+	has_lookup: boolean,
 };
 
 export type ReviewOutcome = "happened" | "did_not_happen";
+
+export type ReviewRemark = {
+	review: string,
+	subject: string,
+	remark: string | null,
+};
 
 export type Reviewed = {
 	review: Review,
 	resumed: Run | null,
 	/**  Why the run was not resumed. The answer itself is recorded. */
 	not_resumed: string | null,
+};
+
+export type ReviewsAnswered = {
+	answered: number,
+	/**  Those that were answered already, or that a run is working on. */
+	refused: ReviewRemark[],
+	job: Job | null,
 };
 
 /**  A number that grows whenever anything is recorded. */
@@ -1434,6 +1809,15 @@ export type Run = {
 	redacted: boolean,
 	/**  A person has edited its event, which is no longer the one that its chain began with. */
 	edited?: boolean,
+	/**  It goes by its record as that was when a person chose "Use the order as it is now". */
+	refreshed?: boolean,
+	/**  The order, customer or product that it is about: `example.myshopify.com:order:7001`. */
+	record: string | null,
+	/**  What it waits for, unless that is a time. Its summary says so too. */
+	awaits: Awaits | null,
+	set_aside: SetAside | null,
+	/**  Set when Shopify could not say whether its record had changed, and tells what Reprise went by. */
+	went_by: string | null,
 };
 
 export type RunFailure = {
@@ -1445,6 +1829,7 @@ export type RunFailure = {
 
 export type RunFilter = {
 	workflow: string | null,
+	version: number | null,
 	status: RunStatus | null,
 	/**  The class of the run's failure. */
 	class: Class | null,
@@ -1457,6 +1842,8 @@ export type RunFilter = {
 	shop: string | null,
 	/**  Only the runs that need attention for this cause. */
 	cause: string | null,
+	/**  Only the runs that this outage held or failed, with their linked runs. */
+	outage: string | null,
 	/**  An order number, any id, a customer's email address or name, a SKU, or words of an error. */
 	q: string | null,
 };
@@ -1560,7 +1947,7 @@ export type SeenDraft = {
 	revision: number,
 };
 
-export type Service = "store" | "crm";
+export type Service = "store" | "crm" | "warehouse";
 
 /**  What the window needs to know about the engine that it shows. */
 export type Session = {
@@ -1580,6 +1967,13 @@ export type Session = {
 	local_problem: string | null,
 };
 
+/**  Why Reprise sent nothing more in a run, and left it to a person. */
+export type SetAside = 
+/**  Its record has changed since the event. */
+"changed" | 
+/**  Its workflow's own writes keep starting it. */
+"loop";
+
 /**  An error keeps a draft from being published, and advice does not. */
 export type Severity = "error" | "advice";
 
@@ -1595,6 +1989,12 @@ export type SftpConnection = {
 	host_key: string | null,
 	/**  The folder that paths are relative to, and cannot leave. */
 	folder: string | null,
+};
+
+export type Shipment = {
+	/**  "#1042". */
+	order: string,
+	address: string,
 };
 
 /**  How one shop's events arrive, and whether they do. */
@@ -1759,6 +2159,14 @@ export type StepRow = {
 
 export type StepStatus = "running" | "retrying" | "waiting" | "succeeded" | "failed" | "skipped" | "carried_over";
 
+export type StoppedWorkflow = {
+	id: string,
+	name: string,
+	state: WorkflowState,
+	queued: number,
+	waiting: number,
+};
+
 /**  An order as it stands in the store, with what workflows have done to it. */
 export type StoreOrder = {
 	name: string,
@@ -1766,6 +2174,18 @@ export type StoreOrder = {
 	/**  "paid", "canceled". */
 	status: string,
 	tags: string[],
+	address: string,
+};
+
+export type StoryLine = {
+	at: string,
+	/**  "Paid", "warehouse.example is back". Null for a further run of the event in the line before. */
+	happening: string | null,
+	/**  The newest run of a chain. */
+	run: Run | null,
+	/**  "Done: rec-17", "Held: waiting for warehouse.example". */
+	outcome: string,
+	needs_attention: boolean,
 };
 
 export type Supplied = {
@@ -1886,6 +2306,14 @@ export type WorkflowCard = {
 	/**  How its last runs stand, oldest first. */
 	recent: RunStatus[],
 	last_failure: Run | null,
+	/**  How many events came while it was off, and have not been caught up on. */
+	missed?: number,
+};
+
+export type WorkflowOutcomes = {
+	id: string,
+	name: string,
+	outcomes: Outcomes,
 };
 
 export type WorkflowPart = {
@@ -1895,8 +2323,11 @@ export type WorkflowPart = {
 	step: string | null,
 };
 
-/**  Only a workflow that is on is started by its trigger. */
-export type WorkflowState = "on" | "off" | "archived";
+export type WorkflowState = "on" | 
+/**  Its trigger goes on queueing runs, and nothing of it starts or goes on. */
+"paused" | 
+/**  Its trigger queues no runs, and those that it had queued are held. Runs that have begun go on. */
+"off" | "archived";
 
 export type WorkflowSummary = {
 	id: string,

@@ -75,6 +75,16 @@ async fn start_retry_job(client: Client, job: RetryJob, key: String) -> Result<J
     client.start_job(&NewJob::Retry(job), Some(&key)).await
 }
 
+#[command]
+async fn start_cancel_job(client: Client, job: CancelJob, key: String) -> Result<Job> {
+    client.start_job(&NewJob::Cancel(job), Some(&key)).await
+}
+
+#[command]
+async fn start_catch_up(client: Client, job: CatchUp, key: String) -> Result<Job> {
+    client.start_job(&NewJob::CatchUp(job), Some(&key)).await
+}
+
 /// Starts a run of the latest version by hand. The event is JSON as text.
 #[command]
 async fn start_run(client: Client, id: String, event: String, shop: Option<String>) -> Result<Run> {

@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
+use reprise_model::ChangedSince;
 use reprise_model::limits::{EVENT_BYTES, MEGABYTE};
 use reprise_model::words::sentence;
 use reprise_workflow::Checked;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::output;
 
 /// A file's bytes, or those of standard input for "-".
 fn bytes(path: &Path) -> Result<Vec<u8>> {
@@ -28,13 +30,17 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// `what` is how a message calls the file: "event".
-pub fn json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
+pub fn text(path: &Path, what: &str) -> Result<String> {
     let bytes = bytes(path)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         return Err(Error::in_file(path, format_args!("The {what} is not UTF-8 text. Save it as UTF-8.")));
     }
-    serde_json::from_str(&text).map_err(|error| {
+    Ok(text.into_owned())
+}
+
+pub fn json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
+    serde_json::from_str(&text(path, what)?).map_err(|error| {
         let fault = if error.is_data() { "cannot be used" } else { "is not valid JSON" };
         Error::in_file(path, format_args!("The {what} {fault}: {error}."))
     })
@@ -49,7 +55,7 @@ pub fn workflow(path: &Path) -> Result<(Checked, Vec<u8>)> {
 
 #[derive(clap::Args)]
 pub struct Consent {
-    /// Go ahead even if something that already happened would happen again
+    /// Go ahead without asking
     #[arg(long, short)]
     yes: bool,
 }
@@ -57,6 +63,23 @@ pub struct Consent {
 impl Consent {
     pub fn to_repeat_effects(&self) -> Result<()> {
         self.given("Nothing was started", "could apply something twice")
+    }
+
+    /// A script is warned, and goes ahead.
+    pub fn to_send_as_it_was(&self, changed: Option<&ChangedSince>, went_by: Option<&String>) -> Result<()> {
+        went_by.into_iter().for_each(output::note);
+        let Some(ChangedSince { summary, differences, is_called_off, .. }) = changed else { return Ok(()) };
+        output::note(summary);
+        differences.iter().skip((*is_called_off).into()).for_each(|it| output::note(format_args!("  {}", it.words)));
+        if has_a_person() { self.given("Nothing was started", "sends it as it was") } else { Ok(()) }
+    }
+
+    pub fn to_cancel(&self) -> Result<()> {
+        self.given("Nothing was canceled", "stops all of those runs")
+    }
+
+    pub fn to_answer_by_a_list(&self) -> Result<()> {
+        self.given("Nothing was answered", "takes the list to be right")
     }
 
     pub fn to_erase(&self) -> Result<()> {
@@ -68,7 +91,7 @@ impl Consent {
         if self.yes {
             return Ok(());
         }
-        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        if !has_a_person() {
             return Err(Error::refused(format_args!("{not_done}, as it {risk}. Add --yes to go ahead.")));
         }
         let mut answer = String::new();
@@ -80,4 +103,8 @@ impl Consent {
             _ => Err(Error::refused(format_args!("{not_done}."))),
         }
     }
+}
+
+fn has_a_person() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
 }

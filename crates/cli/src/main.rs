@@ -15,7 +15,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    attention, backup, connections, demo, feeds, jobs, privacy, records, reviews, run, runs, serve, team, workflows,
+    attention, backup, connections, demo, destinations, feeds, jobs, privacy, records, report, reviews, run, runs,
+    serve, story, team, workflows,
 };
 use error::Result;
 use remote::{Listing, Remote};
@@ -49,10 +50,16 @@ enum Command {
     Attention(Group<attention::Command>),
     /// Look at runs, and get failed ones done
     Runs(Group<runs::Command>),
-    /// Check, publish and start workflows
+    /// Check, publish, pause and start workflows
     Workflows(Group<workflows::Command>),
     /// Save and test shops, mail servers, file stores and secrets
     Connections(Group<connections::Command>),
+    /// See where steps send to, and limit how fast
+    Destinations(Group<destinations::Command>),
+    /// Tell what has been done about an order, a customer or a product
+    Story(story::Story),
+    /// Count what became of the events of a period
+    Report(report::Report),
     /// See whether each shop's events are arriving
     Feeds(Group<feeds::Command>),
     /// List Shopify's deliveries, duplicates and refusals included
@@ -63,7 +70,7 @@ enum Command {
     Operations(records::Search),
     /// Say whether a write that got no answer happened
     Reviews(Group<reviews::Command>),
-    /// Retry many runs, or run a workflow over a file or a Shopify search
+    /// Retry or cancel many runs, or run a workflow over a file or a Shopify search
     Jobs(Group<jobs::Command>),
     /// Export or erase what Reprise holds about a customer
     Privacy(Group<privacy::Command>),
@@ -133,6 +140,9 @@ async fn execute(command: Command) -> Result<ExitCode> {
         Command::Workflows(group) => group.command.execute(&group.remote).await,
         Command::Connections(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
         Command::Feeds(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Destinations(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,
+        Command::Story(story) => story.execute().await,
+        Command::Report(report) => report.execute().await,
         Command::Deliveries(search) => records::deliveries(search).await,
         Command::Operations(search) => records::operations(search).await,
         Command::Reviews(Group { command, remote }) => command.execute(remote.connect()?, remote.output).await,

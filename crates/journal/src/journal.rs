@@ -13,10 +13,12 @@ use crate::intake::IntakeStore;
 use crate::key_values::KeyValueStore;
 use crate::prelude::*;
 use crate::privacy::PrivacyStore;
+use crate::queries::RecordReader;
 use crate::queries::{RowReader, RunReader};
 use crate::recovery::{AlertStore, JobStore, RecoveryStore};
 use crate::runs::{ClaimStore, RunStore};
 use crate::search::SearchStore;
+use crate::traffic::TrafficStore;
 use crate::upkeep::{Monitor, UpkeepStore, inspect, refuse_if_moved};
 
 /// An open journal, as one handle for each job. A store can write what its job takes, and a reader cannot write at all.
@@ -25,6 +27,7 @@ pub struct Journal {
     pub intake: IntakeStore,
     pub claims: ClaimStore,
     pub progress: RunStore,
+    pub traffic: TrafficStore,
     pub values: KeyValueStore,
     pub recovery: RecoveryStore,
     pub jobs: JobStore,
@@ -40,6 +43,7 @@ pub struct Journal {
     pub catalog: CatalogReader,
     pub runs: RunReader,
     pub rows: RowReader,
+    pub records: RecordReader,
     pub cluster: Cluster,
     db: Arc<Db>,
     lock: Arc<File>,
@@ -77,6 +81,7 @@ impl Journal {
             intake: IntakeStore { db: db.clone() },
             claims: ClaimStore { db: db.clone(), cluster: cluster.clone(), failed_claims: Arc::default() },
             progress: RunStore { db: db.clone(), cluster: cluster.clone() },
+            traffic: TrafficStore { db: db.clone() },
             values: KeyValueStore { db: db.clone() },
             recovery: RecoveryStore { db: db.clone() },
             jobs: JobStore { db: db.clone() },
@@ -92,6 +97,7 @@ impl Journal {
             catalog: CatalogReader { readers: readers.clone() },
             runs: RunReader { readers: readers.clone() },
             rows: RowReader { readers: readers.clone() },
+            records: RecordReader { readers: readers.clone() },
             cluster,
             db,
             lock,

@@ -20,6 +20,7 @@ mod recovery;
 mod runs;
 mod search;
 mod tables;
+mod traffic;
 mod upkeep;
 
 pub use catalog::{
@@ -37,11 +38,12 @@ pub use journal::{Journal, create_journal};
 pub use key_values::KeyValueStore;
 pub use privacy::{Child, Mentions, PackedEvent, PrivacyStore, Reach, RowText, StoredValue, Tie};
 pub use queries::{
-    Link, MOST_CHARTED_MATCHES, PastRow, Precedent, RowGroup, RowReader, RunKey, RunReader, StoredCause, Unresolved,
+    Heard, Lateness, Link, MOST_CHARTED_MATCHES, PastRow, Precedent, RecordReader, RowGroup, RowReader, RunKey,
+    RunReader, StoredCause, StoryChain, StoryEvent, Troubled, Unresolved, WorkflowCount,
 };
 pub use recovery::{
     AlertStore, Answered, DueItem, Extension, ItemSlot, JobStore, JobTask, NewAlert, NewItem, NewJobRecord, Outgoing,
-    RecoveryStore, Unreported,
+    RecoveryStore, RetryTask, Unreported,
 };
 pub use runs::{Change, Claim, ClaimStore, Claimed, Permit, Progress, Release, Revoked, RunStore, Tally, Wanted};
 pub use search::{IndexEntry, SearchStore, Unindexed};
@@ -54,4 +56,5 @@ pub use tables::payload::Payload;
 pub use tables::reviews::NewReview;
 pub use tables::rows::{LoopProgress, Row};
 pub use tables::runs::{NewRun, Selection};
+pub use traffic::{Admission, Echo, Miss, OpenOutage, TrafficStore, TurnRequest, Watched};
 pub use upkeep::{CallOff, Load, Monitor, UpkeepStore, back_up, move_to_postgres, restore};

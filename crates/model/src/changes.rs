@@ -30,6 +30,8 @@ pub enum Area {
     /// Tokens and the audit trail.
     Team,
     Settings,
+    /// With their limits and outages.
+    Destinations,
     /// For an answer that ages by itself. `changed` never names this.
     Time,
     #[serde(other)]

@@ -20,3 +20,4 @@ pub const ITEMS_PER_LOOP: usize = 50_000;
 /// How many workflows may start one another in a row.
 pub const WORKFLOW_CHAIN: u32 = 10;
 pub const PAGE_SIZE: u32 = 500;
+pub const REVIEWS_AT_ONCE: usize = 10_000;

@@ -1,4 +1,4 @@
-//! The practice shop: a store, a CRM and a mailbox on loopback, with switches that make them misbehave, and
+//! The practice shop: a store, a CRM, a warehouse and a mailbox on loopback, with switches that make them misbehave, and
 //! example workflows that a real engine runs against them.
 
 #![recursion_limit = "256"]
@@ -10,15 +10,19 @@ mod mailbox;
 mod mood;
 mod opening;
 mod order;
+mod outage;
 mod practice;
 mod prelude;
 mod store;
+mod warehouse;
 mod webhook;
 
 pub use admin::{Plan, Tally, Ways};
 pub use crm::CrmRecord;
 pub use mailbox::Mail;
 pub use mood::Mood;
+pub use order::OrderChange;
 pub use practice::{Practice, PracticeState, Service};
 pub use store::{Store, StoreOrder};
+pub use warehouse::Shipment;
 pub use webhook::sign;

@@ -19,6 +19,8 @@ pub enum Mood {
     Normal,
     /// Answers 503 and does nothing.
     Down,
+    /// Answers 502, which does not say whether it did anything, and does nothing.
+    BadGateway,
     /// Answers 429, asks for a wait of one second, and does nothing.
     Throttling,
     /// Does the work, then breaks the connection.
@@ -63,14 +65,17 @@ async fn answer_in_mood(State(switch): State<Switch>, request: Request, work: Ne
     match switch.next_mood() {
         Mood::Normal => work.run(request).await,
         Mood::Down => refusal(StatusCode::SERVICE_UNAVAILABLE, "Down for maintenance."),
-        Mood::Throttling => {
-            ([(header::RETRY_AFTER, "1")], refusal(StatusCode::TOO_MANY_REQUESTS, "Too many requests.")).into_response()
-        }
+        Mood::BadGateway => refusal(StatusCode::BAD_GATEWAY, "The gateway got no answer."),
+        Mood::Throttling => too_many_requests(),
         Mood::LosesAnswers => {
             work.run(request).await;
             broken_connection()
         }
     }
+}
+
+pub(crate) fn too_many_requests() -> Response {
+    ([(header::RETRY_AFTER, "1")], refusal(StatusCode::TOO_MANY_REQUESTS, "Too many requests.")).into_response()
 }
 
 pub(crate) fn refusal(status: StatusCode, message: &str) -> Response {

@@ -1,6 +1,6 @@
 //! The opening: a few orders and mishaps that leave one run of each kind to look at.
 
-use reprise_model::Paging;
+use reprise_model::{Paging, Run, RunStatus, WorkflowState};
 
 use crate::Mood::{Down, LosesAnswers, Throttling};
 use crate::order::{SMALL_BASKET_WITH_DISCONTINUED_TEA, Topic};
@@ -42,12 +42,32 @@ impl Practice {
     /// Delivers a webhook and waits for its runs, whose requests the CRM meets with these moods in turn.
     async fn play(&self, webhook: &Webhook, crm_moods: &[Mood]) -> anyhow::Result<()> {
         self.crm_switch.script(crm_moods);
-        self.sender.send(webhook).await?;
-        let deliveries = self.client.deliveries(&Default::default(), &Paging::default()).await?.items;
-        for run in deliveries.iter().filter(|delivery| delivery.webhook_id == webhook.id).flat_map(|it| &it.runs) {
-            self.client.finished_run(run.id).await?;
-        }
+        self.deliver_and_wait(std::slice::from_ref(webhook)).await?;
         self.crm_switch.script(&[]);
         Ok(())
+    }
+
+    /// Returns once none of their runs is under way. One that is held or paused is not waited for.
+    pub(crate) async fn deliver_and_wait(&self, webhooks: &[Webhook]) -> anyhow::Result<()> {
+        for webhook in webhooks {
+            self.sender.send(webhook).await?;
+        }
+        let mut seen = None;
+        loop {
+            seen = Some(self.client.changes(seen).await?.revision);
+            let (cards, deliveries) = (
+                self.client.workflow_cards().await?.items,
+                self.client.deliveries(&Default::default(), &Paging::default()).await?.items,
+            );
+            let own = deliveries.iter().filter(|delivery| webhooks.iter().any(|it| it.id == delivery.webhook_id));
+            let is_paused =
+                |run: &Run| cards.iter().any(|card| card.id == run.workflow && card.state == WorkflowState::Paused);
+            if own
+                .flat_map(|it| &it.runs)
+                .all(|run| !matches!(run.status, RunStatus::Queued | RunStatus::Running) || is_paused(run))
+            {
+                return Ok(());
+            }
+        }
     }
 }

@@ -102,7 +102,9 @@ impl Order {
             "tags": "",
             "test": true,
             "customer": { "id": 612_903_847_551_020_033 + u64::from(self.number) * 2, "email": email },
-            "shipping_address": { "city": city, "province_code": province, "zip": zip, "country_code": "US" },
+            "shipping_address": {
+                "address1": format!("{} Kettle Lane", self.number % 100 + 1), "city": city, "province_code": province, "zip": zip, "country_code": "US",
+            },
             "shipping_lines": [{ "title": "Standard", "price": money(SHIPPING_CENTS) }],
             "line_items": line_items.collect::<Value>(),
         })
@@ -115,4 +117,12 @@ pub(crate) fn money(cents: u32) -> String {
 
 fn timestamp(time: DateTime<Utc>) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, false)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum OrderChange {
+    Cancel,
+    /// It gets a new shipping address.
+    Move,
 }

@@ -20,6 +20,7 @@ use crate::mood::{Mood, Switch};
 use crate::order::{BIG_BASKETS, Basket, Order, Topic};
 use crate::prelude::*;
 use crate::store::{Store, StoreOrder};
+use crate::warehouse::{Shipment, Warehouse};
 use crate::webhook::{SHOP, Sender, Webhook};
 
 /// The examples by id. Their two addresses are replaced with the stand-ins' own when they are published.
@@ -36,16 +37,22 @@ const CRM_IN_EXAMPLES: &str = "https://crm.example";
 pub enum Service {
     Store,
     Crm,
+    Warehouse,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct PracticeState {
     pub store: Mood,
     pub crm: Mood,
+    pub warehouse: Mood,
     /// Newest first.
     pub orders: Vec<StoreOrder>,
     /// Newest first.
     pub crm_records: Vec<CrmRecord>,
+    /// Newest first.
+    pub shipments: Vec<Shipment>,
+    /// How many requests the warehouse has turned away for coming too fast.
+    pub refused: u32,
     /// What the connection “mail” has been sent, newest first.
     pub mails: Vec<Mail>,
 }
@@ -56,23 +63,29 @@ pub struct Practice {
     pub(crate) sender: Arc<Sender>,
     pub(crate) crm_switch: Switch,
     store_switch: Switch,
+    warehouse_switch: Switch,
+    warehouse: Warehouse,
+    pub(crate) warehouse_url: String,
     store: Store,
     crm: Crm,
     mailbox: Mailbox,
     orders: Arc<AtomicU32>,
-    stopping: CancellationToken,
-    servers: TaskTracker,
+    pub(crate) stopping: CancellationToken,
+    pub(crate) servers: TaskTracker,
 }
 
 impl Practice {
     /// Starts the stand-ins, then connects the shop and publishes the examples through `client`. The engine
     /// listens at `engine`, and must allow the host 127.0.0.1.
     pub async fn start(client: Client, engine: SocketAddr) -> anyhow::Result<Self> {
-        let practice = Self {
+        let mut practice = Self {
             client,
             sender: Arc::new(Sender::new(format!("http://{engine}/webhooks/shopify"), Uuid::new_v4().to_string())?),
             crm_switch: Switch::default(),
             store_switch: Switch::default(),
+            warehouse_switch: Switch::default(),
+            warehouse: Warehouse::default(),
+            warehouse_url: String::new(),
             store: Store::new(Plan::default()),
             crm: Crm::default(),
             mailbox: Mailbox::default(),
@@ -83,6 +96,8 @@ impl Practice {
         let stop_on_error = practice.stopping.clone().drop_guard();
         let store = practice.serve(practice.store_switch.govern(practice.store.clone().router())).await?;
         let crm = practice.serve(practice.crm_switch.govern(practice.crm.clone().router())).await?;
+        let warehouse = practice.warehouse_switch.govern(practice.warehouse.clone().router());
+        practice.warehouse_url = practice.serve(warehouse).await?.replace("127.0.0.1", "warehouse.localhost");
         practice.open_mailbox().await?;
         practice.set_engine_up(engine, &store, &crm).await?;
         stop_on_error.disarm();
@@ -170,6 +185,7 @@ impl Practice {
         match service {
             Service::Store => self.store_switch.set(mood),
             Service::Crm => self.crm_switch.set(mood),
+            Service::Warehouse => self.warehouse_switch.set(mood),
         }
     }
 
@@ -177,6 +193,9 @@ impl Practice {
         PracticeState {
             store: self.store_switch.mood(),
             crm: self.crm_switch.mood(),
+            warehouse: self.warehouse_switch.mood(),
+            shipments: self.warehouse.shipments(),
+            refused: self.warehouse.refused(),
             orders: self.store.orders(),
             crm_records: self.crm.records(),
             mails: self.mailbox.mails(),

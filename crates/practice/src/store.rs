@@ -9,6 +9,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Form, Json, Router};
 
+use crate::OrderChange;
 use crate::admin::{Admin, Plan, Request, Tally, Ways, items, text};
 use crate::catalog::PRODUCTS;
 use crate::mood::refusal;
@@ -27,6 +28,7 @@ pub struct StoreOrder {
     /// "paid", "canceled".
     pub status: String,
     pub tags: Vec<String>,
+    pub address: String,
 }
 
 #[derive(Clone)]
@@ -78,6 +80,11 @@ impl Store {
         outcome
     }
 
+    /// Sends the webhooks that the change calls for.
+    pub fn change_order(&self, name: &str, change: OrderChange) -> anyhow::Result<()> {
+        self.with(|admin| admin.records.change_order(name, change))
+    }
+
     pub fn change_ways(&self, change: impl FnOnce(&mut Ways)) {
         change(&mut self.0.lock().records.ways);
     }
@@ -97,6 +104,7 @@ impl Store {
                 _ => "canceled".to_owned(),
             },
             tags: items(&order["tags"]).iter().map(|tag| text(tag).to_owned()).collect(),
+            address: ["address1", "city"].map(|part| text(&order["shippingAddress"][part])).join(", "),
         };
         let mut orders: Vec<_> = self.0.lock().records.all("Order").map(describe).collect();
         orders.reverse();

@@ -6,8 +6,10 @@ pub mod connection;
 pub mod feeds;
 mod kinds;
 mod prelude;
+pub mod records;
 mod samples;
 pub mod scopes;
 pub mod topics;
+mod values;
 
 pub use samples::Sample;

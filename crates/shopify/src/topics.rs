@@ -1,6 +1,6 @@
 //! The topics of Shopify's webhooks, as people write and read them.
 
-use reprise_model::Fact;
+use reprise_model::{Fact, words};
 
 const TOPICS: &[(&str, &str)] = &[
     ("orders/create", "an order is created"),
@@ -37,6 +37,26 @@ pub fn describe(topic: &str) -> String {
         Some((_, happens)) => format!("When {happens}"),
         None => format!("When Shopify sends {topic}"),
     }
+}
+
+/// What has happened, in a word or two: "Paid", "Refund created".
+pub fn happening(topic: &str) -> String {
+    let (resource, what) = topic.split_once(['/', '.']).unwrap_or(("", topic));
+    let what = match what {
+        "create" => "created",
+        "update" | "updated" => "changed",
+        "delete" => "deleted",
+        "cancelled" => "canceled",
+        other => other,
+    };
+    let subject = match resource {
+        "refunds" => "refund",
+        "fulfillments" | "fulfillment_events" => "fulfilment",
+        "order_transactions" => "transaction",
+        "inventory_levels" => "stock",
+        _ => "",
+    };
+    words::capitalized(format!("{subject} {what}").replace('_', " ").trim())
 }
 
 /// The topic as Shopify spells it.

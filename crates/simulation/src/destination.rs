@@ -12,8 +12,10 @@ use reprise_steps::{HttpRequest, Transport};
 use tokio_util::sync::CancellationToken;
 
 use crate::prelude::*;
+use crate::shop::Shop;
 
 pub const ORIGIN: &str = "http://destination.example";
+pub const HOST: &str = "destination.example:80";
 
 const KEY_LIFE: TimeDelta = TimeDelta::hours(25);
 /// Less than the lookups' `settle_seconds`.
@@ -51,10 +53,21 @@ pub struct Record {
     listed_from: Option<DateTime<Utc>>,
 }
 
+/// A write that arrived, whatever became of it.
+#[derive(Debug, Clone)]
+pub struct Sent {
+    pub note: Note,
+    pub at: DateTime<Utc>,
+    /// Of the order, as the write has it.
+    pub edition: Option<String>,
+    pub is_during_a_pause: bool,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Conduct {
     Accept,
     Busy,
+    Unavailable,
     Refuse,
     WantAnotherKey,
     Error {
@@ -72,8 +85,12 @@ enum Conduct {
 pub struct Destination {
     /// In the order in which they were sent.
     pub records: Vec<Record>,
+    pub sent: Vec<Sent>,
     pub transcript: Vec<String>,
+    pub shop: Shop,
     pub is_sound: bool,
+    pub is_down: bool,
+    pub is_main_paused: bool,
     /// Whether an answer that is given is sure to be recorded, unless [`Self::catch_up`] follows.
     answers_are_kept: bool,
     keys: HashMap<String, DateTime<Utc>>,
@@ -86,8 +103,22 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(random: StdRng, answers_are_kept: bool) -> Self {
-        let (records, transcript, keys, spent_keys) = Default::default();
-        Self { records, transcript, is_sound: false, answers_are_kept, keys, spent_keys, slow_connection: None, random }
+        let (records, sent, transcript, shop, keys, spent_keys) = Default::default();
+        let (is_sound, is_down, is_main_paused, slow_connection) = Default::default();
+        Self {
+            records,
+            sent,
+            transcript,
+            shop,
+            is_sound,
+            is_down,
+            is_main_paused,
+            answers_are_kept,
+            keys,
+            spent_keys,
+            slow_connection,
+            random,
+        }
     }
 
     /// Whatever is slow lands, and whatever is half done is finished by hand. A lookup can settle a lost answer only
@@ -107,6 +138,8 @@ impl Destination {
 
     fn conduct(&mut self) -> Conduct {
         match if self.is_sound { u32::MAX } else { self.random.random_range(0..24) } {
+            0..=2 if self.is_down => Conduct::Error { applies: false },
+            _ if self.is_down => Conduct::Unavailable,
             0..=2 => Conduct::Busy,
             3 => Conduct::Refuse,
             4 => Conduct::Error { applies: self.random.random() },
@@ -122,6 +155,8 @@ impl Destination {
         let body: Value = serde_json::from_slice(request.body.as_deref()?).ok()?;
         let is_graphql = body["query"].is_string();
         let note = Note::read(body["note"].as_str().or(body["variables"]["note"].as_str())?)?;
+        let edition = body["edition"].as_str().map(str::to_owned);
+        self.sent.push(Sent { note: note.clone(), at: now, edition, is_during_a_pause: self.is_main_paused });
         let mutation_key = body["variables"]["idempotencyKey"].as_str();
         let conduct = match self.conduct() {
             _ if mutation_key.is_some_and(|key| self.spent_keys.contains(key)) => Conduct::WantAnotherKey,
@@ -151,6 +186,7 @@ impl Destination {
             (Conduct::Accept, true) => mutations(&[], &[]),
             (Conduct::Accept, false) => answer(201, json!({ "id": self.records.len() })),
             (Conduct::Busy, _) => answer(429, json!({})),
+            (Conduct::Unavailable, _) => answer(503, json!({})),
             (Conduct::Refuse, true) => mutations(&refusal, &refusal),
             (Conduct::Refuse, false) => answer(422, json!({})),
             (Conduct::WantAnotherKey, _) => mutations(
@@ -176,7 +212,15 @@ impl Destination {
         let fault = if self.is_sound { u32::MAX } else { self.random.random_range(0..12) };
         let name = request.url.query_pairs().next().map(|(_, name)| name.into_owned()).unwrap_or_default();
         self.transcript.push(format!("{now} {} {name}: {fault}", request.url.path()));
+        let asked = question(request).unwrap_or_default();
         match (request.url.path(), fault) {
+            // A look is sometimes wrong.
+            ("/", _) => answer(if self.is_down != (fault == 0) { 503 } else { 404 }, ""),
+            (_, 0) if !asked.is_null() => answer(403, json!({})),
+            _ if !asked.is_null() => {
+                answer(200, self.shop.nodes(asked["variables"]["ids"].as_array().map_or(&[], Vec::as_slice)))
+            }
+            _ if self.is_down => answer(503, json!({})),
             ("/side", 0..=2) => answer(503, json!({})),
             ("/side", _) => answer(200, json!({ "side": if self.random.random_bool(0.7) { "then" } else { "else" } })),
             ("/find", 0) => answer(404, json!({})),
@@ -192,6 +236,12 @@ impl Destination {
             _ => answer(500, json!({})),
         }
     }
+}
+
+/// A GraphQL request that is no mutation.
+fn question(request: &HttpRequest) -> Option<Value> {
+    let body: Value = serde_json::from_slice(request.body.as_deref()?).ok()?;
+    (!body["query"].as_str()?.starts_with("mutation")).then_some(body)
 }
 
 fn answer(status: u16, body: impl ToString) -> Result<Response<String>, Failure> {
@@ -210,7 +260,7 @@ pub struct Line {
 #[async_trait]
 impl Transport for Line {
     async fn send(&self, request: &HttpRequest) -> Result<Response<String>, Failure> {
-        let is_read = request.method.is_safe();
+        let is_read = request.method.is_safe() || question(request).is_some();
         let (latency, slow_connection) = {
             let mut destination = self.destination.lock();
             let slow = destination.slow_connection.take_if(|(engine, ..)| !is_read && *engine == self.engine);

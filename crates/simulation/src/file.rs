@@ -1,8 +1,9 @@
-//! A plan as a workflow file, and the orders that it is run with.
+//! A plan as a workflow file.
 
 use crate::destination::ORIGIN;
 use crate::plan::{Guard, Kind, Plan, Step, Write, WriteKind};
 use crate::prelude::*;
+use crate::shop::order;
 
 pub const MAIN: &str = "main";
 pub const CHILD: &str = "child";
@@ -19,14 +20,6 @@ const KEYED_MUTATION: &str = "mutation ($note: String!, $idempotencyKey: String!
   first: refundCreate(input: { note: $note }) @idempotent(key: $idempotencyKey) { userErrors { message code } }
 }";
 
-/// The name of each line, with those of the lines within it. A name has a letter for each loop around it.
-pub const LINES: [(&str, &[&str]); 2] = [("a", &["ax", "ay"]), ("b", &["bx"])];
-
-pub fn order(id: u64) -> Value {
-    let within = |names: &[&str]| names.iter().map(|at| json!({ "at": at })).collect::<Value>();
-    json!({ "id": id, "name": format!("#{id}"), "lines": LINES.map(|(at, inner)| json!({ "at": at, "lines": within(inner) })) })
-}
-
 /// Catches up on an order every hour, with no shop.
 pub fn nightly() -> String {
     let trigger = json!({ "kind": "schedule", "cron": "0 * * * *", "time_zone": "UTC" });
@@ -40,8 +33,11 @@ impl Plan {
         let trigger = if self.by_webhook { webhook } else { json!({ "kind": "manual" }) };
         let event_retries = self.event_retries.then(|| json!({ "interval_seconds": 30, "times": 1 }));
         let steps = steps(&self.steps, 0);
-        json!({ "format": 1, "name": name, "trigger": trigger, "event_retries": event_retries, "steps": steps })
-            .to_string()
+        let file = json!({
+            "format": 1, "name": name, "trigger": trigger, "event_retries": event_retries, "steps": steps,
+            "when_down": if self.holds { "hold" } else { "fail" }, "one_at_a_time": self.takes_turns,
+        });
+        file.to_string()
     }
 }
 
@@ -94,6 +90,9 @@ fn write_step(id: &str, write: &Write, at: &str, loops: usize) -> Value {
             "idempotency_header": (call == WriteKind::KeyedPost).then_some("Idempotency-Key"),
         }),
     };
+    if matches!(write.call, WriteKind::Post | WriteKind::Put) {
+        step["json"]["edition"] = "{{ event.tags | default: 'none' }}".into();
+    }
     (step["id"], step["timeout_seconds"]) = (id.into(), 1.into());
     step["if_it_fails"] = json!({
         "extra_tries": write.extra_tries, "first_wait_seconds": 1, "then": then(write.carries_on),

@@ -36,11 +36,17 @@ pub enum Gesture {
     },
     Publish(Plan),
     Resume(Uuid, VersionChoice),
+    /// "Use the order as it is now".
+    ResumeAsItIsNow(Uuid),
     RunAgain(Uuid),
     EditAndRun(Uuid),
     StartEventRetry(Uuid),
     Cancel(Uuid),
-    RetryJob(RetryMode),
+    RetryJob(RetryMode, EventChoice),
+    CancelJob,
+    CatchUp,
+    /// "Try now" at every outage.
+    TryNow,
     /// A careless person answers "It happened" to all.
     AnswerReviews {
         resume: bool,
@@ -92,7 +98,7 @@ impl Cast {
                 engine.connections().save_connection(name, serde_json::from_value(settings)?).await?;
             }
             Gesture::Deliver { order, copy } => {
-                let (id, body) = (format!("{order}-{copy}"), file::order(*order).to_string());
+                let (id, body) = (format!("{order}-{copy}"), self.event(*order).to_string());
                 let signature = reprise_practice::sign(CLIENT_SECRET, body.as_bytes());
                 let (shop, topic) = (shop_of(*order).to_owned(), "orders/create".to_owned());
                 engine
@@ -102,7 +108,7 @@ impl Cast {
                 self.told.lock().acknowledged.insert(id);
             }
             Gesture::RunByHand { workflow, order, names_shop } => {
-                let event = serde_json::value::to_raw_value(&file::order(*order))?;
+                let event = serde_json::value::to_raw_value(&self.event(*order))?;
                 let shop = names_shop.then(|| shop_of(*order).to_owned());
                 engine.by_hand().start_run(workflow, StartRun { event, shop }).await?;
             }
@@ -118,6 +124,15 @@ impl Cast {
                 let resume = Some(Resume { version: Some(*version), ..Resume::default() });
                 let supply = Supply { values: plan.asks.into_iter().map(supplied).collect(), resume };
                 let resumed = engine.recover().resume_with(*run, supply).await?;
+                self.note_if_safe(plan.repeats.is_empty(), newest, plan.version, &resumed);
+            }
+            Gesture::ResumeAsItIsNow(run) => {
+                let (newest, plan) = (
+                    newest_if_ended(engine, *run).await?,
+                    engine.recover().resume_plan(*run, VersionChoice::Latest).await?,
+                );
+                let resume = Some(Resume { event: Some(EventChoice::Current), ..Resume::default() });
+                let resumed = engine.recover().resume_with(*run, Supply { values: Vec::new(), resume }).await?;
                 self.note_if_safe(plan.repeats.is_empty(), newest, plan.version, &resumed);
             }
             Gesture::RunAgain(run) => {
@@ -136,10 +151,29 @@ impl Cast {
             }
             Gesture::StartEventRetry(run) => drop(engine.recover().start_event_retry(*run).await?),
             Gesture::Cancel(run) => drop(engine.recover().cancel_run(*run).await?),
-            Gesture::RetryJob(mode) => {
+            Gesture::RetryJob(mode, event) => {
                 let filter = Some(RunFilter { status: Some(RunStatus::Failed), ..RunFilter::default() });
-                let job = RetryJob { mode: Some(*mode), filter, batch_size: Some(3), ..RetryJob::default() };
+                let job = RetryJob {
+                    mode: Some(*mode),
+                    event: Some(*event),
+                    filter,
+                    batch_size: Some(3),
+                    ..RetryJob::default()
+                };
                 engine.jobs().start_job(NewJob::Retry(job)).await?;
+            }
+            Gesture::CancelJob => {
+                let filter = Some(RunFilter { status: Some(RunStatus::Waiting), ..RunFilter::default() });
+                engine.jobs().start_job(NewJob::Cancel(CancelJob { runs: None, filter })).await?;
+            }
+            Gesture::CatchUp => {
+                let job = CatchUp { workflow: MAIN.to_owned(), since: None, batch_size: Some(2) };
+                engine.jobs().start_job(NewJob::CatchUp(job)).await?;
+            }
+            Gesture::TryNow => {
+                for outage in engine.history().attention().await?.outages {
+                    engine.destinations().try_now(outage.id).await?;
+                }
             }
             Gesture::AnswerReviews { resume, is_careless } => {
                 for review in engine.history().reviews(&ReviewFilter::default(), &Paging::first(500)).await?.items {
@@ -149,7 +183,8 @@ impl Cast {
             Gesture::CorrectAnswers => {
                 let mistakes = std::mem::take(&mut self.told.lock().mistakes);
                 for review in mistakes {
-                    let answered = ReviewFilter { answered: Some(true), run: Some(review.run) };
+                    let answered =
+                        ReviewFilter { answered: Some(true), run: Some(review.run), ..ReviewFilter::default() };
                     let answered = engine.history().reviews(&answered, &Paging::first(500)).await?.items;
                     let outcome = answered
                         .iter()
@@ -168,6 +203,10 @@ impl Cast {
             }
         }
         Ok(())
+    }
+
+    fn event(&self, order: u64) -> Value {
+        self.destination.lock().shop.event(order)
     }
 
     /// What was said of a chain holds only if the chain had not moved on by the time of the press.
@@ -221,7 +260,9 @@ fn is_refusal(error: &anyhow::Error, gesture: &Gesture) -> bool {
         // The shop is not connected yet, or has to be named.
         (Some(Error::Unauthorized(_)), Gesture::Deliver { .. }) => true,
         // The chain has moved on since its plan was read.
-        (Some(Error::Invalid(_)), Gesture::RunByHand { .. } | Gesture::Resume(..)) => true,
+        (Some(Error::Invalid(_)), Gesture::RunByHand { .. } | Gesture::Resume(..) | Gesture::ResumeAsItIsNow(_)) => {
+            true
+        }
         _ => false,
     }
 }

@@ -13,7 +13,7 @@ use crate::gestures::{Cast, Gesture};
 use crate::judge::Judge;
 use crate::plan::{Author, Plan, Role};
 use crate::prelude::*;
-use crate::runs::{Runs, rows_of};
+use crate::runs::{Runs, is_healing, rows_of};
 use crate::stage::{Stage, Theatre};
 
 const ROUNDS: u32 = 8;
@@ -21,18 +21,40 @@ const GESTURES_AT_ONCE: usize = 3;
 /// Each pass of the recovery gets a chain past at least one more step.
 const MOST_RECOVERY_PASSES: u32 = 12;
 const MOST_LOOKS: u32 = 1_000;
+const LOOKS_BETWEEN_SKIPS: u32 = 12;
 const HOUR: Duration = Duration::from_secs(3_600);
 
+/// How much of what is being tested has happened.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct Met {
+    pub requests: usize,
+    /// The others count runs.
+    pub healed: usize,
+    pub set_aside: usize,
+    pub refreshed: usize,
+}
+
+impl std::ops::AddAssign for Met {
+    fn add_assign(&mut self, other: Self) {
+        self.requests += other.requests;
+        self.healed += other.healed;
+        self.set_aside += other.set_aside;
+        self.refreshed += other.refreshed;
+    }
+}
+
 pub struct History {
-    stage: Stage,
-    cast: Cast,
+    pub(crate) stage: Stage,
+    pub(crate) cast: Cast,
     main: Plan,
     child: Plan,
     roles: HashMap<String, Role>,
     /// How many are connected.
-    shops: usize,
+    pub(crate) shops: usize,
+    /// Of the main workflow.
+    pub(crate) state: WorkflowState,
     under_way: Vec<JoinHandle<Result<()>>>,
-    random: StdRng,
+    pub(crate) random: StdRng,
 }
 
 impl History {
@@ -44,7 +66,7 @@ impl History {
         let destination = Destination::new(StdRng::from_rng(&mut random), matches!(theatre, Theatre::Sqlite(_)));
         let cast = Cast { destination: Arc::new(Mutex::new(destination)), told: Arc::default() };
         let stage = Stage::set(theatre, cast.destination.clone(), random.random())?;
-        Ok(Self { stage, cast, main, child, roles, shops: 0, under_way: Vec::new(), random })
+        Ok(Self { stage, cast, main, child, roles, shops: 0, state: WorkflowState::On, under_way: Vec::new(), random })
     }
 
     pub fn play(&mut self) -> Result<()> {
@@ -90,6 +112,7 @@ impl History {
             }
             _ => {}
         }
+        self.upset()?;
         let runs = self.runs(0)?;
         let node = self.random.random_range(0..self.stage.engines());
         let ending = self.random.random_range(0..8);
@@ -120,13 +143,23 @@ impl History {
         let order = *[101, 102, if self.shops == 2 { 201 } else { 101 }].choose(&mut self.random).unwrap_or(&101);
         let run = runs.all.choose(&mut self.random).map(|run| run.id);
         let version = if self.random.random_bool(0.25) { VersionChoice::Original } else { VersionChoice::Latest };
-        match (self.random.random_range(0..24), run) {
+        match (self.random.random_range(0..28), run) {
             (0..=3, Some(run)) => Gesture::Resume(run, version),
             (4..=6, Some(run)) => Gesture::RunAgain(run),
             (7, Some(run)) => Gesture::StartEventRetry(run),
             (8, Some(_)) => Gesture::Cancel(runs.all[runs.all.len() - 1].id),
-            (9..=11, Some(_)) => Gesture::RetryJob(RetryMode::Resume),
-            (12, Some(_)) => Gesture::RetryJob(RetryMode::Again),
+            (9..=11, Some(_)) => Gesture::RetryJob(RetryMode::Resume, EventChoice::Original),
+            (12, Some(_)) => Gesture::RetryJob(RetryMode::Again, EventChoice::Original),
+            (24, Some(run)) => Gesture::ResumeAsItIsNow(run),
+            (25, Some(_)) => Gesture::RetryJob(RetryMode::Resume, EventChoice::Current),
+            (26, Some(_)) => {
+                if self.random.random() {
+                    Gesture::CancelJob
+                } else {
+                    Gesture::TryNow
+                }
+            }
+            (27, Some(_)) => Gesture::CatchUp,
             (13..=17, Some(_)) => {
                 Gesture::AnswerReviews { resume: self.random.random(), is_careless: self.random.random_bool(0.1) }
             }
@@ -198,13 +231,14 @@ impl History {
         })
     }
 
-    fn make_now(&self, node: usize, gesture: Gesture) -> Result<()> {
+    pub(crate) fn make_now(&self, node: usize, gesture: Gesture) -> Result<()> {
         self.stage.ask(node, async |engine| self.cast.clone().make(gesture, engine.clone()).await)
     }
 
     /// Lets time pass until nothing goes on by itself any more.
     fn settle(&mut self) -> Result<()> {
-        for _ in 0..MOST_LOOKS {
+        self.end_upsets()?;
+        for look in 1..=MOST_LOOKS {
             self.stage.pass(Duration::from_secs(if self.stage.engines() > 1 { 10 } else { 45 }))?;
             for ended in self.under_way.extract_if(.., |gesture| gesture.is_finished()) {
                 ended.now_or_never().and_then(Result::ok).transpose()?;
@@ -212,20 +246,46 @@ impl History {
             let jobs = self.stage.ask(0, async |engine| Ok(engine.jobs().jobs(&Paging::default()).await?.items))?;
             let is_over = |run: &Run| run.status.is_finished() && run.event_retry_at.is_none();
             let is_idle = self.under_way.is_empty() && jobs.iter().all(|job| job.status != JobStatus::Running);
-            if is_idle && self.runs(0)?.all.iter().all(is_over) {
+            let outages = self.stage.ask(0, async |engine| Ok(engine.history().attention().await?.outages))?;
+            let is_healed = outages.iter().all(|outage| outage.back_at.is_none() && outage.next_look_at.is_none());
+            if is_idle && is_healed && self.runs(0)?.all.iter().all(is_over) {
                 return Ok(());
+            }
+            // After a failed trial, the next is hours away.
+            if look % LOOKS_BETWEEN_SKIPS == 0 && !outages.is_empty() {
+                self.stage.skip(8 * HOUR);
             }
         }
         bail!("the engine never comes to rest")
     }
 
-    fn runs(&self, node: usize) -> Result<Runs> {
+    pub(crate) fn runs(&self, node: usize) -> Result<Runs> {
         self.stage.ask(node, async |engine| Runs::read(engine).await)
     }
 
-    fn judge(&self, verdict: impl AsyncFnOnce(&Judge<'_>) -> Result<()>) -> Result<()> {
-        self.stage
-            .ask(0, async |engine| verdict(&Judge::new(engine, &self.cast, &self.roles, &self.child).await?).await)
+    /// In real time, healing may begin a run while the judge looks, who then looks again.
+    fn judge(&mut self, verdict: impl AsyncFn(&Judge<'_>) -> Result<()>) -> Result<()> {
+        loop {
+            let before = self.runs(0)?.all;
+            let found = self
+                .stage
+                .ask(0, async |engine| verdict(&Judge::new(engine, &self.cast, &self.roles, &self.child).await?).await);
+            if self.runs(0)?.all == before && before.iter().all(|run| run.status.is_finished()) {
+                return found;
+            }
+            self.settle()?;
+        }
+    }
+
+    pub fn met(&self) -> Result<Met> {
+        let (runs, destination) = (self.runs(0)?.all, self.cast.destination.lock());
+        let count = |is_one: fn(&Run) -> bool| runs.iter().filter(|run| is_one(run)).count();
+        Ok(Met {
+            requests: destination.transcript.len(),
+            healed: count(is_healing),
+            set_aside: count(|run| run.set_aside.is_some()),
+            refreshed: count(|run| run.refreshed),
+        })
     }
 
     pub fn transcript(&self) -> Vec<String> {

@@ -4,18 +4,19 @@
 use anyhow::{bail, ensure};
 
 use crate::destination::{Note, Record};
-use crate::file::{CHILD, LINES, MAIN};
+use crate::file::{CHILD, MAIN};
 use crate::gestures::Cast;
 use crate::plan::{Kind, Plan, Role, Step as Planned};
 use crate::prelude::*;
-use crate::runs::{Runs, order_of, rows_of};
+use crate::runs::{Runs, is_healing, order_of, rows_of};
+use crate::shop::LINES;
 
 pub struct Judge<'a> {
-    engine: &'a Engine,
-    cast: &'a Cast,
-    roles: &'a HashMap<String, Role>,
+    pub(crate) engine: &'a Engine,
+    pub(crate) cast: &'a Cast,
+    pub(crate) roles: &'a HashMap<String, Role>,
     child: &'a Plan,
-    runs: Runs,
+    pub(crate) runs: Runs,
     records: Vec<Record>,
     /// The child runs that were started, which count like writes.
     children: Vec<Note>,
@@ -49,6 +50,8 @@ impl<'a> Judge<'a> {
 
     pub async fn at_rest(&self) -> Result<()> {
         self.nothing_happened_twice()?;
+        self.nothing_unwanted_was_sent().await?;
+        self.healing_took_each_chain_once()?;
         self.every_webhook_is_listed().await?;
         self.every_failure_is_listed().await?;
         self.every_screen_counts_alike().await?;
@@ -58,6 +61,7 @@ impl<'a> Judge<'a> {
 
     pub async fn after_recovery(&self) -> Result<()> {
         self.nothing_happened_twice()?;
+        self.nothing_unwanted_was_sent().await?;
         if let Some(run) = self.runs.newest().find(|run| run.status != RunStatus::Succeeded) {
             let plan = self.engine.recover().resume_plan(run.id, VersionChoice::Original).await?;
             bail!("{} cannot be put right: {plan:#?}", run.id);
@@ -133,7 +137,7 @@ impl<'a> Judge<'a> {
     fn was_called_safe(&self, run: Uuid) -> bool {
         let mut started = self.runs.back_from(run).filter(|run| run.origin.kind != OriginKind::EventRetry);
         started.next().is_some_and(|run| match run.origin.kind {
-            OriginKind::Resume if run.job.is_some() => true,
+            OriginKind::Resume if run.job.is_some() || is_healing(run) => true,
             OriginKind::Resume | OriginKind::RunAgain => self.cast.told.lock().called_safe.contains(&run.id),
             _ => true,
         })
@@ -145,7 +149,10 @@ impl<'a> Judge<'a> {
         for id in &self.cast.told.lock().acknowledged {
             let is_first = |it: &&Delivery| it.webhook_id == *id && !it.duplicate && it.refusal.is_none();
             let firsts: Vec<_> = deliveries.iter().filter(is_first).collect();
-            let started = firsts.iter().flat_map(|it| &it.runs).filter(|run| run.origin.kind == OriginKind::Webhook);
+            let started = firsts
+                .iter()
+                .flat_map(|it| &it.runs)
+                .filter(|run| matches!(run.origin.kind, OriginKind::Webhook | OriginKind::Manual));
             let started = started.count();
             ensure!(firsts.len() == 1 && (started == 1 || (started == 0 && !always_listened)), "{id}: {firsts:#?}");
         }
@@ -167,25 +174,34 @@ impl<'a> Judge<'a> {
     }
 
     async fn every_screen_counts_alike(&self) -> Result<()> {
-        for Cause { id, counts, .. } in self.engine.history().attention().await?.causes {
+        for Cause { id, .. } in self.engine.history().attention().await?.causes {
             let filter = Some(RunFilter { cause: Some(id), ..RunFilter::default() });
             let plan = self.engine.jobs().retry_plan(&RetryJob { filter, ..RetryJob::default() }).await?;
-            ensure!((plan.total, plan.safe) == (counts.total, counts.safe), "{counts:#?} and {plan:#?}");
+            // Needs attention knows of a change once someone has asked Shopify.
+            let cause = self.engine.history().attention().await?.causes.into_iter().find(|cause| cause.id == id);
+            let counts = cause.context("a cause has gone")?.counts;
+            let is_alike =
+                (plan.total, plan.safe, plan.changed_since) == (counts.total, counts.safe, counts.changed_since);
+            ensure!(is_alike, "{counts:#?} and {plan:#?}");
         }
         Ok(())
     }
 
     async fn whatever_succeeded_is_done(&self) -> Result<()> {
         for run in self.runs.newest().filter(|run| run.status == RunStatus::Succeeded) {
-            let plan = match run.workflow.as_str() {
-                MAIN => self.cast.told.lock().versions.get(&run.version).context("an unknown version")?.clone(),
-                CHILD => self.child.clone(),
-                _ => continue,
-            };
+            let Some(plan) = self.plan_of(run)? else { continue };
             let order = order_of(run)?;
             self.check_steps(&plan.steps, &Walk { run, order, rows: &rows_of(self.engine, run.id).await? }, "", &[])?;
         }
         Ok(())
+    }
+
+    pub(crate) fn plan_of(&self, run: &Run) -> Result<Option<Plan>> {
+        Ok(match run.workflow.as_str() {
+            MAIN => Some(self.cast.told.lock().versions.get(&run.version).context("an unknown version")?.clone()),
+            CHILD => Some(self.child.clone()),
+            _ => None,
+        })
     }
 
     fn check_steps(&self, steps: &[Planned], walk: &Walk<'_>, at: &str, item: &[u32]) -> Result<()> {

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use clap::Parser;
-use reprise_simulation::{Theatre, play};
+use parking_lot::Mutex;
+use reprise_simulation::{Met, Theatre, play};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -33,11 +34,11 @@ fn main() -> Result<()> {
 
 /// Stops at the first seed that fails.
 fn play_all(database: &str, theatre: &Theatre, seeds: Range<u64>) -> Result<()> {
-    let (began, next, requests) = (Instant::now(), AtomicU64::new(seeds.start), AtomicU64::new(0));
+    let (began, next, met) = (Instant::now(), AtomicU64::new(seeds.start), Mutex::new(Met::default()));
     let work = || {
         while let Some(seed) = Some(next.fetch_add(1, Relaxed)).filter(|seed| seeds.contains(seed)) {
-            let transcript = play(theatre, seed).inspect_err(|_| next.store(seeds.end, Relaxed));
-            requests.fetch_add(transcript.map_err(|fault| (seed, fault))?.len() as u64, Relaxed);
+            let played = play(theatre, seed).inspect_err(|_| next.store(seeds.end, Relaxed));
+            *met.lock() += played.map_err(|fault| (seed, fault))?.1;
         }
         Ok(())
     };
@@ -52,6 +53,10 @@ fn play_all(database: &str, theatre: &Theatre, seeds: Range<u64>) -> Result<()> 
         return Err(fault);
     }
     let (histories, seconds) = (seeds.end - seeds.start, began.elapsed().as_secs());
-    println!("{database}: {histories} histories with {requests:?} requests are clean, after {seconds} s");
+    let Met { requests, healed, set_aside, refreshed } = met.into_inner();
+    println!("{database}: {histories} histories with {requests} requests are clean, after {seconds} s");
+    println!(
+        "  {healed} runs healed an outage, {set_aside} were set aside, and {refreshed} used an order as it was by then"
+    );
     Ok(())
 }

@@ -13,6 +13,8 @@ const MOST_LOOPS_AROUND: usize = 2;
 pub struct Plan {
     pub steps: Vec<Step>,
     pub event_retries: bool,
+    pub holds: bool,
+    pub takes_turns: bool,
     /// Otherwise only a person or another workflow starts it.
     pub by_webhook: bool,
 }
@@ -74,6 +76,8 @@ pub enum Guard {
 #[derive(Debug, Clone, Default)]
 pub struct Role {
     pub is_once_only: bool,
+    /// The most that one run may make.
+    pub tries: usize,
     /// The conditions above it.
     pub sides: Vec<Side>,
     /// The effect whose fallback it is, and whether it waits for that one's review.
@@ -100,7 +104,8 @@ impl Author<'_> {
     pub fn plan(&mut self, most_steps: usize) -> Plan {
         let count = self.random.random_range(most_steps.div_ceil(2)..=most_steps);
         let steps = self.steps(count, &[], 0);
-        Plan { steps, event_retries: self.random.random_bool(0.5), by_webhook: self.has_child }
+        let [event_retries, holds, takes_turns] = [0.5, 0.6, 0.6].map(|share| self.random.random_bool(share));
+        Plan { steps, event_retries, holds, takes_turns, by_webhook: self.has_child }
     }
 
     fn steps(&mut self, count: usize, sides: &[Side], loops: usize) -> Vec<Step> {
@@ -152,8 +157,11 @@ impl Author<'_> {
             let kind = Kind::Write(self.write(&id, Role { fallback_of, ..role.clone() }));
             Box::new(Step { id, kind })
         });
-        self.roles.insert(effect.to_owned(), Role { is_once_only: guard != Guard::None, ..role });
         let (extra_tries, carries_on) = (self.random.random_range(0..2), self.random.random_bool(0.5));
+        self.roles.insert(
+            effect.to_owned(),
+            Role { is_once_only: guard != Guard::None, tries: 1 + extra_tries as usize, ..role },
+        );
         Write { effect: effect.to_owned(), call, guard, extra_tries, carries_on, fallback, fallback_waits }
     }
 
@@ -176,6 +184,7 @@ impl Plan {
         let mark: u16 = random.random();
         match random.random_range(0..8) {
             0 => self.steps.shuffle(random),
+            1 if random.random() => self.holds = !self.holds,
             1 => self.event_retries = !self.event_retries,
             2 if random.random_bool(0.5) => self.by_webhook = !self.by_webhook,
             2 | 3 => {

@@ -55,6 +55,11 @@ impl Runs {
     }
 }
 
+/// Whether Reprise resumed it by itself, after an outage.
+pub fn is_healing(run: &Run) -> bool {
+    run.origin.kind == OriginKind::Resume && run.job.is_none() && run.started_by.is_none()
+}
+
 pub fn order_of(run: &Run) -> Result<u64> {
     Ok(run.subject.trim_start_matches("Order #").parse()?)
 }

@@ -168,6 +168,10 @@ impl Stage {
         })
     }
 
+    pub fn now(&self) -> Result<DateTime<Utc>> {
+        self.ask(0, async |_| Ok(self.clock.now()))
+    }
+
     /// Hours go by, in which nothing is done.
     pub fn skip(&self, length: Duration) {
         self.clock.skip(length);

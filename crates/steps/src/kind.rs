@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 
-use reprise_template::Scope;
+use reprise_template::{Escape, Scope, Template};
 
+use crate::net;
 use crate::prelude::*;
 use crate::{Connections, Description, FieldError, Stores, World};
 
@@ -47,6 +48,16 @@ pub trait Kind: Registered + Debug + Send + Sync {
         None
     }
 
+    /// Where it sends to. `None` if that is nowhere outside, or cannot be told from these inputs.
+    fn target(&self, _inputs: &Inputs<'_>) -> Option<Target> {
+        None
+    }
+
+    /// What it has changed in a shop, by this output. That is null if no answer came.
+    fn own_changes(&self, _output: &Value) -> Vec<OwnChange> {
+        Vec::new()
+    }
+
     /// Fills in the templates, without I/O. Every try then makes this same call.
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure>;
 }
@@ -84,6 +95,45 @@ pub struct ShopUse<'a> {
     pub needs: Vec<Need>,
 }
 
+/// The destination at which a step takes its turn.
+#[derive(Debug, Clone)]
+pub struct Target {
+    /// A connection's name, a shop's domain, or a host with its port. Only the last two have dots or a colon.
+    pub name: String,
+    /// For a host: an address at which a HEAD tells whether it is up.
+    pub address: Option<String>,
+    /// The record that the step reads and then writes, so that no other may come between.
+    pub record: Option<String>,
+}
+
+impl Target {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), address: None, record: None }
+    }
+
+    /// The address is as much of the path as is written out, which therefore holds nothing of an event.
+    pub fn on_the_web(url: &Template, scope: &Scope) -> Option<Self> {
+        let whole = net::web_address(&url.render_as(Escape::Url, scope).ok()?).ok()?;
+        let written =
+            url.source().split_once('{').map_or(url.source(), |(start, _)| start.trim_end_matches(|it| it != '/'));
+        let written = net::web_address(written).ok().filter(|written| written.origin() == whole.origin());
+        let address = whole.origin().ascii_serialization() + written.as_ref().map_or("/", |written| written.path());
+        let name = format!("{}:{}", whole.host_str()?, whole.port_or_known_default()?);
+        Some(Self { address: Some(address), ..Self::named(&name) })
+    }
+}
+
+/// A field that a step has changed in a shop.
+#[derive(Debug, Clone)]
+pub struct OwnChange {
+    /// The plain id of what it changed, if that is known.
+    pub id: Option<String>,
+    /// As a webhook names it.
+    pub field: &'static str,
+    /// The tags that it added or removed, or the value that it set. Null if that is not known.
+    pub value: Value,
+}
+
 pub struct Inputs<'a> {
     pub scope: &'a Scope,
     pub connections: &'a Connections,
@@ -119,6 +169,11 @@ pub trait Call: Send + Sync {
     /// What a try that was dropped is known to have applied by then.
     fn applied_so_far(&self) -> Extent {
         Extent::Maybe
+    }
+
+    /// Whether a try that worked found things as they were wanted, and wrote nothing.
+    fn changed_nothing(&self) -> bool {
+        false
     }
 
     /// What a write would send, for a preview. It may read, and never writes.

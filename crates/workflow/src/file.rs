@@ -1,7 +1,7 @@
 //! The shape of a workflow. Serialising one gives its file, with defaults filled in.
 
 use chrono::DateTime;
-use reprise_model::{FailurePolicy, FallbackAfter, RetrySettings, Then, spelling};
+use reprise_model::{FailurePolicy, FallbackAfter, IfChanged, RetrySettings, Then, WhenDown, spelling};
 use reprise_steps::Effect;
 use reprise_template::{Scope, paths_read};
 use strum::{EnumDiscriminants, EnumString, IntoStaticStr, VariantArray};
@@ -29,6 +29,15 @@ pub struct Workflow {
     /// Whether a run that has failed for good raises an alert.
     #[serde(default)]
     pub alert: bool,
+    /// The default is `fail`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when_down: Option<WhenDown>,
+    /// Whether its runs about one record, or those of its schedule, go one after another. The default is true.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_at_a_time: Option<bool>,
+    /// The default is `set_aside`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub if_changed: Option<IfChanged>,
     pub steps: Vec<Step>,
 }
 
@@ -39,6 +48,18 @@ fn default_time_limit() -> u32 {
 impl Workflow {
     pub fn time_limit(&self) -> Duration {
         Duration::from_secs(self.time_limit_seconds.into())
+    }
+
+    pub fn holds(&self) -> bool {
+        self.when_down == Some(WhenDown::Hold)
+    }
+
+    pub fn takes_turns(&self) -> bool {
+        self.one_at_a_time != Some(false)
+    }
+
+    pub fn checks_for_changes(&self) -> bool {
+        self.if_changed != Some(IfChanged::Send)
     }
 
     pub fn json_schema() -> Value {
@@ -283,6 +304,10 @@ impl Step {
             Action::Effect(step) => step.effect.nature().writes(),
             Action::Flow(flow) => matches!(flow, Flow::StartWorkflow { .. }),
         }
+    }
+
+    pub fn writes_to_a_shop(&self) -> bool {
+        self.writes() && self.effect().is_some_and(|step| step.effect.shop_use(None).is_some())
     }
 
     /// Whether it does more than read or tell someone.

@@ -79,6 +79,9 @@ impl Reader {
             time_limit_seconds: self.time_limit_seconds,
             event_retries: fields.object("event_retries")?.map(event_retries).transpose()?,
             alert: fields.optional("alert")?.unwrap_or_default(),
+            when_down: fields.optional("when_down")?,
+            one_at_a_time: fields.optional("one_at_a_time")?,
+            if_changed: fields.optional("if_changed")?,
             steps: self.steps(&mut fields, "steps", 0)?.ok_or_else(|| fields.missing("steps"))?,
         };
         fields.raw("$schema");

@@ -22,7 +22,7 @@ Usage: cargo xtask COMMAND
   test                Run every check and test
   package             Build an installer of the window and an archive of the engine, into target/packages
   pictures [TEST]     Take pictures of the window into target/pictures, and renew the one in the README
-  bench [PART…]       Measure a release build: speed, size, recovery, history, window, postgres
+  bench [PART…]       Measure a release build: speed, size, recovery, outage, history, window, postgres
   torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, limits, load, fuzz
   simulate [OPTION…]  Play random histories of real engines, and judge each. --help lists the options
   conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/ and admin-schema/";
@@ -103,8 +103,10 @@ fn pictures(tests: &[OsString]) -> Result {
     let chosen = if tests.is_empty() { &all } else { tests };
     run(cargo().arg("test").args(END_TO_END).args(chosen).env("REPRISE_PICTURES", &folder))?;
     if tests.is_empty() {
-        fs::copy(folder.join("run-1440-light.png"), root.join("docs/images/run.png"))
-            .map_err(|error| format!("docs/images/run.png could not be renewed: {error}."))?;
+        for name in ["run", "outage", "changed-orders", "order"] {
+            fs::copy(folder.join(format!("{name}-1440-light.png")), root.join(format!("docs/images/{name}.png")))
+                .map_err(|error| format!("docs/images/{name}.png could not be renewed: {error}."))?;
+        }
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ const LAYERS: [(&str, &str); 2] = [
     ("crates/engine", "error prelude base execute judge observe intake author recover admin engine"),
     (
         "crates/journal",
-        "error db prelude folder tables cluster search queries catalog key_values idempotency runs intake recovery privacy \
+        "error db prelude folder tables cluster search queries catalog key_values idempotency traffic runs intake recovery privacy \
          upkeep journal",
     ),
 ];

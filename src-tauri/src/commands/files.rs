@@ -70,6 +70,22 @@ pub async fn export_runs(host: State<'_, Host>, window: Window, chosen: Export) 
 
 /// Returns false if the person chose nowhere.
 #[desktop_command]
+pub async fn export_reviews(host: State<'_, Host>, window: Window, filter: ReviewFilter) -> Result<bool> {
+    let engine = host.shown()?;
+    let Some(file) = choose_place(&window, "reviews.csv").await else { return Ok(false) };
+    engine.export_reviews(&filter, &file).await.map(|()| true)
+}
+
+/// Returns false if the person chose nowhere.
+#[desktop_command]
+pub async fn export_report(host: State<'_, Host>, window: Window, filter: ReportFilter) -> Result<bool> {
+    let engine = host.shown()?;
+    let Some(file) = choose_place(&window, "report.csv").await else { return Ok(false) };
+    engine.export_report(&filter, &file).await.map(|()| true)
+}
+
+/// Returns false if the person chose nowhere.
+#[desktop_command]
 pub async fn save_customer_data(host: State<'_, Host>, window: Window, request: Uuid) -> Result<bool> {
     let engine = host.shown()?;
     let Some(file) = choose_place(&window, "customer-data.json").await else { return Ok(false) };

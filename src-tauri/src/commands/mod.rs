@@ -23,6 +23,9 @@ fn own() -> Commands<Wry> {
         app::practice_state,
         app::set_mood,
         app::send_order,
+        app::start_outage,
+        app::change_order,
+        app::open_in_shopify,
         background::background,
         background::start_at_login,
         background::quit,
@@ -34,6 +37,8 @@ fn own() -> Commands<Wry> {
         files::import_workflow,
         files::export_workflow,
         files::export_runs,
+        files::export_reviews,
+        files::export_report,
         files::save_customer_data,
     ]
 }

@@ -1,11 +1,13 @@
 //! The simulation's quick mode. `cargo xtask simulate` is the long one.
 
-use reprise_simulation::{Theatre, play};
+use reprise_simulation::{Met, Theatre, play};
 
 #[test]
 fn histories_of_one_engine_on_sqlite_keep_the_promise() {
     let theatre = Theatre::sqlite().unwrap();
-    (0..60).for_each(|seed| drop(play(&theatre, seed).unwrap()));
+    let mut met = Met::default();
+    (0..60).for_each(|seed| met += play(&theatre, seed).unwrap().1);
+    assert!(met.healed > 0 && met.set_aside > 0 && met.refreshed > 0, "{met:?}");
 }
 
 #[test]
@@ -18,7 +20,7 @@ fn a_seed_replays_exactly_on_sqlite() {
     let theatre = Theatre::sqlite().unwrap();
     for seed in 100..110 {
         let first = play(&theatre, seed).unwrap();
-        assert!(!first.is_empty());
+        assert!(!first.0.is_empty());
         assert_eq!(first, play(&theatre, seed).unwrap(), "seed {seed}");
     }
 }

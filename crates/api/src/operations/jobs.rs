@@ -1,9 +1,9 @@
-//! Retry jobs and manual executions.
+//! Jobs that retry, start or cancel many runs.
 
 use super::*;
 
 /// Jobs, newest first.
-#[operation(GET "/jobs", role = Viewer, reads(Jobs, Runs, Workflows))]
+#[operation(GET "/jobs", role = Viewer, reads(Jobs, Runs, Workflows, Connections))]
 async fn jobs(engine: &Engine, #[query] paging: Paging) -> Result<Page<Job>> {
     engine.jobs().jobs(&paging).await
 }
@@ -15,9 +15,15 @@ async fn start_job(engine: &Engine, #[body] job: NewJob) -> Result<Job> {
 }
 
 /// What a retry job would do. Nothing starts.
-#[operation(POST "/jobs/plan", role = Viewer, reads(Runs, Workflows))]
+#[operation(POST "/jobs/plan", role = Viewer, reads(Runs, Workflows, Connections))]
 async fn retry_plan(engine: &Engine, #[body] job: RetryJob) -> Result<RetryPlan> {
     engine.jobs().retry_plan(&job).await
+}
+
+/// How many runs a cancel job would take. Nothing is canceled.
+#[operation(POST "/jobs/cancel-plan", role = Viewer, reads(Runs))]
+async fn cancel_plan(engine: &Engine, #[body] job: CancelJob) -> Result<CancelPlan> {
+    engine.jobs().cancel_plan(&job).await
 }
 
 /// Starts a manual execution over a file of items.
@@ -80,7 +86,7 @@ async fn cancel_job(engine: &Engine, id: Uuid) -> Result<Job> {
 }
 
 /// What retrying the failed items would do. Nothing starts.
-#[operation(GET "/jobs/{id}/retry-failed", role = Viewer, reads(Jobs, Runs, Workflows))]
+#[operation(GET "/jobs/{id}/retry-failed", role = Viewer, reads(Jobs, Runs, Workflows, Connections))]
 async fn retry_failed_plan(engine: &Engine, id: Uuid) -> Result<RetryPlan> {
     engine.jobs().retry_failed_plan(id).await
 }

@@ -2,13 +2,16 @@
 
 mod alerts;
 mod connections;
+mod destinations;
 mod drafts;
 mod editor;
 mod feeds;
 mod forms;
 mod jobs;
 mod privacy;
+mod records;
 mod recovery;
+mod reviews;
 mod runs;
 mod server;
 mod support;

@@ -1,4 +1,4 @@
-//! Run again, Resume, event retries, reviews and once-only operations.
+//! Run again, Resume, event retries and once-only operations.
 
 use super::*;
 
@@ -58,22 +58,4 @@ async fn operations(
     #[query] paging: Paging,
 ) -> Result<Page<Operation>> {
     engine.history().operations(&filter, &paging).await
-}
-
-/// Writes that may or may not have happened.
-#[operation(GET "/reviews", role = Viewer, reads(Runs, Workflows))]
-async fn reviews(engine: &Engine, #[query] filter: ReviewFilter, #[query] paging: Paging) -> Result<Page<Review>> {
-    engine.history().reviews(&filter, &paging).await
-}
-
-/// Says whether a write happened.
-#[operation(POST "/reviews/{id}", role = Support)]
-async fn answer_review(engine: &Engine, id: Uuid, #[body] answer: AnswerReview) -> Result<Reviewed> {
-    engine.recover().answer_review(id, answer).await
-}
-
-/// Corrects a person's answer. The earlier one stays on the record.
-#[operation(POST "/reviews/{id}/correct", role = Support)]
-async fn correct_review(engine: &Engine, id: Uuid, #[body] answer: AnswerReview) -> Result<Reviewed> {
-    engine.recover().correct_review(id, answer).await
 }

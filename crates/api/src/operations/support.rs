@@ -3,9 +3,15 @@
 use super::*;
 
 /// The failures that nobody has put right, by cause.
-#[operation(GET "/attention", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Privacy, Settings, Time))]
+#[operation(GET "/attention", role = Viewer, reads(Runs, Jobs, Workflows, Connections, Privacy, Settings, Destinations, Time))]
 async fn attention(engine: &Engine) -> Result<Attention> {
     engine.history().attention().await
+}
+
+/// Asks Shopify which of a cause's records have changed. An answer is used again for up to a minute.
+#[operation(GET "/attention/{cause}/changes", role = Viewer, reads(Runs, Workflows, Connections, Time))]
+async fn changed_runs(engine: &Engine, cause: Uuid) -> Result<ChangedRuns> {
+    engine.history().changed_runs(cause).await
 }
 
 /// Takes failures off Needs attention, with a note.
@@ -49,6 +55,18 @@ async fn support_summary(engine: &Engine, id: Uuid) -> Result<SupportSummary> {
     POST "/runs/export", role = Viewer, reads(), content((String = "text/csv"), (String = "application/jsonl"))
 )]
 async fn export(engine: &Engine, #[body] export: Export) -> Result<Download> {
-    let content_type = if export.format == ExportFormat::Csv { "text/csv; charset=utf-8" } else { "application/jsonl" };
+    let content_type = if export.format == ExportFormat::Csv { Download::CSV } else { "application/jsonl" };
     Ok(Download { content_type, body: axum::body::Body::from_stream(engine.reports().export(export).await?) })
+}
+
+/// What became of the events of a period, in all and by workflow.
+#[operation(GET "/report", role = Viewer, reads(Runs, Workflows))]
+async fn report(engine: &Engine, #[query] filter: ReportFilter) -> Result<Report> {
+    engine.reports().report(&filter).await
+}
+
+/// The same as CSV.
+#[operation(POST "/report/export", role = Viewer, reads(), content((String = "text/csv")))]
+async fn export_report(engine: &Engine, #[body] filter: ReportFilter) -> Result<Download> {
+    Ok(Download::csv(engine.reports().export_report(&filter).await?))
 }

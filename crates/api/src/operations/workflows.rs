@@ -36,7 +36,7 @@ async fn switch_alert(engine: &Engine, id: String, #[body(by_value)] on: bool) -
     engine.workflows().switch_alert(&id, on).await
 }
 
-/// Switches a workflow on or off, or archives it.
+/// Switches a workflow on or off, pauses it, or archives it.
 #[operation(PUT "/workflows/{id}/state", role = Editor)]
 async fn set_workflow_state(
     engine: &Engine,
@@ -44,6 +44,18 @@ async fn set_workflow_state(
     #[body(by_value)] state: WorkflowState,
 ) -> Result<WorkflowCard> {
     engine.workflows().set_workflow_state(&id, state).await
+}
+
+/// The events that came while a workflow was off. A `catch_up` job starts it for them.
+#[operation(GET "/workflows/{id}/missed", role = Viewer, reads(Runs, Workflows))]
+async fn missed_events(engine: &Engine, id: String) -> Result<Missed> {
+    engine.workflows().missed(&id).await
+}
+
+/// Stops offering to catch up on them.
+#[operation(DELETE "/workflows/{id}/missed", role = Support)]
+async fn forget_missed_events(engine: &Engine, id: String) -> Result<()> {
+    engine.workflows().forget_missed(&id).await
 }
 
 /// Queues a run with this event.

@@ -13,6 +13,14 @@ pub(crate) struct Download {
     pub body: Body,
 }
 
+impl Download {
+    pub const CSV: &str = "text/csv; charset=utf-8";
+
+    pub fn csv(table: Vec<u8>) -> Self {
+        Self { content_type: Self::CSV, body: table.into() }
+    }
+}
+
 impl IntoResponse for JsonText {
     fn into_response(self) -> Response {
         Download { content_type: "application/json", body: self.0.into() }.into_response()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 use reprise_client::Client;
-use reprise_model::{Dismiss, Paging};
+use reprise_model::{Dismiss, Paging, RecordSearch, ReportFilter};
 
 use super::speed;
 use super::*;
@@ -122,11 +122,23 @@ async fn ask(client: &Client, past: &Past) -> Result<Vec<(String, f64)>> {
         Ok(client.step_rows(run, 0, 100).await.map(drop)?)
     };
     times.push(("A run's page".to_owned(), p95(page).await?));
+    let story = async |turn: u64| {
+        let record = runs.get(turn as usize).and_then(|run| run.record.as_ref()).context("too few runs")?;
+        Ok(client.record_story(record).await.map(drop)?)
+    };
+    times.push(("An order's page".to_owned(), p95(story).await?));
+    let find = async |turn| {
+        let search = RecordSearch { q: some_order(turn).to_string() };
+        client.find_records(&search).await?.items.pop().map(drop).context("an order was not found")
+    };
+    times.push(("  and finding it by its number".to_owned(), p95(find).await?));
+    let report = async |_| Ok(client.report(&ReportFilter::default()).await.map(drop)?);
+    times.push(("The report of all time".to_owned(), p95(report).await?));
     times.push((
         "Needs attention, with 1,000 failures".to_owned(),
         p95(async |_| Ok(client.attention().await.map(drop)?)).await?,
     ));
-    for (name, filter) in [("Deliveries", json!({})), ("  searched for the oldest", json!({ "q": "Order #0" }))] {
+    for (name, filter) in [("Events received", json!({})), ("  searched for the oldest", json!({ "q": "Order #0" }))] {
         let filter = serde_json::from_value(filter)?;
         let deliveries = async |_| Ok(client.deliveries(&filter, &Paging::first(100)).await.map(drop)?);
         times.push((name.to_owned(), p95(deliveries).await?));

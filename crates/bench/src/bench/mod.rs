@@ -1,6 +1,7 @@
 //! The measurements. They print figures and judge none, as those depend on the machine.
 
 mod history;
+mod outage;
 mod recovery;
 mod size;
 mod speed;
@@ -19,6 +20,8 @@ pub enum Part {
     Size,
     /// Judging 20,000 failed runs, and many Waits in a row
     Recovery,
+    /// 100,000 held runs, the pace of a drain, and its calls to Shopify
+    Outage,
     /// Lists, search and the chart with 100,000 and 1,000,000 runs. Needs 5 GB of disk
     History,
     /// The window over 100,000 runs, and under load
@@ -34,6 +37,7 @@ pub async fn run(parts: Vec<Part>) -> Result<()> {
             Part::Speed => speed::on_sqlite(load).await?,
             Part::Size => size::run(load).await?,
             Part::Recovery => recovery::run(load).await?,
+            Part::Outage => outage::run(load).await?,
             Part::History => history::run(load).await?,
             Part::Window => window::run(load).await?,
             Part::Postgres => speed::on_postgres(load).await?,

@@ -53,6 +53,10 @@ pub(super) async fn costs(engine: &mut Engine) -> Result<()> {
     engine.start_again().await?;
     figure("Start", format_args!("{} ms", engine.process.start_took.as_millis()));
     sleep(Duration::from_secs(2)).await;
+    idle(engine).await
+}
+
+pub(super) async fn idle(engine: &Engine) -> Result<()> {
     let before = engine.process.processor_time()?;
     sleep(IDLE_FOR).await;
     let busy = 100.0 * (engine.process.processor_time()? - before).div_duration_f64(IDLE_FOR);

@@ -35,7 +35,9 @@ pub struct Ledger {
     /// How often each order has been applied, by path.
     pub applied: HashMap<String, HashMap<u64, u32>>,
     pub records: u64,
+    pub first_record_at: Option<Instant>,
     pub last_record_at: Instant,
+    is_down: bool,
 }
 
 #[derive(Clone)]
@@ -48,7 +50,14 @@ impl Destination {
     pub async fn start() -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let policy = Box::new(|_| Conduct::Accept);
-        let ledger = Ledger { policy, applied: HashMap::new(), records: 0, last_record_at: Instant::now() };
+        let ledger = Ledger {
+            policy,
+            applied: HashMap::new(),
+            records: 0,
+            first_record_at: None,
+            last_record_at: Instant::now(),
+            is_down: false,
+        };
         let destination = Self { address: listener.local_addr()?, ledger: Arc::new(Mutex::new(ledger)) };
         let served = destination.clone();
         tokio::spawn(async move {
@@ -70,13 +79,22 @@ impl Destination {
         self.ledger.lock().policy = Box::new(policy);
     }
 
+    /// While it is, every request gets 503.
+    pub fn set_down(&self, is_down: bool) {
+        self.ledger.lock().is_down = is_down;
+    }
+
     pub fn records(&self) -> u64 {
         self.ledger.lock().records
     }
 
     async fn answer(self, request: Request<Incoming>) -> Result<Response<Full<Bytes>>> {
         let (head, body) = request.into_parts();
-        let record: Value = serde_json::from_slice(&body.collect().await?.to_bytes())?;
+        let (body, is_down) = (body.collect().await?.to_bytes(), self.ledger.lock().is_down);
+        if is_down || head.method.is_safe() {
+            return Ok(Response::builder().status(if is_down { 503 } else { 404 }).body(Full::default())?);
+        }
+        let record: Value = serde_json::from_slice(&body)?;
         let number = record["order_number"].as_u64().context("a record has an order_number")?;
         let conduct = self.ledger.lock().enter(head.uri.path(), number);
         let status = match conduct {
@@ -98,6 +116,7 @@ impl Ledger {
         if let Conduct::Accept | Conduct::Drop { applied: true, .. } = conduct {
             *self.applied.entry(path.to_owned()).or_default().entry(number).or_default() += 1;
             (self.records, self.last_record_at) = (self.records + 1, Instant::now());
+            self.first_record_at.get_or_insert(self.last_record_at);
         }
         conduct
     }

@@ -59,9 +59,13 @@ impl Engine {
     }
 
     pub async fn handle_orders(&self, steps: Value) -> Result<()> {
+        self.handle_orders_with(steps, "fail").await
+    }
+
+    pub async fn handle_orders_with(&self, steps: Value, when_down: &str) -> Result<()> {
         for (id, topic) in WORKFLOWS.into_iter().zip(order::TOPICS) {
             let trigger = json!({ "kind": "shopify_webhook", "topic": topic });
-            let file = json!({ "format": 1, "name": id, "trigger": trigger, "steps": steps });
+            let file = json!({ "format": 1, "name": id, "trigger": trigger, "when_down": when_down, "steps": steps });
             self.client.publish(id, file.to_string()).await?;
         }
         Ok(())

@@ -1,6 +1,8 @@
-//! Orders go on arriving, some twice, while engines are killed and the destination misbehaves. One retry job follows.
+//! Orders go on arriving, some twice, while engines are killed and the destination misbehaves or is down.
+//! One retry job follows.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -9,7 +11,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use reprise_client::{Client, pages};
-use reprise_model::{JobStatus, NewJob, OriginKind, RetryJob, ReviewFilter};
+use reprise_model::{JobStatus, Limits, NewJob, OriginKind, RetryJob, ReviewFilter};
 use tokio::task::block_in_place;
 
 use super::*;
@@ -19,6 +21,9 @@ use crate::rig::wait_until;
 
 const KILLS: u32 = 200;
 const KILLS_BETWEEN_DATABASE_CRASHES: u32 = 20;
+const KILLS_BETWEEN_OUTAGES: u32 = 50;
+/// During these of them, the destination is down.
+const OUTAGE: Range<u32> = 10..20;
 const SENDERS: u64 = 8;
 /// The first is once-only. The second has nothing but its doubt to guard it.
 const WRITES: [&str; 2] = ["refund", "note"];
@@ -44,7 +49,9 @@ pub async fn run(postgres: Option<Postgres>, seed: u64) -> Result<()> {
         (write["timeout_seconds"], write["if_it_fails"]) = (json!(1), json!({ "first_wait_seconds": 0.05 }));
     }
     writes[0]["once"] = json!({ "action": "refund", "key": "{{ event.id }}" });
-    engines[0].handle_orders(json!([writes[0], { "id": "wait", "kind": "wait", "seconds": 0.05 }, writes[1]])).await?;
+    let steps = json!([writes[0], { "id": "wait", "kind": "wait", "seconds": 0.05 }, writes[1]]);
+    engines[0].handle_orders_with(steps, "hold").await?;
+    engines[0].client.save_limits(&destination.address.to_string(), Limits { at_once: Some(48), rate: None }).await?;
     destination.behave(misbehaving(random.random()));
 
     let orders = Arc::new(Orders::default());
@@ -61,6 +68,9 @@ pub async fn run(postgres: Option<Postgres>, seed: u64) -> Result<()> {
             });
             sleep(Duration::from_secs(2)).await;
         }
+        destination.set_down(OUTAGE.contains(&(kill % KILLS_BETWEEN_OUTAGES)));
+        // An engine that has just lost its database may refuse.
+        try_now(&engines[0].client).await.ok();
         let victim = random.random_range(0..engines.len());
         engines[victim].process.kill().await?;
         engines[victim].start_again().await?;
@@ -71,6 +81,7 @@ pub async fn run(postgres: Option<Postgres>, seed: u64) -> Result<()> {
 
     destination.behave(|_| Conduct::Accept);
     let engine = &engines[0];
+    wait_until("the last outage is over", async || try_now(&engine.client).await).await?;
     engine.settle().await?;
     figure(
         "Orders acknowledged, and deliveries made again",
@@ -79,6 +90,16 @@ pub async fn run(postgres: Option<Postgres>, seed: u64) -> Result<()> {
     figure("Failed before the retry job", engine.count(Some(RunStatus::Failed)).await?);
     retry_all(&engine.client).await?;
     judge(&engine.client, &destination, orders.begun.load(Relaxed)).await
+}
+
+/// Spares the quarter of an hour after a failed trial. Returns whether no outage has anything left to send.
+async fn try_now(client: &Client) -> Result<bool> {
+    let outages = client.attention().await?.outages;
+    for outage in outages.iter().filter(|outage| outage.next_look_at.is_some()) {
+        // It may have come back since.
+        client.try_outage_now(outage.id).await.ok();
+    }
+    Ok(outages.is_empty())
 }
 
 fn misbehaving(seed: u64) -> impl FnMut(u64) -> Conduct + Send {
@@ -130,7 +151,7 @@ async fn retry_all(client: &Client) -> Result<()> {
 
 async fn judge(client: &Client, destination: &Destination, orders: u64) -> Result<()> {
     let runs = pages::all(async |paging| client.runs(&RunFilter::default(), paging).await).await?;
-    let open = ReviewFilter { answered: Some(false), run: None };
+    let open = ReviewFilter { answered: Some(false), ..ReviewFilter::default() };
     let reviews = pages::all(async |paging| client.reviews(&open, paging).await).await?;
     let in_review: HashSet<_> = reviews.iter().map(|review| &review.subject).collect();
     let mut chains = HashMap::<_, Vec<_>>::new();

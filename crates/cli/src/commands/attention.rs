@@ -30,9 +30,9 @@ impl Command {
     }
 }
 
-fn list(attention: &Attention) -> Text {
+pub fn list(attention: &Attention) -> Text {
     let (events, reviews) = (attention.total, attention.open_reviews);
-    let mut text = match events + reviews + attention.privacy_requests {
+    let mut text = match attention.count {
         0 => Text::of("Nothing needs attention."),
         _ => Text::of(format_args!(
             "{}, and {}.",
@@ -42,17 +42,37 @@ fn list(attention: &Attention) -> Text {
     };
     let requests = words::count(attention.privacy_requests, "privacy request waits", "privacy requests wait");
     text.lines((attention.privacy_requests > 0).then(|| format!("{requests} for an admin: reprise privacy list")));
+    attention.outages.iter().for_each(|it| text.paragraph(outage(it)));
+    text.lines(attention.stopped.iter().map(|it| {
+        format!("“{}” is {}, with {} queued and {} waiting.", it.name, <&str>::from(it.state), it.queued, it.waiting)
+    }));
     attention.causes.iter().for_each(|cause| text.paragraph(block(cause)));
+    text
+}
+
+fn outage(Outage { label, since, back_at, error, next_look_at, counts, .. }: &Outage) -> Text {
+    let mut text = Text::of(match back_at {
+        None => format!("! {label} is down, since {}", time(*since)),
+        Some(back_at) => format!("! {label} is back, since {}", time(*back_at)),
+    });
+    text.lines(error.iter().map(|error| format!("  {error}")));
+    text.line(format_args!(
+        "  {} held · {} failed · {} of {} done",
+        counts.held, counts.failed, counts.done, counts.total
+    ));
+    text.lines(next_look_at.map(|at| format!("  Reprise looks again at {}.", time(at))));
     text
 }
 
 fn block(Cause { id, latest, step_title, message, first_at, last_at, counts, recovered, .. }: &Cause) -> Text {
     let step = step_title.as_ref().map(|title| format!(" · {title}")).unwrap_or_default();
     let mut text = Text::of(format_args!("✕ {}{step} · {id}", latest.workflow_name));
-    text.lines([format!("  {}", latest.failure.as_ref().map_or(message, |failure| &failure.message))]);
+    text.line(format_args!("  {message}"));
     let split = [
         (counts.safe, "safe to retry"),
         (counts.safe_on_original, "safe with --original"),
+        (counts.changed_since, "changed since"),
+        (counts.in_a_loop, "in a loop"),
         (counts.needs_review, "to review"),
         (counts.needs_answer, "asking for a value"),
         (counts.would_repeat, "that would repeat something"),

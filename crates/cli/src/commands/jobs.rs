@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::runs::{Follow, Search, Steps, Version};
+use super::runs::{Follow, Search, Steps, Version, status};
 use crate::input::Consent;
 use crate::prelude::*;
 use crate::view;
@@ -21,6 +21,14 @@ pub enum Command {
     Show { job: Uuid },
     /// Retry failed runs: those named, or all that match
     Retry(Retry),
+    /// Cancel the runs that match and have not ended
+    CancelRuns(CancelRuns),
+    /// Run a workflow for the events that came while it was off
+    CatchUp {
+        workflow: String,
+        #[command(flatten)]
+        pace: Pace,
+    },
     /// Run a workflow once for each item of a CSV, JSON or JSON Lines file
     Run(RunOverFile),
     /// Run a workflow once for each order, customer or product that a Shopify search finds
@@ -52,6 +60,9 @@ pub struct Retry {
     /// Run every step again, and not just the failed ones
     #[arg(long, conflicts_with = "step")]
     again: bool,
+    /// Use each order, customer or product as it is now. Those that were canceled or refunded are skipped
+    #[arg(long, conflicts_with = "again")]
+    current: bool,
     #[command(flatten)]
     steps: Steps,
     #[command(flatten)]
@@ -63,6 +74,19 @@ pub struct Retry {
     consent: Consent,
     #[command(flatten)]
     pace: Pace,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("which").required(true).multiple(true).args(["workflow", "shop", "search"]))]
+pub struct CancelRuns {
+    #[command(flatten)]
+    matching: Search,
+    #[arg(long, short, value_parser = status(), ignore_case = true)]
+    status: Option<RunStatus>,
+    #[command(flatten)]
+    consent: Consent,
+    #[command(flatten)]
+    follow: Follow,
 }
 
 #[derive(clap::Args)]
@@ -116,6 +140,18 @@ impl Command {
             }
             Self::Show { job } => show(&client, &client.job(job).await?, output).await,
             Self::Retry(retry) => retry.execute(&client, output).await,
+            Self::CancelRuns(CancelRuns { matching, status, consent, follow }) => {
+                let job = CancelJob { runs: None, filter: Some(matching.filter(status)) };
+                let CancelPlan { queued, waiting, running } = client.cancel_plan(&job).await?;
+                output::note(format_args!("{queued} queued, {waiting} waiting and {running} running."));
+                consent.to_cancel()?;
+                let job = client.start_job(&NewJob::Cancel(job), None).await?;
+                Pace { batch_size: None, follow }.follow(&client, job, output).await
+            }
+            Self::CatchUp { workflow, pace } => {
+                let job = NewJob::CatchUp(CatchUp { workflow, since: None, batch_size: pace.batch_size });
+                pace.follow(&client, client.start_job(&job, None).await?, output).await
+            }
             Self::Run(run) => run.execute(&client, output).await,
             Self::Search(search) => search.execute(&client, output).await,
             Self::RetryFailed { job, pace } => {
@@ -137,6 +173,7 @@ impl Retry {
             runs: Some(self.runs).filter(|runs| !runs.is_empty()),
             steps: self.steps.chosen(),
             version: self.version.choice(),
+            event: self.current.then_some(EventChoice::Current),
             batch_size: self.pace.batch_size,
         };
         let plan = client.retry_plan(&retry).await?;

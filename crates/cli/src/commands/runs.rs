@@ -44,6 +44,9 @@ pub enum Command {
         /// A value that the run asks for, such as steps.crm.body.number=17. Can be repeated
         #[arg(long, value_name = "NAME=VALUE")]
         supply: Vec<String>,
+        /// Use the order, customer or product as it is now, and not as the event had it
+        #[arg(long)]
+        current: bool,
         #[command(flatten)]
         version: Version,
         #[command(flatten)]
@@ -67,7 +70,7 @@ pub enum Command {
     },
 }
 
-fn status() -> impl TypedValueParser<Value = RunStatus> {
+pub fn status() -> impl TypedValueParser<Value = RunStatus> {
     PossibleValuesParser::new(["queued", "running", "waiting", "succeeded", "failed", "canceled"])
         .try_map(|status| status.parse::<RunStatus>())
 }
@@ -86,12 +89,15 @@ pub struct Search {
     /// Only runs that need attention for this cause
     #[arg(long, value_name = "ID")]
     cause: Option<Uuid>,
+    /// Only runs of this version of the workflow
+    #[arg(long, value_name = "NUMBER", requires = "workflow")]
+    of_version: Option<u32>,
 }
 
 impl Search {
     pub fn filter(self, status: Option<RunStatus>) -> RunFilter {
-        let Self { workflow, shop, search: q, cause } = self;
-        RunFilter { workflow, shop, q, cause, status, ..RunFilter::default() }
+        let Self { workflow, shop, search: q, cause, of_version: version } = self;
+        RunFilter { workflow, version, shop, q, cause, status, ..RunFilter::default() }
     }
 }
 
@@ -191,16 +197,25 @@ impl Command {
                 if !forecast.repeats.is_empty() {
                     consent.to_repeat_effects()?;
                 }
+                consent.to_send_as_it_was(forecast.changed_since.as_ref(), forecast.went_by.as_ref())?;
                 follow.run(&client, client.run_again(run, version, None).await?, output).await
             }
-            Self::Resume { run, steps, supply, version, consent, follow } => {
+            Self::Resume { run, steps, supply, current, version, consent, follow } => {
                 let plan = client.resume_plan(run, OnVersion { version: version.choice() }).await?;
                 if plan.refusal.is_none() && !plan.repeats.is_empty() {
                     plan.repeats.iter().for_each(output::note);
                     consent.to_repeat_effects()?;
                 }
+                if plan.refusal.is_none() && !current {
+                    consent.to_send_as_it_was(plan.changed_since.as_ref(), plan.went_by.as_ref())?;
+                }
                 let values = supply.iter().map(|given| supplied(given, &plan.asks)).collect::<Result<Vec<_>>>()?;
-                let resume = Resume { version: version.choice(), steps: steps.chosen(), items: None };
+                let resume = Resume {
+                    version: version.choice(),
+                    steps: steps.chosen(),
+                    items: None,
+                    event: current.then_some(EventChoice::Current),
+                };
                 let resumed = match values.is_empty() {
                     true => client.resume(run, &resume, None).await?,
                     false => client.resume_with(run, &Supply { values, resume: Some(resume) }, None).await?,

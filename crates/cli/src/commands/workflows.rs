@@ -23,6 +23,12 @@ pub enum Command {
     },
     /// Check a file as the editor would. With no engine at hand, its connections and secrets are left unchecked
     Check { file: PathBuf },
+    /// Let its trigger start it, and go on with what it had held back
+    On { id: String },
+    /// Keep its events as queued runs, and start or continue nothing
+    Pause { id: String },
+    /// Stop its trigger, and hold the runs that this has queued
+    Off { id: String },
     /// Start a published workflow with an event
     Run {
         id: String,
@@ -62,6 +68,9 @@ impl Command {
                 let result = json!({ "workflow": checked.workflow, "warnings": checked.warnings });
                 output.show(&result, |_| Text::of(format_args!("“{}” is a valid workflow.", checked.workflow.name)))
             }
+            Self::On { id } => switch(remote, &id, WorkflowState::On).await,
+            Self::Pause { id } => switch(remote, &id, WorkflowState::Paused).await,
+            Self::Off { id } => switch(remote, &id, WorkflowState::Off).await,
             Self::Run { id, start, shop, follow } => {
                 let (request, client) = (start.request(shop)?, remote.connect()?);
                 if start.preview {
@@ -71,6 +80,24 @@ impl Command {
             }
         }
     }
+}
+
+async fn switch(remote: &Remote, id: &str, state: WorkflowState) -> Result<ExitCode> {
+    let client = remote.connect()?;
+    let card = client.set_workflow_state(id, state).await?;
+    let filter = Some(RunFilter { workflow: Some(card.id.clone()), ..RunFilter::default() });
+    let CancelPlan { queued, waiting, .. } = client.cancel_plan(&CancelJob { runs: None, filter }).await?;
+    remote.output.show(&card, |card| {
+        let mut text = Text::of(format_args!("“{}” is {}.", card.name, <&str>::from(state)));
+        let has_runs = state != WorkflowState::On && queued + waiting > 0;
+        text.lines(
+            has_runs
+                .then(|| format!("{queued} queued and {waiting} waiting: reprise jobs cancel-runs --workflow {id}")),
+        );
+        let missed = words::count(card.missed, "event", "events");
+        text.lines((card.missed > 0).then(|| format!("{missed} came while it was off: reprise jobs catch-up {id}")));
+        text
+    })
 }
 
 fn id_of(file: &Path) -> String {

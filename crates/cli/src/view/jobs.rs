@@ -14,6 +14,9 @@ pub fn list(jobs: &[Job]) -> Text {
 
 pub fn progress(job: &Job) -> String {
     let JobCounts { succeeded, failed, skipped, .. } = job.counts;
+    if job.kind == JobKind::Cancel {
+        return format!("{succeeded} canceled, {skipped} skipped");
+    }
     let put_right = if job.put_right > 0 { format!(" ({} put right since)", job.put_right) } else { String::new() };
     format!("{succeeded} succeeded, {failed} failed{put_right}, {skipped} skipped")
 }
@@ -51,6 +54,7 @@ pub fn plan(plan: &RetryPlan) -> Text {
     let mut text = Text::of(format_args!("{}: {} safe to retry", count(plan.total, "run", "runs"), plan.safe));
     let parts = [
         (plan.would_repeat, "would repeat something"),
+        (plan.changed_since, "changed since, and not sent"),
         (plan.already_done, "already done"),
         (plan.needs_review, "in need of review"),
         (plan.other, "still going, or not possible with this version or these steps"),
@@ -59,6 +63,7 @@ pub fn plan(plan: &RetryPlan) -> Text {
     text.lines(
         (plan.permanent > 0).then(|| format!("  {} will fail again until the cause is put right", plan.permanent)),
     );
+    text.lines(plan.went_by.iter().map(|went_by| format!("  {went_by}")));
     let steps = plan.failed_steps.iter();
     text.lines(steps.map(|it| format!("  {} ({}) failed in {}", it.title, it.step, count(it.count, "run", "runs"))));
     text

@@ -1,7 +1,8 @@
-//! Running an engine: its connections, its team, its backups, and removing what may not be kept.
+//! Running an engine: its connections and destinations, its team, its backups, and removing what may not be kept.
 
 mod backup;
 mod connections;
+mod destinations;
 mod idempotency;
 mod privacy;
 mod team;
@@ -10,6 +11,7 @@ mod upkeep;
 pub use self::backup::Storage;
 pub(crate) use self::backup::files_folder;
 pub use self::connections::SavedConnections;
+pub use self::destinations::Destinations;
 pub use self::idempotency::IdempotencyKeys;
 pub use self::privacy::Privacy;
 pub use self::team::Team;

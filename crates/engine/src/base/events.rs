@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 use reprise_journal::Event;
+use reprise_shopify::records;
 use reprise_template::text_of;
 use serde_json::value::RawValue;
 
@@ -30,7 +31,16 @@ impl Source {
             return Err(Error::TooLarge("The event is larger than the limit of 10 MB.".to_owned()));
         }
         let Self { shop, topic, received_at } = self.clone();
-        Ok(Event { subject: subject(topic.as_deref(), parsed), shop, topic, received_at, next_serial: None, body })
+        let record = records::about(shop.as_deref(), topic.as_deref(), parsed).map(|record| record.to_string());
+        Ok(Event {
+            subject: subject(topic.as_deref(), parsed),
+            record,
+            shop,
+            topic,
+            received_at,
+            next_serial: None,
+            body,
+        })
     }
 }
 

@@ -101,6 +101,11 @@ impl Unlocked {
         mask_of(self.hidden.iter().map(Secret::expose).chain(typed.iter().map(String::as_str)))
     }
 
+    /// How many requests a destination gets at once if nobody has said.
+    pub fn usual_at_once(&self, destination: &str) -> Option<u32> {
+        self.listed.iter().find(|it| it.name == destination)?.settings.usual_at_once()
+    }
+
     /// The domains of the shops that can be used, sorted.
     pub fn shops(&self) -> Vec<String> {
         self.connections.shops().map(|it| it.shop.clone()).collect::<BTreeSet<_>>().into_iter().collect()

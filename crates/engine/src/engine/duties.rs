@@ -3,12 +3,12 @@
 use tokio::sync::watch;
 
 use super::Engine;
-use crate::admin::{Privacy, Upkeep};
+use crate::admin::{Destinations, Privacy, Upkeep};
 use crate::base::{Base, NextLook, PAUSE_AFTER_ERROR, TICK};
-use crate::execute::Dispatcher;
+use crate::execute::{Dispatcher, Traffic};
 use crate::intake::{Feeds, Schedules};
 use crate::prelude::*;
-use crate::recover::{Alerts, Jobs, Recover};
+use crate::recover::{Alerts, Healing, Jobs, Recover};
 
 /// A sleeping laptop stops the timers and not the calendar, so no sleep is long.
 const LONGEST_SLEEP: Duration = Duration::from_secs(30);
@@ -69,6 +69,14 @@ impl Engine {
             base.tasks.spawn(dispatcher.clone().work_on_queue());
         }
         self.keep_up("starting runs", Duration::ZERO, dispatcher.clone(), Dispatcher::start_due_runs);
+        self.keep_up("calling runs to their turns", millis(20), self.parts.traffic.clone(), Traffic::call_runs);
+        self.keep_up("looking at outages", millis(250), self.destinations().into(), Destinations::look_at_outages);
+        self.keep_up(
+            "healing",
+            millis(100),
+            Healing::new(base, self.parts.judge.clone()).into(),
+            Healing::tend_outages,
+        );
         self.keep_up("advancing jobs", millis(25), self.jobs().into(), Jobs::advance_jobs);
         self.keep_up("starting event retries", millis(100), self.recover().into(), Recover::start_due_event_retries);
         self.keep_up("starting schedules", millis(250), Schedules::new(base).into(), Schedules::start_due_schedules);
@@ -83,6 +91,8 @@ impl Engine {
         self.keep_up("tending feeds", millis(250), self.feeds().into(), Feeds::tend_feeds);
         self.keep_up("erasing", millis(250), privacy.clone(), Privacy::work_off_erasures);
         self.keep_up("announcing privacy requests", millis(250), privacy, Privacy::announce_privacy_requests);
+        let (upkeep, stopping) = (self.upkeep(), base.stopping.clone());
+        base.tasks.spawn(async move { stopping.run_until_cancelled(upkeep.give_old_events_records()).await });
         self.keep_up("removing old history", millis(500), self.upkeep().into(), Upkeep::remove_old_history);
     }
 

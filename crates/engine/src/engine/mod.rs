@@ -13,7 +13,7 @@ use tokio_util::task::TaskTracker;
 pub use self::config::{Config, open_files};
 use crate::admin::files_folder;
 use crate::base::{Actor, Base, Caller, JournalValues, Sealer, SearchIndex, Shops, Vault, Versions};
-use crate::execute::{Destinations, Dispatcher, Slots, Walker};
+use crate::execute::{Dispatcher, Lookout, Slots, Traffic, Walker};
 use crate::intake::Webhooks;
 use crate::judge::Judge;
 use crate::observe::History;
@@ -31,6 +31,8 @@ struct Parts {
     base: Base,
     data: PathBuf,
     owner: Arc<str>,
+    traffic: Arc<Traffic>,
+    lookout: Arc<Lookout>,
     walker: Arc<Walker>,
     dispatcher: Arc<Dispatcher>,
     judge: Arc<Judge>,
@@ -58,20 +60,23 @@ impl Engine {
 
     async fn start(config: Config, journal: Journal) -> Result<Self> {
         let (data, owner, memory_budget) = (config.data.clone(), config.owner.as_str().into(), config.memory_budget);
-        let (base, destinations) = (open_base(config, journal).await?, Arc::<Destinations>::default());
-        let walker = Arc::new(Walker::new(&base, destinations.clone()));
+        let base = open_base(config, journal).await?;
+        let (traffic, lookout) = (Arc::new(Traffic::new(&base)), Arc::new(Lookout::new(&base)));
+        let walker = Arc::new(Walker::new(&base, traffic.clone(), lookout.clone()));
         let slots = Arc::new(Slots::new(open_files(), memory_budget));
         let dispatcher = Arc::new(Dispatcher::new(&base, walker.clone(), slots));
-        let judge = Arc::new(Judge::new(&base));
-        let history = Arc::new(History::new(&base, judge.clone(), destinations));
+        let judge = Arc::new(Judge::new(&base, lookout.clone()));
+        let history = Arc::new(History::new(&base, judge.clone(), traffic.clone()));
         let webhooks = Webhooks::new(&base);
 
         // Another engine may be filling a job at this moment.
         let in_use_for = if base.journal.cluster.is_shared() { TimeDelta::days(1) } else { TimeDelta::zero() };
         base.journal.jobs.discard_draft_jobs(base.clock.now() - in_use_for).await?;
         base.journal.cluster.heartbeat().await?;
+        traffic.refresh().await?;
         dispatcher.end_abandoned_runs().await?;
-        let parts = Arc::new(Parts { base, data, owner, walker, dispatcher, judge, history, webhooks });
+        let parts =
+            Arc::new(Parts { base, data, owner, traffic, lookout, walker, dispatcher, judge, history, webhooks });
         let engine = Self { parts, caller: None };
         engine.start_duties();
         Ok(engine)

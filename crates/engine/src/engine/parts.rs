@@ -1,11 +1,11 @@
 //! The parts that an engine hands out. One that audits is given the caller, so what it does is signed with their name.
 
 use super::{Engine, Parts};
-use crate::admin::{IdempotencyKeys, Privacy, SavedConnections, Team, Upkeep};
+use crate::admin::{Destinations, IdempotencyKeys, Privacy, SavedConnections, Team, Upkeep};
 use crate::author::{Editor, Workflows};
 use crate::intake::{ByHand, Feeds, Schedules, Webhooks};
-use crate::observe::{Health, History, Reports};
-use crate::recover::{Alerts, Jobs, Recover};
+use crate::observe::{Health, History, Reports, Stories};
+use crate::recover::{Alerts, Jobs, Recover, ReviewQueue};
 
 impl Engine {
     pub fn webhooks(&self) -> &Webhooks {
@@ -28,12 +28,16 @@ impl Engine {
         Reports::new(self.base(), self.parts.history.clone())
     }
 
+    pub fn stories(&self) -> Stories {
+        Stories::new(self.base(), self.parts.lookout.clone())
+    }
+
     pub fn health(&self) -> Health {
         Health::new(self.base())
     }
 
     pub fn workflows(&self) -> Workflows {
-        Workflows::new(self.base(), self.actor())
+        Workflows::new(self.base(), self.parts.traffic.clone(), self.actor())
     }
 
     pub fn editor(&self) -> Editor {
@@ -47,7 +51,11 @@ impl Engine {
     }
 
     pub fn jobs(&self) -> Jobs {
-        Jobs::new(self.base(), self.parts.judge.clone(), self.by_hand(), self.actor())
+        Jobs::new(self.base(), self.parts.judge.clone(), self.parts.dispatcher.clone(), self.by_hand(), self.actor())
+    }
+
+    pub fn review_queue(&self) -> ReviewQueue {
+        ReviewQueue::new(self.base(), self.recover(), self.jobs())
     }
 
     pub fn alerts(&self) -> Alerts {
@@ -56,6 +64,10 @@ impl Engine {
 
     pub fn connections(&self) -> SavedConnections {
         SavedConnections::new(self.base(), self.feeds(), self.alerts(), self.actor())
+    }
+
+    pub fn destinations(&self) -> Destinations {
+        Destinations::new(self.base(), self.parts.traffic.clone(), self.actor())
     }
 
     pub fn privacy(&self) -> Privacy {

@@ -1,9 +1,9 @@
 //! Starts the workflows whose schedule is due.
 
-use reprise_journal::{CatalogReader, Event, IntakeStore, NewEvent, NewRun};
+use reprise_journal::{CatalogReader, Event, IntakeStore, NewEvent, NewRun, RowReader};
 use reprise_workflow::Schedule;
 
-use crate::base::{Base, Clock, NextLook, Versions};
+use crate::base::{Base, Clock, NextLook, Versions, event_json};
 use crate::prelude::*;
 
 const SMALL_STEP_BACK: TimeDelta = TimeDelta::hours(3);
@@ -14,6 +14,7 @@ const SAME_MOMENT: TimeDelta = TimeDelta::seconds(5);
 pub(crate) struct Schedules {
     store: IntakeStore,
     catalog: CatalogReader,
+    rows: RowReader,
     versions: Arc<Versions>,
     clock: Clock,
 }
@@ -21,7 +22,7 @@ pub(crate) struct Schedules {
 impl Schedules {
     pub fn new(base: &Base) -> Self {
         let Base { journal, versions, clock, .. } = base.clone();
-        Self { store: journal.intake, catalog: journal.catalog, versions, clock }
+        Self { store: journal.intake, catalog: journal.catalog, rows: journal.rows, versions, clock }
     }
 
     /// However many of a schedule's times were missed, one run stands for them all.
@@ -45,18 +46,30 @@ impl Schedules {
             if due > now {
                 match pulled_back(schedule, due, now).unwrap_or(due) {
                     next if next == stored => next_look = next_look.or(Some(next)),
-                    next => self.store.advance_schedule(current, Some(next), None).await?,
+                    next => self.store.advance_schedule(current, Some(next), None, None).await?,
                 }
                 continue;
             }
             let time = schedule.up_to(now).map_or(due, |last| last.max(due));
-            let body = schedule.event(time, due).to_string().into();
+            let queued = match starting && version.workflow.takes_turns() {
+                true => self.store.queued_by_schedule(&current.workflow).await?,
+                false => None,
+            };
+            let body = schedule.event(time, self.first_due_of(queued).await?.unwrap_or(due)).to_string().into();
             let subject = schedule.show(time);
-            let event = Event { shop: None, topic: None, subject, received_at: now, next_serial: None, body };
+            let event =
+                Event { shop: None, topic: None, subject, record: None, received_at: now, next_serial: None, body };
             let run = (NewEvent::new(event)?, NewRun::new(current.workflow.clone(), OriginKind::Schedule, now));
-            self.store.advance_schedule(current, schedule.after(now), starting.then_some(run)).await?;
+            self.store.advance_schedule(current, schedule.after(now), starting.then_some(run), queued).await?;
         }
         Ok(next_look)
+    }
+
+    /// The first of the times that a queued run stands for.
+    async fn first_due_of(&self, queued: Option<Uuid>) -> Result<Option<DateTime<Utc>>> {
+        let Some(run) = queued else { return Ok(None) };
+        let heading = self.rows.event_of(run).await?.map(|event| event_json::heading(&event.body)).transpose()?;
+        Ok(heading.and_then(|heading| heading["first_due_at"].as_str()?.parse().ok()))
     }
 }
 

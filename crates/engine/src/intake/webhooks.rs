@@ -21,7 +21,7 @@ pub struct Webhook {
     pub body: Bytes,
 }
 
-/// Only Deliveries tells the cause. The sender, who may be anyone, does not learn which shops are connected.
+/// Only the list of deliveries tells the cause. The sender, who may be anyone, does not learn which shops are connected.
 struct Unsigned {
     /// The shop under which it is listed.
     shop: String,

@@ -13,6 +13,12 @@ use crate::prelude::*;
 const REOPENED: &str = "A step was taken as done by an answer that has been corrected since. Resume sends it.";
 const REVIEW_FIRST: &str = "A step may have gone through. Check on the other side, then answer the review.";
 
+const CHANGED: [&str; 2] = [
+    "If it is not wanted any more, dismiss it. Otherwise Resume lets you choose what to send.",
+    "Its record has changed since. Resume shows how, and lets you choose what to send.",
+];
+const IN_A_LOOP: &str = "Put the step under a condition that is false once it has done its work, then dismiss this.";
+
 impl Judge {
     /// `failed` is the run's first failed row, and `newest` the last run of its chain. There is a verdict while that
     /// has work left.
@@ -41,6 +47,8 @@ impl Judge {
             _ if is_reopened => REOPENED.to_owned(),
             (false, RunStatus::Succeeded, _) => "A later run has finished the work.".to_owned(),
             (false, ..) => "A later run has taken over.".to_owned(),
+            _ if verdict == Some(Verdict::ChangedSince) => CHANGED[usize::from(run.set_aside.is_none())].to_owned(),
+            _ if verdict == Some(Verdict::InALoop) => IN_A_LOOP.to_owned(),
             (true, _, Some((step, _))) if fails_the_run(step) && next_move != Some(NextMove::Review) => {
                 let advice;
                 (advice, next_move) = self.after_failing_on_purpose(run, step, next_move).await?;
@@ -133,7 +141,10 @@ impl Judge {
 
 fn move_for(verdict: Verdict) -> Option<NextMove> {
     match verdict {
-        Verdict::Safe | Verdict::SafeOnOriginal | Verdict::NeedsAnswer => Some(NextMove::Resume),
+        Verdict::Safe | Verdict::SafeOnOriginal | Verdict::NeedsAnswer | Verdict::ChangedSince => {
+            Some(NextMove::Resume)
+        }
+        Verdict::InALoop => Some(NextMove::Dismiss),
         Verdict::NeedsReview => Some(NextMove::Review),
         Verdict::WouldRepeat | Verdict::Going => None,
     }
@@ -148,6 +159,7 @@ fn what_broke(run: &Run, step: Option<(&Step, &Row)>) -> String {
         return "This run was canceled.".to_owned();
     };
     match step {
+        _ if run.set_aside.is_some() => format!("Reprise set this run aside. {}", failure.message),
         Some((step, row)) if failure.reason != FailureReason::Interrupted => {
             let item = row.place.item.last().map(|index| format!(" for item {}", index + 1)).unwrap_or_default();
             let tries = match row.tries.as_slice() {

@@ -51,11 +51,11 @@ impl Standing {
         let [protected, repeats] =
             [protected, repeats].map(|list| list.into_iter().map(|(_, it)| it).collect::<Vec<_>>());
         let summary = match (repeats.len(), protected.len()) {
-            (0, 0) => "Nothing has been changed so far, so nothing would happen twice.".to_owned(),
+            (0, 0) => "Nothing has been done so far, so nothing would happen twice.".to_owned(),
             (0, _) => "Nothing would happen twice: what has happened is done only once.".to_owned(),
             (steps, _) => format!("{} would do again what may be done already.", words::count(steps, "step", "steps")),
         };
-        Forecast { version: self.version.number, summary, repeats, protected }
+        Forecast { version: self.version.number, summary, repeats, protected, changed_since: None, went_by: None }
     }
 
     /// What a resume would do that has been done, or may have been.

@@ -1,5 +1,5 @@
-//! What "safe" means: nothing that the chain did, or may have done, would happen again, and no fallback has done the
-//! work. Every screen, plan and job asks here, and each write is judged by the machine that the walk goes by.
+//! What "safe" means: nothing that the chain did, or may have done, would happen again, no fallback has done the
+//! work, and it was not set aside. `changes` adds what only Shopify can tell. Every screen, plan and job asks here, and each write is judged by the machine that the walk goes by.
 
 use reprise_journal::{PastRow, Selection};
 use reprise_model::write::{Means, Next, Write};
@@ -15,7 +15,9 @@ pub(crate) enum Hindrance {
     Unfinished,
     #[error("The work is done already: the newest of these linked runs succeeded.")]
     Succeeded,
-    #[error("What is left may have gone through already. Check on the other side, and answer it under Needs review.")]
+    #[error(
+        "What is left may have gone through already. Check on the other side, and answer its review under Needs attention."
+    )]
     NeedsReview,
     #[error("Version {version} {change}, so resuming on it could do something twice. Resume on the original version.")]
     Changed { version: u32, change: String },
@@ -32,6 +34,10 @@ pub(crate) enum Hindrance {
     Dismissed,
     #[error("This run's data was erased, as Shopify asked. It cannot be resumed or run again.")]
     Erased,
+    #[error("It was set aside because its record has changed, so a person has to choose what to send.")]
+    ChangedSince,
+    #[error("It was set aside because its workflow kept starting itself. Its own page can still resume it.")]
+    InALoop,
     #[error("{0}")]
     NotFailed(String),
 }
@@ -61,7 +67,24 @@ impl Standing {
         if all_wait_for_a_person && self.failed_rows().any(|(past, _)| asks(past)) {
             return Err(Hindrance::NeedsAnswer);
         }
-        Ok(())
+        self.set_aside().map_or(Ok(()), Err)
+    }
+
+    pub fn set_aside(&self) -> Option<Hindrance> {
+        self.basis.set_aside.map(|reason| match reason {
+            SetAside::Changed => Hindrance::ChangedSince,
+            SetAside::Loop => Hindrance::InALoop,
+        })
+    }
+
+    /// The failures that healing takes up: those that may pass, of steps that are retried. `None` if there are none.
+    pub fn healable(&self) -> Option<Selection> {
+        let may_pass = |(past, step): &(&PastRow, &Step)| {
+            past.row.class != Some(Class::Permanent)
+                && step.effect().is_some_and(|it| it.if_it_fails.retry && it.effect.nature() != Nature::Counter)
+        };
+        let items: HashSet<_> = self.failed_rows().filter(may_pass).map(|(past, _)| past.row.place.clone()).collect();
+        (!items.is_empty()).then(|| Selection { items, ..Selection::default() })
     }
 
     /// Naming a loop or a condition chooses the failures inside it.

@@ -67,6 +67,8 @@ impl Standing {
             selection: None,
             supplied: Vec::new(),
             job_item: None,
+            is_late: true,
+            heals: None,
             by,
             at,
         }

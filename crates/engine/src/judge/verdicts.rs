@@ -14,12 +14,29 @@ pub(crate) enum Verdict {
     NeedsReview,
     NeedsAnswer,
     WouldRepeat,
+    ChangedSince,
+    InALoop,
     Going,
 }
 
 /// By the chain's newest run, whose rows no longer change.
 #[derive(Default)]
-pub(crate) struct Verdicts(Mutex<HashMap<Uuid, Remembered>>);
+pub(crate) struct Verdicts {
+    known: Mutex<HashMap<Uuid, Remembered>>,
+    /// Those whose record had changed when it was last compared.
+    changed: Mutex<HashSet<Uuid>>,
+}
+
+impl Verdicts {
+    pub fn note_change(&self, newest: Uuid, has_changed: bool) {
+        let mut changed = self.changed.lock();
+        if has_changed {
+            changed.insert(newest)
+        } else {
+            changed.remove(&newest)
+        };
+    }
+}
 
 /// With all else that it depends on.
 #[derive(Clone, Copy)]
@@ -50,10 +67,11 @@ impl Judge {
             known.get(newest).filter(holds).map(|it| it.verdict)
         };
         let recalled: Vec<_> = {
-            let mut known = self.verdicts.0.lock();
+            let mut known = self.verdicts.known.lock();
             if is_all && known.len() > chains.len() {
                 let listed: HashSet<_> = chains.iter().map(|(newest, _)| newest).collect();
                 known.retain(|newest, _| listed.contains(newest));
+                self.verdicts.changed.lock().retain(|newest| listed.contains(newest));
             }
             chains.iter().map(|chain| recall(&known, chain)).collect()
         };
@@ -62,12 +80,21 @@ impl Judge {
         let remember = |newest, standing: Result<Standing>| {
             let judged = standing.map(|standing| judge(standing, reviews, now));
             fresh.insert(newest, judged.as_ref().map_or(Verdict::WouldRepeat, |judged| judged.verdict));
-            self.verdicts.0.lock().extend(judged.ok().filter(|it| it.verdict != Verdict::Going).map(|it| (newest, it)));
+            self.verdicts
+                .known
+                .lock()
+                .extend(judged.ok().filter(|it| it.verdict != Verdict::Going).map(|it| (newest, it)));
         };
         self.each_standing(&unknown, VersionChoice::Latest, remember).await?;
         // A chain that is missing has been continued meanwhile.
-        let verdict = |((newest, _), recalled): (&(Uuid, u32), Option<Verdict>)| {
-            recalled.or_else(|| fresh.get(newest).copied()).unwrap_or(Verdict::Going)
+        let verdict = |((newest, _), recalled): (&(Uuid, u32), Option<Verdict>)| match recalled
+            .or_else(|| fresh.get(newest).copied())
+            .unwrap_or(Verdict::Going)
+        {
+            Verdict::Safe | Verdict::SafeOnOriginal if self.verdicts.changed.lock().contains(newest) => {
+                Verdict::ChangedSince
+            }
+            verdict => verdict,
         };
         Ok(chains.iter().zip(recalled).map(verdict).collect())
     }
@@ -80,6 +107,8 @@ fn judge(standing: Standing, reviews: (u32, u32), now: DateTime<Utc>) -> Remembe
     let verdict = |hindrance| match hindrance {
         Hindrance::NeedsReview => Verdict::NeedsReview,
         Hindrance::NeedsAnswer => Verdict::NeedsAnswer,
+        Hindrance::ChangedSince => Verdict::ChangedSince,
+        Hindrance::InALoop => Verdict::InALoop,
         Hindrance::Unfinished | Hindrance::Succeeded => Verdict::Going,
         _ => Verdict::WouldRepeat,
     };

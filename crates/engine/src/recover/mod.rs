@@ -3,7 +3,9 @@
 mod alerts;
 mod asks;
 mod event_retry;
+mod healing;
 mod jobs;
+mod queue;
 mod rerun;
 mod resume;
 mod reviews;
@@ -11,7 +13,9 @@ mod reviews;
 use reprise_journal::{Dismissal, RecoveryStore, RowReader};
 
 pub use self::alerts::Alerts;
+pub(crate) use self::healing::Healing;
 pub use self::jobs::Jobs;
+pub use self::queue::ReviewQueue;
 use crate::base::{About, Actor, Base, Clock, Vault, Versions};
 use crate::execute::Dispatcher;
 use crate::judge::Judge;

@@ -10,7 +10,12 @@ use crate::prelude::*;
 impl Recover {
     pub async fn forecast(&self, id: Uuid, choice: VersionChoice) -> Result<Forecast> {
         let standing = self.standing_for_run_again(id, choice).await?;
-        Ok(standing.forecast(standing.event_of(id)))
+        let changes = self.judge.changes(&standing, Some(id)).await?;
+        Ok(Forecast {
+            changed_since: changes.changed_since,
+            went_by: changes.went_by,
+            ..standing.forecast(standing.event_of(id))
+        })
     }
 
     /// Runs everything, with this run's event.
@@ -24,7 +29,7 @@ impl Recover {
         let (again, original) = (self.again(id, VersionChoice::Latest).await?, self.history.event_of(id).await?);
         let (parsed, body) = read_given(edited.event)?;
         let edited = NewEvent::new(Source::derived(&original, original.topic.clone(), &parsed, body)?)?;
-        self.extended("Edited the event and ran", Extension { event: edited.id, edited: Some(edited), ..again }).await
+        self.extended("Edited the event and ran", again.with_event(edited)).await
     }
 
     async fn again(&self, id: Uuid, choice: VersionChoice) -> Result<Extension> {
@@ -35,7 +40,11 @@ impl Recover {
         if !standing.newest.status.is_finished() {
             return Err(Hindrance::Unfinished.into());
         }
-        Ok(Extension { event: standing.event_of(id), ..self.extension(&standing, OriginKind::RunAgain) })
+        Ok(Extension {
+            event: standing.event_of(id),
+            is_late: false,
+            ..self.extension(&standing, OriginKind::RunAgain)
+        })
     }
 
     /// Here the original version is that of the run which was named.

@@ -1,7 +1,7 @@
 //! Resume: the failed steps and items, and what they blocked.
 
 use indexmap::IndexMap;
-use reprise_journal::{Extension, PastRow};
+use reprise_journal::{Extension, NewEvent, PastRow};
 
 use super::Recover;
 use crate::prelude::*;
@@ -15,14 +15,20 @@ impl Recover {
     pub async fn resume_with(&self, id: Uuid, Supply { values, resume }: Supply) -> Result<Run> {
         let resume = resume.unwrap_or_default();
         let standing = self.judge.standing(id, resume.version.unwrap_or_default()).await?;
-        let selection = standing.select(resume);
+        let (event, selection) = (resume.event.unwrap_or_default(), standing.select(resume));
         let chosen = selection.as_ref().ok().and_then(Option::as_ref);
         if let Some(refusal) = standing.refusal(chosen, self.clock.now()) {
             return Err(refusal.into());
         }
         let (selection, supplied) = (selection?, self.checked_values(&standing, values)?);
-        self.extended("Resumed", Extension { selection, supplied, ..self.extension(&standing, OriginKind::Resume) })
-            .await
+        let resume = Extension { selection, supplied, is_late: false, ..self.extension(&standing, OriginKind::Resume) };
+        match event {
+            EventChoice::Original => self.extended("Resumed", resume).await,
+            EventChoice::Current => {
+                let current = self.judge.current_event(&standing, true).await?;
+                self.extended("Resumed, as it is now,", resume.with_event(NewEvent::new(current)?)).await
+            }
+        }
     }
 
     /// For a resume whose plan nobody has seen.
@@ -39,7 +45,7 @@ impl Recover {
             Some(StepCount { title: index.get(step.as_str())?.step.title().to_owned(), step, count })
         };
         let done = standing.rows_of_pass().filter(|past| past.row.is_done());
-        let failures = standing.failures(now);
+        let (failures, changes) = (standing.failures(now), self.judge.changes(&standing, None).await?);
         Ok(ResumePlan {
             version: standing.version.number,
             original_version: standing.basis.version,
@@ -50,6 +56,8 @@ impl Recover {
             refusal: standing.refusal(None, now).map(|hindrance| hindrance.to_string()),
             repeats: if standing.is_over().is_none() { standing.repeats(now) } else { Vec::new() },
             asks: self.asks(&standing),
+            changed_since: changes.changed_since,
+            went_by: changes.went_by,
         })
     }
 }

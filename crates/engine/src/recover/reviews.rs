@@ -1,4 +1,4 @@
-//! "Needs review": a person says whether an uncertain write happened.
+//! Reviews: a person says whether an uncertain write happened.
 
 use reprise_journal::Answered;
 
@@ -24,7 +24,7 @@ impl Recover {
         self.reviewed(new_id, recorded, "Corrected an answer to say", &given).await
     }
 
-    fn answer(&self, given: &AnswerReview) -> Result<Answer> {
+    pub(super) fn answer(&self, given: &AnswerReview) -> Result<Answer> {
         Ok(Answer {
             outcome: given.outcome,
             evidence: tidy("evidence", &given.evidence)?
@@ -36,13 +36,7 @@ impl Recover {
     }
 
     async fn reviewed(&self, id: Uuid, recorded: Answered, verb: &str, given: &AnswerReview) -> Result<Reviewed> {
-        let refusal = match recorded {
-            Answered::Recorded => None,
-            Answered::NotOpen => Some("This review has been answered already."),
-            Answered::InProgress => Some("A run is working on this right now. Look again once it has ended."),
-            Answered::Superseded => Some("Only a person's answer can be corrected, and only the latest about a write."),
-        };
-        if let Some(refusal) = refusal {
+        if let Some(refusal) = refusal(recorded) {
             return Err(Error::Conflict(refusal.to_owned()));
         }
         let review = self.history.review(id).await?;
@@ -66,5 +60,14 @@ fn tidy(field: &str, text: &Option<String>) -> Result<Option<String>> {
         None | Some("") => Ok(None),
         Some(text) if text.chars().count() <= LONGEST_TEXT => Ok(Some(text.to_owned())),
         Some(_) => Err(Error::Invalid(format!("At {field}: it must be at most {LONGEST_TEXT} characters long."))),
+    }
+}
+
+pub(super) fn refusal(recorded: Answered) -> Option<&'static str> {
+    match recorded {
+        Answered::Recorded => None,
+        Answered::NotOpen => Some("This review has been answered already."),
+        Answered::InProgress => Some("A run is working on this right now. Look again once it has ended."),
+        Answered::Superseded => Some("Only a person's answer can be corrected, and only the latest about a write."),
     }
 }

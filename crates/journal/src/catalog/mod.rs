@@ -2,6 +2,8 @@
 
 mod connections;
 mod drafts;
+mod missed;
+mod states;
 mod team;
 mod triggers;
 mod workflows;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CatalogReader, WorkflowStore};
+use super::CatalogReader;
 use crate::prelude::*;
 
 #[derive(Debug, Clone)]
@@ -19,35 +19,24 @@ impl CatalogReader {
         query.fetch_optional(&self.readers).await?.as_ref().map(trigger_state).transpose()
     }
 
-    /// The workflows that are on and have a schedule, soonest first.
+    /// The workflows that are on or paused, and have a schedule, soonest first.
     pub async fn scheduled(&self) -> Result<Vec<TriggerState>> {
-        let query =
-            sql::query("SELECT * FROM workflows WHERE state = 'on' AND scheduled_at IS NOT NULL ORDER BY scheduled_at");
+        let query = sql::query(
+            "SELECT * FROM workflows WHERE state IN ('on', 'paused') AND scheduled_at IS NOT NULL ORDER BY scheduled_at",
+        );
         query.fetch_all(&self.readers).await?.iter().map(trigger_state).collect()
     }
 
-    /// The topics of the workflows that are on.
-    pub async fn wanted_topics(&self) -> Result<BTreeSet<String>> {
-        let query = sql::query_scalar::<String>("SELECT topic FROM workflows WHERE state = 'on' AND topic IS NOT NULL");
-        Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
+    pub async fn paused(&self) -> Result<Vec<String>> {
+        Ok(sql::query_scalar("SELECT id FROM workflows WHERE state = 'paused'").fetch_all(&self.readers).await?)
     }
-}
 
-impl WorkflowStore {
-    /// A change of state puts the schedule at `next`, so that the times while it was off are not made up for.
-    /// Returns false when `version` is no longer the latest.
-    pub async fn set_state(
-        &self,
-        workflow: String,
-        version: u32,
-        state: WorkflowState,
-        next: Option<DateTime<Utc>>,
-    ) -> Result<bool> {
-        let query = sql::query(
-            "UPDATE workflows SET scheduled_at = CASE WHEN state = $3 THEN scheduled_at ELSE $4 END, state = $3
-             WHERE id = $1 AND version = $2",
+    /// The topics of the workflows that are on or paused.
+    pub async fn wanted_topics(&self) -> Result<BTreeSet<String>> {
+        let query = sql::query_scalar::<String>(
+            "SELECT topic FROM workflows WHERE state IN ('on', 'paused') AND topic IS NOT NULL",
         );
-        self.db.execute(query.bind((workflow, version, word(state), next))).await
+        Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
     }
 }
 

@@ -8,6 +8,7 @@ pub struct NewVersion {
     pub workflow: String,
     pub name: String,
     pub topic: Option<String>,
+    pub one_at_a_time: bool,
     /// What tells its schedule from another, and the schedule's next time. One that is unchanged stays as due as it was.
     pub schedule: Option<(String, DateTime<Utc>)>,
     pub file: String,
@@ -95,14 +96,14 @@ impl WorkflowStore {
     #[transition]
     pub async fn publish(&self, tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
         let version: Option<u32> = sql::query_scalar(
-            "INSERT INTO workflows (id, version, topic, schedule, scheduled_at) VALUES ($1, 1, $2, $4, $5)
-             ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, topic = $2, schedule = $4,
+            "INSERT INTO workflows (id, version, topic, schedule, scheduled_at, one_at_a_time) VALUES ($1, 1, $2, $4, $5, $6)
+             ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, topic = $2, schedule = $4, one_at_a_time = $6,
                scheduled_at = CASE WHEN workflows.schedule = $4 THEN workflows.scheduled_at ELSE $5 END
              WHERE $3 IS NULL OR workflows.version = $3
              RETURNING version",
         )
         .bind((&new.workflow, &new.topic, new.base_version, new.schedule.as_ref().map(|(key, _)| key)))
-        .bind(new.schedule.as_ref().map(|(_, next)| next))
+        .bind((new.schedule.as_ref().map(|(_, next)| next), new.one_at_a_time))
         .fetch_optional(&mut *tx)
         .await?;
         let Some(version) = version else { return Ok(None) };

@@ -21,7 +21,18 @@ impl IntakeStore {
         runs::start(tx, &event, &run).await
     }
 
-    /// Moves a schedule on and queues its run, if it gets one, unless the workflow no longer stands as it was seen.
+    /// A schedule's run that has not begun.
+    pub async fn queued_by_schedule(&self, workflow: &str) -> Result<Option<Uuid>> {
+        let query = sql::query_scalar(concat!(
+            "SELECT id FROM runs WHERE facets IN (",
+            runs::all_facets!("facets LIKE 'queued schedule %'"),
+            ") AND workflow || '' = $1 AND started_at IS NULL ORDER BY id DESC LIMIT 1"
+        ));
+        Ok(query.bind(workflow).fetch_optional(&self.db.readers).await?)
+    }
+
+    /// Moves a schedule on and queues its run, if it gets one, unless the workflow no longer stands as it was seen. A run
+    /// that is `queued` already takes the new event in its place, unless it has begun meanwhile.
     #[transition]
     pub async fn advance_schedule(
         &self,
@@ -29,17 +40,27 @@ impl IntakeStore {
         seen: TriggerState,
         next: Option<DateTime<Utc>>,
         run: Option<(NewEvent, NewRun)>,
+        queued: Option<Uuid>,
     ) -> Result<()> {
+        let begun = sql::query("SELECT 1 FROM runs WHERE id = $1 AND started_at IS NOT NULL").bind(queued);
+        if begun.fetch_optional(&mut *tx).await?.is_some() {
+            return Ok(());
+        }
         let moved = sql::query(
             "UPDATE workflows SET scheduled_at = $4
-             WHERE id = $1 AND version = $2 AND scheduled_at = $3 AND state = 'on'",
+             WHERE id = $1 AND version = $2 AND scheduled_at = $3 AND state IN ('on', 'paused')",
         )
         .bind((&seen.workflow, seen.version, seen.scheduled_at, next))
         .execute(&mut *tx)
         .await?;
-        match run.filter(|_| moved > 0) {
-            Some((event, run)) => runs::start(tx, &event, &run).await,
-            None => Ok(()),
+        match (run.filter(|_| moved > 0), queued) {
+            (Some((event, run)), None) => runs::start(tx, &event, &run).await,
+            (Some((event, _)), Some(queued)) => {
+                event.insert(tx, None).await?;
+                let query = sql::query("UPDATE runs SET event = $2, subject = $3, unindexed = TRUE WHERE id = $1");
+                Ok(query.bind((queued, event.id, &event.heading().subject)).execute(tx).await.map(drop)?)
+            }
+            (None, _) => Ok(()),
         }
     }
 }

@@ -25,7 +25,7 @@ pub enum Tie {
 }
 
 /// `operation` and `doubt` can hold a once-only key. The operation's own record goes on guarding it.
-const PAYLOADS: [&str; 10] = [
+const PAYLOADS: [&str; 11] = [
     of_chain!(
         "UPDATE steps SET output = NULL, sent = NULL, items = NULL, undefined = NULL, asks = NULL, destination = NULL,
            doubt = NULL, operation = NULL, operation_revision = NULL, error = CASE WHEN error IS NOT NULL THEN 'Erased' END,
@@ -42,11 +42,12 @@ const PAYLOADS: [&str; 10] = [
     of_chain!("UPDATE job_items SET note = 'Erased' WHERE state = 'failed' AND run"),
     "UPDATE alerts SET title = 'A run failed', body = 'Erased' WHERE id IN
        (SELECT f.alert FROM runs r CROSS JOIN failures f WHERE r.chain = $1 AND f.run = r.id)",
-    of_chain!("DELETE FROM failures WHERE run"),
+    "UPDATE alerts SET body = 'Erased' WHERE outage IN (SELECT outage FROM outage_chains WHERE chain = $1)",
+of_chain!("DELETE FROM failures WHERE run"),
     "DELETE FROM attention WHERE chain = $1",
     "DELETE FROM notes WHERE chain = $1",
-    "UPDATE runs SET event_retry_at = NULL, unindexed = TRUE,
-       failure_message = CASE WHEN failure_message IS NOT NULL THEN 'Erased' END WHERE chain = $1",
+    "UPDATE runs SET event_retry_at = NULL, unindexed = TRUE, went_by = NULL,
+         failure_message = CASE WHEN failure_message IS NOT NULL THEN 'Erased' END WHERE chain = $1",
 ];
 
 const SUBJECTS: [&str; 3] = [
@@ -181,8 +182,10 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
 /// The row stays, so that its webhook id goes on marking a duplicate.
 pub(super) async fn event(tx: &mut Tx, id: Uuid) -> Result<()> {
     search::drop_idle_event(tx, id).await?;
+    sql::query("DELETE FROM missed WHERE event = $1").bind(id).execute(&mut *tx).await?;
     let empty = zstd::bulk::compress(b"{}", 1).map_err(Error::damaged)?;
-    let query = sql::query("UPDATE events SET erased = TRUE, subject = 'Erased', body = $2 WHERE id = $1");
+    let query =
+        sql::query("UPDATE events SET erased = TRUE, subject = 'Erased', record = NULL, body = $2 WHERE id = $1");
     query.bind((id, empty)).execute_then("UPDATE job_items SET subject = 'Erased' WHERE event = $1", tx).await?;
     Ok(())
 }

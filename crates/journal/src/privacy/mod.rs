@@ -64,7 +64,7 @@ impl PrivacyStore {
         let first = sql::query("UPDATE privacy_requests SET alerted = TRUE WHERE id = $1 AND NOT alerted");
         match first.bind(id).execute(&mut *tx).await? {
             0 => Ok(()),
-            _ => alerts::give_notice(tx, notice).await,
+            _ => alerts::give_notice(tx, notice).await.map(drop),
         }
     }
 

@@ -54,6 +54,37 @@ impl RunReader {
         Ok(query.fetch_one(&self.readers).await?)
     }
 
+    /// The open reviews whose event is not listed as failed.
+    pub async fn count_lone_reviews(&self) -> Result<u32> {
+        let query = "SELECT COUNT(*) FROM reviews w WHERE outcome IS NULL
+            AND NOT EXISTS (SELECT 1 FROM attention WHERE chain = (SELECT chain FROM runs WHERE id = w.run))";
+        Ok(sql::query_scalar(query).fetch_one(&self.readers).await?)
+    }
+
+    /// The workflows that are not on, with the runs that they hold back. A paused one holds back all that are parked.
+    pub async fn stopped_workflows(&self) -> Result<Vec<StoppedWorkflow>> {
+        let query = sql::query(
+            "SELECT w.id, v.name, w.state, (SELECT COUNT(*) FROM runs WHERE awaits = 'workflow' AND awaited = w.id) AS queued
+             FROM workflows w CROSS JOIN workflow_versions v
+             WHERE w.state <> 'on' AND v.workflow = w.id AND v.version = w.version ORDER BY v.name",
+);
+        let mut stopped = Vec::new();
+        for row in query.fetch_all(&self.readers).await? {
+            let mut workflow = read_row!(row => StoppedWorkflow { id, name, state as word, queued; waiting: 0 });
+            if workflow.state == WorkflowState::Paused {
+                let with = |status| RunFilter {
+                    workflow: Some(workflow.id.clone()),
+                    status: Some(status),
+                    ..RunFilter::default()
+                };
+                let (queued, waiting) = (with(RunStatus::Queued), with(RunStatus::Waiting));
+                (workflow.queued, workflow.waiting) = (self.count(&queued).await?, self.count(&waiting).await?);
+            }
+            stopped.extend((workflow.queued + workflow.waiting > 0).then_some(workflow));
+        }
+        Ok(stopped)
+    }
+
     /// How many of a cause's failures fall in each of so many equal stretches of time.
     pub async fn spread(&self, cause: &StoredCause, now: DateTime<Utc>, stretches: u32) -> Result<Vec<u32>> {
         let (first, length) = (micros(cause.first_at), micros(now.max(cause.last_at)) - micros(cause.first_at) + 1);

@@ -14,13 +14,28 @@ pub(crate) struct Filter {
     pub created: Range<i64>,
     job: Option<Uuid>,
     cause: Option<Uuid>,
+    outage: Option<Uuid>,
+    version: Option<u32>,
     sought: Option<Sought>,
 }
 
 impl RunReader {
     pub(crate) async fn filter(&self, filter: &RunFilter) -> Result<Filter> {
-        let RunFilter { workflow, status, class, origin, needed_retries, since, until, job, shop, cause, q: _ } =
-            filter;
+        let RunFilter {
+            workflow,
+            version,
+            outage,
+            status,
+            class,
+            origin,
+            needed_retries,
+            since,
+            until,
+            job,
+            shop,
+            cause,
+            q: _,
+        } = filter;
         let shop = shop.as_ref().map(|shop| shop.trim().to_lowercase());
         let retried = (*needed_retries == Some(true)).then_some("retried");
         let parts =
@@ -31,6 +46,8 @@ impl RunReader {
             created: since.map_or(0, micros).max(0)..micros(until.unwrap_or(DateTime::<Utc>::MAX_UTC)),
             job: *job,
             cause: *cause,
+            outage: *outage,
+            version: *version,
             sought: None,
         };
         if let Some(text) = filter.search() {
@@ -47,13 +64,17 @@ impl RunReader {
 }
 
 impl Filter {
+    pub fn workflow(&self) -> Option<&str> {
+        self.workflow.as_deref()
+    }
+
     pub fn is_search(&self) -> bool {
         self.sought.is_some()
     }
 
     /// Whether facets and time are all that it asks about.
     pub fn is_plain(&self) -> bool {
-        self.job.is_none() && self.cause.is_none() && self.sought.is_none()
+        self.job.or(self.cause).or(self.outage).is_none() && self.version.is_none() && self.sought.is_none()
     }
 
     /// The order in which the index gives them. A search's goes by number, which is the order of their commits.
@@ -69,11 +90,25 @@ impl Filter {
         } else if let Some(cause) = self.cause {
             query.push(" FROM attention a CROSS JOIN runs r WHERE r.id = a.run AND a.cause = ").push_bind(cause);
             self.push_pattern(query.push(" AND r.facets"));
+        } else if let Some(outage) = self.outage {
+            query
+                .push(" FROM outage_chains c CROSS JOIN runs r WHERE r.chain = c.chain AND c.outage = ")
+                .push_bind(outage);
+            self.push_pattern(query.push(" AND r.facets"));
         } else if self.job.is_some() {
             self.push_pattern(query.push(" FROM runs r WHERE r.facets"));
         } else {
             self.push_pattern(query.push(concat!(" FROM runs r WHERE r.facets IN (", all_facets!("facets"))));
             query.push(")");
+        }
+        if let Some(version) = self.version {
+            query.push(" AND r.version = ").push_bind(version);
+        }
+        if let Some(outage) = self.outage.filter(|_| self.is_search() || self.cause.is_some()) {
+            query
+                .push(" AND EXISTS (SELECT 1 FROM outage_chains WHERE chain = r.chain AND outage = ")
+                .push_bind(outage)
+                .push(")");
         }
         if let Some(job) = self.job {
             query.push(" AND r.job = ").push_bind(job);

@@ -5,7 +5,10 @@ mod chart;
 mod deliveries;
 mod filter;
 mod operations;
+mod outages;
 mod past;
+mod records;
+mod report;
 mod reviews;
 mod rows;
 mod runs;
@@ -14,6 +17,8 @@ mod track_record;
 pub use self::attention::{StoredCause, Unresolved};
 pub use self::chart::MOST_CHARTED_MATCHES;
 pub use self::past::{Link, PastRow};
+pub use self::records::{Heard, Lateness, StoryChain, StoryEvent};
+pub use self::report::{Troubled, WorkflowCount};
 pub use self::runs::RunKey;
 pub use self::track_record::{Precedent, RowGroup};
 use crate::db::sql::Pool;
@@ -21,6 +26,12 @@ use crate::db::sql::Pool;
 /// Lists, searches and counts runs, and what people see beside them.
 #[derive(Clone)]
 pub struct RunReader {
+    pub(crate) readers: Pool,
+}
+
+/// Reads the events and chains about one order, customer or product.
+#[derive(Clone)]
+pub struct RecordReader {
     pub(crate) readers: Pool,
 }
 

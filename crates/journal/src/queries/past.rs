@@ -27,6 +27,9 @@ pub struct Link {
     /// An estimate, while it is going.
     pub rows: u32,
     pub is_redacted: bool,
+    pub was_interrupted: bool,
+    pub set_aside: Option<SetAside>,
+    pub record: Option<String>,
     /// These two are said of its chain.
     pub needs_attention: bool,
     pub has_dismissal: bool,
@@ -64,7 +67,9 @@ impl RowReader {
     /// The chains that these runs are in, each oldest first.
     pub async fn links(&self, runs: &[Uuid]) -> Result<Vec<Vec<Link>>> {
         let mut query = QueryBuilder::new(
-            "SELECT r.id, r.chain, r.pass, r.event, r.workflow, r.version, r.subject, r.status,
+            "SELECT r.id, r.chain, r.pass, r.event, r.workflow, r.version, r.subject, r.status, r.set_aside,
+                 COALESCE(r.failure_reason = 'interrupted', FALSE) AS was_interrupted,
+                 (SELECT record FROM events WHERE id = r.event) AS record,
                COALESCE(r.succeeded + r.failed, 100) AS row_count,
                CASE WHEN r.status = 'canceled' OR r.failure_reason <> 'step_failed' THEN EXISTS
                  (SELECT 1 FROM steps WHERE run = r.id AND reason IN ('earlier_step_failed', 'canceled'))
@@ -158,7 +163,7 @@ fn past_row(found: &DbRow) -> Result<PastRow> {
 
 fn link(row: &DbRow) -> Result<Link> {
     Ok(read_row!(row => Link {
-        id, chain, pass, event, workflow, version, subject, status as word, was_cut_short, rows from "row_count",
-        is_redacted from "redacted", needs_attention, has_dismissal
+            id, chain, pass, event, workflow, version, subject, status as word, was_cut_short, rows from "row_count",
+            is_redacted from "redacted", needs_attention, has_dismissal, was_interrupted, set_aside as maybe_word, record
     }))
 }

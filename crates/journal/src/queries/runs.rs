@@ -12,14 +12,15 @@ use crate::tables::runs::failure;
 macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
-            "SELECT r.*, v.name AS workflow_name, e.topic,
+            "SELECT r.*, v.name AS workflow_name, e.topic, e.record,
                COALESCE(r.succeeded, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'succeeded')) AS n_succeeded,
                COALESCE(r.failed, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'failed')) AS n_failed,
                COALESCE(r.skipped, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'skipped')) AS n_skipped,
                COALESCE(r.carried_over, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'carried_over'))
                  AS n_carried_over,
                EXISTS (SELECT 1 FROM redactions WHERE chain = r.chain AND stage <> 'awaited') AS redacted,
-               r.link > 0 AND r.event <> (SELECT event FROM runs WHERE id = r.chain) AS edited
+               r.link > 0 AND (SELECT event FROM runs WHERE id = r.pass) <> (SELECT event FROM runs WHERE id = r.chain) AS edited,
+             r.link > 0 AND r.event <> (SELECT event FROM runs WHERE id = r.pass) AS refreshed
              FROM runs r
              LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
              LEFT JOIN events e ON e.id = r.event ",
@@ -96,6 +97,19 @@ impl RunReader {
         Ok(query.build_query_as().fetch_all(&self.readers).await?)
     }
 
+    /// Each with its subject, oldest first.
+    pub async fn runs_matching(&self, filter: &RunFilter, most: u32) -> Result<Vec<(Uuid, String)>> {
+        let mut query = QueryBuilder::new("SELECT r.id, r.subject");
+        self.filter(filter).await?.push_source(&mut query);
+        Ok(query.push(" ORDER BY r.id LIMIT ").push_bind(most).build_query_as().fetch_all(&self.readers).await?)
+    }
+
+    pub async fn count(&self, filter: &RunFilter) -> Result<u32> {
+        let mut query = QueryBuilder::new("SELECT COUNT(*)");
+        self.filter(filter).await?.push_source(&mut query);
+        Ok(query.build_query_scalar().fetch_one(&self.readers).await?)
+    }
+
     /// The chain that this run is in, oldest first.
     pub async fn chain(&self, run: Uuid) -> Result<Vec<Run>> {
         self.runs_where(select_runs!("WHERE r.chain = (SELECT chain FROM runs WHERE id = $1) ORDER BY r.link"), run)
@@ -116,11 +130,11 @@ impl RunReader {
         sql::query(sql).bind(id).fetch_all(&self.readers).await?.iter().map(run).collect()
     }
 
-    /// For each workflow with queued or waiting runs, when the first of them is due.
+    /// For each workflow that is not paused and has queued or waiting runs, when the first of them is due.
     pub async fn next_due(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
         let query = sql::query(
             "SELECT id, (SELECT MIN(due_at) FROM runs WHERE workflow = w.id AND due_at IS NOT NULL) AS due_at
-             FROM workflows w",
+             FROM workflows w WHERE state <> 'paused'",
         );
         let mut due = Vec::new();
         for row in query.fetch_all(&self.readers).await? {
@@ -140,20 +154,26 @@ impl RunReader {
 
 fn run(row: &DbRow) -> Result<Run> {
     let status: RunStatus = row.word("status")?;
-    let summary = row.try_get::<Option<String>, _>("summary")?.filter(|_| status.is_finished());
+    let awaits: Option<Awaits> = row.maybe_word("awaits")?;
+    let summary = match awaits {
+        Some(awaits) => Some(awaits.summary(row.try_get("awaited")?)),
+        None => row.try_get::<Option<String>, _>("summary")?.filter(|_| status.is_finished()),
+    };
     Ok(read_row!(row => Run {
-        id, workflow, workflow_name, version, subject, shop, topic, created_at as time, started_at as maybe_time,
-        ended_at as maybe_time, due_at as maybe_time, started_by, next_run, event_retry_at as maybe_time, job,
-        redacted, edited;
-        status,
-        summary: summary.unwrap_or_else(|| status.label().to_owned()),
-        origin: Origin { kind: row.word("origin")?, run: row.try_get("origin_run")? },
-        failure: failure(row)?,
-        counts: Counts {
-            succeeded: row.try_get("n_succeeded")?,
-            failed: row.try_get("n_failed")?,
-            skipped: row.try_get("n_skipped")?,
-            carried_over: row.try_get("n_carried_over")?,
-        },
-    }))
+            id, workflow, workflow_name, version, subject, shop, topic, created_at as time, started_at as maybe_time,
+            ended_at as maybe_time, started_by, next_run, event_retry_at as maybe_time, job,
+            redacted, edited, refreshed, record, set_aside as maybe_word, went_by;
+    status,
+    awaits,
+    due_at: row.maybe_time("due_at")?.filter(|_| awaits.is_none()),
+            summary: summary.unwrap_or_else(|| status.label().to_owned()),
+            origin: Origin { kind: row.word("origin")?, run: row.try_get("origin_run")? },
+            failure: failure(row)?,
+            counts: Counts {
+                succeeded: row.try_get("n_succeeded")?,
+                failed: row.try_get("n_failed")?,
+                skipped: row.try_get("n_skipped")?,
+                carried_over: row.try_get("n_carried_over")?,
+            },
+        }))
 }

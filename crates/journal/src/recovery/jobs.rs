@@ -10,8 +10,24 @@ use crate::tables::runs::{self, NewRun};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "task", rename_all = "snake_case")]
 pub enum JobTask {
-    Retry { mode: RetryMode, version: VersionChoice, steps: Option<Vec<String>> },
-    Start { workflow: String },
+    Retry(RetryTask),
+    Start {
+        workflow: String,
+    },
+    /// Like `Start`, for events that the workflow has missed.
+    CatchUp {
+        workflow: String,
+    },
+    Cancel,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct RetryTask {
+    pub mode: RetryMode,
+    pub version: VersionChoice,
+    pub steps: Option<Vec<String>>,
+    #[serde(default)]
+    pub event: EventChoice,
 }
 
 pub struct NewJobRecord {
@@ -25,6 +41,7 @@ pub struct NewJobRecord {
 
 pub enum NewItem {
     Event(NewEvent),
+    StoredEvent { event: Uuid, subject: String },
     Run { run: Uuid, subject: String },
 }
 
@@ -70,7 +87,11 @@ pub struct JobStore {
 impl JobStore {
     /// Begins a job that stays out of sight, and starts nothing, until it is opened.
     pub async fn draft_job(&self, job: NewJobRecord) -> Result<()> {
-        let kind = if matches!(job.task, JobTask::Start { .. }) { JobKind::ManualExecution } else { JobKind::Retry };
+        let kind = match job.task {
+            JobTask::Retry(_) => JobKind::Retry,
+            JobTask::Start { .. } | JobTask::CatchUp { .. } => JobKind::ManualExecution,
+            JobTask::Cancel => JobKind::Cancel,
+        };
         let query = sql::query(
             "INSERT INTO jobs (id, kind, title, task, batch_size, retries_job, created_at, started_by)
              VALUES ($1, $2, '', $3, $4, $5, $6, $7)",
@@ -88,6 +109,7 @@ impl JobStore {
                 NewItem::Event(event) => {
                     event.insert(tx, None).await.map(|_| (event.heading().subject.as_str(), Some(event.id), None))?
                 }
+                NewItem::StoredEvent { event, subject } => (subject.as_str(), Some(*event), None),
                 NewItem::Run { run, subject } => (subject.as_str(), None, Some(run)),
             };
             let query = sql::query(
@@ -109,7 +131,9 @@ impl JobStore {
         let drafts =
             sql::query_scalar::<Uuid>("DELETE FROM jobs WHERE status IS NULL AND created_at < $1 RETURNING id");
         for job in drafts.bind(before).fetch_all(&mut *tx).await? {
-            let events = sql::query("DELETE FROM events WHERE id IN (SELECT event FROM job_items WHERE job = $1)");
+            let events = sql::query(
+                "DELETE FROM events WHERE webhook_id IS NULL AND id IN (SELECT event FROM job_items WHERE job = $1)",
+            );
             events.bind(job).execute_then("DELETE FROM job_items WHERE job = $1", tx).await?;
         }
         Ok(())
@@ -175,14 +199,24 @@ impl JobStore {
         Ok(())
     }
 
+    /// Of two jobs for one missed event, the first starts it.
     #[transition]
-    pub async fn skip_item(&self, tx: &mut Tx, slot: ItemSlot, note: String) -> Result<()> {
-        if slot.is_wanted(tx).await? {
-            let item = sql::query("UPDATE job_items SET state = 'skipped', note = $3 WHERE job = $1 AND number = $2");
-            let count = "UPDATE jobs SET skipped = skipped + 1, batch = ($2 - 1) / batch_size + 1 WHERE id = $1";
-            item.bind((slot.job, slot.number, note)).execute_then(count, tx).await?;
+    pub async fn start_missed_item(&self, tx: &mut Tx, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
+        if !slot.is_wanted(tx).await? {
+            return Ok(());
         }
-        Ok(())
+        let missed = sql::query("DELETE FROM missed WHERE workflow = $1 AND event = $2");
+        if missed.bind((&run.workflow, event)).execute(&mut *tx).await? == 0 {
+            return slot.close(tx, Some("It is no longer among the missed events.".to_owned())).await;
+        }
+        runs::insert(tx, &NewRun { is_late: true, ..run.clone() }, event, Some(slot.job)).await?;
+        slot.mark_running(tx, run.id).await
+    }
+
+    /// Closes an item that has no run of its own: as skipped, with why, or else as succeeded.
+    #[transition]
+    pub async fn close_item(&self, tx: &mut Tx, slot: ItemSlot, skipped_for: Option<String>) -> Result<()> {
+        if slot.is_wanted(tx).await? { slot.close(tx, skipped_for).await } else { Ok(()) }
     }
 
     /// Moves a job between running and paused, or on to finished. Returns whether it was in `from`.
@@ -215,6 +249,16 @@ impl ItemSlot {
                  AND earlier.number <= ($2 - 1) / j.batch_size * j.batch_size AND j.batch <= ($2 - 1) / j.batch_size)",
         );
         Ok(query.bind((self.job, self.number)).fetch_optional(tx).await?.is_some())
+    }
+
+    async fn close(self, tx: &mut Tx, skipped_for: Option<String>) -> Result<()> {
+        let state = if skipped_for.is_some() { JobItemState::Skipped } else { JobItemState::Succeeded };
+        let item = sql::query("UPDATE job_items SET state = $3, note = $4 WHERE job = $1 AND number = $2");
+        let count =
+            "UPDATE jobs SET skipped = skipped + $5, succeeded = succeeded + 1 - $5, batch = ($2 - 1) / batch_size + 1
+                     WHERE id = $1";
+        let item = item.bind((self.job, self.number, word(state), &skipped_for, u32::from(skipped_for.is_some())));
+        Ok(item.execute_then(count, tx).await.map(drop)?)
     }
 
     pub(crate) async fn mark_running(self, tx: &mut Tx, run: Uuid) -> Result<()> {

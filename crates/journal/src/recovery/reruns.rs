@@ -25,8 +25,18 @@ pub struct Extension {
     pub selection: Option<Selection>,
     pub supplied: Vec<Supplied>,
     pub job_item: Option<ItemSlot>,
+    /// Nobody has been shown how its record stands, so it is compared with that before it writes.
+    pub is_late: bool,
+    /// The outage that heals the chain by this.
+    pub heals: Option<Uuid>,
     pub by: Option<String>,
     pub at: DateTime<Utc>,
+}
+
+impl Extension {
+    pub fn with_event(self, event: NewEvent) -> Self {
+        Self { event: event.id, edited: Some(event), ..self }
+    }
 }
 
 impl RecoveryStore {
@@ -38,6 +48,16 @@ impl RecoveryStore {
             && !slot.is_wanted(tx).await?
         {
             return Ok(None);
+        }
+        if let Some(outage) = extension.heals {
+            // Someone may have dismissed it a moment ago.
+            let once = sql::query(
+                "UPDATE outage_chains SET to_heal = FALSE, healed = TRUE WHERE outage = $1 AND failed_run = $2 AND to_heal
+                 AND EXISTS (SELECT 1 FROM attention WHERE chain = outage_chains.chain)",
+);
+            if once.bind((outage, extension.after)).execute(&mut *tx).await? == 0 {
+                return Ok(None);
+            }
         }
         let id = Uuid::now_v7();
         let is_event_retry = extension.origin == OriginKind::EventRetry;
@@ -54,17 +74,19 @@ impl RecoveryStore {
         }
         let workflow: String = sql::query_scalar(
             "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, link, pass, depth,
-                               selection, event_retries, job, status, due_at, created_at, started_by, supplied)
+                               selection, event_retries, job, status, due_at, created_at, started_by, supplied, late_since)
              SELECT $2, workflow, $3, $11, COALESCE((SELECT subject FROM events WHERE id = $11), subject), shop, $4,
                     id, chain, link + 1, COALESCE($5, $2), depth,
                     $6, CASE WHEN $5 IS NULL THEN 0 ELSE event_retries + $7 END, $8, 'queued', $9, $9,
-                    COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8)), $12
+                    COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8)), $12,
+                 CASE WHEN $13 THEN COALESCE((SELECT created_at FROM jobs WHERE id = $8), $9) END
              FROM runs WHERE id = $1 RETURNING workflow",
         )
         .bind((extension.after, id, extension.version, word(extension.origin), extension.pass))
         .bind((maybe_json(&extension.selection)?, u32::from(is_event_retry)))
         .bind((extension.job_item.map(|slot| slot.job), extension.at, &extension.by, extension.event))
         .bind(maybe_json(&Some(&extension.supplied).filter(|values| !values.is_empty()))?)
+.bind(extension.is_late)
         .fetch_one(&mut *tx)
         .await?;
         graphile::announce(tx, &workflow, Duration::ZERO).await?;

@@ -11,6 +11,7 @@ use crate::cluster::{self, Cluster};
 use crate::prelude::*;
 use crate::tables::events::{self, CompressedEvent};
 use crate::tables::runs::{self, Selection};
+use crate::tables::turns;
 
 /// A run that this engine now owns, with what it needs to go on.
 #[derive(Debug, Clone)]
@@ -30,6 +31,10 @@ pub struct Claimed {
     /// How many event retries its pass has had, this run included.
     pub event_retries: u32,
     pub cancel_requested: bool,
+    /// Set for late work, which writes only by a picture of its record that is newer than this.
+    pub late_since: Option<DateTime<Utc>>,
+    /// When it last joined a line.
+    pub awaited_since: Option<DateTime<Utc>>,
     /// How many rows it has from before it was parked.
     pub rows: u32,
     pub tally: Tally,
@@ -56,6 +61,8 @@ impl Claimed {
             closings: 0,
             event_retries: 0,
             cancel_requested: false,
+            late_since: None,
+            awaited_since: None,
             rows: 0,
             tally: Tally::default(),
             event_bytes: 0,
@@ -70,6 +77,7 @@ macro_rules! claimed_columns {
     () => {
         "*, (SELECT COALESCE(MAX(position) + 1, 0) FROM steps WHERE steps.run = runs.id) AS row_count,
          (SELECT topic FROM events WHERE id = runs.event) AS topic,
+         (SELECT record FROM events WHERE id = runs.event) AS record,
          (SELECT received_at FROM events WHERE id = runs.event) AS received_at,
          (SELECT next_serial FROM events WHERE id = runs.event) AS next_serial,
          (SELECT CASE WHEN OCTET_LENGTH(body) <= 65536 THEN body ELSE SUBSTR(body, 1, 18) END
@@ -77,12 +85,15 @@ macro_rules! claimed_columns {
     };
 }
 
-/// `$1` names the claim, `$2` is the engine and `$3` the time.
+/// `$1` names the claim, `$2` is the engine and `$3` the time. A run that has been queued for five minutes is late,
+/// unless it is a manual execution's.
 macro_rules! claiming {
     ($condition:literal) => {
         concat!(
-            "UPDATE runs SET status = 'running', claim = $1, owner = $2, due_at = NULL,
-               started_at = COALESCE(started_at, $3) WHERE ",
+            "UPDATE runs SET status = 'running', claim = $1, owner = $2, due_at = NULL, awaits = NULL, awaited = NULL,
+                 late_since = COALESCE(late_since, CASE WHEN status = 'queued' AND due_at + 300000000 <= $3
+                     AND (origin <> 'manual' OR job IS NULL) THEN due_at + 300000000 END),
+                 started_at = COALESCE(started_at, $3) WHERE ",
             $condition,
             " RETURNING ",
             claimed_columns!()
@@ -110,10 +121,18 @@ impl ClaimStore {
         let owner = self.cluster.engine;
         self.claim(move |tx, claim| {
             async move {
+                let takes_turns =
+                    sql::query_scalar("SELECT one_at_a_time FROM workflows WHERE id = $1 AND state <> 'paused'");
+                let Some(takes_turns) = takes_turns.bind(&workflow).fetch_optional(&mut *tx).await? else {
+                    return Ok(Vec::new());
+                };
                 loop {
+                    if takes_turns {
+                        turns::line_up(tx, &workflow, now, most as u32).await?;
+                    }
                     let query = sql::query(claiming!(
                         "id IN (SELECT id FROM runs WHERE workflow = $4 AND due_at IS NOT NULL AND due_at <= $3
-                                ORDER BY due_at LIMIT $5)"
+                                ORDER BY due_at, number LIMIT $5)"
                     ));
                     let runs = claimed_by(tx, query.bind((claim, owner, now, &workflow, most as u32))).await?;
                     let rooms: Vec<_> = runs.iter().map_while(&mut admit).collect();
@@ -180,7 +199,7 @@ impl ClaimStore {
         self.db
             .execute(sql::query("UPDATE runs SET cancel_requested = TRUE WHERE id = $1 AND ended_at IS NULL").bind(run))
             .await?;
-        let query = sql::query(claiming!("id = $4 AND due_at IS NOT NULL"));
+        let query = sql::query(claiming!("id = $4 AND status IN ('queued', 'waiting')"));
         let parked = self.claim(move |tx, claim| claimed_by(tx, query.bind((claim, owner, now, run))).boxed());
         Ok(parked.await?.pop())
     }
@@ -214,18 +233,21 @@ async fn claimed_by(tx: &mut Tx, query: Statement) -> Result<Vec<Claimed>> {
 fn claimed(row: &DbRow) -> Result<Claimed> {
     let body: Option<&[u8]> = row.try_get("body")?;
     Ok(read_row!(row => Claimed {
-        id, workflow, version, origin as word, chain, pass, event_id from "event", depth, selection as maybe_json,
-        closings, event_retries, cancel_requested, rows from "row_count";
-        supplied: row.maybe_json("supplied")?.unwrap_or_default(),
-        event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),
-        event: body.filter(|body| events::is_whole(body)).map(|_| CompressedEvent::of(row)).transpose()?,
-        tally: Tally {
-            time_used: Duration::from_micros(row.try_get("time_used")?),
-            most_tries: row.try_get("most_tries")?,
-            retry_wanted: row.try_get("retry_wanted")?,
-            fallback_owed: row.try_get("fallback_owed")?,
-            summary: row.try_get("summary")?,
-            failure: runs::failure(row)?,
-        },
-    }))
+            id, workflow, version, origin as word, chain, pass, event_id from "event", depth, selection as maybe_json,
+            closings, event_retries, cancel_requested, late_since as maybe_time,
+        awaited_since as maybe_time, rows from "row_count";
+            supplied: row.maybe_json("supplied")?.unwrap_or_default(),
+            event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),
+            event: body.filter(|body| events::is_whole(body)).map(|_| CompressedEvent::of(row)).transpose()?,
+            tally: Tally {
+                time_used: Duration::from_micros(row.try_get("time_used")?),
+                most_tries: row.try_get("most_tries")?,
+                retry_wanted: row.try_get("retry_wanted")?,
+                fallback_owed: row.try_get("fallback_owed")?,
+                summary: row.try_get("summary")?,
+                failure: runs::failure(row)?,
+    set_aside: row.maybe_word("set_aside")?,
+    went_by: row.try_get("went_by")?,
+            },
+        }))
 }

@@ -37,13 +37,19 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String) -> R
         if let Some(kind) = privacy_kind {
             open_privacy_request(tx, new.id, event, kind).await?;
         }
-        let listeners = sql::query_scalar("SELECT id FROM workflows WHERE topic = $1 AND state = 'on' ORDER BY id")
-            .bind(&event.topic);
-        let listeners = listeners.fetch_all(&mut *tx).await?;
+        let on_topic = sql::query_as::<(String, bool)>(
+            "SELECT id, state = 'off' FROM workflows WHERE topic = $1 AND state <> 'archived' ORDER BY id",
+        );
+        let on_topic = on_topic.bind(&event.topic).fetch_all(&mut *tx).await?;
+        let (off, listeners): (Vec<_>, Vec<_>) = on_topic.into_iter().partition(|(_, is_off)| *is_off);
+        for (workflow, _) in off {
+            let missed = sql::query("INSERT INTO missed (workflow, event) VALUES ($1, $2)");
+            missed.bind((workflow, new.id)).execute(&mut *tx).await?;
+        }
         if listeners.is_empty() && privacy_kind.is_none() {
             search::add_idle_event(tx, new.id).await?;
         }
-        for workflow in listeners {
+        for (workflow, _) in listeners {
             runs::insert(tx, &NewRun::new(workflow, OriginKind::Webhook, event.received_at), new.id, None).await?;
         }
     }

@@ -13,7 +13,10 @@ use crate::tables::operations::{self, Completion, OperationKey};
 use crate::tables::reviews::{self, NewReview};
 use crate::tables::rows::{self, Row};
 use crate::tables::runs::{self, NewRun};
+use crate::tables::turns;
 use crate::tables::{alerts, tallies};
+use crate::traffic::{Admission, Echo, Miss, TurnRequest, echoes, lines, outages};
+use reprise_model::pace::Slot;
 
 /// One of the things that are committed together.
 #[derive(Debug)]
@@ -51,6 +54,21 @@ pub enum Change {
     Alert {
         cause: String,
     },
+    /// Gives up the turns that the run had for one request.
+    EndTurn,
+    /// A destination answered 429 to the request in this slot.
+    SlowDown {
+        destination: String,
+        slot: Option<Slot>,
+        wait: Duration,
+    },
+    Miss(Miss),
+    /// A destination that may have been down has answered.
+    Answer {
+        destination: String,
+        at: DateTime<Utc>,
+    },
+    Echo(Echo),
 }
 
 /// What a run has come to since its last commit.
@@ -72,20 +90,39 @@ pub struct Tally {
     pub summary: Option<String>,
     /// Its first failure.
     pub failure: Option<RunFailure>,
+    pub set_aside: Option<SetAside>,
+    /// What it went by, when Shopify could not say whether its record had changed.
+    pub went_by: Option<String>,
 }
 
 /// How an engine lets go of a run.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Release {
     /// As `queued` or `waiting`, until it is due.
     Park {
         status: RunStatus,
         until: DateTime<Utc>,
     },
+    /// Until it is called. A held run is also due at `until`, to give up.
+    Line {
+        awaits: Awaits,
+        line: String,
+        until: Option<DateTime<Utc>>,
+    },
     End {
         status: RunStatus,
         event_retry_at: Option<DateTime<Utc>>,
     },
+}
+
+impl Release {
+    pub fn status(&self) -> RunStatus {
+        match *self {
+            Self::Park { status, .. } | Self::End { status, .. } => status,
+            Self::Line { awaits: Awaits::Outage, .. } => RunStatus::Waiting,
+            Self::Line { .. } => RunStatus::Queued,
+        }
+    }
 }
 
 impl RunStore {
@@ -98,6 +135,17 @@ impl RunStore {
     pub async fn claim_operation(&self, progress: Progress, chain: Uuid, wanted: Wanted) -> Result<Claim> {
         let owner = self.cluster.engine;
         self.db.write(move |tx| apply_and_claim(tx, owner, progress, chain, wanted).boxed()).await
+    }
+
+    /// Records the changes, and gives the run its turns for one request if they are free.
+    pub async fn ask_turn(&self, progress: Progress, request: TurnRequest) -> Result<Admission> {
+        let (owner, Progress { run, now, .. }) = (self.cluster.engine, &progress);
+        let (run, now) = (*run, *now);
+        let asking = async move |tx: &mut Tx| {
+            apply(tx, owner, progress).await?;
+            lines::ask(tx, run, now, request).await
+        };
+        self.db.write(move |tx| asking(tx).boxed()).await
     }
 
     /// Records the changes, and parks or ends the run.
@@ -116,11 +164,16 @@ async fn apply_and_claim(tx: &mut Tx, owner: Uuid, progress: Progress, chain: Uu
 async fn apply_and_release(tx: &mut Tx, owner: Uuid, progress: Progress, tally: Tally, release: Release) -> Result<()> {
     let Progress { run, now, .. } = progress;
     apply(tx, owner, progress).await?;
-    let released = let_go(tx, run, now, &tally, release).await?;
-    if let Release::Park { until, .. } = release {
-        graphile::announce(tx, &released.workflow, (until - now).to_std().unwrap_or_default()).await?;
+    let (released, status) = (let_go(tx, run, now, &tally, &release).await?, release.status());
+    let is_in_a_wait = matches!(release, Release::Park { status: RunStatus::Waiting, .. });
+    turns::give_up(tx, run, !status.is_finished() && !is_in_a_wait).await?;
+    match release {
+        Release::Park { until, .. } => {
+            graphile::announce(tx, &released.workflow, (until - now).to_std().unwrap_or_default()).await?;
+        }
+        Release::Line { awaits, line, until } => join_line(tx, &released, now, (awaits, &line), until).await?,
+        Release::End { .. } => {}
     }
-    let (Release::Park { status, .. } | Release::End { status, .. }) = release;
     update_attention(tx, &released, now, status, &tally).await?;
     if let Some(job) = released.job.filter(|_| status.is_finished()) {
         finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;
@@ -145,6 +198,11 @@ async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progres
                 reviews::close(tx, now, &write_id, outcome, evidence.as_deref(), None).await?;
             }
             Change::Alert { cause } => alerts::note_failure(tx, run, &cause).await?,
+            Change::EndTurn => lines::end_turn(tx, run).await?,
+            Change::SlowDown { destination, slot, wait } => lines::slow_down(tx, &destination, slot, wait, now).await?,
+            Change::Miss(miss) => outages::note_miss(tx, run, now, miss).await?,
+            Change::Answer { destination, at } => outages::note_answer(tx, &destination, at, now).await?,
+            Change::Echo(echo) => echoes::save(tx, echo).await?,
         }
     }
     Ok(())
@@ -157,9 +215,10 @@ struct Released {
     job: Option<Uuid>,
 }
 
-async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, release: Release) -> Result<Released> {
-    let (status, due_at, ended_at, event_retry_at) = match release {
+async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, release: &Release) -> Result<Released> {
+    let (status, due_at, ended_at, event_retry_at) = match *release {
         Release::Park { status, until } => (status, Some(until), None, None),
+        Release::Line { .. } => (release.status(), Some(now), None, None),
         Release::End { status, event_retry_at } => (status, None, Some(now), event_retry_at),
     };
     let failure = tally.failure.as_ref();
@@ -169,6 +228,7 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, relea
            time_used = $6, most_tries = $7, retry_wanted = $8, summary = $9,
            failure_reason = $10, failure_step = $11, failure_message = $12, failure_class = $13,
            supplied = CASE WHEN $4 IS NULL THEN supplied END, fallback_owed = $14,
+             set_aside = $15, went_by = $16, late_since = CASE WHEN $2 = 'queued' THEN late_since END,
            unindexed = unindexed OR $10 IS NOT NULL OR $7 > 1,
            (succeeded, failed, skipped, carried_over) = (
              SELECT SUM(CASE status WHEN 'succeeded' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'failed' THEN 1 ELSE 0 END),
@@ -180,12 +240,31 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, relea
     .bind((i64::try_from(tally.time_used.as_micros()).unwrap_or(i64::MAX), tally.most_tries))
     .bind((tally.retry_wanted, &tally.summary, failure.map(|failure| word(failure.reason))))
     .bind((failure.and_then(|failure| failure.step.as_ref()), failure.map(|failure| &failure.message)))
-    .bind((failure.and_then(|failure| failure.class).map(word), tally.fallback_owed));
+    .bind((failure.and_then(|failure| failure.class).map(word), tally.fallback_owed))
+.bind((tally.set_aside.map(word), &tally.went_by));
     let row = query.fetch_one(&mut *tx).await?;
     if ended_at.is_some() {
         tallies::count_ended(tx, row.try_get("facets")?, row.try_get("created_at")?).await?;
     }
     Ok(Released { id: run, chain: row.try_get("chain")?, workflow: row.try_get("workflow")?, job: row.try_get("job")? })
+}
+
+/// A run that is to be canceled stays due. So does one of a paused workflow, which could not use a turn.
+async fn join_line(
+    tx: &mut Tx,
+    released: &Released,
+    now: DateTime<Utc>,
+    (awaits, line): (Awaits, &str),
+    until: Option<DateTime<Utc>>,
+) -> Result<()> {
+    let query = sql::query(
+        "UPDATE runs SET awaits = $2, awaited = $3, awaited_since = $4, due_at = $5,
+             late_since = CASE WHEN $2 = 'outage' THEN $4 ELSE late_since END
+         WHERE id = $1 AND NOT cancel_requested
+         AND NOT EXISTS (SELECT 1 FROM workflows WHERE id = runs.workflow AND state = 'paused')",
+    );
+    query.bind((released.id, word(awaits), line, now, until)).execute(&mut *tx).await?;
+    if awaits == Awaits::Outage { outages::note_held(tx, line, released.chain, now).await } else { Ok(()) }
 }
 
 /// A failure shows even if its run goes on waiting, or is canceled.
@@ -207,8 +286,14 @@ async fn update_attention(
              ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4,
                fallback_owed = $5 OR ($6 AND attention.fallback_owed)",
         )
-        .bind((released.chain, released.id, failure.cause(&released.workflow), now, tally.fallback_owed))
-        .bind(failure.reason != FailureReason::StepFailed || status != RunStatus::Failed),
+        .bind((
+            released.chain,
+            released.id,
+            failure.cause(&released.workflow, tally.set_aside),
+            now,
+            tally.fallback_owed,
+        ))
+        .bind(failure.reason != FailureReason::StepFailed || tally.set_aside.is_some() || status != RunStatus::Failed),
         _ => return Ok(()),
     };
     query.execute(tx).await?;

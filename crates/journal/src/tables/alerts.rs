@@ -27,11 +27,12 @@ pub(crate) async fn note_failure(tx: &mut Tx, run: Uuid, cause: &str) -> Result<
     Ok(())
 }
 
-pub(crate) async fn give_notice(tx: &mut Tx, Notice { title, body, channels, at }: Notice) -> Result<()> {
+/// Returns the alert.
+pub(crate) async fn give_notice(tx: &mut Tx, Notice { title, body, channels, at }: Notice) -> Result<Uuid> {
     let id = Uuid::now_v7();
     let query = sql::query("INSERT INTO alerts (id, title, body, created_at) VALUES ($1, $2, $3, $4)");
     query.bind((id, title, body, at)).execute(&mut *tx).await?;
-    send_by(tx, id, channels, at).await
+    send_by(tx, id, channels, at).await.map(|()| id)
 }
 
 pub(crate) async fn send_by(tx: &mut Tx, alert: Uuid, channels: Vec<Channel>, at: DateTime<Utc>) -> Result<()> {

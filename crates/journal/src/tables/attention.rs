@@ -12,7 +12,8 @@ pub enum Dismissal {
 pub(crate) async fn reopen(tx: &mut Tx, run: Uuid, now: DateTime<Utc>) -> Result<()> {
     let found = sql::query("SELECT * FROM runs WHERE id = $1").bind(run).fetch_one(&mut *tx).await?;
     let none = RunFailure { reason: FailureReason::StepFailed, step: None, message: String::new(), class: None };
-    let cause = runs::failure(&found)?.unwrap_or(none).cause(found.try_get("workflow")?);
+    let cause =
+        runs::failure(&found)?.unwrap_or(none).cause(found.try_get("workflow")?, found.maybe_word("set_aside")?);
     let query = sql::query(
         "INSERT INTO attention (chain, run, cause, failed_at, fallback_owed) VALUES ($1, $2, $3, $4, FALSE)
          ON CONFLICT (chain) DO UPDATE SET run = $2, cause = $3, failed_at = $4 WHERE attention.run < $2",

@@ -19,6 +19,8 @@ pub struct Event {
     pub shop: Option<String>,
     pub topic: Option<String>,
     pub subject: String,
+    /// A [`RecordKey`]. An event from before there were records may not have been given its own yet.
+    pub record: Option<String>,
     /// When Reprise first heard of it. An event made by a workflow keeps the time of the one that led to it.
     pub received_at: DateTime<Utc>,
     /// The serial number of the first once-only revision that does not apply to it. It is set when the event is
@@ -56,12 +58,12 @@ impl NewEvent {
     pub(crate) async fn insert(&self, tx: &mut Tx, webhook_id: Option<&str>) -> Result<bool> {
         let event = &self.compressed;
         let inserted = sql::query(
-            "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body, next_serial)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1))
+            "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body, next_serial, record)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1), $9)
              ON CONFLICT (shop, webhook_id) WHERE webhook_id IS NOT NULL DO NOTHING",
         )
         .bind((self.id, &event.shop, &event.topic, webhook_id, &event.subject, event.received_at, &event.body[..]))
-        .bind(event.next_serial)
+        .bind((event.next_serial, &event.record))
         .execute(tx)
         .await?;
         Ok(inserted > 0)
@@ -75,7 +77,7 @@ pub struct CompressedEvent(Event);
 impl CompressedEvent {
     pub(crate) fn of(row: &DbRow) -> Result<Self> {
         Ok(Self(read_row!(row => Event {
-            shop, topic, subject, received_at as time, next_serial;
+            shop, topic, subject, record, received_at as time, next_serial;
             body: Bytes::copy_from_slice(row.try_get("body")?),
         })))
     }

@@ -11,3 +11,4 @@ pub(crate) mod reviews;
 pub(crate) mod rows;
 pub(crate) mod runs;
 pub(crate) mod tallies;
+pub(crate) mod turns;

@@ -1,4 +1,4 @@
-//! "Needs review": each uncertain write has at most one open entry, however many runs meet it.
+//! Reviews: each uncertain write has at most one open entry, however many runs meet it.
 
 use super::operations::OperationKey;
 use crate::prelude::*;
@@ -22,7 +22,8 @@ pub struct NewReview {
 macro_rules! select_reviews {
     ($rest:literal) => {
         concat!(
-            "SELECT w.*, s.step, s.item, s.sent, r.subject, r.chain, v.name AS workflow_name,
+            "SELECT w.*, s.step, s.item, s.sent, r.subject, r.chain, r.workflow,
+                 (SELECT record FROM events WHERE id = r.event) AS record, v.name AS workflow_name,
                w.answered_by IS NOT NULL AND NOT EXISTS (SELECT 1 FROM reviews WHERE write_id = w.write_id AND round > w.round)
                  AS can_correct,
                n.author AS dismissed_by, n.at AS dismissed_at, n.text AS dismissal

@@ -21,11 +21,13 @@ pub struct NewRun {
     /// The person who starts it. A job's run has the job's.
     pub by: Option<String>,
     pub at: DateTime<Utc>,
+    /// Its event is an old one.
+    pub is_late: bool,
 }
 
 impl NewRun {
     pub fn new(workflow: String, origin: OriginKind, at: DateTime<Utc>) -> Self {
-        Self { id: Uuid::now_v7(), workflow, origin, parent: None, depth: 0, by: None, at }
+        Self { id: Uuid::now_v7(), workflow, origin, parent: None, depth: 0, by: None, at, is_late: false }
     }
 }
 
@@ -73,18 +75,28 @@ pub(crate) async fn start(tx: &mut Tx, event: &NewEvent, run: &NewRun) -> Result
 pub(crate) async fn insert(tx: &mut Tx, run: &NewRun, event: Uuid, job: Option<Uuid>) -> Result<()> {
     let inserted = sql::query(
         "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, pass, depth,
-                           event_retries, job, status, due_at, created_at, started_by)
+                           event_retries, job, status, due_at, created_at, started_by, late_since)
          SELECT $1, w.id, w.version, e.id, e.subject, e.shop, $4, $5, $1, $1, $6, 0, $7, 'queued', $8, $8,
-                COALESCE($9, (SELECT started_by FROM jobs WHERE id = $7))
+                COALESCE($9, (SELECT started_by FROM jobs WHERE id = $7)),
+             (SELECT created_at FROM jobs WHERE id = $7 AND $10)
          FROM workflows w, events e WHERE w.id = $2 AND e.id = $3",
     )
-    .bind((run.id, &run.workflow, event, word(run.origin), run.parent, run.depth, job, run.at, &run.by))
+    .bind((run.id, &run.workflow, event, word(run.origin), run.parent, run.depth, job, run.at, &run.by, run.is_late))
     .execute(&mut *tx)
     .await?;
-    match inserted {
-        0 => Err(Error::NotRecorded(format!("there is no workflow “{}”", run.workflow))),
-        _ => graphile::announce(tx, &run.workflow, Duration::ZERO).await,
+    if inserted == 0 {
+        return Err(Error::NotRecorded(format!("there is no workflow “{}”", run.workflow)));
     }
+    if run.parent.is_some() {
+        // A workflow that is off does not start itself.
+        let hold = sql::query(
+            "UPDATE runs SET awaits = 'workflow', awaited = workflow, awaited_since = due_at, due_at = NULL WHERE id = $1
+             AND EXISTS (SELECT 1 FROM runs p CROSS JOIN workflows w WHERE p.id = runs.origin_run
+                 AND p.workflow = runs.workflow AND w.id = p.workflow AND w.state IN ('off', 'archived'))",
+);
+        hold.bind(run.id).execute(&mut *tx).await?;
+    }
+    graphile::announce(tx, &run.workflow, Duration::ZERO).await
 }
 
 pub(crate) fn failure(row: &DbRow) -> Result<Option<RunFailure>> {

@@ -131,7 +131,8 @@ impl UpkeepStore {
         let interrupted = Dismissal::Runs(interrupted.fetch_all(&mut *tx).await?);
         attention::dismiss(tx, interrupted, DateTime::<Utc>::MAX_UTC, note).await?;
         for statement in [
-            "UPDATE runs SET cancel_requested = TRUE, due_at = created_at WHERE status IN ('queued', 'waiting') AND created_at <= $1",
+            "UPDATE runs SET cancel_requested = TRUE, due_at = created_at, awaits = NULL, awaited = NULL
+             WHERE status IN ('queued', 'waiting') AND created_at <= $1",
             "UPDATE runs SET event_retry_at = NULL WHERE event_retry_at IS NOT NULL AND created_at <= $1",
             "UPDATE jobs SET status = 'paused' WHERE status = 'running' AND created_at <= $1",
         ] {

@@ -6,6 +6,7 @@ mod compaction;
 mod copy;
 mod hold;
 mod monitor;
+mod records;
 mod retention;
 
 pub(crate) use self::backup::refuse_if_moved;

@@ -44,7 +44,7 @@ macro_rules! removable_events {
     };
 }
 
-const CHAIN: [&str; 10] = [
+const CHAIN: [&str; 11] = [
     of_chain!("DELETE FROM tries WHERE run"),
     of_chain!("DELETE FROM steps WHERE run"),
     // The answer about an operation is part of its record: other runs that met the same doubt go by it.
@@ -55,19 +55,27 @@ const CHAIN: [&str; 10] = [
     of_chain!(
         "UPDATE audit SET what = REPLACE(what, (SELECT subject FROM runs WHERE id = audit.run), 'a removed run') WHERE run"
     ),
+    "DELETE FROM outage_chains WHERE chain = $1",
     "DELETE FROM notes WHERE chain = $1",
     "DELETE FROM redactions WHERE chain = $1",
     "DELETE FROM runs WHERE chain = $1",
 ];
 
-const EVENT: [&str; 3] = [
+const EVENT: [&str; 4] = [
+    "DELETE FROM missed WHERE event = $1",
     "DELETE FROM deliveries WHERE event = $1",
     "UPDATE job_items SET subject = 'Removed', event = NULL WHERE event = $1",
     "DELETE FROM events WHERE id = $1",
 ];
 
 /// What has a table to itself. Each pair finds ids as of the time `$1`, and removes what has the id `$1`.
-const RECORDS: [(&str, &[&str]); 3] = [
+const RECORDS: [(&str, &[&str]); 5] = [
+    (
+        "SELECT id FROM outages o WHERE since < $1 AND (ended_at IS NOT NULL OR NOT was_down)
+         AND NOT EXISTS (SELECT 1 FROM outage_chains WHERE outage = o.id) LIMIT $2",
+        &["DELETE FROM outages WHERE id = $1"],
+    ),
+    ("SELECT digest FROM echoes WHERE last_at < $1 LIMIT $2", &["DELETE FROM echoes WHERE digest = $1"]),
     (
         "SELECT id FROM alerts a WHERE created_at < $1
            AND NOT EXISTS (SELECT 1 FROM alert_outbox WHERE alert = a.id AND due_at IS NOT NULL) LIMIT $2",
@@ -106,7 +114,7 @@ impl UpkeepStore {
         self.db.write(move |tx| remove_events(tx, before, events).boxed()).await.map(|()| Some(last))
     }
 
-    /// Removes a batch of old alerts, refusals or jobs. Returns whether there was anything to do.
+    /// Removes a batch of old outages, alerts, refusals, jobs and the like. Returns whether there was anything to do.
     pub async fn remove_records(&self, before: DateTime<Utc>) -> Result<bool> {
         let query = sql::query_scalar::<Uuid>(
             "SELECT id FROM jobs j WHERE ended_at < $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE job = j.id)
@@ -117,6 +125,12 @@ impl UpkeepStore {
                 "DELETE FROM job_items WHERE job = $1 AND number < (SELECT MIN(number) FROM job_items WHERE job = $1) + $2",
             );
             return self.db.execute(items.bind((job, ROWS_IN_A_BATCH))).await.map(|_| true);
+        }
+        let paced =
+            sql::query("SELECT 1 FROM destinations WHERE limits IS NULL AND COALESCE(paced_at, 0) < $1 LIMIT 1");
+        if paced.bind(before).fetch_optional(&self.db.readers).await?.is_some() {
+            let paces = sql::query("DELETE FROM destinations WHERE limits IS NULL AND COALESCE(paced_at, 0) < $1");
+            return self.db.execute(paces.bind(before)).await;
         }
         for (find, remove) in RECORDS {
             let ids: Vec<Uuid> = sql::query_scalar(find).bind((before, BATCH)).fetch_all(&self.db.readers).await?;

@@ -4,9 +4,9 @@ use std::fmt;
 
 use specta::Type;
 
-use crate::EventSource;
 use crate::form::FormField;
 use crate::prelude::*;
+use crate::{EventSource, UsingWorkflow};
 
 /// Text that is encrypted at rest and never returned or logged.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Type, ToSchema)]
@@ -165,6 +165,11 @@ impl ConnectionSettings {
         }
     }
 
+    /// Mail and file servers turn away more connections than a few.
+    pub fn usual_at_once(&self) -> Option<u32> {
+        matches!(self, Self::Smtp(_) | Self::Sftp(_) | Self::Ftp(_)).then_some(3)
+    }
+
     /// Where its secrets are sent.
     pub fn address(&self) -> String {
         match self {
@@ -211,12 +216,6 @@ pub struct ConnectionUses {
     pub workflows: Vec<UsingWorkflow>,
     /// Whether failure alerts are sent through it.
     pub alerts: bool,
-}
-
-#[wire]
-pub struct UsingWorkflow {
-    pub id: String,
-    pub name: String,
 }
 
 /// The result of "Test connection".

@@ -22,14 +22,25 @@ pub struct WorkflowCard {
     /// How its last runs stand, oldest first.
     pub recent: Vec<RunStatus>,
     pub last_failure: Option<Run>,
+    /// How many events came while it was off, and have not been caught up on.
+    #[serde(default)]
+    pub missed: u32,
 }
 
-/// Only a workflow that is on is started by its trigger.
 #[wire]
 pub enum WorkflowState {
     On,
+    /// Its trigger goes on queueing runs, and nothing of it starts or goes on.
+    Paused,
+    /// Its trigger queues no runs, and those that it had queued are held. Runs that have begun go on.
     Off,
     Archived,
+}
+
+impl WorkflowState {
+    pub fn listens(self) -> bool {
+        matches!(self, Self::On | Self::Paused)
+    }
 }
 
 /// What the editor opens.

@@ -67,6 +67,23 @@ pub enum Then {
     Continue,
 }
 
+/// What a step does when its destination is down.
+#[wire(JsonSchema)]
+pub enum WhenDown {
+    /// It waits before its first try, and goes on once the destination is back.
+    Hold,
+    /// It makes its tries, and fails.
+    Fail,
+}
+
+/// What becomes of late work whose record has changed.
+#[wire(JsonSchema)]
+pub enum IfChanged {
+    SetAside,
+    /// Nothing is compared.
+    Send,
+}
+
 /// What a fallback waits for after a write that may have gone through.
 #[wire(JsonSchema)]
 pub enum FallbackAfter {

@@ -1,6 +1,7 @@
 //! "Needs attention": the failures that nobody has put right, grouped by cause.
 
 use crate::prelude::*;
+use crate::{Outage, SetAside, WorkflowState};
 use crate::{Recovered, Run, RunFailure};
 
 #[wire]
@@ -12,6 +13,23 @@ pub struct Attention {
     pub privacy_requests: u32,
     /// The 100 causes with the latest failures, latest first.
     pub causes: Vec<Cause>,
+    #[serde(default)]
+    pub outages: Vec<Outage>,
+    /// The workflows that are paused or off, and have runs that wait for them.
+    #[serde(default)]
+    pub stopped: Vec<StoppedWorkflow>,
+    /// All that is listed, with a failed event and its review counted once.
+    #[serde(default)]
+    pub count: u32,
+}
+
+#[wire]
+pub struct StoppedWorkflow {
+    pub id: String,
+    pub name: String,
+    pub state: WorkflowState,
+    pub queued: u32,
+    pub waiting: u32,
 }
 
 /// Failures of one step of one workflow, whose errors differ only in their ids and numbers.
@@ -32,6 +50,8 @@ pub struct Cause {
     pub sparkline: Vec<u32>,
     /// Set when the other side has answered normally since the last failure.
     pub recovered: Option<Recovered>,
+    /// The outage that its latest failure belongs to, while that is listed.
+    pub outage: Option<Uuid>,
 }
 
 #[wire(Copy, Default)]
@@ -49,6 +69,12 @@ pub struct CauseCounts {
     /// A linked run or a fallback has done work that a resume would do again, or that cannot be ruled out.
     #[serde(default)]
     pub would_repeat: u32,
+    /// Their record has changed, as far as that has been checked.
+    #[serde(default)]
+    pub changed_since: u32,
+    /// Their workflow's own writes kept starting it.
+    #[serde(default)]
+    pub in_a_loop: u32,
     /// Their run, or a linked one, has not ended.
     pub in_progress: u32,
     pub event_retry_pending: u32,
@@ -77,8 +103,12 @@ pub struct NewNote {
 }
 
 impl RunFailure {
-    /// The same for failures that differ only in ids, numbers and email addresses.
-    pub fn cause(&self, workflow: &str) -> Uuid {
+    /// The same for failures that differ only in ids, numbers and email addresses, and for all of a workflow's
+    /// runs that were set aside for one reason.
+    pub fn cause(&self, workflow: &str, set_aside: Option<SetAside>) -> Uuid {
+        if let Some(reason) = set_aside {
+            return Uuid::new_v5(&Uuid::NAMESPACE_OID, [workflow, reason.into()].join("\n").as_bytes());
+        }
         let is_particular = |word: &&str| word.contains(|letter: char| letter.is_numeric() || letter == '@');
         let words: Vec<_> = self.message.split_whitespace().filter(|word| !is_particular(word)).collect();
         let (step, class) = (self.step.as_deref().unwrap_or_default(), self.class.map_or("", <&str>::from));

@@ -1,5 +1,6 @@
 //! Jobs: many runs retried or started in batches.
 
+use crate::EventChoice;
 use crate::prelude::*;
 use crate::{Fact, RunFilter, StepCount, VersionChoice};
 
@@ -29,6 +30,7 @@ pub struct Job {
 pub enum JobKind {
     Retry,
     ManualExecution,
+    Cancel,
 }
 
 #[wire]
@@ -93,7 +95,41 @@ pub struct RetryJob {
     /// The failed steps to resume. The default is all.
     pub steps: Option<Vec<String>>,
     pub version: Option<VersionChoice>,
+    /// `current` resumes each with its record as it is now, and skips those that were canceled, refunded or deleted.
+    pub event: Option<EventChoice>,
     pub batch_size: Option<u32>,
+}
+
+/// Cancels chosen runs, or all that a filter matches. Those that have ended are left out.
+#[wire(strict, Default)]
+pub struct CancelJob {
+    pub runs: Option<Vec<Uuid>>,
+    pub filter: Option<RunFilter>,
+}
+
+/// The runs that a cancel job would take.
+#[wire(Copy, Default)]
+pub struct CancelPlan {
+    pub queued: u32,
+    pub waiting: u32,
+    pub running: u32,
+}
+
+/// Starts a workflow for the events that came while it was off.
+#[wire(strict)]
+pub struct CatchUp {
+    pub workflow: String,
+    /// Leaves out those that came before.
+    pub since: Option<DateTime<Utc>>,
+    pub batch_size: Option<u32>,
+}
+
+/// The events that came while a workflow was off, and that it has not been started for.
+#[wire(Copy, Default)]
+pub struct Missed {
+    pub events: u32,
+    pub first_at: Option<DateTime<Utc>>,
+    pub last_at: Option<DateTime<Utc>>,
 }
 
 /// One run for each of these events.
@@ -111,6 +147,8 @@ pub struct ManualExecution {
 pub enum NewJob {
     Retry(RetryJob),
     ManualExecution(ManualExecution),
+    Cancel(CancelJob),
+    CatchUp(CatchUp),
 }
 
 /// What a retry job would do. Linked runs count once.
@@ -126,6 +164,14 @@ pub struct RetryPlan {
     pub would_repeat: u32,
     pub already_done: u32,
     pub needs_review: u32,
+    /// Their record has changed. They are set aside for a person, and not sent.
+    #[serde(default)]
+    pub changed_since: u32,
+    /// Of the safe ones, those that were not compared with their record yet. Each is, before it is sent.
+    #[serde(default)]
+    pub unchecked: u32,
+    /// Set when Shopify could not say, and tells what Reprise went by.
+    pub went_by: Option<String>,
     /// Dismissed, still going, or not possible with this version or these steps.
     pub other: u32,
     /// Of the others, those that are safe on the version that they ran on.

@@ -3,6 +3,7 @@
 use serde_json::value::RawValue;
 
 use crate::prelude::*;
+use crate::{ChangedSince, EventChoice};
 
 #[wire(Default)]
 pub enum VersionChoice {
@@ -27,6 +28,10 @@ pub struct Forecast {
     pub repeats: Vec<PastEffect>,
     /// Once-only effects that happened, or may have, and would not be repeated.
     pub protected: Vec<PastEffect>,
+    /// Set when its record has changed. Run again still means the same event.
+    pub changed_since: Option<ChangedSince>,
+    /// Set when Shopify could not say, and tells what Reprise went by.
+    pub went_by: Option<String>,
 }
 
 #[wire]
@@ -46,6 +51,8 @@ pub struct Resume {
     pub steps: Option<Vec<String>>,
     /// Single failed items to run.
     pub items: Option<Vec<Place>>,
+    /// The default is `original`.
+    pub event: Option<EventChoice>,
 }
 
 /// The address of a row in a run.
@@ -77,6 +84,10 @@ pub struct ResumePlan {
     /// What a failed step needs to be told before it can work.
     #[serde(default)]
     pub asks: Vec<Ask>,
+    /// Set when its record has changed. No job then resumes it, though a person may.
+    pub changed_since: Option<ChangedSince>,
+    /// Set when Shopify could not say, and tells what Reprise went by.
+    pub went_by: Option<String>,
 }
 
 /// A value that only a person can supply.

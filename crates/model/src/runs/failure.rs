@@ -66,6 +66,17 @@ pub enum Extent {
     Yes,
 }
 
+/// What a failure that may pass says of the destination as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    /// It may be down.
+    Trouble,
+    /// It answered 429.
+    TooFast,
+    /// It is up, and the failure is about this request alone.
+    Nothing,
+}
+
 /// One try that did not work.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Failure {
@@ -81,6 +92,7 @@ pub struct Failure {
     pub found_no_record: bool,
     /// A wait that the other side asked for.
     pub named_wait: Option<Duration>,
+    pub sign: Sign,
 }
 
 impl Failure {
@@ -94,6 +106,7 @@ impl Failure {
             spent_its_key: false,
             found_no_record: false,
             named_wait: None,
+            sign: if class == Class::Permanent { Sign::Nothing } else { Sign::Trouble },
         }
     }
 
@@ -123,6 +136,11 @@ impl Failure {
     /// The same failure when it came before anything was written.
     pub fn before_applying(self) -> Self {
         Self { applied: Extent::No, ..self }
+    }
+
+    /// The same failure from a destination that is otherwise well.
+    pub fn of_this_request(self) -> Self {
+        Self { sign: Sign::Nothing, ..self }
     }
 
     pub fn with_named_wait(self, named_wait: Option<Duration>) -> Self {

@@ -62,8 +62,12 @@ pub struct Review {
     pub step: String,
     pub item: Vec<u32>,
     pub title: String,
+    #[serde(default)]
+    pub workflow: String,
     pub workflow_name: String,
     pub subject: String,
+    /// The order, customer or product that it is about.
+    pub record: Option<String>,
     pub sent: Option<Exhibit>,
     pub sent_at: DateTime<Utc>,
     pub error: String,
@@ -100,6 +104,10 @@ pub struct ReviewFilter {
     pub answered: Option<bool>,
     /// Only those that this run's chain met.
     pub run: Option<Uuid>,
+    pub workflow: Option<String>,
+    pub step: Option<String>,
+    /// Part of the subject, the step's title, the workflow's name or the error, or whatever finds its run.
+    pub q: Option<String>,
 }
 
 #[wire(strict)]

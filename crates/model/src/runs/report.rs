@@ -78,3 +78,44 @@ pub enum ExportFormat {
     Csv,
     Jsonl,
 }
+
+/// Which events a report counts. They go by when their first run was made.
+#[wire(strict, query, Default)]
+pub struct ReportFilter {
+    pub workflow: Option<String>,
+    pub since: Option<DateTime<Utc>>,
+    pub until: Option<DateTime<Utc>>,
+}
+
+/// What became of the events of a period. An event counts once for each workflow that it started.
+#[wire]
+pub struct Report {
+    /// "60 of 60 events done, 46 after a retry."
+    pub summary: String,
+    pub total: Outcomes,
+    /// By name.
+    pub workflows: Vec<WorkflowOutcomes>,
+}
+
+#[wire]
+pub struct WorkflowOutcomes {
+    pub id: String,
+    pub name: String,
+    pub outcomes: Outcomes,
+}
+
+#[wire(Copy, Default)]
+pub struct Outcomes {
+    /// The sum of the next four.
+    pub events: u32,
+    pub done_at_once: u32,
+    /// After another try, a resume or a hold.
+    pub done_after_retry: u32,
+    /// Not done, because Reprise set them aside or a person dismissed or canceled them.
+    pub set_aside: u32,
+    /// Failed, or still going.
+    pub still_open: u32,
+    /// For those done after a retry: from the first failure or hold until done, without Wait steps.
+    pub median_seconds_to_recover: Option<f64>,
+    pub longest_seconds_to_recover: Option<f64>,
+}

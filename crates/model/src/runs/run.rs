@@ -2,6 +2,7 @@
 
 use serde_json::value::RawValue;
 
+use crate::Awaits;
 use crate::prelude::*;
 use crate::{Class, Step};
 
@@ -38,6 +39,16 @@ pub struct Run {
     /// A person has edited its event, which is no longer the one that its chain began with.
     #[serde(default)]
     pub edited: bool,
+    /// It goes by its record as that was when a person chose "Use the order as it is now".
+    #[serde(default)]
+    pub refreshed: bool,
+    /// The order, customer or product that it is about: `example.myshopify.com:order:7001`.
+    pub record: Option<String>,
+    /// What it waits for, unless that is a time. Its summary says so too.
+    pub awaits: Option<Awaits>,
+    pub set_aside: Option<SetAside>,
+    /// Set when Shopify could not say whether its record had changed, and tells what Reprise went by.
+    pub went_by: Option<String>,
 }
 
 #[wire]
@@ -132,6 +143,8 @@ pub struct Counts {
 #[wire(strict, query, Default)]
 pub struct RunFilter {
     pub workflow: Option<String>,
+
+    pub version: Option<u32>,
     pub status: Option<RunStatus>,
     /// The class of the run's failure.
     pub class: Option<Class>,
@@ -144,6 +157,8 @@ pub struct RunFilter {
     pub shop: Option<String>,
     /// Only the runs that need attention for this cause.
     pub cause: Option<Uuid>,
+    /// Only the runs that this outage held or failed, with their linked runs.
+    pub outage: Option<Uuid>,
     /// An order number, any id, a customer's email address or name, a SKU, or words of an error.
     pub q: Option<String>,
 }
@@ -191,6 +206,15 @@ pub enum NextMove {
     Review,
     RunAgain,
     Dismiss,
+}
+
+/// Why Reprise sent nothing more in a run, and left it to a person.
+#[wire]
+pub enum SetAside {
+    /// Its record has changed since the event.
+    Changed,
+    /// Its workflow's own writes keep starting it.
+    Loop,
 }
 
 #[wire]

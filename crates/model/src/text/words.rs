@@ -69,6 +69,12 @@ pub fn shorten(text: &str, bytes: usize) -> String {
     if text.len() <= bytes { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
 }
 
+pub fn capitalized(text: &str) -> String {
+    let mut text = text.to_owned();
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}
+
 /// The text with a full stop at its end, unless it is already closed.
 pub fn sentence(text: &str) -> String {
     let text = text.trim_end();

@@ -1,7 +1,10 @@
 //! A cancellation is accepted at once, and carried out a moment later, when it can still fail.
 
+use anyhow::{Context, anyhow, ensure};
+
 use super::mutations::{Outcome, refuse};
 use super::records::{Records, text};
+use crate::OrderChange;
 use crate::prelude::*;
 
 const TAKES: TimeDelta = TimeDelta::milliseconds(100);
@@ -28,6 +31,28 @@ impl Records {
             job["errors"] = outcome.err().into_iter().collect();
             self.put(job);
         }
+    }
+
+    /// Cancels an order at once, or gives it a new address.
+    pub(crate) fn change_order(&mut self, name: &str, change: OrderChange) -> anyhow::Result<()> {
+        let order = self
+            .all("Order")
+            .find(|order| order["name"] == name)
+            .with_context(|| format!("There is no order {name}"))?;
+        ensure!(order["cancelledAt"].is_null(), "Order {name} has been canceled.");
+        let (id, mut address) = (order["id"].clone(), order["shippingAddress"].clone());
+        let changed = match change {
+            OrderChange::Cancel => self.cancel(&json!({ "orderId": id, "reason": "CUSTOMER" })),
+            OrderChange::Move => {
+                let number = text(&address["address1"]).split(' ').next().and_then(|it| it.parse::<u32>().ok());
+                address["address1"] = format!("{} Orchard Street", number.unwrap_or_default() + 100).into();
+                let webhook =
+                    self.get_mut(&id).and_then(|order| order.pointer_mut("/webhook/shipping_address/address1"));
+                webhook.into_iter().for_each(|line| line.clone_from(&address["address1"]));
+                self.update("Order", &json!({ "id": id, "shippingAddress": address }))
+            }
+        };
+        changed.map(drop).map_err(|refusal| anyhow!("{}", text(&refusal["message"])))
     }
 
     fn cancel(&mut self, arguments: &Value) -> Outcome {

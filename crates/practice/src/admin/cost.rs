@@ -32,9 +32,12 @@ fn of_selections(document: &ExecutableDocument, set: &SelectionSet, variables: &
                 Some(name) => variables.get(name.as_str())?.as_f64(),
                 None => first.to_f64(),
             });
+            let ids = field
+                .specified_argument_by_name("ids")
+                .and_then(|ids| variables.get(ids.as_variable()?.as_str())?.as_array());
             match first {
                 Some(first) => CONNECTION_POINTS + (2.0 * first.max(2.0).ln()).floor() * inside(&field.selection_set),
-                None => 1.0 + inside(&field.selection_set),
+                None => (1.0 + inside(&field.selection_set)) * ids.map_or(1, Vec::len) as f64,
             }
         }
     });

@@ -200,8 +200,8 @@ impl Records {
             "originalPriceSet": postage, "discountedPriceSet": postage,
         }));
         let address = json!({
-            "city": address["city"], "provinceCode": address["province_code"], "zip": address["zip"],
-            "countryCodeV2": address["country_code"],
+            "address1": address["address1"], "city": address["city"], "provinceCode": address["province_code"],
+            "zip": address["zip"], "countryCodeV2": address["country_code"],
         });
         self.put(json!({
             "id": id, "name": order["name"], "number": order["order_number"], "email": email, "tags": [], "test": true,
@@ -211,7 +211,7 @@ impl Records {
             "totalPriceSet": total, "currentTotalPriceSet": total, "totalOutstandingSet": nothing, "totalTaxSet": nothing,
             "shippingAddress": address, "shippingLines": [shipping_line], "lineItems": lines, "fulfillmentOrders": parcels,
             "paymentGatewayNames": [], "discountCodes": [], "customAttributes": [], "taxLines": [], "transactions": [],
-            "fulfillments": [],
+            "fulfillments": [], "refunds": [],
         }));
     }
 

@@ -47,6 +47,10 @@ impl ObjectValue for Root<'_> {
                 "name": "Practice Tea Shop", "myshopifyDomain": SHOP, "currencyCode": "USD", "ianaTimezone": ways.time_zone,
                 "plan": { "partnerDevelopment": ways.is_for_development },
             }))
+        } else if field == "nodes" {
+            let records = &self.admin.borrow().records;
+            let shown = |id: &Value| records.get(id).filter(|record| records.is_listed(record)).map(|_| id.clone());
+            Ok(items(&arguments["ids"]).iter().map(shown).collect())
         } else if let Some(resource) = kind.strip_suffix("Connection") {
             let records = &self.admin.borrow().records;
             page(records, records.all(resource), &arguments)

@@ -87,7 +87,7 @@ impl Records {
                 for (name, value) in fields {
                     let personal = match name.as_str() {
                         "email" => Some(PersonalField::Email),
-                        "zip" => Some(PersonalField::Address),
+                        "address1" | "zip" => Some(PersonalField::Address),
                         _ => None,
                     };
                     if personal.is_some_and(|field| self.ways.withheld.contains(&field)) {

@@ -2,10 +2,13 @@
 
 use std::sync::LazyLock;
 
+use reprise_steps::OwnChange;
+
 use super::declaration::{Plan, Registered, Registration};
 use super::visit::Visit;
 use crate::client::Document;
 use crate::prelude::*;
+use crate::records::plain_id;
 
 static ACTIONS: LazyLock<Vec<Registered>> = LazyLock::new(|| {
     let mut actions: Vec<_> = inventory::iter::<Registration>().map(|Registration(declare)| declare()).collect();
@@ -30,6 +33,13 @@ pub fn graphql() -> impl Iterator<Item = &'static str> {
 
 pub fn documents(name: &str) -> &'static [Document] {
     registered(name).map_or(&[], |action| &action.documents)
+}
+
+/// What an action has changed, by its output.
+pub fn own_changes(name: &str, output: &Value) -> Vec<OwnChange> {
+    let fields = registered(name).map_or(&[][..], |action| action.sets).iter().filter(|_| output["changed"] != false);
+    let id = Some(plain_id(&output["id"])).filter(|id| !id.is_empty());
+    fields.map(|field| OwnChange { id: id.clone(), field, value: output[field].clone() }).collect()
 }
 
 fn registered(name: &str) -> Result<&'static Registered, String> {

@@ -21,6 +21,8 @@ pub struct Action<const GRAPHQL: usize, const OUTPUTS: usize> {
     /// One query or mutation each.
     pub graphql: [&'static str; GRAPHQL],
     pub outputs: [&'static str; OUTPUTS],
+    /// The webhook's fields that it changes in its subject. They do not make its own run count as "changed since".
+    pub sets: &'static [&'static str],
     /// Given the filled-in form, makes the reads and returns the writes. So every read comes before the first write.
     pub plan: for<'a> fn(&'a mut Visit<'_>, &'a Value, [Document; GRAPHQL]) -> Planning<'a, [Value; OUTPUTS]>,
 }
@@ -77,6 +79,7 @@ inventory::collect!(Registration);
 pub struct Registered {
     pub listed: (Subject, u8),
     pub described: ReadyAction,
+    pub sets: &'static [&'static str],
     pub graphql: Vec<&'static str>,
     pub documents: Vec<Document>,
     pub plan: Box<Planner>,
@@ -86,7 +89,7 @@ type Planner = dyn for<'a> Fn(&'a mut Visit<'_>, &'a Value) -> Planning<'a, Vec<
 
 impl<const GRAPHQL: usize, const OUTPUTS: usize> From<Action<GRAPHQL, OUTPUTS>> for Registered {
     fn from(action: Action<GRAPHQL, OUTPUTS>) -> Self {
-        let Action { name, label, description, listed, form: fields, graphql, outputs, plan } = action;
+        let Action { name, label, description, listed, form: fields, graphql, outputs, sets, plan } = action;
         let documents: Vec<_> = graphql.into_iter().filter_map(laid_out).collect();
         let for_the_plan = documents.clone();
         let plan: Box<Planner> = Box::new(move |shop, fields| {
@@ -99,7 +102,7 @@ impl<const GRAPHQL: usize, const OUTPUTS: usize> From<Action<GRAPHQL, OUTPUTS>> 
         });
         let [name, label, description] = [name, label, description].map(String::from);
         let described = ReadyAction { name, label, description, fields, outputs: outputs.map(String::from).into() };
-        Self { listed, described, graphql: graphql.into(), documents, plan }
+        Self { listed, described, sets, graphql: graphql.into(), documents, plan }
     }
 }
 

@@ -14,8 +14,8 @@ mod orders;
 mod products;
 mod tags;
 
-pub(crate) use catalogue::documents;
 pub use catalogue::{catalogue, find, graphql};
+pub(crate) use catalogue::{documents, own_changes};
 pub use form::check_value;
 pub(crate) use form::{check_names, fill_in};
 pub(crate) use visit::{Errand, Mode, Visit};

@@ -27,6 +27,10 @@ impl Errand {
         Self { shop, nature, key: key.to_owned(), timeout, applied: OnceLock::new() }
     }
 
+    pub fn changed_nothing(&self) -> bool {
+        self.applied.get().is_none()
+    }
+
     pub fn applied_so_far(&self) -> Extent {
         self.applied.get().copied().unwrap_or(Extent::Maybe)
     }

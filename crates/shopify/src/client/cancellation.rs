@@ -31,7 +31,7 @@ impl Shop {
                 let message =
                     format!("Shopify accepted the cancellation, and had not said how it ended after {waited}");
                 // It may still be carried out, whatever a lookup sees now.
-                Err(Failure::unknown(message).after_applying(Extent::Partly))
+                Err(Failure::unknown(message).of_this_request().after_applying(Extent::Partly))
             };
             ended.unwrap_or_else(unfinished).map_err(|failure| failure.after_applying(others))?;
             if let Some(status) = job.get_mut("status") {

@@ -86,7 +86,7 @@ impl Shop {
         let body = json!({ "query": request.document.source(), "variables": request.variables });
         let post = self.graphql_request(&token.text, &body)?;
         let bucket = shops.buckets.lock().entry(self.account()).or_default().clone();
-        let ticket = bucket.admit(&request.document).await?;
+        let ticket = bucket.admit(&request.document).await.map_err(Failure::of_this_request)?;
 
         let mut answer = world.http.send(&post, Reach::SavedConnection, request.timeout).await?;
         *received = Some(exhibit(&answer, "", None));
@@ -111,7 +111,15 @@ impl Shop {
         let date = answer.headers().get(DATE).and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
         let withheld = if request.takes_withheld_fields { reply.take_withheld() } else { BTreeSet::new() };
         let version_warning = self.version_warning(&answer);
-        Ok(Answered { date: date.map(Into::into), withheld, version_warning, data: reply.judge(request)? })
+        // Shopify is up if it can say that it did nothing. Its throttling is the bucket's business.
+        let is_up =
+            |failure: Failure| if failure.class == Class::Unknown { failure } else { failure.of_this_request() };
+        Ok(Answered {
+            date: date.map(Into::into),
+            withheld,
+            version_warning,
+            data: reply.judge(request).map_err(is_up)?,
+        })
     }
 
     /// So that the next call gets a new one.
@@ -140,6 +148,7 @@ fn refusal(answer: &Response, body: &str, token: &Token) -> Failure {
     match answer.status().as_u16() {
         401 if token.may_be_outdated => {
             Failure::not_executed(format!("{stated}. The access token was withdrawn, so the next try gets a new one."))
+                .of_this_request()
         }
         401 => permanent("Shopify does not accept this connection's login. It may have been changed or revoked."),
         402 => permanent("The shop is frozen until its bill is paid."),

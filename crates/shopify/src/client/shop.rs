@@ -7,6 +7,7 @@ use reprise_steps::{Connections, InField, Inputs};
 use url::Url;
 
 use crate::prelude::*;
+use reprise_steps::Target;
 
 const DEFAULT_API_VERSION: &str = "2026-10";
 
@@ -29,6 +30,10 @@ impl Shop {
     /// The named connection. With no name: the shop that the event came from, or else the only one.
     pub fn chosen(name: Option<&str>, inputs: &Inputs<'_>) -> Result<Self, Failure> {
         Self::among(inputs.connections, name, inputs.shop)
+    }
+
+    pub fn target(name: Option<&str>, inputs: &Inputs<'_>) -> Option<Target> {
+        Some(Target::named(&Self::chosen(name, inputs).ok()?.domain))
     }
 
     pub fn among(connections: &Connections, name: Option<&str>, of_event: Option<&str>) -> Result<Self, Failure> {

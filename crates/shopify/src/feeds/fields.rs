@@ -31,6 +31,18 @@ pub(super) fn of(kind: RecordKind) -> impl Iterator<Item = &'static Field> {
     parts.iter().copied().flatten()
 }
 
+/// The fields that can be asked for by a record's id. An inventory item has none, as its events are about a location.
+pub(super) fn of_record(kind: RecordType) -> impl Iterator<Item = &'static Field> {
+    let parts: &[&[Field]] = match kind {
+        RecordType::Order => &[ORDER, REFUNDS],
+        RecordType::DraftOrder => &[DRAFT_ORDER],
+        RecordType::Customer => &[PERSON, ADDRESS_BOOK, TAGS],
+        RecordType::Product => &[PRODUCT],
+        RecordType::InventoryItem => &[&[("admin_graphql_api_id", "/id", Plain)]],
+    };
+    parts.iter().copied().flatten()
+}
+
 /// How many names of a path lead to the first field that such a record lacks. None when it has them all.
 pub fn first_uncovered(kind: RecordKind, path: &[&str]) -> Option<usize> {
     let mut fields: Vec<_> = of(kind).collect();
@@ -100,6 +112,24 @@ const ORDER: &[Field] = &[
     ("customer", "/customer", Object(PERSON)),
     ("shipping_lines", "/shippingLines/nodes", List(SHIPPING_LINE)),
     ("line_items", "/lineItems/nodes", List(LINE_ITEM)),
+];
+
+const REFUNDS: &[Field] =
+    &[("refunds", "/refunds", List(&[("id", "/id", Number), ("created_at", "/createdAt", Time)]))];
+
+const TAGS: &[Field] = &[("tags", "/tags", Tags)];
+
+const DRAFT_ORDER: &[Field] = &[
+    ("id", "/id", Number),
+    ("email", "/email", Plain),
+    ("note", "/note2", Plain),
+    ("tags", "/tags", Tags),
+    ("status", "/status", Lower),
+    ("total_price", "/totalPriceSet/shopMoney/amount", Money),
+    ("completed_at", "/completedAt", Time),
+    ("updated_at", "/updatedAt", Time),
+    ("billing_address", "/billingAddress", Object(ADDRESS)),
+    ("shipping_address", "/shippingAddress", Object(ADDRESS)),
 ];
 
 const LINE_ITEM: &[Field] = &[

@@ -1,6 +1,7 @@
 //! What the engine asks of a shop outside any run: its records, in the webhook's shape, and its webhook
 //! subscriptions.
 
+mod current;
 mod documents;
 mod fields;
 mod noticed;
@@ -16,10 +17,12 @@ use reprise_steps::World;
 
 use crate::client::{Answered, Request, Shop};
 use crate::prelude::*;
+pub use current::Asked;
 pub use fields::first_uncovered;
 pub use noticed::Noticed;
 pub use reading::Search;
 pub use record::{Record, ShopFacts};
+
 pub use subscriptions::{Subscription, in_graphql, needs_types};
 pub use topics::{POLLED_TOPICS, PolledTopic};
 

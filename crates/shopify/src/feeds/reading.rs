@@ -2,7 +2,6 @@
 
 use chrono::SecondsFormat;
 use reprise_model::RecordKind::{Customers, Orders, Products};
-use reprise_template::Zone;
 
 use super::{Admin, Page, Record, ShopFacts};
 use crate::prelude::*;
@@ -49,10 +48,7 @@ fn queries(kind: RecordKind) -> Queries {
 
 impl Admin<'_> {
     pub async fn facts(&self) -> Result<ShopFacts, Failure> {
-        let answer = self.ask("Facts", Value::Null).await?;
-        let zone = answer.data["shop"]["ianaTimezone"].as_str().and_then(Zone::named);
-        let currency = answer.data["shop"]["currencyCode"].as_str().unwrap_or_default().to_owned();
-        Ok(ShopFacts { now: answer.date, zone: zone.unwrap_or(Zone::UTC), currency })
+        Ok(ShopFacts::of(&self.ask("Facts", Value::Null).await?))
     }
 
     /// Reads one order or customer, to see what Shopify withholds. Returns whether there is any.
@@ -67,14 +63,11 @@ impl Admin<'_> {
         after: Option<&str>,
         shop: &ShopFacts,
     ) -> Result<Page<Record>, Failure> {
-        let Queries { records, lists, .. } = queries(search.kind);
+        let records = queries(search.kind).records;
         let page = self.found(records, json!({ "search": search.query, "sort": search.sort, "after": after })).await?;
         let mut entries = Vec::new();
         for mut node in page.entries {
-            for (list, operation) in lists {
-                let first = Page::read(node.get_mut(list))?;
-                node[list]["nodes"] = self.whole(first, operation, &node["id"]).await?.into();
-            }
+            self.complete_lists(search.kind, &mut node, |_| true).await?;
             entries.push(Record::new(search.kind, node, shop)?);
         }
         Ok(Page { entries, next: page.next })
@@ -87,6 +80,20 @@ impl Admin<'_> {
 
     pub(super) async fn found(&self, operation: &str, variables: Value) -> Result<Page<Value>, Failure> {
         Page::read(self.ask(operation, variables).await?.data.get_mut("page"))
+    }
+
+    /// Reads the rest of those of a record's paged lists that were asked for.
+    pub(super) async fn complete_lists(
+        &self,
+        kind: RecordKind,
+        node: &mut Value,
+        was_asked_for: impl Fn(&str) -> bool,
+    ) -> Result<(), Failure> {
+        for (list, operation) in queries(kind).lists.iter().filter(|(list, _)| was_asked_for(list)) {
+            let first = Page::read(node.get_mut(list))?;
+            node[list]["nodes"] = self.whole(first, operation, &node["id"]).await?.into();
+        }
+        Ok(())
     }
 
     async fn whole(&self, mut list: Page<Value>, operation: &str, owner: &Value) -> Result<Vec<Value>, Failure> {

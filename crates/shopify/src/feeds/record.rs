@@ -4,7 +4,9 @@ use chrono::SecondsFormat;
 use reprise_template::Zone;
 
 use super::fields::{self, Field, Form};
+use crate::client::Answered;
 use crate::prelude::*;
+use crate::values::{entries, time};
 
 pub struct ShopFacts {
     /// By Shopify's own clock, if its answer said.
@@ -21,6 +23,14 @@ pub struct Record {
     pub(super) node: Value,
 }
 
+impl ShopFacts {
+    pub(super) fn of(answer: &Answered) -> Self {
+        let zone = answer.data["shop"]["ianaTimezone"].as_str().and_then(Zone::named);
+        let currency = answer.data["shop"]["currencyCode"].as_str().unwrap_or_default().to_owned();
+        Self { now: answer.date, zone: zone.unwrap_or(Zone::UTC), currency }
+    }
+}
+
 impl Record {
     /// Webhooks give their times in the shop's time zone, and amounts with their currency's decimals.
     pub(super) fn new(kind: RecordKind, node: Value, shop: &ShopFacts) -> Result<Self, Failure> {
@@ -32,15 +42,12 @@ impl Record {
     }
 }
 
-pub(super) fn time(value: &Value) -> Option<DateTime<Utc>> {
-    Some(DateTime::parse_from_rfc3339(value.as_str()?).ok()?.to_utc())
-}
-
-pub(super) fn entries(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn object(fields: impl IntoIterator<Item = &'static Field>, node: &Value, zone: Zone, currency: &str) -> Value {
+pub(super) fn object(
+    fields: impl IntoIterator<Item = &'static Field>,
+    node: &Value,
+    zone: Zone,
+    currency: &str,
+) -> Value {
     let currency = node["currencyCode"].as_str().unwrap_or(currency);
     let field =
         |(name, pointer, form): &Field| (*name, node.pointer(pointer).and_then(|it| shaped(*form, it, zone, currency)));

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use uuid::Uuid;
 
 use super::Admin;
-use super::record::entries;
 use crate::prelude::*;
+use crate::values::entries;
 
 const LONGEST_NAME: usize = 50;
 

@@ -4,8 +4,8 @@ use reprise_model::RecordKind::{Customers, Orders, Products};
 use reprise_template::text_of;
 
 use super::Record;
-use super::record::{entries, time};
 use crate::prelude::*;
+use crate::values::{entries, time};
 
 type Happened = fn(&Value) -> Option<DateTime<Utc>>;
 

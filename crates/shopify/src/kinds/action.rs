@@ -6,6 +6,7 @@ use reprise_template::JsonTemplate;
 
 use crate::actions::{self, Errand, Mode, Visit};
 use crate::client::Shop;
+use crate::records::plain_id;
 use crate::scopes;
 
 #[kind("action")]
@@ -75,6 +76,19 @@ impl Kind for ReadyMadeAction {
         Some(ShopUse { connection: self.connection.as_deref(), needs })
     }
 
+    fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
+        let reads_first = actions::documents(&self.action).iter().any(|document| !document.is_mutation());
+        let subject = self.fields.get("id").or(self.fields.get("item")).filter(|_| reads_first);
+        // An id may be given with or without its type.
+        let id = subject.and_then(|subject| Some(plain_id(&subject.render(inputs.scope).ok()?)));
+        Shop::target(self.connection.as_deref(), inputs)
+            .map(|shop| Target { record: id.map(|id| format!("{} {id}", shop.name)), ..shop })
+    }
+
+    fn own_changes(&self, output: &Value) -> Vec<OwnChange> {
+        actions::own_changes(&self.action, output)
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let action = actions::find(&self.action).in_field("action")?;
         let mut given = Map::new();
@@ -122,6 +136,10 @@ impl Call for ActionCall {
 
     fn applied_so_far(&self) -> Extent {
         self.errand.applied_so_far()
+    }
+
+    fn changed_nothing(&self) -> bool {
+        self.errand.changed_nothing()
     }
 
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {

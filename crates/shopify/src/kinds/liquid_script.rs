@@ -90,6 +90,19 @@ impl Kind for LiquidScript {
         Some(ShopUse { connection: self.connection.as_deref(), needs })
     }
 
+    fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
+        Shop::target(self.connection.as_deref(), inputs).filter(|_| self.needs_connection())
+    }
+
+    fn own_changes(&self, output: &Value) -> Vec<OwnChange> {
+        match output["actions"].as_array() {
+            Some(done) => {
+                done.iter().flat_map(|it| actions::own_changes(it["action"].as_str().unwrap_or_default(), it)).collect()
+            }
+            None => self.script.actions().iter().flat_map(|tag| actions::own_changes(&tag.name, output)).collect(),
+        }
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let shop = self.needs_connection().then(|| Shop::chosen(self.connection.as_deref(), inputs)).transpose()?;
         let (nature, timeout) = (self.nature(), self.timeout_seconds.duration());
@@ -195,6 +208,10 @@ impl Call for ScriptCall {
 
     fn applied_so_far(&self) -> Extent {
         self.errand.as_ref().map_or(Extent::No, Errand::applied_so_far)
+    }
+
+    fn changed_nothing(&self) -> bool {
+        self.errand.as_ref().is_none_or(Errand::changed_nothing)
     }
 
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {

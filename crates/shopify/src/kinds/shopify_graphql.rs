@@ -93,6 +93,10 @@ impl Kind for ShopifyGraphql {
         Some(ShopUse { connection: self.connection.as_deref(), needs: scopes::of_document(&self.document) })
     }
 
+    fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
+        Shop::target(self.connection.as_deref(), inputs)
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let mut variables = match self.variables.render(inputs.scope).in_field("variables")? {
             Value::Object(variables) => variables,

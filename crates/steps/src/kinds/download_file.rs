@@ -77,6 +77,10 @@ impl Kind for DownloadFile {
         FilePath::check("name", &self.name).map(|()| Vec::new())
     }
 
+    fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
+        Target::on_the_web(&self.url, inputs.scope)
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let scope = inputs.scope;
         let url = net::web_address(&self.url.render_as(Escape::Url, scope).in_field("url")?).in_field("url")?;

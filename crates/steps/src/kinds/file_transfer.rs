@@ -140,6 +140,10 @@ impl Kind for FileTransfer {
         Ok(Vec::new())
     }
 
+    fn target(&self, _: &Inputs<'_>) -> Option<Target> {
+        Some(Target::named(&self.connection))
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let account = match inputs.connections.get(&self.connection)? {
             ConnectionSettings::Sftp(sftp) => Account::Sftp(sftp.clone()),

@@ -148,6 +148,10 @@ impl Kind for HttpRequest {
         Ok(Vec::from_iter(is_odd.then(advice)))
     }
 
+    fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
+        Target::on_the_web(&self.url, inputs.scope)
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let scope = inputs.scope;
         let mut url = net::web_address(&self.url.render_as(Escape::Url, scope).in_field("url")?).in_field("url")?;

@@ -86,6 +86,10 @@ impl Kind for SendEmail {
         Ok(Vec::new())
     }
 
+    fn target(&self, _: &Inputs<'_>) -> Option<Target> {
+        Some(Target::named(&self.connection))
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let scope = inputs.scope;
         let ConnectionSettings::Smtp(smtp) = inputs.connections.get(&self.connection)? else {

@@ -80,6 +80,11 @@ impl Kind for Storage {
         self.file_operation().check().map(|()| Vec::new())
     }
 
+    fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
+        let is_a_bucket = matches!(inputs.connections.get(&self.connection), Ok(ConnectionSettings::S3(_)));
+        is_a_bucket.then(|| Target::named(&self.connection))
+    }
+
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let store = match inputs.connections.get(&self.connection)? {
             ConnectionSettings::S3(s3) => Store::Bucket(s3.clone(), self.timeout_seconds.duration()),

@@ -82,7 +82,8 @@ impl Conversation {
             .await?;
         for address in envelope.to() {
             let recipient = connection.command(Rcpt::new(address.clone(), Vec::new()));
-            stage(peer, &format!("the address {address}"), recipient, received).await?;
+            let accepted = stage(peer, &format!("the address {address}"), recipient, received).await;
+            accepted.map_err(Failure::of_this_request)?;
         }
         let invitation = stage(peer, "the message", connection.command(Data), received).await?;
         if invitation.code().severity != Severity::PositiveIntermediate {

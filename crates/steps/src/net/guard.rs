@@ -45,11 +45,13 @@ impl Resolve for Guard {
         let guard = self.clone();
         Box::pin(async move {
             let host = name.as_str().to_lowercase();
-            let found = tokio::net::lookup_host((host.as_str(), 0)).await?;
+            // RFC 6761 gives these names to this machine, which not every system's resolver knows.
+            let looked_up = if host.ends_with(".localhost") { "localhost" } else { host.as_str() };
+            let found = tokio::net::lookup_host((looked_up, 0)).await?;
             let named = guard.allowed.contains(&host);
             let permitted: Vec<SocketAddr> = found.filter(|found| named || guard.permits(found.ip())).collect();
             if permitted.is_empty() {
-                return Err(Refused(host).into());
+                return Err(Refused(host.clone()).into());
             }
             Ok(Box::new(permitted.into_iter()) as Addrs)
         })

@@ -101,6 +101,16 @@ impl Http {
             .map_err(|_| silent)?
     }
 
+    /// Asks with a HEAD, which cannot write. Any answer but a server's error says that something is there again.
+    pub async fn seems_up(&self, address: &str, timeout: Duration) -> bool {
+        let Ok(url) = web_address(address) else { return true };
+        let look = Request { method: http::Method::HEAD, url, headers: http::HeaderMap::new(), body: None };
+        match self.send(&look, Reach::Public, timeout).await.map(|answer| answer.status()) {
+            Ok(status) => !status.is_server_error() || status == http::StatusCode::NOT_IMPLEMENTED,
+            Err(failure) => failure.class == Class::Permanent,
+        }
+    }
+
     /// For a library that sends its own requests to a saved bucket.
     pub async fn lend(&self, url: &Url, timeout: Duration) -> Result<Way, Failure> {
         self.way(url, Reach::SavedConnection, Purpose::Storing, timeout).await

@@ -78,7 +78,12 @@ impl Response {
             Some(reason) => format!("{}: {reason}", self.status_line()),
             None => self.status_line(),
         };
-        Failure::new(class, message).with_named_wait(retry_after(self.headers()))
+        let failure = Failure::new(class, message).with_named_wait(retry_after(self.headers()));
+        if self.status() == StatusCode::TOO_MANY_REQUESTS {
+            Failure { sign: Sign::TooFast, ..failure }
+        } else {
+            failure
+        }
     }
 
     fn broken(&self, error: &reqwest::Error) -> Failure {

@@ -11,5 +11,5 @@ mod pieces;
 mod tokens;
 pub mod tree;
 
-pub use names::{paths_read, rename_steps, resolved_paths_read, whole_paths_read};
+pub use names::{paths_read, rename_steps, resolved_paths_read, values_read, whole_paths_read};
 pub use parser::{ACTION_RESULT, Dialect, parse};

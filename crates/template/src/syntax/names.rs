@@ -8,6 +8,7 @@ use crate::scope::is_name_character;
 
 /// Keeps a variable that is assigned a part of itself again and again from growing without end.
 const DEEPEST: usize = 20;
+const MOST_MEANINGS: usize = 16;
 
 /// Each `name.member` or `name["member"]` that begins a path, in order. A source whose tags cannot be told from its
 /// text has none.
@@ -42,6 +43,33 @@ pub fn resolved_paths_read<'s>(source: &'s str) -> Vec<Vec<&'s str>> {
             };
         }
         Part::Body(_) => {}
+    });
+    paths
+}
+
+/// Every value that can bear on what a source gives, each as its names. A variable stands for all the paths that it is
+/// ever given. A path that is only looped over or assigned ends in `size`, as what is read of it has paths of its own.
+pub fn values_read<'s>(source: &'s str) -> Vec<Vec<&'s str>> {
+    type Paths<'s> = Vec<Vec<&'s str>>;
+    let (mut paths, mut variables) = (Paths::new(), HashMap::<&str, Paths<'s>>::new());
+    let meanings = |path: &Path, variables: &HashMap<&str, Paths<'s>>| -> Paths<'s> {
+        let names: Vec<_> = path.known_keys(source).collect();
+        let given = names.first().and_then(|name| variables.get(name)).into_iter().flatten();
+        given.map(|meant| [meant, &names[1..]].concat()).chain([names.clone()]).collect()
+    };
+    walk(&certain_nodes(source), &mut |part| match part {
+        Part::Expression(expression) => expression.each_path(&mut |path| paths.extend(meanings(path, &variables))),
+        Part::Binding(variable, Expression { term: Term::Path(path), filters }) if filters.is_empty() => {
+            let (meant, is_known) = (meanings(path, &variables), path.known_keys(source).count() == path.0.len());
+            let given = variables.entry(variable.text(source)).or_default();
+            if is_known && given.len() + meant.len() <= MOST_MEANINGS && meant.iter().all(|it| it.len() < DEEPEST) {
+                for path in &meant {
+                    paths.iter_mut().rfind(|read| *read == path).into_iter().for_each(|read| read.push("size"));
+                }
+                given.extend(meant);
+            }
+        }
+        Part::Binding(..) | Part::Body(_) => {}
     });
     paths
 }

@@ -1,5 +1,6 @@
 //! Checks a workflow that is being written, and finds all that is wrong with it rather than the first thing.
 
+mod echoes;
 mod event;
 mod lenient;
 mod names;
@@ -44,6 +45,8 @@ struct Examination<'a> {
     passed: HashSet<&'a str>,
     /// The step that findings are about.
     step: Option<&'a str>,
+    /// The title of an earlier raw mutation of the event's own record.
+    own_mutation: Option<String>,
     examined: Examined,
 }
 
@@ -70,6 +73,7 @@ impl Sketch {
             titles: sketch::placed(&self.0).iter().map(|it| (text(it.step, "id"), sketch::title(it.step))).collect(),
             passed: HashSet::new(),
             step: None,
+            own_mutation: None,
             examined: Examined::default(),
         };
         examination.settings(&self.0, now);
@@ -110,10 +114,7 @@ impl Checked {
 
 impl<'a> Examination<'a> {
     fn finding(&self, severity: Severity, field: &str, message: impl Into<String>) -> Finding {
-        let mut message = reprise_model::words::sentence(&message.into());
-        if let Some(first) = message.get_mut(..1) {
-            first.make_ascii_uppercase();
-        }
+        let message = reprise_model::words::capitalized(&reprise_model::words::sentence(&message.into()));
         Finding::new(severity, self.step.map(str::to_owned), field, message)
     }
 
@@ -226,6 +227,7 @@ impl<'a> Examination<'a> {
         if once_is_sound {
             self.examined.steps.push((read.id.clone(), read.once().cloned()));
         }
+        self.check_echoes(step, &read);
         self.note(&read, standpoint);
     }
 

@@ -12,6 +12,8 @@ pub struct Surroundings {
     pub connections: Vec<Connection>,
     /// The ids of the published workflows.
     pub workflows: Vec<String>,
+    /// The id of the one that is checked.
+    pub own_id: Option<String>,
 }
 
 impl Surroundings {

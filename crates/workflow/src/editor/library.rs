@@ -6,7 +6,7 @@ use crate::Sketch;
 
 const BLANK: &str = r#"{
   "format": 1, "name": "", "trigger": { "kind": "shopify_webhook", "topic": "orders/create" },
-  "time_limit_seconds": 300, "alert": true, "steps": []
+  "time_limit_seconds": 300, "alert": true, "when_down": "hold", "steps": []
 }"#;
 
 macro_rules! templates {

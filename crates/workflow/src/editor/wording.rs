@@ -27,6 +27,9 @@ const LABELS: &[(&str, &str)] = &[
     ("timeout_seconds", "Timeout (seconds)"),
     ("on_item_failure", "If an item fails"),
     ("alert", "Alert when it fails"),
+    ("when_down", "While a destination is down"),
+    ("one_at_a_time", "One run at a time for a record"),
+    ("if_changed", "If the record has changed"),
     ("when", "Rules"),
     ("url", "Address"),
     ("headers", "Header"),
@@ -102,6 +105,7 @@ pub(crate) fn shown(field: &str, value: Option<&Value>) -> String {
         Some(then) if matches!(field, "if_it_fails.then" | "on_item_failure") => {
             if then == "stop" { "stop" } else { "carry on" }.to_owned()
         }
+        Some(choice) if field == "if_changed" => text_of(choice).replace('_', " "),
         Some(Value::Number(number)) => number.to_string().trim_end_matches(".0").to_owned(),
         Some(value) => Some(text_of(value)).filter(|text| !text.is_empty()).unwrap_or_else(|| "blank".to_owned()),
     }
@@ -117,9 +121,5 @@ pub(crate) fn label(field: &str) -> String {
             _ => {}
         }
     }
-    let mut plain = field.replace(['_', '.'], " ");
-    if let Some(first) = plain.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    plain
+    words::capitalized(&field.replace(['_', '.'], " "))
 }

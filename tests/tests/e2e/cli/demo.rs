@@ -41,3 +41,12 @@ async fn it_tells_the_story_and_cleans_up() {
     program.run("demo").await.expect(0, &parts);
     assert!(!program.leaves_temporary_files());
 }
+
+#[tokio::test]
+async fn the_outage_ships_each_wanted_order_once() {
+    let demo = Program::new().run("demo --outage --json").await.json(0);
+    let shipments = demo["shipments"].as_array().unwrap();
+    let orders: std::collections::HashSet<_> = shipments.iter().map(|it| &it["order"]).collect();
+    assert_eq!((shipments.len(), orders.len(), demo["set_aside"].as_array().unwrap().len()), (55, 55, 9));
+    assert_eq!(demo["report"]["summary"], "55 of 60 events done, 55 after a retry. 5 set aside.");
+}

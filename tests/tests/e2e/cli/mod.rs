@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod backup;
 mod bad_input;
+mod bulk;
 #[cfg(unix)]
 mod cluster;
 mod commands;

@@ -47,8 +47,7 @@ impl Served {
 
     /// Connects the shop, and publishes a workflow for its orders.
     pub async fn set_up(&self, steps: Value, settings: Value) {
-        let shop =
-            json!({ "kind": "shopify", "shop": SHOP, "client_secret": CLIENT_SECRET, "access_token": "shpat-tests" });
+        let shop = json!({ "kind": "shopify", "shop": SHOP, "client_secret": CLIENT_SECRET });
         self.client().save_connection("shop", &serde_json::from_value(shop).unwrap()).await.unwrap();
         let trigger = json!({ "kind": "shopify_webhook", "topic": "orders/create" });
         let mut file = json!({ "format": 1, "name": "Orders", "trigger": trigger, "steps": steps });

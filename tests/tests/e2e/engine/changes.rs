@@ -45,6 +45,7 @@ fn arguments(run: &Finished, job: Option<&Job>) -> Value {
     json!({
         "run": run.run.id, "other": run.run.id, "jobId": job.map(|job| job.id), "name": "token", "position": 0,
         "from": 0, "limit": 100, "filter": {}, "paging": {}, "on": {}, "job": { "filter": {} },
+        "key": run.run.record, "search": { "q": "1042" }, "list": { "text": "1042" },
         "file": r#"{ "trigger": { "kind": "manual" }, "steps": [] }"#,
     })
 }
@@ -54,11 +55,14 @@ async fn every_answer_that_a_gesture_changes_is_in_an_area_that_is_named() {
     let scene = Scene::start().await;
     let (client, steps) = (&scene.client, json!([scene.post_once_off("crm", [422, 422, 200])]));
     scene.connect("token", json!({ "kind": "secret", "value": "https://hooks.example/a" })).await;
+    scene.publish_as("unsure", json!([scene.post("lost", [502])]), by_hand()).await;
+    scene.run_of("unsure", order()).await;
     let failed = scene.run(steps.clone(), order()).await;
     let job = client.start_job(&from_value(json!({ "kind": "retry", "filter": {} })).unwrap(), None).await.unwrap();
     let job_ends = async |id| (client.job(id).await.unwrap().status == JobStatus::Finished).then_some(());
     until("the job", async || job_ends(job.id).await).await;
-    let given = arguments(&failed, Some(&job));
+    let cause = client.attention().await.unwrap().causes[0].id;
+    let given = with(arguments(&failed, Some(&job)), json!({ "cause": cause }));
     let asked = answers(&scene, &given).await;
     let is_answered = |name| asked.iter().any(|(command, answer)| command.name == name && answer.is_ok());
     let refused: Vec<_> =
@@ -83,6 +87,9 @@ async fn every_answer_that_a_gesture_changes_is_in_an_area_that_is_named() {
     after(&scene, &given, client.request_customer_data(&from_value(json!({ "customer": "ann@example.com" })).unwrap()))
         .await;
     after(&scene, &given, client.set_workflow_state("main", WorkflowState::Off)).await;
+    after(&scene, &given, scene.deliver("missed", order())).await;
+    after(&scene, &given, client.forget_missed_events("main")).await;
+    after(&scene, &given, client.save_limits("crm.example", Limits { at_once: Some(1), rate: None })).await;
     after(&scene, &given, client.save_retention(Retention { days: 45 })).await;
     after(&scene, &given, client.issue_token("helpdesk", Role::Support)).await;
     after(&scene, &given, client.delete_connection("token")).await;

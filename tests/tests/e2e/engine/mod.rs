@@ -7,6 +7,7 @@ pub mod customers;
 mod damage;
 mod filters;
 mod generated;
+mod outages;
 mod privacy;
 mod recovery;
 mod released;

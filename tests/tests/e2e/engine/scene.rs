@@ -52,6 +52,11 @@ pub fn by_hand() -> Value {
     json!({ "trigger": { "kind": "manual" } })
 }
 
+/// Lets runs about one order go side by side.
+pub fn at_once() -> Value {
+    json!({ "one_at_a_time": false })
+}
+
 pub struct Scene {
     rig: Rig,
     pub crm: Destination,

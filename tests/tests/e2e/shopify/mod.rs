@@ -11,7 +11,7 @@ pub mod scene;
 mod scopes;
 mod script;
 mod search;
-mod shop;
+pub mod shop;
 mod subscriptions;
 mod webhooks;
 mod withheld;

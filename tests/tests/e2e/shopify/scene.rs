@@ -77,7 +77,7 @@ impl Scene {
 
     /// Starts this many runs at once. Their waits take real time.
     pub async fn burst(&self, step: Value, runs: usize) -> Vec<Tried> {
-        self.rig.publish(steps(step)).await;
+        self.rig.publish_as("main", steps(step), json!({ "one_at_a_time": false })).await;
         let mut tried = Vec::new();
         for run in futures::future::join_all((0..runs).map(|_| self.rig.begin(self.event.clone()))).await {
             self.rig.client.finished_run(run).await.expect("the run's end");

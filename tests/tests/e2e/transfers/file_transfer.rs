@@ -283,5 +283,5 @@ async fn an_upload_that_the_receiver_may_have_taken_is_not_sent_again() {
     server.proxy.plan(Before("DELE"), Answer("550 No such file\r\n"));
     run(&rig, upload).await.went("permanent: uncertain").saying("may have taken it");
     let refusal = rig.client.resume(rig.runs().await[1].id, &Default::default(), None).await.unwrap_err();
-    assert!(refusal.detail.contains("Needs review"), "{refusal}");
+    assert!(refusal.detail.contains("Needs attention"), "{refusal}");
 }

@@ -1,6 +1,6 @@
 //! Saving, testing and deleting connections.
 
-mod kinds;
+pub(super) mod kinds;
 mod scopes;
 
 use reprise_journal::{CatalogReader, ConnectionStore, StoredConnection};

@@ -1,5 +1,6 @@
 //! What an admin decides about the journal: how long history is kept, and whether a restore may go on.
 
+mod records;
 mod retention;
 
 use parking_lot::Mutex;

@@ -17,7 +17,7 @@ impl Workflows {
         let workflows = published.into_iter().map(|(id, _)| id).collect();
         let Examined { mut checkup, steps, .. } = examine(
             file.to_owned(),
-            Surroundings { connections: self.vault.connections(), workflows },
+            Surroundings { connections: self.vault.connections(), workflows, own_id: Some(id.to_owned()) },
             self.clock.now(),
         )
         .await?;

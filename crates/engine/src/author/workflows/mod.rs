@@ -8,6 +8,7 @@ use reprise_journal::{CatalogReader, Journal, RunReader, WorkflowStore};
 use reprise_workflow::Sketch;
 
 use crate::base::{About, Actor, Base, Clock, Shops, Vault, Versions};
+use crate::execute::Traffic;
 use crate::prelude::*;
 
 const RUNS_ON_A_CARD: u32 = 20;
@@ -21,15 +22,16 @@ pub struct Workflows {
     versions: Arc<Versions>,
     vault: Arc<Vault>,
     shops: Arc<Shops>,
+    traffic: Arc<Traffic>,
     clock: Clock,
     actor: Actor,
 }
 
 impl Workflows {
-    pub(crate) fn new(base: &Base, actor: Actor) -> Self {
+    pub(crate) fn new(base: &Base, traffic: Arc<Traffic>, actor: Actor) -> Self {
         let Base { journal, versions, vault, shops, clock, .. } = base.clone();
         let Journal { workflows: store, catalog, runs, .. } = journal;
-        Self { store, catalog, runs, versions, vault, shops, clock, actor }
+        Self { store, catalog, runs, versions, vault, shops, traffic, clock, actor }
     }
 
     /// By name.
@@ -73,20 +75,22 @@ impl Workflows {
             version: current.as_ref().map_or(0, |current| current.version),
             state,
             has_draft: !drafts.is_empty(),
-            next_run_at: current.and_then(|current| current.scheduled_at).filter(|_| state == WorkflowState::On),
+            next_run_at: current.and_then(|current| current.scheduled_at).filter(|_| state.listens()),
             recent: self.runs.recent_statuses(id, RUNS_ON_A_CARD).await?,
             last_failure: self.runs.last_failure(id).await?,
+            missed: self.catalog.missed(id).await?.events,
         }))
     }
 
-    /// Runs that have begun go on, whatever the state.
     pub async fn set_workflow_state(&self, id: &str, state: WorkflowState) -> Result<WorkflowCard> {
         loop {
             let latest = self.versions.latest(id).await?;
             let next = latest.workflow.trigger.schedule().and_then(|schedule| schedule.after(self.clock.now()));
-            if self.store.set_state(id.to_owned(), latest.number, state, next).await? {
+            if self.store.set_state(id.to_owned(), latest.number, state, next, self.clock.now()).await? {
+                self.traffic.refresh().await?;
                 let what = match state {
                     WorkflowState::On => "Switched on",
+                    WorkflowState::Paused => "Paused",
                     WorkflowState::Off => "Switched off",
                     WorkflowState::Archived => "Archived",
                 };
@@ -94,6 +98,19 @@ impl Workflows {
                 return Ok(self.editing(id).await?.card);
             }
         }
+    }
+
+    pub async fn missed(&self, id: &str) -> Result<Missed> {
+        self.versions.latest(id).await?;
+        Ok(self.catalog.missed(id).await?)
+    }
+
+    pub async fn forget_missed(&self, id: &str) -> Result<()> {
+        let name = &self.versions.latest(id).await?.workflow.name;
+        if self.store.forget_missed(id).await? {
+            self.actor.audit(format!("Left the events that “{name}” had missed"), About::Workflow(id)).await;
+        }
+        Ok(())
     }
 
     pub async fn workflow_versions(&self, id: &str) -> Result<Vec<VersionEntry>> {

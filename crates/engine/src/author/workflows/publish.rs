@@ -94,6 +94,7 @@ impl Workflows {
             workflow: id.to_owned(),
             name: workflow.name.clone(),
             topic: workflow.trigger.topic().map(str::to_owned),
+            one_at_a_time: workflow.takes_turns(),
             schedule: workflow.trigger.schedule().and_then(|schedule| Some((schedule.key(), schedule.after(now)?))),
             file,
             revisions: revisions.map(|once| (once.action.clone(), once.revision)).collect(),

@@ -16,7 +16,7 @@ pub(crate) async fn close_open_rows(walker: &Walker, run: Claimed, message: Stri
         Err(_) => Version::new(&run.workflow, run.version, reprise_workflow::read(NO_STEPS.as_bytes())?, now)?.into(),
     };
     let (subject, body) = Default::default();
-    let event = Event { shop: None, topic: None, subject, received_at: now, next_serial: None, body };
+    let event = Event { shop: None, topic: None, subject, record: None, received_at: now, next_serial: None, body };
     let (recorder, halt) = (Recorder::for_journal(run.rows), Some(Halt::Interrupted(message)));
     let mut walk = Walk { halt, ..Walk::new(walker, &version, run, event, recorder)? };
     let index = version.workflow.index();

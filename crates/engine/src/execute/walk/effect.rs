@@ -2,10 +2,13 @@
 
 use reprise_journal::{Completion, NewReview, PastRow, Wanted};
 use reprise_model::write::{Doubt, Intent, Means, Next};
+use reprise_steps::Target;
 use reprise_workflow::EffectStep;
 
 use super::memory::{PastRows, deciding_row, skip};
+use super::outcome::End;
 use super::send::Prepared;
+use super::turns::Purpose;
 use super::*;
 
 pub(super) const HELD_BACK: &str = "An earlier try may have gone through, so this was not sent again. It needs review.";
@@ -17,35 +20,7 @@ pub(super) struct Task<'t> {
     pub path: Path,
     pub call: Prepared,
     pub intent: Intent,
-}
-
-/// How a step came to its end.
-pub(super) enum End {
-    Answered {
-        output: Value,
-        after_doubt: bool,
-    },
-    /// No answer came, and a lookup or a person says that it happened.
-    Confirmed(Proof),
-    Failed {
-        failure: Failure,
-        repeatable: bool,
-    },
-    /// Like a failure, but for want of time for the next try.
-    NoTimeLeft {
-        failure: Failure,
-        repeatable: bool,
-    },
-    /// Its row is closed: another run did it, or this is a preview.
-    Skipped,
-    /// The run was canceled or interrupted.
-    CutOff,
-}
-
-impl End {
-    pub fn refused(failure: Failure) -> Self {
-        Self::Failed { failure, repeatable: false }
-    }
+    pub target: Option<Target>,
 }
 
 impl Walk<'_> {
@@ -65,6 +40,7 @@ impl Walk<'_> {
                 end.inspect_err(|_| self.recorder.put(row))?
             }
         };
+        self.end_turn();
         self.close(step, effect, row, scope, path, end);
         Ok(())
     }
@@ -77,6 +53,14 @@ impl Walk<'_> {
         scope: &Scope,
         path: Path,
     ) -> Walked<End> {
+        let target = self.target_of(&*step.effect, scope);
+        // A run that waits in a line must not keep others from its operation.
+        if step.once.is_some()
+            && row.tries.is_empty()
+            && let Err(held_too_long) = self.take_turn(target.as_ref(), row, Purpose::Place).await?
+        {
+            return Ok(held_too_long);
+        }
         if let Some(end) = self.take_over(step, row, history, scope).await? {
             return Ok(end);
         }
@@ -97,7 +81,10 @@ impl Walk<'_> {
             return Ok(end);
         }
         let intent = Intent { write_id, nature: call.nature, request: call.digest(), settle: step.settle() };
-        self.make_tries(&mut Task { step, scope, path, call, intent }, row).await
+        let mut task = Task { step, scope, path, call, intent, target };
+        let end = self.make_tries(&mut task, row).await?;
+        self.report_miss(task.target, &end);
+        Ok(end)
     }
 
     /// Gives the row whatever doubt its chain or its operation has. Returns `None` if the step is this run's to try.
@@ -195,6 +182,10 @@ impl Walk<'_> {
             End::NoTimeLeft { failure, repeatable } => {
                 self.failed(title, path, row, writes, &failure, repeatable);
                 self.note_failure(row, FailureReason::TimeLimit);
+            }
+            End::SetAside(failure) => {
+                self.failed(title, path, row, writes, &failure, false);
+                self.fail_aside(row, &failure);
             }
             End::Skipped => {}
             End::CutOff => self.cut_off(title, path, row, writes),

@@ -14,6 +14,13 @@ const LONGEST_SUMMARY: usize = 300;
 
 impl Walk<'_> {
     pub(super) async fn flow(&mut self, flow: &Flow, row: &mut Row, scope: &Scope) -> Walked<()> {
+        if matches!(flow, Flow::StartWorkflow { .. })
+            && let Some(failure) = self.set_aside_if_changed(row, None).await.inspect_err(|_| self.recorder.put(row))?
+        {
+            self.fail_aside(row, &failure);
+            self.recorder.put(row);
+            return Ok(());
+        }
         row.started_at.get_or_insert(self.now());
         let done = match flow {
             Flow::Condition { when, .. } => self.condition(when, row, scope),
@@ -43,7 +50,7 @@ impl Walk<'_> {
         }
         self.recorder.put(row);
         match row.continues_at {
-            Some(until) => Err(Exit::Park { status: RunStatus::Waiting, until }),
+            Some(until) => Err(Exit::Park(Release::Park { status: RunStatus::Waiting, until })),
             None => Ok(()),
         }
     }
@@ -106,7 +113,7 @@ impl Walk<'_> {
         let Some(left) = left.filter(|left| *left < SHORTEST_PARKING) else { return false };
         let started = clock.instant();
         clock.sleep(left).await;
-        self.began += clock.instant() - started;
+        self.leave_uncounted(started);
         true
     }
 

@@ -4,6 +4,7 @@ use reprise_model::write::{Next, Sighting};
 use reprise_workflow::Lookup;
 
 use super::effect::Task;
+use super::turns::Purpose;
 use super::*;
 
 type Asked<T> = Result<T, Failure>;
@@ -27,15 +28,20 @@ impl Walk<'_> {
             return Ok(Finding::Undecided("Part of it went through, which no lookup can settle.".to_owned()));
         }
         let (mut write, settle) = (Write::InDoubt(doubt.clone()), Duration::from_secs_f64(lookup.settle_seconds));
-        row.summary = "Looking up whether it went through".to_owned();
         loop {
             if self.time_left().is_zero() {
                 return Ok(Finding::Undecided("No time was left for its lookup.".to_owned()));
             }
+            let target = self.target_of(&*lookup.step, task.scope);
+            if self.take_turn(target.as_ref(), row, Purpose::Lookup).await?.is_err() {
+                return Ok(Finding::CutOff);
+            }
+            row.summary = "Looking up whether it went through".to_owned();
             (row.status, row.continues_at) = (StepStatus::Running, None);
             self.recorder.put(row);
             self.commit().await?;
             let (asked_at, answer) = (self.now(), self.ask(lookup, task).await);
+            self.after_request(target.as_ref(), answer.as_ref().err(), Purpose::Lookup).await?;
             let sighting = match &answer {
                 Ok(found) => found.clone().map_or(Sighting::NotThere, Sighting::Found),
                 Err(failure) => Sighting::Nothing { may_pass: failure.class != Class::Permanent },
@@ -105,5 +111,5 @@ pub(crate) fn found_in(output: Value, lookup: &Lookup, mut scope: Scope) -> Aske
         (Some(gap), _) => format!("its answer has no place for “{}”", gap.path),
         (None, _) => return Ok(None),
     };
-    Err(Failure::unknown(cause))
+    Err(Failure::unknown(cause).of_this_request())
 }

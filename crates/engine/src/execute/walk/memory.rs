@@ -81,11 +81,20 @@ impl Walk<'_> {
         let latest = rows.iter().rposition(|past| past.pass == self.run.pass);
         let mut latest = latest.filter(|latest| rows[*latest].row.kind == step.kind());
         if let Some(past) = latest.map(|latest| &rows[latest])
-            && self.is_decided_afresh(step, &past.row, scope).await?
+            && self.is_done_afresh(step, past, scope).await?
         {
             latest = None;
         }
         Ok(Memory { own, history: PastRows { rows, latest } })
+    }
+
+    /// "Use the order as it is now" redoes what only went by the event, unless something beneath it may have written.
+    async fn is_done_afresh(&self, step: &Step, past: &PastRow, scope: &Scope) -> Result<bool> {
+        let stands = step.writes() || matches!(step.action, Action::Flow(Flow::Wait { .. }));
+        if past.event != self.run.event_id && !stands {
+            return Ok(!self.may_have_written(step.with_inner_steps(), &past.row.place.item).await?);
+        }
+        self.is_decided_afresh(step, &past.row, scope).await
     }
 
     /// A condition or a loop that went by a step which had failed and has succeeded since. Once anything beneath it may

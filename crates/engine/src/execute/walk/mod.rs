@@ -16,12 +16,15 @@ mod preview;
 mod record;
 mod scope;
 mod send;
+mod set_aside;
 mod tries;
+mod turns;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use reprise_journal::{
-    CatalogReader, Change, Claimed, Event, Journal, Monitor, Payload, Progress, Release, Row, RowReader, RunStore,
+    CatalogReader, Change, Claimed, Echo, Event, Journal, Monitor, Payload, Progress, Release, Row, RowReader,
+    RunStore, TrafficStore,
 };
 use reprise_model::write::{Proof, Write};
 use reprise_steps::{InField, Mask, World};
@@ -32,7 +35,8 @@ use tokio::time::Instant;
 use self::bookmark::Bookmark;
 use self::memory::{Frame, Memory};
 use self::record::Recorder;
-use super::destinations::Destinations;
+use self::turns::Dealings;
+use super::{Lookout, Traffic};
 use crate::base::{Base, Clock, Metrics, Unlocked, Vault, Version, Versions, event_json};
 use crate::prelude::*;
 
@@ -49,11 +53,14 @@ pub(crate) enum Halt {
     Interrupted(String),
     OutOfTime,
     FailedOnPurpose,
+    /// With the failure that says why.
+    SetAside(SetAside, RunFailure),
 }
 
 /// Why a walk leaves before its end.
 enum Exit {
-    Park { status: RunStatus, until: DateTime<Utc> },
+    /// For a time, or in a line.
+    Park(Release),
     Broken(Error),
 }
 
@@ -104,11 +111,17 @@ struct Walk<'a> {
     began: Instant,
     /// The places that a preview would have written to.
     held_back: HashSet<String>,
+    dealings: Dealings,
+    /// Until when its record counts as unchanged.
+    checked_until: Option<DateTime<Utc>>,
+    /// What the try under way adds to a loop of the workflow's own writes, if it changes anything.
+    echo: Option<Echo>,
 }
 
 /// All that a walk can reach. Of the journal, it can write only the progress of a run.
 pub(crate) struct Walker {
     store: RunStore,
+    lines: TrafficStore,
     rows: RowReader,
     catalog: CatalogReader,
     monitor: Monitor,
@@ -116,16 +129,31 @@ pub(crate) struct Walker {
     vault: Arc<Vault>,
     versions: Arc<Versions>,
     metrics: Arc<Metrics>,
-    destinations: Arc<Destinations>,
+    traffic: Arc<Traffic>,
+    lookout: Arc<Lookout>,
     clock: Clock,
     stopping: CancellationToken,
 }
 
 impl Walker {
-    pub fn new(base: &Base, destinations: Arc<Destinations>) -> Self {
+    pub fn new(base: &Base, traffic: Arc<Traffic>, lookout: Arc<Lookout>) -> Self {
         let Base { journal, world, vault, versions, metrics, clock, stopping, .. } = base.clone();
-        let Journal { progress: store, rows, catalog, monitor, .. } = journal;
-        Self { store, rows, catalog, monitor, world, vault, versions, metrics, destinations, clock, stopping }
+        let Journal { progress: store, traffic: lines, rows, catalog, monitor, .. } = journal;
+        Self {
+            store,
+            lines,
+            rows,
+            catalog,
+            monitor,
+            world,
+            vault,
+            versions,
+            metrics,
+            traffic,
+            lookout,
+            clock,
+            stopping,
+        }
     }
 }
 
@@ -159,9 +187,15 @@ impl WalkEnd {
     pub async fn commit(self, walker: &Walker) -> Result<()> {
         let Self { run, changes, release } = self;
         let progress = Progress { run: run.id, now: walker.clock.now(), changes };
+        let (status, has_news) =
+            (release.status(), progress.changes.iter().any(|change| matches!(change, Change::Miss(_))));
         walker.store.park_or_end(progress, run.tally, release).await?;
-        if let Release::End { status, .. } = release {
+        if status.is_finished() {
             walker.metrics.run_ended(run.id, &run.workflow, status);
+        }
+        if has_news {
+            // The run is over, whatever comes of this. A standing duty reads the same a moment later.
+            walker.traffic.refresh().await.ok();
         }
         Ok(())
     }
@@ -184,6 +218,9 @@ impl<'a> Walk<'a> {
             halt: None,
             began: walker.clock.instant(),
             held_back: HashSet::new(),
+            dealings: Dealings::default(),
+            checked_until: None,
+            echo: None,
         })
     }
 
@@ -195,9 +232,10 @@ impl<'a> Walk<'a> {
         let mut frame = self.frame(Vec::new()).await?;
         let release = match self.steps(&self.workflow.steps, &mut frame, &mut scope, Path::default()).await {
             Ok(_) => self.ending(),
-            Err(Exit::Park { status, until }) => Release::Park { status, until },
+            Err(Exit::Park(release)) => release,
             Err(Exit::Broken(error)) => return Err(error),
         };
+        self.report_answers();
         self.run.tally.time_used += self.walker.clock.instant() - self.began;
         Ok(release)
     }
@@ -236,6 +274,8 @@ impl<'a> Walk<'a> {
             None => self.new_row(step, frame.item(), &history, path).await?,
         };
         if row.status.is_open() {
+            // What a fallback reads is compared only once it is needed.
+            self.checked_until.take_if(|_| path.in_fallback);
             match &step.action {
                 Action::Effect(effect) => self.effect(step, effect, &mut row, &history, scope, path).boxed().await?,
                 Action::Flow(Flow::RepeatForEach { items, .. }) => self.begin_loop(items, &mut row, scope),
@@ -308,6 +348,8 @@ impl<'a> Walk<'a> {
         // With a question about its record, or another run at work on it, it may have happened as well.
         let may_have_happened = row.doubt.is_some() || !row.asks.is_empty() || row.linked_run.is_some();
         let waits = may_have_happened && *fallback_after == Some(FallbackAfter::Review);
+        let would_run = failed_for_good && !waits && path.barred.is_none();
+        let waits = waits || (would_run && self.leaves_it_to_healing(step, row, frame, scope).await?);
         let barred = path.barred.or((!failed_for_good || waits).then_some(SkipReason::BranchNotTaken));
         let is_undone = row.status == StepStatus::Failed || row.reason == Some(SkipReason::NotSelected);
         let is_put_off = barred.is_some() || self.halt.is_some();
@@ -334,10 +376,11 @@ impl<'a> Walk<'a> {
         Progress { run: self.run.id, now, changes: self.recorder.take() }
     }
 
-    /// In an orderly stop, a run is queued where it stands and goes on at the next start.
+    /// In an orderly stop, or once its workflow is paused, a run is queued where it stands and goes on from there later.
     fn park_if_stopping(&self, until: DateTime<Utc>) -> Walked<()> {
-        let parks = self.walker.stopping.is_cancelled() && self.halt.is_none() && !self.recorder.is_preview();
-        if parks { Err(Exit::Park { status: RunStatus::Queued, until }) } else { Ok(()) }
+        let must_stop = self.walker.stopping.is_cancelled() || self.walker.traffic.is_paused(&self.run.workflow);
+        let parks = must_stop && self.halt.is_none() && !self.recorder.is_preview();
+        if parks { Err(Exit::Park(Release::Park { status: RunStatus::Queued, until })) } else { Ok(()) }
     }
 
     fn halt_reason(&self) -> Option<SkipReason> {
@@ -353,6 +396,11 @@ impl<'a> Walk<'a> {
 
     fn now(&self) -> DateTime<Utc> {
         self.walker.clock.now()
+    }
+
+    /// Waiting for a turn, or for word of a record, does not count against the time limit.
+    fn leave_uncounted(&mut self, since: Instant) {
+        self.began += self.walker.clock.instant() - since;
     }
 
     fn deadline(&self) -> Instant {

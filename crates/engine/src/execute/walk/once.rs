@@ -4,8 +4,8 @@ use reprise_journal::{Claim, OperationKey, Wanted};
 use reprise_template::text_of;
 use reprise_workflow::{EffectStep, Once};
 
-use super::effect::End;
 use super::memory::{PastRows, skip};
+use super::outcome::End;
 use super::*;
 
 /// The names under which a row asks which shop its run is for, and which shop a record without one is of.
@@ -100,6 +100,7 @@ impl Walk<'_> {
                     row.linked_run = Some(run);
                     row.summary = "Waiting for another run that is doing this".to_owned();
                     self.recorder.put(row);
+                    self.end_turn();
                     self.commit().await?;
                     match self.wait_for(&wanted.believed).await? {
                         Some(end) => return Ok(Some(end)),

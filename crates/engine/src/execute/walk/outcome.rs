@@ -5,6 +5,39 @@ use super::*;
 /// An output is stored and served inside other JSON, and the whole must stay under the limit of 128.
 const DEEPEST_OUTPUT: usize = 120;
 
+pub(super) const SET_ASIDE: &str = "Set aside";
+
+/// How a step came to its end.
+pub(super) enum End {
+    Answered {
+        output: Value,
+        after_doubt: bool,
+    },
+    /// No answer came, and a lookup or a person says that it happened.
+    Confirmed(Proof),
+    Failed {
+        failure: Failure,
+        repeatable: bool,
+    },
+    /// Like a failure, but for want of time for the next try.
+    NoTimeLeft {
+        failure: Failure,
+        repeatable: bool,
+    },
+    /// It is left to a person, and nothing more is sent in this run.
+    SetAside(Failure),
+    /// Its row is closed: another run did it, or this is a preview.
+    Skipped,
+    /// The run was canceled or interrupted.
+    CutOff,
+}
+
+impl End {
+    pub fn refused(failure: Failure) -> Self {
+        Self::Failed { failure, repeatable: false }
+    }
+}
+
 impl Walk<'_> {
     pub(super) fn succeed(&self, row: &mut Row, output: Value) {
         row.status = StepStatus::Succeeded;
@@ -45,8 +78,8 @@ impl Walk<'_> {
     }
 
     fn has_event_retries_left(&self) -> bool {
-        let by_itself =
-            !matches!(self.halt, Some(Halt::Canceled | Halt::Interrupted(_))) && !self.recorder.is_preview();
+        let by_itself = !matches!(self.halt, Some(Halt::Canceled | Halt::Interrupted(_) | Halt::SetAside(..)))
+            && !self.recorder.is_preview();
         by_itself && self.workflow.event_retries.is_some_and(|retries| self.run.event_retries < retries.times)
     }
 
@@ -110,6 +143,10 @@ impl Walk<'_> {
             tally.failure = Some(RunFailure { reason: FailureReason::Interrupted, step, message, class });
             tally.summary = Some("Interrupted".to_owned());
         }
+        if let Some(Halt::SetAside(reason, failure)) = self.halt.clone() {
+            let tally = &mut self.run.tally;
+            (tally.set_aside, tally.failure, tally.summary) = (Some(reason), Some(failure), Some(SET_ASIDE.to_owned()));
+        }
         let retries =
             self.workflow.event_retries.filter(|_| self.run.tally.retry_wanted && self.has_event_retries_left());
         let event_retry_at = retries.map(|retries| self.now() + retries.interval());
@@ -128,7 +165,7 @@ impl Walk<'_> {
     }
 }
 
-fn failure_of(row: &Row, reason: FailureReason) -> RunFailure {
+pub(super) fn failure_of(row: &Row, reason: FailureReason) -> RunFailure {
     let message = row.error.clone().unwrap_or_default();
     RunFailure { reason, step: Some(row.place.step.clone()), message, class: row.class }
 }

@@ -2,8 +2,8 @@
 
 use reprise_shopify::Sample;
 
-use super::effect::End;
 use super::memory::skip;
+use super::outcome::End;
 use super::record::Recorder;
 use super::send::Prepared;
 use super::*;
@@ -13,7 +13,7 @@ impl Walker {
         let (id, file) = (Uuid::now_v7(), &version.workflow);
         let run = Claimed::blank(id, &version.id, version.number);
         let mut walk = Walk::new(self, version, run, event, Recorder::for_preview())?;
-        let (Release::End { status, .. } | Release::Park { status, .. }) = walk.whole().await?;
+        let status = walk.whole().await?.status();
         let Walk { run, event, recorder, .. } = walk;
         let rows = recorder.into_preview();
         let count = |status| rows.iter().filter(|row| row.status == status).count() as u32;
@@ -42,6 +42,11 @@ impl Walker {
             },
             redacted: false,
             edited: false,
+            refreshed: false,
+            record: event.record,
+            awaits: None,
+            set_aside: None,
+            went_by: None,
             next_run: None,
             event_retry_at: None,
             job: None,

@@ -31,6 +31,10 @@ impl Prepared {
         self.call.place()
     }
 
+    pub fn changed_nothing(&self) -> bool {
+        self.call.changed_nothing()
+    }
+
     /// The same for two calls only if they send the same.
     pub fn digest(&self) -> String {
         let (mut hash, sent) = (Sha256::new(), self.sent());

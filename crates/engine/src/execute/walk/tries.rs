@@ -3,8 +3,10 @@
 use reprise_model::retry::{Allowance, Decision, Situation, StopReason};
 use reprise_model::write::Clearance;
 
-use super::effect::{End, HELD_BACK, Task};
+use super::effect::{HELD_BACK, Task};
 use super::lookup::Finding;
+use super::outcome::End;
+use super::turns::Purpose;
 use super::*;
 
 impl Walk<'_> {
@@ -38,6 +40,15 @@ impl Walk<'_> {
                     failure,
                     repeatable: task.call.nature.may_repeat_after(Class::NotExecuted),
                 });
+            }
+            if clearance.is_some()
+                && let Some(failure) = self.set_aside_if_unwanted(task, row).await?
+            {
+                set_why(row, "It was set aside before another try.".to_owned());
+                return Ok(End::SetAside(failure));
+            }
+            if let Err(end) = self.take_turn(task.target.as_ref(), row, Purpose::Try).await? {
+                return Ok(end);
             }
             let after_doubt = row.doubt.is_some();
             match self.try_once(task, row, clearance).await? {
@@ -98,8 +109,8 @@ impl Walk<'_> {
         let result = self.perform(&task.call, permit, &mut received).await;
 
         let ended_at = self.now();
-        if let Some(destination) = row.destination.as_deref() {
-            self.walker.destinations.note(destination, result.as_ref().err(), ended_at);
+        if let Some(host) = row.destination.as_deref() {
+            self.walker.traffic.note(host, result.as_ref().err(), ended_at);
         }
         let failure = result.as_ref().err();
         row.keys_spent += u32::from(failure.is_some_and(|failure| failure.spent_its_key));
@@ -117,6 +128,10 @@ impl Walk<'_> {
             }
         }
         self.recorder.put_with_answer(row, received.map(|received| self.mask.exhibit(&received)));
+        if result.is_ok() && !task.call.changed_nothing() {
+            self.note_echo();
+        }
+        self.after_request(task.target.as_ref(), result.as_ref().err(), Purpose::Try).await?;
         Ok(result)
     }
 

@@ -25,7 +25,7 @@ const OVERLAP: TimeDelta = TimeDelta::minutes(5);
 /// A laptop that wakes before its network does is no cause for an alert.
 const FAILED_TURNS_BEFORE_ALERT: u32 = 5;
 /// A search runs every record that it finds, so all advice to catch up with one ends in this.
-pub(crate) const CATCH_UP_WARNING: &str = "Leave out whatever Deliveries lists, or it runs twice. With webhooks, first \
+pub(crate) const CATCH_UP_WARNING: &str = "Leave out whatever is under Events received, or it runs twice. With webhooks, first \
     wait four hours, in which Shopify may still send some.";
 
 /// Polls shops, keeps their subscriptions in order, and tells how that goes.
@@ -95,7 +95,7 @@ impl Feeds {
 
     async fn notice_of_gap(&self, shop: &str, why: &str) -> Result<Notice> {
         let body = format!(
-            "{why} To catch up, look under Deliveries for the last event that came, and run the workflow over a Shopify \
+            "{why} To catch up, look under Events received for the last event that came, and run the workflow over a Shopify \
              search for what followed it. {CATCH_UP_WARNING}"
         );
         notice(&self.catalog, &self.clock, format!("Events from {shop} may have been missed"), body).await

@@ -3,12 +3,14 @@
 use reprise_journal::StoredCause;
 
 use super::History;
-use crate::judge::Verdict;
+use crate::judge::{MOST_COMPARED, Standing, Verdict};
 use crate::prelude::*;
 
 const MOST_CAUSES: u32 = 100;
 const STRETCHES: u32 = 24;
 const CORRECTED: &str = "A step was taken as done, and someone has since said that it did not happen.";
+
+const CHANGED: &str = "Set aside and not sent, because of a change in Shopify since the event.";
 
 impl History {
     pub async fn attention(&self) -> Result<Attention> {
@@ -21,7 +23,35 @@ impl History {
             let Some(counts) = counts.remove(&stored.id) else { continue };
             causes.push(self.cause(stored, counts).await?);
         }
-        Ok(Attention { total, open_reviews, privacy_requests: self.runs.count_privacy_requests().await?, causes })
+        let (privacy_requests, stopped) =
+            (self.runs.count_privacy_requests().await?, self.runs.stopped_workflows().await?);
+        let mut outages = self.runs.outages().await?;
+        outages.retain(|outage| outage.counts.held + outage.counts.failed > 0);
+        let holding = outages.iter().filter(|outage| outage.counts.held > 0 && outage.back_at.is_none()).count();
+        let count = total + self.runs.count_lone_reviews().await? + privacy_requests + (holding + stopped.len()) as u32;
+        Ok(Attention { total, open_reviews, privacy_requests, causes, outages, stopped, count })
+    }
+
+    pub async fn changed_runs(&self, cause: Uuid) -> Result<ChangedRuns> {
+        let listed = self.runs.unresolved().await?.into_iter().filter(|it| it.cause == cause && !it.is_going);
+        let mut runs: Vec<_> = listed.map(|it| it.newest).collect();
+        runs.sort();
+        let (total, mut standings) = (runs.len(), Vec::new());
+        runs.truncate(MOST_COMPARED);
+        self.judge.each_standing(&runs, VersionChoice::Latest, |_, standing| standings.extend(standing)).await?;
+        let findings = self.judge.changes_of_many(&standings, RetryMode::Resume, DateTime::UNIX_EPOCH).await?;
+        let mut changed = ChangedRuns { unchecked: (total - findings.len()) as u32, ..ChangedRuns::default() };
+        for (Standing { newest, .. }, finding) in standings.into_iter().zip(findings) {
+            changed.went_by = changed.went_by.or(finding.went_by);
+            let (run, subject, record) = (newest.id, newest.subject, newest.record.unwrap_or_default());
+            changed.items.extend(finding.changed_since.map(|changed_since| ChangedRun {
+                run,
+                subject,
+                record,
+                changed_since,
+            }));
+        }
+        Ok(changed)
     }
 
     async fn count_by_cause(&self) -> Result<HashMap<Uuid, CauseCounts>> {
@@ -38,6 +68,8 @@ impl History {
                 Verdict::NeedsReview => &mut counts.needs_review,
                 Verdict::NeedsAnswer => &mut counts.needs_answer,
                 Verdict::WouldRepeat => &mut counts.would_repeat,
+                Verdict::ChangedSince => &mut counts.changed_since,
+                Verdict::InALoop => &mut counts.in_a_loop,
                 Verdict::Going => &mut counts.in_progress,
             } += 1;
         }
@@ -52,7 +84,12 @@ impl History {
         Ok(Cause {
             id: stored.id,
             step_title: step.and_then(|step| Some(version.workflow.index().get(step)?.step.title().to_owned())),
-            message: latest.failure.as_ref().map_or(CORRECTED, |failure| &failure.message).to_owned(),
+            message: match (latest.set_aside, &latest.failure) {
+                (Some(SetAside::Changed), _) => CHANGED,
+                (_, failure) => failure.as_ref().map_or(CORRECTED, |failure| &failure.message),
+            }
+            .to_owned(),
+            outage: self.runs.outage_of(latest.id).await?,
             first_at: stored.first_at,
             last_at: stored.last_at,
             counts: CauseCounts {
@@ -61,7 +98,7 @@ impl History {
                 ..counts
             },
             sparkline: self.runs.spread(&stored, self.clock.now(), STRETCHES).await?,
-            recovered: failed_row.and_then(|row| self.destinations.recovered_after(&row)),
+            recovered: failed_row.and_then(|row| self.traffic.recovered_after(&row)),
             latest,
         })
     }

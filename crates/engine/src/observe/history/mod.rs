@@ -8,7 +8,7 @@ use reprise_workflow::Workflow;
 use serde::Serialize;
 
 use crate::base::{Base, Clock, SearchIndex, Vault, Versions, window};
-use crate::execute::Destinations;
+use crate::execute::Traffic;
 use crate::judge::Judge;
 use crate::prelude::*;
 
@@ -36,7 +36,7 @@ pub struct History {
     rows: RowReader,
     catalog: CatalogReader,
     judge: Arc<Judge>,
-    destinations: Arc<Destinations>,
+    traffic: Arc<Traffic>,
     versions: Arc<Versions>,
     vault: Arc<Vault>,
     search: Arc<SearchIndex>,
@@ -44,10 +44,10 @@ pub struct History {
 }
 
 impl History {
-    pub(crate) fn new(base: &Base, judge: Arc<Judge>, destinations: Arc<Destinations>) -> Self {
+    pub(crate) fn new(base: &Base, judge: Arc<Judge>, traffic: Arc<Traffic>) -> Self {
         let Base { journal, versions, vault, search, clock, .. } = base.clone();
         let Journal { runs, rows, catalog, .. } = journal;
-        Self { runs, rows, catalog, judge, destinations, versions, vault, search, clock }
+        Self { runs, rows, catalog, judge, traffic, versions, vault, search, clock }
     }
 
     pub async fn runs(&self, filter: &RunFilter, paging: &Paging) -> Result<Page<Run>> {
@@ -101,7 +101,7 @@ impl History {
         Ok(RunOverview {
             explanation,
             next_move,
-            recovered: failed_row.as_ref().and_then(|row| self.destinations.recovered_after(row)),
+            recovered: failed_row.as_ref().and_then(|row| self.traffic.recovered_after(row)),
             deliveries: self.runs.count_deliveries(id).await?,
             parent,
             children: self.runs.children(id).await?,
@@ -166,9 +166,26 @@ impl History {
     }
 
     pub async fn reviews(&self, filter: &ReviewFilter, paging: &Paging) -> Result<Page<Review>> {
+        self.search.prepare_list_search(filter.q.as_deref()).await?;
         let mut page = self.runs.reviews(filter, window(paging)?).await?;
         page.items.iter_mut().for_each(|review| self.vault.hide_credentials(&mut review.sent));
         Ok(page)
+    }
+
+    /// Oldest first.
+    pub(crate) async fn all_reviews(&self, filter: &ReviewFilter) -> Result<Vec<Review>> {
+        let (mut all, mut paging) = (Vec::new(), Paging::first(limits::PAGE_SIZE));
+        loop {
+            let Page { items, next } = self.reviews(filter, &paging).await?;
+            all.extend(items);
+            if all.len() > limits::REVIEWS_AT_ONCE {
+                return Err(Error::TooLarge("More than 10,000 reviews match. Narrow them by a search.".to_owned()));
+            }
+            match next {
+                Some(cursor) => paging.cursor = Some(cursor),
+                None => return Ok(all.into_iter().rev().collect()),
+            }
+        }
     }
 
     pub(crate) async fn review(&self, id: Uuid) -> Result<Review> {

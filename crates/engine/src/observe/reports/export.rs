@@ -1,4 +1,4 @@
-//! Runs as CSV or JSON Lines, a page at a time.
+//! Runs as CSV or JSON Lines, a page at a time, and other tables as CSV.
 
 use chrono::SecondsFormat;
 use futures::stream::{self, BoxStream};
@@ -31,6 +31,9 @@ const COLUMNS: [&str; 16] = [
 /// Tells a spreadsheet that the file is UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// A spreadsheet takes 32,767 characters.
+const LONGEST_CELL: usize = 30_000;
+
 impl Reports {
     /// Chosen runs come in the order given, and others newest first.
     pub async fn export(&self, export: Export) -> Result<BoxStream<'static, Result<Vec<u8>>>> {
@@ -47,10 +50,35 @@ impl Reports {
         Ok(match export.format {
             ExportFormat::Jsonl => pages.map(|runs| json_lines(&runs?)).boxed(),
             ExportFormat::Csv => {
-                let header = format!("{BYTE_ORDER_MARK}{}\r\n", COLUMNS.join(","));
-                stream::iter([Ok(header.into_bytes())]).chain(pages.map(|runs| csv_rows(&runs?))).boxed()
+                stream::iter([csv_file(COLUMNS, [])]).chain(pages.map(|runs| csv_rows(runs?.iter().map(cells)))).boxed()
             }
         })
+    }
+
+    /// Oldest first.
+    pub async fn export_reviews(&self, filter: &ReviewFilter) -> Result<Vec<u8>> {
+        let header =
+            ["id", "subject", "record_id", "workflow", "step", "sent_at", "error", "sent", "run", "answer", "evidence"];
+        let cells = |review: Review| {
+            let record = review.record.and_then(|record| record.parse::<RecordKey>().ok());
+            let sent =
+                review.sent.map(|sent| [sent.headline].into_iter().chain(sent.body).collect::<Vec<_>>().join("\n"));
+            let (outcome, evidence) = review.answer.map(|answer| (answer.outcome, answer.evidence)).unzip();
+            [
+                review.id.to_string(),
+                review.subject,
+                record.map(|record| record.id).unwrap_or_default(),
+                review.workflow_name,
+                review.title,
+                time(review.sent_at),
+                review.error,
+                words::shorten(&sent.unwrap_or_default(), LONGEST_CELL),
+                review.run.to_string(),
+                outcome.map_or("", <&str>::from).to_owned(),
+                evidence.flatten().unwrap_or_default(),
+            ]
+        };
+        csv_file(header, self.history.all_reviews(filter).await?.into_iter().map(cells))
     }
 
     async fn pages(&self, filter: RunFilter) -> Result<BoxStream<'static, Result<Vec<Run>>>> {
@@ -73,20 +101,31 @@ fn json_lines(runs: &[Run]) -> Result<Vec<u8>> {
     Ok(lines)
 }
 
-fn csv_rows(runs: &[Run]) -> Result<Vec<u8>> {
+/// A whole file, with its header.
+pub(super) fn csv_file<const COLUMNS: usize>(
+    header: [&str; COLUMNS],
+    rows: impl IntoIterator<Item = [String; COLUMNS]>,
+) -> Result<Vec<u8>> {
+    Ok([format!("{BYTE_ORDER_MARK}{}\r\n", header.join(",")).into_bytes(), csv_rows(rows)?].concat())
+}
+
+fn csv_rows<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) -> Result<Vec<u8>> {
     // Quotes keep a cell whole even for a spreadsheet that splits at semicolons.
     let mut table = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .quote_style(csv::QuoteStyle::Always)
         .from_writer(Vec::new());
-    for run in runs {
-        table.write_record(cells(run).map(inert)).map_err(unwritable)?;
+    for row in rows {
+        table.write_record(row.map(inert)).map_err(unwritable)?;
     }
     table.into_inner().map_err(unwritable)
 }
 
+fn time(time: DateTime<Utc>) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
+
 fn cells(run: &Run) -> [String; COLUMNS.len()] {
-    let time = |time: DateTime<Utc>| time.to_rfc3339_opts(SecondsFormat::Secs, true);
     let failure = run.failure.as_ref();
     [
         run.id.to_string(),

@@ -3,6 +3,7 @@
 mod chart;
 mod compare;
 mod export;
+mod outcomes;
 mod summary;
 
 use std::sync::Arc;

@@ -1,5 +1,7 @@
-//! Jobs: many runs retried or started, a batch at a time. A job's items are all stored before the first starts.
+//! Jobs: many runs retried, started or canceled, a batch at a time. A job's items are all stored before the first starts.
 
+mod cancel;
+mod catch_up;
 mod lacking;
 mod manual;
 mod retry;
@@ -7,16 +9,19 @@ mod search;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use reprise_journal::{
-    DueItem, JobStore, JobTask, Journal, NewItem, NewJobRecord, NewRun, RecoveryStore, RowReader, RunReader,
+    CatalogReader, DueItem, JobStore, JobTask, Journal, NewItem, NewJobRecord, NewRun, RecoveryStore, RowReader,
+    RunReader,
 };
 
 use crate::base::{About, Actor, Base, Clock, NextLook, SearchIndex, Shops, Vault, Versions, window};
+use crate::execute::Dispatcher;
 use crate::intake::ByHand;
 use crate::judge::Judge;
 use crate::prelude::*;
 
 const DEFAULT_BATCH_SIZE: u32 = 50;
 const LARGEST_BATCH: u32 = 10_000;
+const MOST_ITEMS: u32 = 100_000;
 const ITEMS_PER_COMMIT: usize = 500;
 /// Judging a run takes several reads, and runs and people need the same few connections.
 const JUDGED_AT_ONCE: usize = 8;
@@ -27,7 +32,9 @@ pub struct Jobs {
     recovery: RecoveryStore,
     runs: RunReader,
     rows: RowReader,
+    catalog: CatalogReader,
     judge: Arc<Judge>,
+    dispatcher: Arc<Dispatcher>,
     by_hand: ByHand,
     versions: Arc<Versions>,
     vault: Arc<Vault>,
@@ -39,10 +46,32 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    pub(crate) fn new(base: &Base, judge: Arc<Judge>, by_hand: ByHand, actor: Actor) -> Self {
+    pub(crate) fn new(
+        base: &Base,
+        judge: Arc<Judge>,
+        dispatcher: Arc<Dispatcher>,
+        by_hand: ByHand,
+        actor: Actor,
+    ) -> Self {
         let Base { journal, versions, vault, shops, search, clock, stopping, .. } = base.clone();
-        let Journal { jobs: store, recovery, runs, rows, .. } = journal;
-        Self { store, recovery, runs, rows, judge, by_hand, versions, vault, shops, search, clock, stopping, actor }
+        let Journal { jobs: store, recovery, runs, rows, catalog, .. } = journal;
+        Self {
+            store,
+            recovery,
+            runs,
+            rows,
+            catalog,
+            judge,
+            dispatcher,
+            by_hand,
+            versions,
+            vault,
+            shops,
+            search,
+            clock,
+            stopping,
+            actor,
+        }
     }
 
     pub async fn jobs(&self, paging: &Paging) -> Result<Page<Job>> {
@@ -62,6 +91,8 @@ impl Jobs {
         match job {
             NewJob::Retry(retry) => self.start_retry_job(retry).await,
             NewJob::ManualExecution(execution) => self.start_job_from_events(execution).await,
+            NewJob::Cancel(cancel) => self.start_cancel_job(&cancel).await,
+            NewJob::CatchUp(catch_up) => self.start_catch_up(catch_up).await,
         }
     }
 
@@ -85,6 +116,14 @@ impl Jobs {
     async fn job_if(&self, changed: bool, id: Uuid, what: &str, refusal: &str) -> Result<Job> {
         let job = self.job(id).await?;
         if changed { Ok(self.audited_job(what, job).await) } else { Err(Error::Conflict(refusal.to_owned())) }
+    }
+
+    /// A name that is mistyped must not pass for a workflow without runs.
+    async fn prepare_filter(&self, filter: &RunFilter) -> Result<()> {
+        if let Some(workflow) = &filter.workflow {
+            self.versions.latest(workflow).await?;
+        }
+        self.search.prepare_search(filter).await
     }
 
     async fn draft_job(&self, task: JobTask, batch_size: Option<u32>, retries_job: Option<Uuid>) -> Result<Uuid> {
@@ -128,7 +167,11 @@ impl Jobs {
                 continue;
             }
             let batch = self.store.next_batch(&job).await?;
-            let at_once = if matches!(task, JobTask::Retry { .. }) { JUDGED_AT_ONCE } else { ITEMS_PER_COMMIT };
+            let at_once = match task {
+                JobTask::Retry(_) => JUDGED_AT_ONCE,
+                JobTask::Cancel => cancel::CANCELED_AT_ONCE,
+                JobTask::Start { .. } | JobTask::CatchUp { .. } => ITEMS_PER_COMMIT,
+            };
             let starts: Vec<_> = batch.iter().map(|item| self.start_item(&task, item)).collect();
             stream::iter(starts).buffered(at_once).try_collect::<()>().await?;
         }
@@ -141,9 +184,18 @@ impl Jobs {
                 let run = NewRun::new(workflow.clone(), OriginKind::Manual, self.clock.now());
                 Ok(self.store.start_item(item.slot, item.target, run).await?)
             }
-            JobTask::Retry { mode, version, steps } => self.retry_item(item, *mode, *version, steps).await,
+            JobTask::CatchUp { workflow } => {
+                let run = NewRun::new(workflow.clone(), OriginKind::Manual, self.clock.now());
+                Ok(self.store.start_missed_item(item.slot, item.target, run).await?)
+            }
+            JobTask::Retry(task) => self.retry_item(item, task).await,
+            JobTask::Cancel => self.cancel_item(item).await,
         }
     }
+}
+
+fn too_many() -> Error {
+    Error::TooLarge("A job takes at most 100,000 runs. Narrow the choice.".to_owned())
 }
 
 fn checked_batch_size(size: Option<u32>) -> Result<u32> {

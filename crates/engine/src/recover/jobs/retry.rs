@@ -2,13 +2,14 @@
 //! is started twice does its work once.
 
 use indexmap::IndexMap;
-use reprise_journal::{DueItem, Extension, JobTask, NewItem, Selection, Window};
+use reprise_journal::{DueItem, Extension, JobTask, NewEvent, NewItem, RetryTask, Selection, Window};
 
-use super::{ITEMS_PER_COMMIT, Jobs};
-use crate::judge::{Hindrance, Standing};
+use super::{ITEMS_PER_COMMIT, Jobs, MOST_ITEMS, too_many};
+use crate::judge::{Hindrance, MOST_COMPARED, Standing};
 use crate::prelude::*;
 
-const MOST_CHAINS: u32 = 100_000;
+/// A plan is asked for again and again while it is on screen. Of more runs, it goes by answers of the last minute.
+const ASKED_AFRESH: usize = 100;
 
 type Judged = Result<Option<Selection>, Hindrance>;
 
@@ -24,8 +25,8 @@ impl Jobs {
     }
 
     async fn plan(&self, chains: Vec<(Uuid, String)>, job: &RetryJob) -> Result<RetryPlan> {
-        let mode = job.mode.unwrap_or_default();
-        let mut plan = RetryPlan::default();
+        let task = task_of(job)?;
+        let (mode, mut plan, mut safe) = (task.mode, RetryPlan::default(), Vec::new());
         let mut failed_steps: IndexMap<String, StepCount> = IndexMap::new();
         let (runs, now): (Vec<_>, _) = (chains.into_iter().map(|(run, _)| run).collect(), self.clock.now());
         let count = |_, standing: Result<Standing>| {
@@ -36,35 +37,59 @@ impl Jobs {
             for (step, title) in titles {
                 failed_steps.entry(step.clone()).or_insert(StepCount { step, title, count: 0 }).count += 1;
             }
-            *match judge(&standing, mode, &job.steps, now) {
+            *match judge(&standing, &task, now) {
                 Ok(_) if mode == RetryMode::Again && !standing.forecast(standing.newest.event).repeats.is_empty() => {
                     &mut plan.would_repeat
                 }
                 Ok(selection) => {
-                    plan.permanent += u32::from(standing.was_refused_for_good(selection.as_ref()));
+                    let is_permanent = standing.was_refused_for_good(selection.as_ref());
+                    plan.permanent += u32::from(is_permanent);
+                    if standing.basis.record.is_some()
+                        && standing.version.workflow.checks_for_changes()
+                        && task.event == EventChoice::Original
+                    {
+                        plan.unchecked += 1;
+                        safe.extend((safe.len() < MOST_COMPARED).then_some((standing, is_permanent)));
+                    }
                     &mut plan.safe
                 }
                 Err(Hindrance::WouldRepeat(_) | Hindrance::BrokenOff) => &mut plan.would_repeat,
                 Err(Hindrance::Succeeded) => &mut plan.already_done,
                 Err(Hindrance::NeedsReview) => &mut plan.needs_review,
+                Err(Hindrance::ChangedSince) => &mut plan.changed_since,
                 Err(Hindrance::Changed { .. }) => {
-                    plan.safe_on_original += u32::from(judge(&standing.on_original(), mode, &job.steps, now).is_ok());
+                    plan.safe_on_original += u32::from(judge(&standing.on_original(), &task, now).is_ok());
                     &mut plan.other
                 }
                 Err(_) => &mut plan.other,
             } += 1;
         };
         self.judge.each_standing(&runs, job.version.unwrap_or_default(), count).await?;
+        let (safe, is_permanent): (Vec<_>, Vec<_>) = safe.into_iter().unzip();
+        let not_before = if safe.len() <= ASKED_AFRESH { now } else { DateTime::UNIX_EPOCH };
+        for (finding, is_permanent) in
+            self.judge.changes_of_many(&safe, mode, not_before).await?.into_iter().zip(is_permanent)
+        {
+            plan.unchecked -= 1;
+            plan.went_by = plan.went_by.or(finding.went_by);
+            if finding.changed_since.is_some() {
+                (plan.safe, plan.changed_since) = (plan.safe - 1, plan.changed_since + 1);
+                plan.permanent -= u32::from(is_permanent);
+            }
+        }
         Ok(RetryPlan { failed_steps: failed_steps.into_values().collect(), ..plan })
     }
 
     pub(super) async fn start_retry_job(&self, job: RetryJob) -> Result<Job> {
         let chains = self.chains_of(&job).await?;
-        let mode = job.mode.unwrap_or_default();
+        let task = task_of(&job)?;
         let events = words::count(chains.len(), "failed event", "failed events");
-        let title = if mode == RetryMode::Again { format!("Run {events} again") } else { format!("Retry {events}") };
-        let task = JobTask::Retry { mode, version: job.version.unwrap_or_default(), steps: job.steps };
-        let id = self.draft_job(task, job.batch_size, None).await?;
+        let title = match (task.mode, task.event) {
+            (RetryMode::Again, _) => format!("Run {events} again"),
+            (_, EventChoice::Current) => format!("Retry {events} with what has changed"),
+            _ => format!("Retry {events}"),
+        };
+        let id = self.draft_job(JobTask::Retry(task), job.batch_size, None).await?;
         let items = chains.into_iter().map(|(run, subject)| NewItem::Run { run, subject }).collect();
         self.fill_and_open(id, items, title).await
     }
@@ -75,7 +100,7 @@ impl Jobs {
         if old.counts.failed == 0 {
             return Err(Error::Conflict("No item of this job has failed.".to_owned()));
         }
-        let task = JobTask::Retry { mode: RetryMode::Resume, version: VersionChoice::Latest, steps: None };
+        let task = JobTask::Retry(RetryTask::default());
         let id = self.draft_job(task, retry.batch_size.or(Some(old.batch_size)), Some(failed_job)).await?;
         let items = self.failed_items(failed_job).await?;
         let title = format!("Retry {}", words::count(items.len(), "failed item", "failed items"));
@@ -95,36 +120,34 @@ impl Jobs {
         }
     }
 
-    pub(super) async fn retry_item(
-        &self,
-        item: &DueItem,
-        mode: RetryMode,
-        version: VersionChoice,
-        steps: &Option<Vec<String>>,
-    ) -> Result<()> {
-        let standing = match self.judge.standing(item.target, version).await {
-            Ok(standing) => standing,
-            Err(error @ Error::Journal(_)) => return Err(error),
-            // One run that cannot be read must not hold up the rest.
-            Err(error) => return Ok(self.store.skip_item(item.slot, error.to_string()).await?),
-        };
-        let origin = if mode == RetryMode::Again { OriginKind::RunAgain } else { OriginKind::Resume };
-        match judge(&standing, mode, steps, self.clock.now()) {
-            Ok(selection) => {
-                let extension = standing.extension(origin, self.actor.person(), self.clock.now());
-                let extension = Extension { selection, job_item: Some(item.slot), ..extension };
-                // If someone else was quicker, the item stays pending and is judged afresh.
-                Ok(self.recovery.extend_chain(extension).await.map(drop)?)
-            }
-            Err(hindrance) => Ok(self.store.skip_item(item.slot, hindrance.to_string()).await?),
+    pub(super) async fn retry_item(&self, item: &DueItem, task: &RetryTask) -> Result<()> {
+        match self.extension_for(item, task).await {
+            // If someone else was quicker, the item stays pending and is judged afresh.
+            Ok(extension) => Ok(self.recovery.extend_chain(extension).await.map(drop)?),
+            Err(error @ Error::Journal(_)) => Err(error),
+            // One run that cannot be read must not hold up the rest either.
+            Err(hindrance) => Ok(self.store.close_item(item.slot, Some(hindrance.to_string())).await?),
         }
+    }
+
+    async fn extension_for(&self, item: &DueItem, task: &RetryTask) -> Result<Extension> {
+        let standing = self.judge.standing(item.target, task.version).await?;
+        let selection = judge(&standing, task, self.clock.now())?;
+        let origin = if task.mode == RetryMode::Again { OriginKind::RunAgain } else { OriginKind::Resume };
+        let extension = standing.extension(origin, self.actor.person(), self.clock.now());
+        let extension = Extension { selection, job_item: Some(item.slot), ..extension };
+        Ok(match task.event {
+            EventChoice::Original => extension,
+            EventChoice::Current => {
+                extension.with_event(NewEvent::new(self.judge.current_event(&standing, false).await?)?)
+            }
+        })
     }
 
     /// One run of each chain, with its subject.
     async fn chains_of(&self, job: &RetryJob) -> Result<Vec<(Uuid, String)>> {
-        let too_many = || Error::TooLarge("A job retries at most 100,000 runs. Narrow the choice.".to_owned());
         match (&job.runs, &job.filter) {
-            (Some(runs), None) if runs.len() > MOST_CHAINS as usize => Err(too_many()),
+            (Some(runs), None) if runs.len() > MOST_ITEMS as usize => Err(too_many()),
             (Some(runs), None) => {
                 let (mut chains, mut seen) = (Vec::new(), HashSet::new());
                 for runs in runs.chunks(ITEMS_PER_COMMIT) {
@@ -139,27 +162,35 @@ impl Jobs {
                 Ok(chains)
             }
             (None, Some(filter)) => {
-                self.search.prepare_search(filter).await?;
-                if let Some(workflow) = &filter.workflow {
-                    self.versions.latest(workflow).await?;
-                }
-                let chains = self.runs.chains_matching(filter, MOST_CHAINS + 1).await?;
-                if chains.len() > MOST_CHAINS as usize { Err(too_many()) } else { Ok(chains) }
+                self.prepare_filter(filter).await?;
+                let chains = self.runs.chains_matching(filter, MOST_ITEMS + 1).await?;
+                if chains.len() > MOST_ITEMS as usize { Err(too_many()) } else { Ok(chains) }
             }
             _ => Err(Error::Invalid("A retry job takes either “runs” or “filter”.".to_owned())),
         }
     }
 }
 
+fn task_of(job: &RetryJob) -> Result<RetryTask> {
+    let (mode, event) = (job.mode.unwrap_or_default(), job.event.unwrap_or_default());
+    if (mode, event) == (RetryMode::Again, EventChoice::Current) {
+        return Err(Error::Invalid("At event: Run again always means the same event. Resume instead.".to_owned()));
+    }
+    Ok(RetryTask { mode, version: job.version.unwrap_or_default(), steps: job.steps.clone(), event })
+}
+
 /// A resume has to be safe. Whoever asks for Run again has been told what that repeats, but not of each doubt.
-fn judge(standing: &Standing, mode: RetryMode, steps: &Option<Vec<String>>, now: DateTime<Utc>) -> Judged {
+fn judge(standing: &Standing, RetryTask { mode, steps, event, .. }: &RetryTask, now: DateTime<Utc>) -> Judged {
     if standing.is_dismissed() {
         return Err(Hindrance::Dismissed);
     }
-    if mode == RetryMode::Again {
+    if *mode == RetryMode::Again {
         let uncertain = || standing.again_needs_review(now).then_some(Hindrance::NeedsReview);
-        return standing.is_over().or_else(uncertain).map_or(Ok(None), Err);
+        return standing.is_over().or_else(uncertain).or_else(|| standing.set_aside()).map_or(Ok(None), Err);
     }
     let selection = standing.select(Resume { steps: steps.clone(), ..Resume::default() });
-    standing.safety(selection.as_ref().ok().and_then(Option::as_ref), now).and(selection)
+    match standing.safety(selection.as_ref().ok().and_then(Option::as_ref), now) {
+        Err(Hindrance::ChangedSince) if *event == EventChoice::Current => selection,
+        safety => safety.and(selection),
+    }
 }

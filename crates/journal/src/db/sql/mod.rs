@@ -9,7 +9,7 @@ mod timeouts;
 mod value;
 mod written;
 
-pub(crate) use connection::{Connection, Pool, Snapshot};
+pub(crate) use connection::{Connection, On, Pool, Snapshot};
 pub(crate) use direct::{Direct, WRITING};
 pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
 pub(crate) use row::Row;

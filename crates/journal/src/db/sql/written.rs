@@ -31,7 +31,8 @@ fn changed_by(sql: &str) -> Areas {
     let area = match table.unwrap_or_default() {
         "runs" | "steps" | "tries" | "tallies" | "events" | "idle_events" | "deliveries" | "refusals" | "attention"
         | "notes" | "reviews" | "operations" | "operation_entries" | "operation_shops" | "once_revisions"
-        | "redactions" | "failures" => Area::Runs,
+        | "redactions" | "failures" | "missed" | "outage_chains" => Area::Runs,
+        "destinations" | "outages" => Area::Destinations,
         "jobs" | "job_items" => Area::Jobs,
         "workflows" | "workflow_versions" | "tested_lookups" => Area::Workflows,
         "drafts" => Area::Drafts,
@@ -42,7 +43,7 @@ fn changed_by(sql: &str) -> Areas {
         "tokens" | "audit" => Area::Team,
         "settings" => Area::Settings,
         // No answer is read from these, and a search fills its index by itself.
-        "requests" | "spent_webhooks" | "key_values" | "run_words" => return Areas::default(),
+        "requests" | "spent_webhooks" | "key_values" | "run_words" | "turns" | "echoes" => return Areas::default(),
         _ => return Areas::all(),
     };
     Areas::from_iter([area])

@@ -31,6 +31,7 @@ register_action!(Action {
     ],
     graphql: [super::READ_SHIPMENTS, HOLD],
     outputs: ["id", "name"],
+    sets: &[],
     plan: |shop, fields, [read, hold]| Box::pin(async move {
         let (name, shipments) = await_shipments(shop, &read, &fields["id"]).await?;
         let handle = format!("reprise-{}", text_of(&fields["reason"]).to_lowercase());
@@ -61,7 +62,7 @@ async fn await_shipments(shop: &mut Visit<'_>, read: &Document, id: &Value) -> R
             return Ok((name, shipments));
         }
         let why = format!("Shopify has not yet decided where order {name} ships from, or does not let this app see it");
-        let not_yet = || Failure::not_executed(why).with_named_wait(Some(WAIT_FOR_SHOPIFY));
+        let not_yet = || Failure::not_executed(why).of_this_request().with_named_wait(Some(WAIT_FOR_SHOPIFY));
         tokio::time::sleep(pauses.next().ok_or_else(not_yet)?).await;
     }
 }

@@ -15,6 +15,7 @@ register_action!(Action {
     },
     graphql: [super::READ_SHIPMENTS, RELEASE],
     outputs: ["id", "name"],
+    sets: &[],
     plan: |shop, fields, [read, release]| Box::pin(async move {
         let (name, shipments) = super::read_shipments(shop, &read, &fields["id"]).await?;
         let is_meant = |hold: &&Value| fields["holds"] == "all" || hold["heldByRequestingApp"] == true;

@@ -16,6 +16,7 @@ register_action!(Action {
     form: super::form(field("change", "Change", WholeNumber, "3 adds three, and -3 takes three away.")),
     graphql: [FIND_ITEMS, READ_STOCK, READ_STOCK_AT, ADJUST],
     outputs: ["id", "location", "change"],
+    sets: &["available", "inventory_quantity"],
     plan: |shop, fields, [reads @ .., adjust]| Box::pin(async move {
         let Stock { item, location, .. } = read_stock(shop, fields, reads).await?;
         let delta = fields["change"].as_i64().unwrap_or_default();

@@ -16,6 +16,7 @@ register_action!(Action {
     form: super::form(field("quantity", "Quantity", WholeNumber, "How many are available from now on.")),
     graphql: [FIND_ITEMS, READ_STOCK, READ_STOCK_AT, SET],
     outputs: ["id", "location", "before", "quantity"],
+    sets: &["available", "inventory_quantity"],
     plan: |shop, fields, [reads @ .., set]| Box::pin(async move {
         let Stock { item, location, available } = read_stock(shop, fields, reads).await?;
         let quantity = &fields["quantity"];

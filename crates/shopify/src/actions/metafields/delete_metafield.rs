@@ -12,6 +12,7 @@ register_action!(Action {
     form: super::which_metafield(),
     graphql: [DELETE],
     outputs: ["id"],
+    sets: &[],
     plan: |_, fields, [delete]| Box::pin(async move {
         let (metafield, name) = super::metafield(fields);
         Ok(Plan::new([&fields["id"]]).write(&delete, &json!({ "metafield": metafield }), format!("Delete {name}")))

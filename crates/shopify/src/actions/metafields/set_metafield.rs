@@ -17,6 +17,7 @@ register_action!(Action {
     },
     graphql: [SET],
     outputs: ["id", "value"],
+    sets: &[],
     plan: |_, fields, [set]| Box::pin(async move {
         let (mut metafield, name) = super::metafield(fields);
         for part in ["value", "type"].into_iter().filter(|part| !fields[part].is_null()) {

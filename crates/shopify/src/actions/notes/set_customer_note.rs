@@ -16,5 +16,6 @@ register_action!(Action {
     }),
     graphql: [READ, SET],
     outputs: ["id", "note"],
+    sets: &["note"],
     plan: |shop, fields, [read, set]| Box::pin(super::plan(shop, fields, read, set)),
 });

@@ -13,5 +13,6 @@ register_action!(Action {
     form: super::form(order()),
     graphql: [READ_ORDER, SET],
     outputs: ["id", "note"],
+    sets: &["note"],
     plan: |shop, fields, [read, set]| Box::pin(super::plan(shop, fields, read, set)),
 });

@@ -34,5 +34,17 @@ register_action!(Action {
     ],
     graphql: [READ_ORDER, CANCEL],
     outputs: ["id", "name"],
+    sets: &[
+        "cancelled_at",
+        "cancel_reason",
+        "closed_at",
+        "financial_status",
+        "fulfillment_status",
+        "refunds",
+        "current_subtotal_price",
+        "current_total_price",
+        "total_outstanding",
+        "line_items"
+    ],
     plan: |shop, fields, graphql| change(shop, fields, graphql, "Cancel order", |it| { it["cancelledAt"].is_string() }),
 });

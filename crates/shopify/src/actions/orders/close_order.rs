@@ -13,5 +13,6 @@ register_action!(Action {
     form: vec![order()],
     graphql: [READ_ORDER, CLOSE],
     outputs: ["id", "name"],
+    sets: &["closed_at"],
     plan: |shop, fields, graphql| change(shop, fields, graphql, "Close order", |it| it["closed"] == true),
 });

@@ -13,6 +13,7 @@ register_action!(Action {
     form: vec![order()],
     graphql: [READ_ORDER, MARK],
     outputs: ["id", "name"],
+    sets: &["financial_status", "total_outstanding", "payment_gateway_names"],
     plan: |shop, fields, graphql| {
         change(shop, fields, graphql, "Record the payment of", |it| it["displayFinancialStatus"] == "PAID")
     },

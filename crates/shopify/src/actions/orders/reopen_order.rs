@@ -13,5 +13,6 @@ register_action!(Action {
     form: vec![order()],
     graphql: [READ_ORDER, REOPEN],
     outputs: ["id", "name"],
+    sets: &["closed_at"],
     plan: |shop, fields, graphql| change(shop, fields, graphql, "Reopen order", |it| it["closed"] != true),
 });

@@ -15,6 +15,7 @@ register_action!(Action {
     },
     graphql: [SET],
     outputs: ["id", "status"],
+    sets: &["status", "published_at"],
     plan: |_, fields, [set]| Box::pin(async move {
         let says = format!("Make {} {}", named(&fields["id"]), text_of(&fields["status"]).to_lowercase());
         Ok(Plan::new([&fields["id"], &fields["status"]]).write(&set, fields, says))

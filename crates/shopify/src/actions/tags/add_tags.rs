@@ -12,6 +12,7 @@ register_action!(Action {
     form: super::form(),
     graphql: [ADD],
     outputs: ["id", "tags"],
+    sets: &["tags"],
     plan: |_, fields, [add]| Box::pin(async move {
         let says = format!("Add {} to the tags of {}", super::in_words(&fields["tags"]), named(&fields["id"]));
         Ok(Plan::new([&fields["id"], &fields["tags"]]).write(&add, fields, says))

@@ -12,6 +12,7 @@ register_action!(Action {
     form: super::form(),
     graphql: [REMOVE],
     outputs: ["id", "tags"],
+    sets: &["tags"],
     plan: |_, fields, [remove]| Box::pin(async move {
         let says = format!("Remove {} from the tags of {}", super::in_words(&fields["tags"]), named(&fields["id"]));
         Ok(Plan::new([&fields["id"], &fields["tags"]]).write(&remove, fields, says))

@@ -117,7 +117,11 @@ async fn nothing_happens_twice_once_its_run_is_gone() {
 
     // These all refer to runs that are gone.
     scene.client.run_overview(later.run.id).await.unwrap();
-    scene.client.reviews(&ReviewFilter { answered: Some(true), run: None }, &Paging::default()).await.unwrap();
+    scene
+        .client
+        .reviews(&ReviewFilter { answered: Some(true), ..ReviewFilter::default() }, &Paging::default())
+        .await
+        .unwrap();
     scene.client.audit_trail(&Paging::default()).await.unwrap();
     assert_eq!(scene.operations().await.len(), 2);
 }

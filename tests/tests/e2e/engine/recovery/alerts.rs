@@ -28,7 +28,7 @@ async fn message(scene: &Scene, number: usize) -> Option<String> {
 }
 
 #[tokio::test]
-async fn an_outage_gives_one_alert_and_then_a_digest() {
+async fn many_failures_give_one_alert_one_of_the_outage_and_then_a_digest() {
     let scene = with_alerts(&[200]).await;
     scene.run(json!([scene.post("quiet", [422])]), order()).await;
     scene.publish_as("main", json!([scene.post_once_off("crm", [503])]), json!({ "alert": true })).await;
@@ -39,9 +39,10 @@ async fn an_outage_gives_one_alert_and_then_a_digest() {
     for _ in 0..12 {
         scene.run_order().await;
     }
+    assert_says(&message(&scene, 1).await, "is down");
     scene.skip(15 * 60);
-    assert_says(&message(&scene, 1).await, "12 × crm: 503");
-    assert_eq!(alerts(&scene).await.len(), 2);
+    assert_says(&message(&scene, 2).await, "12 × crm: 503");
+    assert_eq!(alerts(&scene).await.len(), 3);
 }
 
 #[tokio::test]

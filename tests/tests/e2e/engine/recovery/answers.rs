@@ -86,7 +86,7 @@ async fn a_mistaken_answer_is_corrected_on_the_record_and_the_write_is_then_sent
             (vec!["next".into(), "crm".into()], 0)
         );
 
-        let answered = ReviewFilter { answered: Some(true), run: None };
+        let answered = ReviewFilter { answered: Some(true), ..ReviewFilter::default() };
         assert_eq!(scene.client.reviews(&answered, &Paging::default()).await.unwrap().items.len(), 2);
     }
 }

@@ -136,7 +136,7 @@ async fn an_unknown_write_waits_for_a_person_whose_answer_decides() {
         assert_eq!((scene.applied().join(" "), scene.crm.hits("/crm")), ("crm next".to_owned(), hits));
         let second_answer = scene.client.answer_review(review.id, &serde_json::from_value(answer).unwrap()).await;
         assert_refused(second_answer, 409, "answered already");
-        let answered = ReviewFilter { answered: Some(true), run: None };
+        let answered = ReviewFilter { answered: Some(true), ..ReviewFilter::default() };
         let answered = scene.client.reviews(&answered, &Paging::default()).await.unwrap().items.remove(0);
         assert_says(&answered.answer.unwrap().by, "support");
     }

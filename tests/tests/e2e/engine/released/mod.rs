@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use reprise_model::{RunStatus, SkipReason};
-use reprise_tests::{Rig, until};
+use reprise_tests::{Rig, SHOP, until};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -65,6 +65,11 @@ async fn every_released_journal_answers_as_it_did_and_goes_on_with_its_work() {
             .unwrap();
         scene.client.confirm_restore(&serde_json::from_value(json!({ "unfinished": "start" })).unwrap()).await.unwrap();
 
+        let record = format!("{SHOP}:order:{ORDER}");
+        let story = until("its orders' pages", async || scene.client.record_story(&record).await.ok()).await;
+        assert!(
+            story.lines.iter().any(|line| line.run.as_ref().is_some_and(|run| run.record.as_ref() == Some(&record)))
+        );
         for duplicate in ["removed", "done"] {
             assert_eq!(scene.deliver(duplicate, order()).await, 200);
         }

@@ -110,7 +110,7 @@ async fn a_slow_destination_holds_up_no_other_workflow() {
     let scene = Scene::start().await;
     let stalling = with(scene.post("slow", [Reply::stall()]), json!({ "timeout_seconds": 300 }));
     for workflow in ["a", "b", "c", "d"] {
-        scene.publish_as(workflow, json!([stalling]), json!({})).await;
+        scene.publish_as(workflow, json!([stalling]), at_once()).await;
         let start = Rig::event(order());
         futures::future::try_join_all((0..70).map(|_| scene.client.start_run(workflow, &start))).await.unwrap();
     }

@@ -33,7 +33,7 @@ async fn a_second_run_waits_for_the_first_and_takes_over_only_if_that_provably_f
     for (status, second_row) in [(200, "crm already_done"), (422, "crm succeeded")] {
         let (scene, released) = (Scene::start().await, CancellationToken::new());
         let step = scene.post("crm", [Reply::from(status).held_until(&released), 200.into()]);
-        scene.publish(json!([once(step, json!({}))])).await;
+        scene.publish_as("main", json!([once(step, json!({}))]), at_once()).await;
         let first = scene.begin(order()).await;
         scene.until_hits("/crm", 1).await;
         let second = scene.begin(order()).await;
@@ -150,7 +150,8 @@ async fn a_lookup_that_finds_false_has_found_nothing() {
 async fn a_crash_while_waiting_for_another_run_forgets_no_doubt() {
     let mut scene = Scene::start().await;
     let step = scene.post("crm", [Reply::lost_answer(), 200.into()]);
-    let first = scene.run(json!([once(step.clone(), lookup(&scene, [404]))]), order()).await;
+    scene.publish_as("main", json!([once(step.clone(), lookup(&scene, [404]))]), at_once()).await;
+    let first = scene.run_order().await;
     scene.crm.script("/find", [Reply::stall()]);
     let second = scene.begin(order()).await;
     scene.until_hits("/find", 2).await;

@@ -43,7 +43,7 @@ async fn the_editor_makes_a_workflow_hold_and_try_now_ends_the_wait() {
     let shop = Shop::open(503).await;
     let Shop { window, engine, crm, .. } = &shop;
     // A look finds it down throughout, so only the button can end the wait.
-    crm.script("/", [503]);
+    crm.answer_looks(503);
     window.press("Workflows").await;
     window.open_row(&["Send orders to the CRM"]).await;
     window.click("//button[@data-trigger]").await;

@@ -1,0 +1,85 @@
+//! "Changed since": whether the record of some late work is still as its event shows it. The walk, every plan and
+//! Needs attention all ask here.
+
+mod sight;
+mod work;
+
+use std::hash::RandomState;
+
+use parking_lot::Mutex;
+use reprise_journal::{Event, RecordReader, RowReader, RunReader};
+use reprise_shopify::records::{self, Picture};
+
+use self::sight::Seen;
+pub(crate) use self::sight::{Haste, Others, Sight};
+pub(crate) use self::work::Work;
+use crate::base::{Base, Clock, Shops, Vault, Versions, event_json};
+use crate::prelude::*;
+
+pub(crate) struct Lookout {
+    records: RecordReader,
+    rows: RowReader,
+    runs: RunReader,
+    versions: Arc<Versions>,
+    shops: Arc<Shops>,
+    vault: Arc<Vault>,
+    clock: Clock,
+    /// Shopify's latest answers, by the record and a digest of the fields that were asked for.
+    seen: Mutex<HashMap<(String, u64), Seen>>,
+    digests: RandomState,
+    /// One question at a time goes to each shop, so that it can bring what the next would ask.
+    asking: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+pub(crate) struct Check {
+    pub picture: Picture,
+    pub sight: Sight,
+    pub changed: Option<ChangedSince>,
+}
+
+impl Lookout {
+    pub fn new(base: &Base) -> Self {
+        let Base { journal, versions, shops, vault, clock, .. } = base.clone();
+        let reprise_journal::Journal { records, rows, runs, .. } = journal;
+        let (seen, digests, asking) = Default::default();
+        Self { records, rows, runs, versions, shops, vault, clock, seen, digests, asking }
+    }
+
+    /// `None` if the workflow does not want it, or the event is about no record that could change.
+    pub async fn check(&self, event: &Event, work: &Work<'_>, haste: Haste<'_>) -> Result<Option<Check>> {
+        let workflow = &work.version.workflow;
+        let is_wanted = |picture: &Picture| workflow.checks_for_changes() && !picture.tells_of_deletion();
+        let Some(picture) = picture_of(event).filter(is_wanted) else { return Ok(None) };
+        let all = self.reads(workflow, workflow.index().into_keys().collect()).await?;
+        let sight = self.look(&picture, &all, haste).await?;
+        let mut changed = None;
+        // Most records have not changed at all, which takes no look at their runs.
+        if let Some(now) = sight.now.as_ref().filter(|now| picture.changed_since(now, &all, &[]).is_some())
+            && let Some(steps) = self.remaining_steps(work).await?
+        {
+            let (reads, own) = (self.reads(workflow, steps).await?, self.own_changes(work).await?);
+            changed = picture.changed_since(now, &reads, &own).map(|changed| self.masked(changed));
+        }
+        Ok(Some(Check { picture, sight, changed }))
+    }
+
+    fn masked(&self, mut changed: ChangedSince) -> ChangedSince {
+        let mask = &self.vault.unlocked().mask;
+        for RecordChange { label, old, new, words, .. } in &mut changed.differences {
+            old.iter_mut().chain(new).chain([label, words]).for_each(|text| *text = mask.line(text));
+        }
+        ChangedSince { summary: mask.line(&changed.summary), ..changed }
+    }
+}
+
+/// It goes by the event itself, which may be from before events were given their records.
+pub(crate) fn picture_of(event: &Event) -> Option<Picture> {
+    let record =
+        records::about(event.shop.as_deref(), event.topic.as_deref(), &event_json::heading(&event.body).ok()?)?;
+    Some(Picture {
+        record,
+        topic: event.topic.clone(),
+        event: event_json::parse(&event.body).ok()?,
+        received_at: event.received_at,
+    })
+}

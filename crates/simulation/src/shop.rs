@@ -1,0 +1,62 @@
+//! The orders as Shopify has them, which change while their runs wait or fail.
+
+use chrono::{DateTime, Utc};
+
+use crate::prelude::*;
+
+/// The name of each line, with those of the lines within it. A name has a letter for each loop around it.
+pub const LINES: [(&str, &[&str]); 2] = [("a", &["ax", "ay"]), ("b", &["bx"])];
+
+pub fn order(id: u64) -> Value {
+    let within = |names: &[&str]| names.iter().map(|at| json!({ "at": at })).collect::<Value>();
+    let lines = LINES.map(|(at, inner)| json!({ "at": at, "lines": within(inner) }));
+    json!({ "id": id, "name": format!("#{id}"), "lines": lines })
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Change {
+    /// It gets its next edition, which is its only tag.
+    Edit,
+    Cancel,
+}
+
+#[derive(Default)]
+pub struct Shop {
+    changes: Vec<(u64, Change, DateTime<Utc>)>,
+}
+
+impl Shop {
+    pub fn change(&mut self, order: u64, change: Change, now: DateTime<Utc>) {
+        self.changes.push((order, change, now));
+    }
+
+    fn times(&self, order: u64, change: Change) -> impl Iterator<Item = DateTime<Utc>> {
+        self.changes.iter().filter(move |it| (it.0, it.1) == (order, change)).map(|it| it.2)
+    }
+
+    pub fn edition(&self, order: u64, at: DateTime<Utc>) -> String {
+        format!("edition-{}", self.times(order, Change::Edit).filter(|time| *time <= at).count())
+    }
+
+    pub fn canceled_at(&self, order: u64) -> Option<DateTime<Utc>> {
+        self.times(order, Change::Cancel).next()
+    }
+
+    /// As a webhook shows it now.
+    pub fn event(&self, order: u64) -> Value {
+        let mut event = self::order(order);
+        event["tags"] = self.edition(order, DateTime::<Utc>::MAX_UTC).into();
+        event["cancelled_at"] = json!(self.canceled_at(order));
+        event
+    }
+
+    /// The answer to Reprise's question for these ids.
+    pub fn nodes(&self, ids: &[Value]) -> Value {
+        let node = |id: &Value| {
+            let event = self.event(id.as_str()?.rsplit('/').next()?.parse().ok()?);
+            let (name, tags, canceled_at) = (&event["name"], [&event["tags"]], &event["cancelled_at"]);
+            Some(json!({ "id": id, "name": name, "tags": tags, "cancelledAt": canceled_at, "refunds": [] }))
+        };
+        json!({ "data": { "nodes": Vec::from_iter(ids.iter().map(node)) } })
+    }
+}

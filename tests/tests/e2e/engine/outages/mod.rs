@@ -1,0 +1,10 @@
+//! Destinations that are slow or down, records that change meanwhile, and work that is stopped or settled in bulk.
+
+mod changes;
+mod depot;
+mod holds;
+mod pace;
+mod pausing;
+mod queue;
+mod stories;
+mod turns;
