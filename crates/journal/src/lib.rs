@@ -38,7 +38,7 @@ pub use journal::{Journal, create_journal};
 pub use key_values::KeyValueStore;
 pub use privacy::{Child, Mentions, PackedEvent, PrivacyStore, Reach, RowText, StoredValue, Tie};
 pub use queries::{
-    Heard, Lateness, Link, MOST_CHARTED_MATCHES, PastRow, Precedent, RecordReader, RowGroup, RowReader, RunKey,
+    Heard, Lateness, Link, MOST_CHARTED_MATCHES, Parent, PastRow, Precedent, RecordReader, RowGroup, RowReader, RunKey,
     RunReader, StoredCause, StoryChain, StoryEvent, Troubled, Unresolved, WorkflowCount,
 };
 pub use recovery::{

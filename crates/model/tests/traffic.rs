@@ -80,7 +80,8 @@ fn failed_trials_double_the_wait_and_an_answer_from_before_proves_nothing() {
     let (mut course, mut now) = (down(), START);
     assert!(!course.answer(START - TimeDelta::seconds(1), START));
     let waits = [(); 8].map(|()| {
-        course.open_the_door(true, now);
+        course.seems_up(now);
+        course.open_the_door(now);
         course.fail(Uuid::now_v7(), true, now);
         let before = std::mem::replace(&mut now, course.next_look().unwrap());
         (now - before).num_minutes()

@@ -57,10 +57,12 @@ pub struct Record {
 #[derive(Debug, Clone)]
 pub struct Sent {
     pub note: Note,
-    pub at: DateTime<Utc>,
     /// Of the order, as the write has it.
     pub edition: Option<String>,
+    /// The shop's, at the time.
+    pub old_changes: usize,
     pub is_during_a_pause: bool,
+    pub was_held: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -91,6 +93,8 @@ pub struct Destination {
     pub is_sound: bool,
     pub is_down: bool,
     pub is_main_paused: bool,
+    /// The runs that have been seen held, or kept by a pause.
+    pub held: HashSet<Uuid>,
     /// Whether an answer that is given is sure to be recorded, unless [`Self::catch_up`] follows.
     answers_are_kept: bool,
     keys: HashMap<String, DateTime<Utc>>,
@@ -103,7 +107,7 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(random: StdRng, answers_are_kept: bool) -> Self {
-        let (records, sent, transcript, shop, keys, spent_keys) = Default::default();
+        let (records, sent, transcript, shop, held, keys, spent_keys) = Default::default();
         let (is_sound, is_down, is_main_paused, slow_connection) = Default::default();
         Self {
             records,
@@ -113,6 +117,7 @@ impl Destination {
             is_sound,
             is_down,
             is_main_paused,
+            held,
             answers_are_kept,
             keys,
             spent_keys,
@@ -156,7 +161,14 @@ impl Destination {
         let is_graphql = body["query"].is_string();
         let note = Note::read(body["note"].as_str().or(body["variables"]["note"].as_str())?)?;
         let edition = body["edition"].as_str().map(str::to_owned);
-        self.sent.push(Sent { note: note.clone(), at: now, edition, is_during_a_pause: self.is_main_paused });
+        let (old_changes, was_held) = (self.shop.old_changes, note.run.is_some_and(|run| self.held.contains(&run)));
+        self.sent.push(Sent {
+            note: note.clone(),
+            edition,
+            old_changes,
+            is_during_a_pause: self.is_main_paused,
+            was_held,
+        });
         let mutation_key = body["variables"]["idempotencyKey"].as_str();
         let conduct = match self.conduct() {
             _ if mutation_key.is_some_and(|key| self.spent_keys.contains(key)) => Conduct::WantAnotherKey,

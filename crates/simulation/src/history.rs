@@ -260,7 +260,12 @@ impl History {
     }
 
     pub(crate) fn runs(&self, node: usize) -> Result<Runs> {
-        self.stage.ask(node, async |engine| Runs::read(engine).await)
+        let runs = self.stage.ask(node, async |engine| Runs::read(engine).await)?;
+        let mut destination = self.cast.destination.lock();
+        let is_paused = destination.is_main_paused;
+        let is_held = |run: &&Run| run.awaits == Some(Awaits::Outage) || (is_paused && run.started_at.is_none());
+        destination.held.extend(runs.all.iter().filter(is_held).map(|run| run.id));
+        Ok(runs)
     }
 
     /// In real time, healing may begin a run while the judge looks, who then looks again.

@@ -1,18 +1,12 @@
 //! What must hold of holds, pauses and orders that change. Every write that was sent counts, applied or not.
 
 use anyhow::ensure;
-use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::destination::Sent;
 use crate::file::MAIN;
 use crate::judge::Judge;
 use crate::prelude::*;
 use crate::runs::{is_healing, rows_of};
-
-/// A minute, and the time that a request takes.
-const FRESH_FOR: TimeDelta = TimeDelta::seconds(61);
-/// Five minutes in the queue, and the time that a run's own steps take.
-const LATE_AFTER: TimeDelta = TimeDelta::minutes(20);
 
 impl Judge<'_> {
     pub(crate) async fn nothing_unwanted_was_sent(&self) -> Result<()> {
@@ -31,8 +25,8 @@ impl Judge<'_> {
 
     async fn check_if_late(&self, sent: &Sent, run: &Run) -> Result<()> {
         let is_late = match run.origin.kind {
-            OriginKind::Webhook => sent.at > run.created_at + LATE_AFTER,
-            OriginKind::Manual => run.job.is_some(),
+            OriginKind::Webhook => sent.was_held,
+            OriginKind::Manual => sent.was_held || run.job.is_some(),
             OriginKind::EventRetry => true,
             _ => run.job.is_some() || is_healing(run),
         };
@@ -44,11 +38,11 @@ impl Judge<'_> {
             return Ok(());
         }
         let event: Value = serde_json::from_slice(&self.engine.history().event(run.id).await?)?;
-        let (destination, order) = (self.cast.destination.lock(), sent.note.order);
-        let is_news = |at: DateTime<Utc>| at < sent.at - FRESH_FOR && event["cancelled_at"].is_null();
-        ensure!(!destination.shop.canceled_at(order).is_some_and(is_news), "it is canceled: {sent:?}");
-        let editions = [sent.at - FRESH_FOR, sent.at].map(|at| destination.shop.edition(order, at));
-        ensure!(sent.edition.as_ref().is_none_or(|it| editions.contains(it)), "it is now {editions:?}: {sent:?}");
+        let shop = &self.cast.destination.lock().shop;
+        let [old, new] = [shop.event_after(sent.note.order, sent.old_changes), shop.event(sent.note.order)];
+        ensure!(old["cancelled_at"].is_null() || !event["cancelled_at"].is_null(), "it is canceled: {sent:?}");
+        let is_fresh = |edition: &String| (old["tags"].as_str()..=new["tags"].as_str()).contains(&Some(edition));
+        ensure!(sent.edition.as_ref().is_none_or(is_fresh), "it is now {}: {sent:?}", old["tags"]);
         Ok(())
     }
 

@@ -23,6 +23,8 @@ pub enum Change {
 #[derive(Default)]
 pub struct Shop {
     changes: Vec<(u64, Change, DateTime<Utc>)>,
+    /// How many of them are over a minute old, and older than every run that is under way.
+    pub old_changes: usize,
 }
 
 impl Shop {
@@ -30,23 +32,18 @@ impl Shop {
         self.changes.push((order, change, now));
     }
 
-    fn times(&self, order: u64, change: Change) -> impl Iterator<Item = DateTime<Utc>> {
-        self.changes.iter().filter(move |it| (it.0, it.1) == (order, change)).map(|it| it.2)
-    }
-
-    pub fn edition(&self, order: u64, at: DateTime<Utc>) -> String {
-        format!("edition-{}", self.times(order, Change::Edit).filter(|time| *time <= at).count())
-    }
-
-    pub fn canceled_at(&self, order: u64) -> Option<DateTime<Utc>> {
-        self.times(order, Change::Cancel).next()
-    }
-
     /// As a webhook shows it now.
     pub fn event(&self, order: u64) -> Value {
+        self.event_after(order, self.changes.len())
+    }
+
+    /// As it was after the first so many changes to any order.
+    pub fn event_after(&self, order: u64, changes: usize) -> Value {
+        let times =
+            |change| self.changes[..changes].iter().filter(move |it| (it.0, it.1) == (order, change)).map(|it| it.2);
         let mut event = self::order(order);
-        event["tags"] = self.edition(order, DateTime::<Utc>::MAX_UTC).into();
-        event["cancelled_at"] = json!(self.canceled_at(order));
+        event["tags"] = format!("edition-{:02}", times(Change::Edit).count()).into();
+        event["cancelled_at"] = json!(times(Change::Cancel).next());
         event
     }
 

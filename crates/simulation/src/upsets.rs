@@ -14,7 +14,7 @@ use crate::runs::order_of;
 use crate::shop::Change;
 
 /// Longer than Reprise may go by one answer of Shopify's.
-const AFTER_A_CHANGE: Duration = Duration::from_secs(90);
+const AFTER_A_CHANGE: Duration = Duration::from_secs(61);
 const ORDERS_OF_AN_OUTAGE: Range<u64> = 194..199;
 
 impl History {
@@ -65,6 +65,8 @@ impl History {
             let now = self.stage.now()?;
             self.cast.destination.lock().shop.change(order_of(run)?, change, now);
             self.stage.skip(AFTER_A_CHANGE);
+            self.until_main_is_still()?;
+            self.cast.destination.lock().shop.old_changes += 1;
         }
         Ok(())
     }
@@ -75,10 +77,15 @@ impl History {
         self.stage.ask(0, async |engine| Ok(engine.workflows().set_workflow_state(MAIN, state).await.map(drop)?))?;
         self.state = state;
         if state == WorkflowState::Paused {
-            while self.runs(0)?.all.iter().any(|run| run.workflow == MAIN && run.status == RunStatus::Running) {
-                self.stage.pass(Duration::from_secs(1))?;
-            }
+            self.until_main_is_still()?;
             self.cast.destination.lock().is_main_paused = true;
+        }
+        Ok(())
+    }
+
+    fn until_main_is_still(&self) -> Result<()> {
+        while self.runs(0)?.all.iter().any(|run| run.workflow == MAIN && run.status == RunStatus::Running) {
+            self.stage.pass(Duration::from_secs(1))?;
         }
         Ok(())
     }

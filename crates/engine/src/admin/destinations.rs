@@ -60,7 +60,7 @@ impl Destinations {
                 (destination.limits, destination.found_pace) = (watched.limits, found_pace);
             }
         }
-        for outage in self.store.open_outages().await?.iter().filter(|it| it.course.phase == Phase::Down) {
+        for outage in self.store.open_outages().await?.iter().filter(|it| it.course.is_shut()) {
             all.entry(outage.destination.clone()).or_insert_with(|| blank(&outage.destination)).is_down = true;
         }
         Ok(all.into_values().collect())
@@ -120,7 +120,7 @@ impl Destinations {
         let outage = self.store.open_outages().await?.into_iter().find(is_it);
         let outage = outage.ok_or_else(|| Error::Conflict("This destination is not down any more.".to_owned()))?;
         let now = self.clock.now();
-        if self.store.steer(&outage, move |course| course.open_the_door(false, now)).await? {
+        if self.store.steer(&outage, move |course| course.open_the_door(now)).await? {
             let what = format!("Let a run through to {}", Destination::label_of(&outage.destination));
             self.actor.audit(what, About::Nothing).await;
         }
@@ -146,13 +146,13 @@ impl Destinations {
         }
         // Of several engines, the one that moves the next look on makes this one.
         let begin = move |course: &mut reprise_model::outage::Course| match course.next_look() {
-            Some(_) if course.is_trial_due(now) => course.open_the_door(false, now),
+            Some(_) if course.is_trial_due(now) => course.open_the_door(now),
             Some(at) if at <= now => course.begin_look(now),
             _ => {}
         };
         if self.store.steer(outage, begin).await? && !course.is_trial_due(now) && self.seems_up(outage).await {
             let now = self.clock.now();
-            self.store.steer(outage, move |course| course.open_the_door(true, now)).await?;
+            self.store.steer(outage, move |course| course.seems_up(now)).await?;
         }
         Ok(None)
     }

@@ -46,7 +46,8 @@ impl Judge {
             return Ok(Finding::default());
         };
         let work = Work { run: is_resume.then_some(standing.basis.id), ..standing.work() };
-        let Some(Check { picture, sight, changed }) = self.lookout.check(&event, &work, haste).await? else {
+        let Some(Check { picture, sight, changed, is_inherited }) = self.lookout.check(&event, &work, haste).await?
+        else {
             return Ok(Finding::default());
         };
         let mut changed_since = changed;
@@ -55,7 +56,10 @@ impl Judge {
             changed_since =
                 changed_since.or_else(|| as_set_aside(standing, picture.record.kind, sight.went_by.is_none()));
             if let Some(changed) = &mut changed_since {
-                changed.cannot_use_current = self.why_not_current(standing, &picture, &sight).await?;
+                changed.cannot_use_current = match is_inherited {
+                    true => Some("Another workflow put this run's event together.".to_owned()),
+                    false => self.why_not_current(standing, &picture, &sight).await?,
+                };
             }
         }
         Ok(Finding { changed_since, went_by: sight.went_by })
@@ -64,7 +68,7 @@ impl Judge {
 
 impl Standing {
     pub(super) fn work(&self) -> Work<'_> {
-        Work { version: &self.version, chain: self.basis.chain, run: Some(self.basis.id), step: None }
+        Work { version: &self.version, chain: self.basis.chain, run: Some(self.basis.id), step: None, seen_at: None }
     }
 }
 

@@ -63,8 +63,15 @@ impl Judge {
         );
         let changes = picture.changed_since(now, &all, &own).map(|it| it.differences).unwrap_or_default();
         let differs = |field: &str| changes.iter().any(|it| it.field == field);
-        if differs("cancelled_at") && !all.touches(&["cancelled_at".to_owned()]) {
-            return refuse(format!("The {noun} was canceled, which this workflow does not look at."));
+        let conditions = index.iter().filter(|(_, it)| matches!(it.step.action, Action::Flow(Flow::Condition { .. })));
+        let tested = workflow.event_use(conditions.map(|(id, _)| *id)).reads;
+        let is_fully_refunded = differs("refunds") && record["financial_status"] == "refunded";
+        for (holds, field, fate) in
+            [(differs("cancelled_at"), "cancelled_at", "canceled"), (is_fully_refunded, "financial_status", "refunded")]
+        {
+            if holds && !tested.touches(&[field.to_owned()]) {
+                return refuse(format!("The {noun} was {fate}, and no condition of this workflow looks at that."));
+            }
         }
         if differs("line_items.current_quantity") && !json!(workflow).to_string().contains("current_quantity") {
             return refuse(

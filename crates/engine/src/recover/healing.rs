@@ -37,7 +37,11 @@ impl Healing {
             let is_idle = async || Result::<_>::Ok(!self.store.has_work_under_way(&outage).await?);
             let is_over = match course.phase {
                 Phase::Suspected => false,
-                Phase::Draining => !self.heal(&outage, HEALED_AT_ONCE).await? && is_idle().await?,
+                Phase::Draining => {
+                    !self.heal(&outage, HEALED_AT_ONCE).await?
+                        && !self.store.has_runs_to_heal(outage.id).await?
+                        && is_idle().await?
+                }
                 Phase::Down => {
                     let has_a_trial = course.opened_at.is_some() && is_idle().await? && self.heal(&outage, 1).await?;
                     let is_forgotten = course.last_failed_at + FORGOTTEN_AFTER < self.clock.now();
@@ -98,7 +102,7 @@ impl Healing {
 }
 
 fn alert(Outage { label, since, back_at, error, heals, counts, first, .. }: &Outage) -> (String, String) {
-    let held = if back_at.is_some() { "on their way" } else { "held" };
+    let held = if back_at.is_some() { "being sent" } else { "held" };
     let split = [
         (counts.failed, "failed"),
         (counts.held, held),

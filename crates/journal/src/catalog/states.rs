@@ -35,6 +35,17 @@ const HOLD: &str = of_unfinished!(
 const RELEASE: &str =
     "UPDATE runs SET due_at = awaited_since, awaits = NULL, awaited = NULL WHERE awaits = 'workflow' AND awaited = $1";
 
+/// The runs that a pause or Off has kept from beginning take a new version at once. Canceling the old version's runs
+/// then leaves them alone.
+pub(super) async fn move_kept_runs(tx: &mut Tx, workflow: &str, version: u32) -> Result<()> {
+    let query = sql::query(of_unfinished!(
+        "UPDATE runs SET version = $2",
+        "link = 0 AND started_at IS NULL
+         AND (awaits = 'workflow' OR EXISTS (SELECT 1 FROM workflows WHERE id = $1 AND state = 'paused'))"
+    ));
+    Ok(query.bind((workflow, version)).execute(tx).await.map(drop)?)
+}
+
 impl WorkflowStore {
     /// Switching it on puts the schedule at `next`, so that the times while it was off are not made up for.
     /// Returns false when `version` is no longer the latest.

@@ -95,18 +95,18 @@ impl WorkflowStore {
     /// Returns the new version's number, or `None` when `base_version` is no longer the latest.
     #[transition]
     pub async fn publish(&self, tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
-        let version: Option<u32> = sql::query_scalar(
-            "INSERT INTO workflows (id, version, topic, schedule, scheduled_at, one_at_a_time) VALUES ($1, 1, $2, $4, $5, $6)
+        let published: Option<(u32, bool)> = sql::query_as(
+"INSERT INTO workflows (id, version, topic, schedule, scheduled_at, one_at_a_time) VALUES ($1, 1, $2, $4, $5, $6)
              ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, topic = $2, schedule = $4, one_at_a_time = $6,
                scheduled_at = CASE WHEN workflows.schedule = $4 THEN workflows.scheduled_at ELSE $5 END
              WHERE $3 IS NULL OR workflows.version = $3
-             RETURNING version",
+             RETURNING version, state <> 'on'",
         )
         .bind((&new.workflow, &new.topic, new.base_version, new.schedule.as_ref().map(|(key, _)| key)))
         .bind((new.schedule.as_ref().map(|(_, next)| next), new.one_at_a_time))
         .fetch_optional(&mut *tx)
         .await?;
-        let Some(version) = version else { return Ok(None) };
+        let Some((version, is_stopped)) = published else { return Ok(None) };
         sql::query(
             "INSERT INTO workflow_versions (workflow, version, name, file, published_at, author)
              VALUES ($1, $2, $3, $4, $5, $6)",
@@ -114,6 +114,9 @@ impl WorkflowStore {
         .bind((&new.workflow, version, &new.name, &new.file, new.at, &new.author))
         .execute(&mut *tx)
         .await?;
+        if is_stopped {
+            super::states::move_kept_runs(tx, &new.workflow, version).await?;
+        }
         if let Some(draft) = new.draft {
             drafts::remove(tx, &new.workflow, draft).await?;
         }

@@ -17,7 +17,7 @@ mod track_record;
 pub use self::attention::{StoredCause, Unresolved};
 pub use self::chart::MOST_CHARTED_MATCHES;
 pub use self::past::{Link, PastRow};
-pub use self::records::{Heard, Lateness, StoryChain, StoryEvent};
+pub use self::records::{Heard, Lateness, Parent, StoryChain, StoryEvent};
 pub use self::report::{Troubled, WorkflowCount};
 pub use self::runs::RunKey;
 pub use self::track_record::{Precedent, RowGroup};

@@ -46,6 +46,13 @@ pub struct Lateness<'a> {
     pub now: DateTime<Utc>,
 }
 
+pub struct Parent {
+    pub run: Uuid,
+    pub chain: Uuid,
+    pub workflow: String,
+    pub version: u32,
+}
+
 impl RecordReader {
     /// What Shopify has told of it last.
     pub async fn heard(&self, record: &str) -> Result<Vec<Event>> {
@@ -109,6 +116,16 @@ impl RecordReader {
              WHERE record = $1 ORDER BY id DESC LIMIT $2",
         );
         query.bind((record, most)).fetch_all(&self.readers).await?.iter().map(read).collect()
+    }
+
+    /// The run whose step began this chain.
+    pub async fn parent_of(&self, chain: Uuid) -> Result<Option<Parent>> {
+        let query = sql::query(
+            "SELECT p.id AS run, p.chain, p.workflow, p.version FROM runs c JOIN runs p ON p.id = c.origin_run
+             WHERE c.id = $1 AND c.origin = 'workflow'",
+        );
+        let read = |row: DbRow| Ok(read_row!(row => Parent { run, chain, workflow, version }));
+        query.bind(chain).fetch_optional(&self.readers).await?.map(read).transpose()
     }
 
     pub async fn event(&self, id: Uuid) -> Result<Option<Event>> {

@@ -33,6 +33,8 @@ pub struct Claimed {
     pub cancel_requested: bool,
     /// Set for late work, which writes only by a picture of its record that is newer than this.
     pub late_since: Option<DateTime<Utc>>,
+    /// When a person began it, who was shown how its record stood.
+    pub seen_at: Option<DateTime<Utc>>,
     /// When it last joined a line.
     pub awaited_since: Option<DateTime<Utc>>,
     /// How many rows it has from before it was parked.
@@ -62,6 +64,7 @@ impl Claimed {
             event_retries: 0,
             cancel_requested: false,
             late_since: None,
+            seen_at: None,
             awaited_since: None,
             rows: 0,
             tally: Tally::default(),
@@ -234,7 +237,7 @@ fn claimed(row: &DbRow) -> Result<Claimed> {
     let body: Option<&[u8]> = row.try_get("body")?;
     Ok(read_row!(row => Claimed {
             id, workflow, version, origin as word, chain, pass, event_id from "event", depth, selection as maybe_json,
-            closings, event_retries, cancel_requested, late_since as maybe_time,
+            closings, event_retries, cancel_requested, late_since as maybe_time, seen_at as maybe_time,
         awaited_since as maybe_time, rows from "row_count";
             supplied: row.maybe_json("supplied")?.unwrap_or_default(),
             event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),

@@ -201,7 +201,7 @@ async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progres
             Change::EndTurn => lines::end_turn(tx, run).await?,
             Change::SlowDown { destination, slot, wait } => lines::slow_down(tx, &destination, slot, wait, now).await?,
             Change::Miss(miss) => outages::note_miss(tx, run, now, miss).await?,
-            Change::Answer { destination, at } => outages::note_answer(tx, &destination, at, now).await?,
+            Change::Answer { destination, at } => outages::note_answer(tx, run, &destination, at, now).await?,
             Change::Echo(echo) => echoes::save(tx, echo).await?,
         }
     }

@@ -48,6 +48,13 @@ pub(crate) async fn give_up(tx: &mut Tx, run: Uuid, keeps_its_own: bool) -> Resu
     );
     for (line, next) in given_up.bind((run, keeps_its_own)).fetch_all(&mut *tx).await? {
         if let Some(next) = next {
+            // Whoever waited behind a run that an outage met, or that was set aside, is as late as that was.
+            let pass_on = sql::query(
+                "UPDATE runs SET late_since = awaited_since WHERE awaits = 'turn' AND awaited = $1 AND late_since IS NULL
+                 AND EXISTS (SELECT 1 FROM runs r WHERE r.id = $2
+                     AND (r.set_aside IS NOT NULL OR EXISTS (SELECT 1 FROM outage_chains WHERE chain = r.chain)))",
+            );
+            pass_on.bind((&line, run)).execute(&mut *tx).await?;
             call(tx, next, (Awaits::Turn, &line), None).await?;
         }
     }

@@ -51,6 +51,14 @@ impl OpenOutage {
     }
 }
 
+/// Whether healing has yet to look at a failed run of the outage `$1`.
+macro_rules! has_runs_to_heal {
+    () => {
+        "EXISTS (SELECT 1 FROM outage_chains c
+         WHERE c.outage = $1 AND c.to_heal AND EXISTS (SELECT 1 FROM attention WHERE chain = c.chain))"
+    };
+}
+
 pub(crate) async fn note_miss(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, miss: Miss) -> Result<()> {
     let Miss { destination, address, holds, alerts } = miss;
     let trial = sql::query("DELETE FROM turns WHERE kind = 'outage' AND line = $1 AND run = $2");
@@ -76,6 +84,7 @@ pub(crate) async fn note_miss(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, miss: 
 
 pub(crate) async fn note_answer(
     tx: &mut Tx,
+    run: Uuid,
     destination: &str,
     answered_at: DateTime<Utc>,
     now: DateTime<Utc>,
@@ -86,7 +95,18 @@ pub(crate) async fn note_answer(
         return Ok(forget.execute_then("DELETE FROM outage_chains WHERE outage = $1", tx).await.map(drop)?);
     }
     let before = outage.course.clone();
-    if outage.course.answer(answered_at, now) && outage.course.holds {
+    let is_beside_the_point = sql::query_scalar(concat!(
+        "SELECT NOT EXISTS (SELECT 1 FROM turns WHERE kind = 'outage' AND line = $2 AND run = $3)
+         AND (EXISTS (SELECT 1 FROM runs WHERE awaits = 'outage' AND awaited = $2) OR ",
+        has_runs_to_heal!(),
+        ")"
+    ));
+    // Another request can work where the held ones would not, so it is worth no more than a look.
+    if before.phase == Phase::Down
+        && is_beside_the_point.bind((outage.id, destination, run)).fetch_one(&mut *tx).await?
+    {
+        outage.course.seems_up(now);
+    } else if outage.course.answer(answered_at, now) && outage.course.holds {
         let mut line = Line::read(&mut *tx, destination).await?;
         line.pace.begin_gently(line.limits, now);
         line.save_pace(tx, destination, now).await?;
@@ -158,11 +178,13 @@ impl TrafficStore {
     }
 
     /// The oldest failed runs that healing has yet to look at, each with whether its chain has been healed before.
+    /// Those of a paused workflow wait until it is on again.
     pub async fn runs_to_heal(&self, outage: Uuid, most: u32) -> Result<Vec<(Uuid, bool)>> {
         let query = sql::query_as(
             "SELECT c.failed_run, EXISTS (SELECT 1 FROM outage_chains WHERE chain = c.chain AND healed)
              FROM outage_chains c WHERE c.outage = $1 AND c.to_heal
-             AND NOT EXISTS (SELECT 1 FROM runs WHERE id = c.failed_run AND status IN ('queued', 'running'))
+             AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.id = c.failed_run AND (r.status IN ('queued', 'running')
+                 OR EXISTS (SELECT 1 FROM workflows WHERE id = r.workflow AND state = 'paused')))
              ORDER BY c.chain LIMIT $2",
         );
         Ok(query.bind((outage, most)).fetch_all(&self.db.readers).await?)
@@ -178,11 +200,22 @@ impl TrafficStore {
         Ok(query.bind((outage.id, &outage.destination)).fetch_one(&self.db.readers).await?)
     }
 
+    pub async fn has_runs_to_heal(&self, outage: Uuid) -> Result<bool> {
+        let query = sql::query_scalar(concat!("SELECT ", has_runs_to_heal!()));
+        Ok(query.bind(outage).fetch_one(&self.db.readers).await?)
+    }
+
+    pub async fn was_healed(&self, chain: Uuid) -> Result<bool> {
+        let query = sql::query("SELECT 1 FROM outage_chains WHERE chain = $1 AND healed").bind(chain);
+        Ok(query.fetch_optional(&self.db.readers).await?.is_some())
+    }
+
     /// Does nothing if it has changed since it was seen, or has work left.
     pub async fn end_outage(&self, seen: &OpenOutage, now: DateTime<Utc>) -> Result<()> {
         let query = sql::query(concat!(
-            "UPDATE outages SET ended_at = $3 WHERE id = $1 AND course = $4 AND NOT EXISTS (SELECT 1 FROM outage_chains c
-                 WHERE c.outage = $1 AND c.to_heal AND EXISTS (SELECT 1 FROM attention WHERE chain = c.chain)) AND NOT ",
+            "UPDATE outages SET ended_at = $3 WHERE id = $1 AND course = $4 AND NOT ",
+            has_runs_to_heal!(),
+            " AND NOT ",
             has_work_under_way!()
         ));
         self.db.execute(query.bind((seen.id, &seen.destination, now, json(&seen.course)?))).await.map(drop)

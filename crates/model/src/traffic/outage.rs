@@ -1,7 +1,7 @@
 //! The course of an outage, free of I/O.
 //!
 //! ```text
-//!            third run in a row fails          a run gets an answer
+//!            third run in a row fails            its trial works   
 //! Suspected ──────────────────────────► Down ──────────────────────► Draining
 //!                                        ▲                               │
 //!                                        └───────────────────────────────┘
@@ -60,14 +60,12 @@ impl Course {
         self.last_failed_at = now;
         match self.phase {
             Phase::Down if was_the_trial && self.opened_at.is_some() => self.shut_the_door(now),
-            Phase::Suspected if self.failures >= FAILURES_IN_A_ROW => {
+            Phase::Suspected | Phase::Draining if self.failures >= FAILURES_IN_A_ROW => {
                 (self.phase, self.changed_at) = (Phase::Down, now);
+                (self.opened_at, self.looks, self.failed_trials) = (None, 0, 0);
                 (self.look_at, self.trial_at) = (Some(now + FIRST_LOOK), now + FIRST_BETWEEN_TRIALS);
             }
-            Phase::Draining if self.failures >= FAILURES_IN_A_ROW => {
-                (self.phase, self.changed_at) = (Phase::Down, now);
-                self.shut_the_door(now);
-            }
+
             _ => {}
         }
     }
@@ -90,8 +88,7 @@ impl Course {
 
     /// When Reprise next looks or, without looking, lets a trial through.
     pub fn next_look(&self) -> Option<DateTime<Utc>> {
-        let is_shut = self.phase == Phase::Down && self.holds && self.opened_at.is_none();
-        is_shut.then(|| self.look_at.map_or(self.trial_at, |look_at| look_at.min(self.trial_at)))
+        (self.holds && self.is_shut()).then(|| self.look_at.map_or(self.trial_at, |look_at| look_at.min(self.trial_at)))
     }
 
     pub fn is_trial_due(&self, now: DateTime<Utc>) -> bool {
@@ -104,10 +101,21 @@ impl Course {
         self.look_at = Some(now + doubled(FIRST_LOOK, self.looks, LONGEST_BETWEEN_LOOKS));
     }
 
-    pub fn open_the_door(&mut self, by_a_look: bool, now: DateTime<Utc>) {
-        if self.phase == Phase::Down && self.opened_at.is_none() {
-            (self.opened_at, self.was_opened_by_a_look) = (Some(now), by_a_look);
+    /// A look, or some other request, has had an answer. That counts until a trial has proved it wrong.
+    pub fn seems_up(&mut self, now: DateTime<Utc>) {
+        if self.is_shut() && self.look_at.is_some() {
+            (self.opened_at, self.was_opened_by_a_look) = (Some(now), true);
         }
+    }
+
+    pub fn open_the_door(&mut self, now: DateTime<Utc>) {
+        if self.is_shut() {
+            (self.opened_at, self.was_opened_by_a_look) = (Some(now), false);
+        }
+    }
+
+    pub fn is_shut(&self) -> bool {
+        self.phase == Phase::Down && self.opened_at.is_none()
     }
 
     /// Brings forward what was planned by a clock that has been set back since.

@@ -28,6 +28,13 @@ pub enum Now {
     Deleted,
 }
 
+impl Now {
+    /// Shopify gives its times to the second.
+    pub fn is_as_it_was_at(&self, then: DateTime<Utc>) -> bool {
+        matches!(self, Self::Is(now) if time(&now["updated_at"]).is_some_and(|at| at + TimeDelta::seconds(1) <= then))
+    }
+}
+
 impl Picture {
     /// Whether its fields are the record's own, and not those of a refund or of something that a workflow put together.
     pub fn shows_the_record(&self) -> bool {
@@ -84,7 +91,8 @@ impl Picture {
         let mut differences = self.differences(now, reads, own);
         // Whatever else a cancellation changes is no news beside it.
         differences.retain(|it| fate.is_none() || !matches!(it.field.as_str(), "cancelled_at" | "cancel_reason"));
-        let mut labels: Vec<_> = differences.iter().map(|it| it.label.to_lowercase()).collect();
+        let mut labels: Vec<_> =
+            differences.iter().map(|it| it.label.split(" › ").next().unwrap_or_default().to_lowercase()).collect();
         labels.dedup();
         let summary = match (&fate, labels.len()) {
             (Some(fate), _) => fate.words.clone(),

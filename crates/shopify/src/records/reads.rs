@@ -17,8 +17,8 @@ impl Reads {
         let is_a_position =
             |name: &str| matches!(name, "first" | "last") || spelling::is_digits(name.trim_start_matches('-'));
         self.0.insert(path.iter().filter(|name| !is_a_position(name)).map(|&name| name.to_owned()).collect());
-        // Editing an order leaves a line's quantity as it was, and changes this instead.
-        if let ["line_items", .., "quantity"] = path {
+        // A line that is taken off an order stays in the list with its quantity. Only this tells.
+        if let ["line_items", ..] = path {
             self.0.insert(["line_items", "current_quantity"].map(str::to_owned).into());
         }
     }

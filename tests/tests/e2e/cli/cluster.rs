@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use reprise_model::{Area, FailureReason, JobStatus, Paging, Resume, RunStatus};
+use reprise_model::{Area, Awaits, FailureReason, JobStatus, Limits, Paging, Resume, Run, RunStatus};
 use reprise_tests::{CLIENT_SECRET, Destination, Postgres, Reply, SHOP, until};
 use serde_json::{Value, json};
 use tokio::time::sleep;
@@ -38,6 +38,29 @@ async fn an_order_that_is_delivered_to_both_is_done_once() {
     assert_eq!(answers, [200; 120]);
     other.all_are(60, RunStatus::Succeeded).await;
     assert_eq!(once_each(crm.orders("crm")), (1..=60).collect());
+}
+
+#[tokio::test]
+async fn a_limit_and_an_outage_hold_across_engines() {
+    let (postgres, crm) = (Postgres::start(), Crm::start(503).await);
+    let (one, other) = two_engines(&postgres).await;
+    one.set_up(json!([crm.step("crm")]), json!({ "when_down": "hold" })).await;
+    join_all((1..=3).map(|order| one.deliver(order))).await;
+    other.all_are(3, RunStatus::Failed).await;
+    let outage = until("the outage", async || other.client().attention().await.unwrap().outages.pop()).await;
+    other.client().save_limits(&outage.destination, Limits { at_once: Some(2), rate: None }).await.unwrap();
+    join_all((4..=12).map(|order| [&one, &other][order as usize % 2].deliver(order))).await;
+    let count = |runs: &[Run], awaits| runs.iter().filter(|run| run.awaits == Some(awaits)).count();
+    one.runs_when("the holds", |runs| count(runs, Awaits::Outage) == 9).await;
+
+    let released = tokio_util::sync::CancellationToken::new();
+    crm.answer_in_turn([201.into(), Reply::from(201).held_until(&released)]);
+    until("the trial and two more", async || (crm.orders("crm").len() >= 3).then_some(())).await;
+    one.runs_when("the line", |runs| count(runs, Awaits::Outage) + count(runs, Awaits::Destination) == 9).await;
+    assert_eq!(crm.orders("crm").len(), 3);
+    released.cancel();
+    until("the drain", async || one.client().attention().await.unwrap().outages.is_empty().then_some(())).await;
+    assert_eq!(once_each(crm.orders("crm")), (1..=12).collect());
 }
 
 #[tokio::test]

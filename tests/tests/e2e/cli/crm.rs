@@ -17,6 +17,13 @@ impl Crm {
         self.0.script("/crm", [reply]);
     }
 
+    /// A HEAD is not one of them, and finds it well.
+    pub fn answer_in_turn(&self, replies: impl IntoIterator<Item = Reply>) {
+        self.0.answer_looks(503);
+        self.0.script("/crm", replies);
+        self.0.answer_looks(200);
+    }
+
     /// The orders of the records at a path, oldest first.
     pub fn orders(&self, path: &str) -> Vec<Value> {
         self.0.records().iter().filter(|record| record["to"] == path).map(|record| record["order"].clone()).collect()

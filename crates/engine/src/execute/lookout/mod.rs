@@ -1,6 +1,7 @@
 //! "Changed since": whether the record of some late work is still as its event shows it. The walk, every plan and
 //! Needs attention all ask here.
 
+mod parents;
 mod sight;
 mod work;
 
@@ -35,6 +36,8 @@ pub(crate) struct Check {
     pub picture: Picture,
     pub sight: Sight,
     pub changed: Option<ChangedSince>,
+    /// The picture is that of a run which started this one.
+    pub is_inherited: bool,
 }
 
 impl Lookout {
@@ -48,19 +51,26 @@ impl Lookout {
     /// `None` if the workflow does not want it, or the event is about no record that could change.
     pub async fn check(&self, event: &Event, work: &Work<'_>, haste: Haste<'_>) -> Result<Option<Check>> {
         let workflow = &work.version.workflow;
-        let is_wanted = |picture: &Picture| workflow.checks_for_changes() && !picture.tells_of_deletion();
-        let Some(picture) = picture_of(event).filter(is_wanted) else { return Ok(None) };
-        let all = self.reads(workflow, workflow.index().into_keys().collect()).await?;
+        let own_picture = picture_of(event);
+        let is_inherited = own_picture.is_none();
+        let found = match own_picture {
+            _ if !workflow.checks_for_changes() => None,
+            Some(picture) => Some((picture, self.reads(workflow, workflow.index().into_keys().collect()).await?)),
+            None => self.inherited(work).await?,
+        };
+        let Some((picture, all)) = found.filter(|(picture, _)| !picture.tells_of_deletion()) else { return Ok(None) };
         let sight = self.look(&picture, &all, haste).await?;
         let mut changed = None;
         // Most records have not changed at all, which takes no look at their runs.
         if let Some(now) = sight.now.as_ref().filter(|now| picture.changed_since(now, &all, &[]).is_some())
+            && !work.seen_at.is_some_and(|seen_at| now.is_as_it_was_at(seen_at))
             && let Some(steps) = self.remaining_steps(work).await?
         {
-            let (reads, own) = (self.reads(workflow, steps).await?, self.own_changes(work).await?);
-            changed = picture.changed_since(now, &reads, &own).map(|changed| self.masked(changed));
+            let reads = if is_inherited { all } else { self.reads(workflow, steps).await? };
+            changed =
+                picture.changed_since(now, &reads, &self.own_changes(work).await?).map(|changed| self.masked(changed));
         }
-        Ok(Some(Check { picture, sight, changed }))
+        Ok(Some(Check { picture, sight, changed, is_inherited }))
     }
 
     fn masked(&self, mut changed: ChangedSince) -> ChangedSince {

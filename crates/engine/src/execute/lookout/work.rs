@@ -17,6 +17,8 @@ pub(crate) struct Work<'a> {
     pub run: Option<Uuid>,
     /// The step that is about to write.
     pub step: Option<&'a str>,
+    /// When a person was shown how its record stood, and went on.
+    pub seen_at: Option<DateTime<Utc>>,
 }
 
 impl Lookout {
@@ -64,10 +66,10 @@ impl Lookout {
         Ok([own].into_iter().chain(before).map(|link| link.id).collect())
     }
 
-    pub async fn own_changes(&self, work: &Work<'_>) -> Result<Vec<OwnChange>> {
-        let (rows, mut own) = (self.rows.past_rows(&[work.chain]).await?, Vec::new());
+    pub(super) async fn changes_by(&self, workflow: &str, chain: Uuid) -> Result<Vec<OwnChange>> {
+        let (rows, mut own) = (self.rows.past_rows(&[chain]).await?, Vec::new());
         for number in rows.iter().map(|past| past.version).collect::<BTreeSet<_>>() {
-            let version = self.versions.get(&work.version.id, number).await?;
+            let version = self.versions.get(workflow, number).await?;
             let index = version.workflow.index();
             for past in rows.iter().filter(|past| past.version == number && past.row.may_have_written()) {
                 let step = index.get(past.row.place.step.as_str()).filter(|it| it.step.writes_to_a_shop());

@@ -14,7 +14,10 @@ const LONGEST_SUMMARY: usize = 300;
 
 impl Walk<'_> {
     pub(super) async fn flow(&mut self, flow: &Flow, row: &mut Row, scope: &Scope) -> Walked<()> {
-        if matches!(flow, Flow::StartWorkflow { .. })
+        // A run is no longer late after a Wait, so it is compared before one.
+        let begins_a_wait = matches!(flow, Flow::Wait { .. }) && row.started_at.is_none();
+        if (begins_a_wait || matches!(flow, Flow::StartWorkflow { .. }))
+            && self.halt.is_none()
             && let Some(failure) = self.set_aside_if_changed(row, None).await.inspect_err(|_| self.recorder.put(row))?
         {
             self.fail_aside(row, &failure);

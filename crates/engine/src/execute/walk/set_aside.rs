@@ -30,7 +30,13 @@ impl Walk<'_> {
         let Some(not_before) = self.run.late_since.filter(|_| is_due) else { return Ok(None) };
         self.commit().await?;
         let (walker, run, since) = (self.walker, &self.run, self.walker.clock.instant());
-        let work = Work { version: self.version, chain: run.chain, run: Some(run.id), step: Some(&row.place.step) };
+        let work = Work {
+            version: self.version,
+            chain: run.chain,
+            run: Some(run.id),
+            step: Some(&row.place.step),
+            seen_at: run.seen_at,
+        };
         let destination = target.map(|target| target.name.as_str());
         let near = Lateness { workflow: &run.workflow, run: run.id, destination, now: self.now() };
         let checking = walker.lookout.check(

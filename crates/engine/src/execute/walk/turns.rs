@@ -168,7 +168,7 @@ impl Walk<'_> {
             self.run.late_since = self.run.late_since.or(has_waited.then(|| self.now()));
             return Ok(false);
         }
-        if failed.repeatable && step.if_it_fails.retry {
+        if failed.repeatable && step.if_it_fails.retry && !self.walker.lines.was_healed(self.run.chain).await? {
             return Ok(true);
         }
         Err(Exit::Park(Release::Park { status: RunStatus::Waiting, until: self.now() + BETWEEN_LOOKS }))

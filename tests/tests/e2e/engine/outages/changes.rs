@@ -70,7 +70,7 @@ async fn what_only_a_fallback_reads_is_compared_before_it_is_sent() {
 #[tokio::test]
 async fn a_person_is_told_and_may_send_it_as_it_was() {
     let depot = Depot::open().await;
-    let run = refused(&depot, json!([by_name_alone(&depot)]), json!({})).await;
+    let run = refused(&depot, json!([log("all", "{{ event | json }}"), by_name_alone(&depot)]), json!({})).await;
     depot.change(0, OrderChange::Cancel);
     let plan =
         depot.client.retry_plan(&RetryJob { runs: Some(vec![run.run.id]), ..RetryJob::default() }).await.unwrap();

@@ -117,6 +117,37 @@ async fn a_trial_that_fails_costs_one_run_and_the_next_waits_longer() {
 }
 
 #[tokio::test]
+async fn another_workflows_read_is_worth_one_trial_and_does_not_end_the_outage() {
+    let depot = holding_depot().await;
+    let read = json!({ "id": "read", "kind": "http_request", "url": depot.crm.url("/status") });
+    depot.publish_as("reader", json!([read]), by_hand()).await;
+    depot.go_down_and_hold(3..7).await;
+    for _ in 0..3 {
+        depot.run_of("reader", json!({})).await;
+        depot.outage_when(|it| it.counts.failed == 4 && it.next_look_at.is_some()).await;
+    }
+    assert_eq!((depot.crm.hits("/ship"), depot.outage_when(|_| true).await.counts.held), (8, 3));
+    depot.alert_titled("is down").await;
+    assert_eq!(depot.alerts().await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_relapse_is_looked_at_like_a_new_outage() {
+    let depot = holding_depot().await;
+    depot.go_down_and_hold(3..4).await;
+    depot.crm.script("/ship", [201, 503]);
+    depot.crm.answer_looks(200);
+    depot.skip(60);
+    depot.until_hits("/ship", 13).await;
+    depot.outage_when(|it| it.counts.failed == 3 && it.back_at.is_none()).await;
+
+    depot.warehouse_answers(201, 200);
+    depot.place(4).await;
+    depot.until_drained().await;
+    assert_eq!((depot.shipped(), depot.attention().await.total), (names(3..5), 3), "a chain is healed once");
+}
+
+#[tokio::test]
 async fn with_nothing_held_a_safe_failed_run_is_the_trial() {
     let depot = holding_depot().await;
     depot.go_down_and_hold(0..0).await;
@@ -154,16 +185,36 @@ async fn healing_leaves_what_is_uncertain_dismissed_or_not_to_be_retried() {
     assert_eq!((depot.shipped(), depot.reviews().await.len(), depot.attention().await.total), (names([0, 3]), 1, 2));
 }
 
-#[tokio::test]
-async fn a_fallback_that_does_work_is_not_needed_once_healing_has_sent_the_order() {
+async fn with_a_backup() -> (Depot, reprise_tests::Destination) {
     let depot = Depot::open().await;
     let backup = reprise_tests::Destination::start().await;
     let fallback = json!([with(depot.post("backup", [201]), json!({ "url": backup.url("/backup") }))]);
     let ship = failing(depot.ship(), json!({ "extra_tries": 1, "first_wait_seconds": 0.01, "fallback": fallback }));
     depot.publish_as("main", json!([ship]), holding()).await;
+    (depot, backup)
+}
+
+#[tokio::test]
+async fn a_fallback_that_does_work_is_not_needed_once_healing_has_sent_the_order() {
+    let (depot, backup) = with_a_backup().await;
     depot.go_down_and_hold(3..4).await;
     depot.come_back().await;
 
     // Nothing said that it was down when the first two failed.
     assert_eq!((backup.hits("/backup"), sorted(depot.shipped())), (2, names(2..4)));
+}
+
+#[tokio::test]
+async fn a_fallback_runs_after_the_outage_if_healing_has_failed() {
+    let (depot, backup) = with_a_backup().await;
+    let outage = depot.go_down_and_hold(0..0).await;
+    depot.client.try_outage_now(outage.id).await.unwrap();
+    depot.until_run(2, |run| run.origin.kind == OriginKind::Resume && run.status == RunStatus::Waiting).await;
+    depot.hold(3..4).await;
+    depot.warehouse_answers(201, 200);
+    depot.skip(15 * 60);
+    depot.until_run(3, |run| run.status == RunStatus::Succeeded).await;
+    depot.skip(60);
+    depot.until_drained().await;
+    assert_eq!((backup.hits("/backup"), depot.shipped()), (3, names([3])));
 }

@@ -3,6 +3,7 @@
 mod changes;
 mod depot;
 mod holds;
+mod lateness;
 mod pace;
 mod pausing;
 mod queue;

@@ -25,6 +25,9 @@ async fn a_pause_outlasts_a_crash_and_what_had_not_begun_takes_the_latest_versio
     depot.start_again().await;
     depot.publish_as("other", json!([log("hello", "Hello")]), by_hand()).await;
     depot.run_of("other", json!({})).await;
+    let wrong = RunFilter { workflow: Some("main".to_owned()), version: Some(1), ..RunFilter::default() };
+    let plan = depot.client.cancel_plan(&CancelJob { runs: None, filter: Some(wrong) }).await.unwrap();
+    assert_eq!((plan.waiting, plan.queued), (1, 0), "the kept orders are not the old version's");
     let [stopped] = depot.attention().await.stopped.try_into().unwrap();
     assert_eq!(
         (stopped.state, stopped.queued, stopped.waiting, depot.crm.hits("/ship")),
@@ -66,13 +69,15 @@ async fn a_paused_workflows_held_runs_stay_when_the_destination_is_back() {
     depot.set_state(WorkflowState::Paused).await;
     depot.warehouse_answers(201, 200);
     depot.run_of("other", depot.shop.store.place_order(5)).await;
-    depot.alert_titled("is back").await;
+    depot.skip(60);
+    depot.outage_when(|outage| outage.next_look_at.is_none()).await;
     depot.run_of("other", depot.shop.store.place_order(6)).await;
-    assert_eq!(depot.shipped(), names([5, 6]));
+    assert_eq!((depot.shipped(), depot.runs().await.len()), (names([5, 6]), 7));
 
+    depot.publish_as("main", json!([depot.ship(), log("new", "Sent")]), holding()).await;
     depot.set_state(WorkflowState::On).await;
     depot.until_drained().await;
-    assert_eq!(depot.shipped().len(), 7);
+    assert_eq!((depot.shipped().len(), depot.run_for(0).await.version), (7, 2), "healing takes the mended version");
 }
 
 #[tokio::test]

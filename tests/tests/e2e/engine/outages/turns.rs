@@ -59,6 +59,20 @@ async fn a_wait_gives_up_the_turn() {
 }
 
 #[tokio::test]
+async fn actions_of_several_workflows_that_add_to_one_note_lose_no_line() {
+    let depot = Depot::open().await;
+    for line in ["a", "b", "c", "d"] {
+        let fields = json!({ "id": "{{ event.admin_graphql_api_id }}", "note": line });
+        let step = json!({ "id": "note", "kind": "action", "action": "set_order_note", "fields": fields });
+        depot.publish_as(line, json!([step]), json!({})).await;
+    }
+    let event = depot.place(0).await;
+    depot.until_drained().await;
+    let order = depot.shop.store.ask(&format!("{{ order(id: {}) {{ note }} }}", event["admin_graphql_api_id"]));
+    assert_eq!(order["data"]["order"]["note"].as_str().unwrap().lines().count(), 4, "{order}");
+}
+
+#[tokio::test]
 async fn a_held_run_keeps_its_records_turn() {
     let depot = Depot::open().await;
     depot.publish_as("main", json!([depot.post("before", [200]), depot.ship()]), holding()).await;
