@@ -180,8 +180,10 @@ impl<'a> Judge<'a> {
             // Needs attention knows of a change once someone has asked Shopify.
             let cause = self.engine.history().attention().await?.causes.into_iter().find(|cause| cause.id == id);
             let counts = cause.context("a cause has gone")?.counts;
+            // The plan has a chain that needs its original version among the others, changed or not.
+            let changed = plan.changed_since..=plan.changed_since + plan.other;
             let is_alike =
-                (plan.total, plan.safe, plan.changed_since) == (counts.total, counts.safe, counts.changed_since);
+                (plan.total, plan.safe) == (counts.total, counts.safe) && changed.contains(&counts.changed_since);
             ensure!(is_alike, "{counts:#?} and {plan:#?}");
         }
         Ok(())

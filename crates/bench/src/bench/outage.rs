@@ -25,7 +25,7 @@ const FIRST: u64 = 3;
 
 pub(super) async fn run(mut load: Load) -> Result<()> {
     heading("Drains, as a share of the destination's limit");
-    for (limit, orders) in [(2, 60), (20, 600), (200, 6_000)] {
+    for (limit, orders) in [(2, 120), (20, 1_200), (200, 12_000)] {
         for is_stated in [true, false] {
             drain(&mut load, limit, orders, is_stated).await?;
         }

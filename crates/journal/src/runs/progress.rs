@@ -166,7 +166,7 @@ async fn apply_and_release(tx: &mut Tx, owner: Uuid, progress: Progress, tally: 
     apply(tx, owner, progress).await?;
     let (released, status) = (let_go(tx, run, now, &tally, &release).await?, release.status());
     let is_in_a_wait = matches!(release, Release::Park { status: RunStatus::Waiting, .. });
-    turns::give_up(tx, run, !status.is_finished() && !is_in_a_wait).await?;
+
     match release {
         Release::Park { until, .. } => {
             graphile::announce(tx, &released.workflow, (until - now).to_std().unwrap_or_default()).await?;
@@ -174,6 +174,7 @@ async fn apply_and_release(tx: &mut Tx, owner: Uuid, progress: Progress, tally: 
         Release::Line { awaits, line, until } => join_line(tx, &released, now, (awaits, &line), until).await?,
         Release::End { .. } => {}
     }
+    turns::give_up(tx, run, !status.is_finished() && !is_in_a_wait).await?;
     update_attention(tx, &released, now, status, &tally).await?;
     if let Some(job) = released.job.filter(|_| status.is_finished()) {
         finish_item(tx, job, run, status, tally.failure.map(|failure| failure.message)).await?;

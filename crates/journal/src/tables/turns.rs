@@ -39,10 +39,12 @@ pub(crate) async fn line_up(tx: &mut Tx, workflow: &str, now: DateTime<Utc>, mos
     }
 }
 
-/// Takes a run's turns from it. It may keep that of its workflow's record.
+/// Takes a run's turns from it. It may keep that of its workflow's record. A trial stays one while it waits for another
+/// turn, or two runs could swap lines for ever.
 pub(crate) async fn give_up(tx: &mut Tx, run: Uuid, keeps_its_own: bool) -> Result<()> {
     let given_up = sql::query_as::<(String, Option<Uuid>)>(
         "DELETE FROM turns WHERE run = $1 AND NOT ($2 AND kind = 'turn')
+         AND NOT (kind = 'outage' AND EXISTS (SELECT 1 FROM runs WHERE id = $1 AND awaits IN ('destination', 'record')))
          RETURNING line, (SELECT id FROM runs WHERE turns.kind = 'turn' AND awaits = 'turn' AND awaited = turns.line
                           ORDER BY chain LIMIT 1)",
     );

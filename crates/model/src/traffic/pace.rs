@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// Requests do not arrive quite as evenly as they are sent.
 const SHARE_OF_A_LIMIT: f64 = 0.96;
 const FIRST_RATE: f64 = 2.0;
-const RISE_PER_REQUEST: f64 = 0.5;
+const RISE_PER_REQUEST: f64 = 1.0;
 const SLOWEST: f64 = 1.0 / 60.0;
 /// A destination that takes this many a second needs no pace.
 const FASTEST: f64 = 2_000.0;
