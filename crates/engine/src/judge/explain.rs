@@ -108,7 +108,7 @@ impl Judge {
         let link = link.ok_or_else(|| Error::no_such("run", run.id))?;
         let rows = self.rows.past_rows_at(link.chain, None, &row.place.item).await?;
         let rows: Vec<_> = rows.iter().filter(|past| past.row.place == row.place).collect();
-        let deciding = deciding_row(&rows, link.pass, link.event);
+        let deciding = deciding_row(&rows, link.pass, link.first_event);
         let next = deciding.map(|past| (&past.write, next_for(past, step, row.started_at.is_some(), self.clock.now())));
         let applied = match next {
             Some((_, Next::Done)) => return Ok("It did go through. Resume goes on after it.".to_owned()),

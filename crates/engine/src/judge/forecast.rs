@@ -89,7 +89,7 @@ impl Standing {
                 Write::NotApplied => false,
                 // Its review can be answered at any moment. Only a write that has one of its own is then still held back.
                 Write::InDoubt(_) => {
-                    !is_sent_again(it) && past.write.doubt().is_some() && past.event == self.basis.event
+                    !is_sent_again(it) && past.write.doubt().is_some() && past.first_event == self.basis.first_event
                 }
                 Write::Done(_) => !is_sent_again(it),
             });

@@ -44,7 +44,7 @@ impl Standing {
 
     /// The row that a resume would go by at this place.
     pub fn deciding_row(&self, place: &Place) -> Option<&PastRow> {
-        deciding_row(&self.places.get(place)?.iter().collect::<Vec<_>>(), self.basis.pass, self.basis.event)
+        deciding_row(&self.places.get(place)?.iter().collect::<Vec<_>>(), self.basis.pass, self.basis.first_event)
     }
 
     pub fn is_done(&self, place: &Place) -> bool {

@@ -12,6 +12,7 @@ ALTER TABLE runs ADD COLUMN awaited TEXT; -- the line
 ALTER TABLE runs ADD COLUMN awaited_since BIGINT;
 ALTER TABLE runs ADD COLUMN late_since BIGINT; -- it writes only by a picture of its record that is newer than this
 ALTER TABLE runs ADD COLUMN seen_at BIGINT; -- a person began it, who was shown how its record stood then
+ALTER TABLE runs ADD COLUMN first_event UUID; -- its event, before "Use the order as it is now" brought that up to date
 ALTER TABLE runs ADD COLUMN set_aside TEXT;
 ALTER TABLE runs ADD COLUMN went_by TEXT;
 CREATE INDEX runs_in_line ON runs (awaits, awaited, chain) WHERE awaits IS NOT NULL;

@@ -18,6 +18,8 @@ pub struct Link {
     pub chain: Uuid,
     pub pass: Uuid,
     pub event: Uuid,
+    /// The same for all runs of one event, also those that use its record as it is now.
+    pub first_event: Uuid,
     pub workflow: String,
     pub version: u32,
     pub subject: String,
@@ -42,6 +44,7 @@ pub struct PastRow {
     pub chain: Uuid,
     pub pass: Uuid,
     pub event: Uuid,
+    pub first_event: Uuid,
     pub version: u32,
     pub row: Row,
     /// With all that reviews and its operation have learnt since.
@@ -53,7 +56,8 @@ macro_rules! select_past {
         select_rows!(
             concat!(
                 $payloads,
-                ", r.chain, r.pass, r.event, r.version, o.state AS operation_state, o.doubt AS operation_doubt,
+                ", r.chain, r.pass, r.event, COALESCE(r.first_event, r.event) AS first_event, r.version,
+                 o.state AS operation_state, o.doubt AS operation_doubt,
                  o.evidence, o.recovery"
             ),
             "FROM runs r CROSS JOIN steps s
@@ -68,6 +72,7 @@ impl RowReader {
     pub async fn links(&self, runs: &[Uuid]) -> Result<Vec<Vec<Link>>> {
         let mut query = QueryBuilder::new(
             "SELECT r.id, r.chain, r.pass, r.event, r.workflow, r.version, r.subject, r.status, r.set_aside,
+                 COALESCE(r.first_event, r.event) AS first_event,
                  COALESCE(r.failure_reason = 'interrupted', FALSE) AS was_interrupted,
                  (SELECT record FROM events WHERE id = r.event) AS record,
                COALESCE(r.succeeded + r.failed, 100) AS row_count,
@@ -158,12 +163,12 @@ fn past_row(found: &DbRow) -> Result<PastRow> {
         Some(OperationState::Uncertain) => found.json("operation_doubt").map(Write::InDoubt)?,
         Some(OperationState::InProgress) | None => row.doubt.clone().map_or(Write::NotApplied, Write::InDoubt),
     };
-    Ok(read_row!(found => PastRow { run, chain, pass, event, version; row, write }))
+    Ok(read_row!(found => PastRow { run, chain, pass, event, first_event, version; row, write }))
 }
 
 fn link(row: &DbRow) -> Result<Link> {
     Ok(read_row!(row => Link {
-            id, chain, pass, event, workflow, version, subject, status as word, was_cut_short, rows from "row_count",
+            id, chain, pass, event, first_event, workflow, version, subject, status as word, was_cut_short, rows from "row_count",
             is_redacted from "redacted", needs_attention, has_dismissal, was_interrupted, set_aside as maybe_word, record
     }))
 }

@@ -19,8 +19,8 @@ macro_rules! select_runs {
                COALESCE(r.carried_over, (SELECT COUNT(*) FROM steps WHERE run = r.id AND status = 'carried_over'))
                  AS n_carried_over,
                EXISTS (SELECT 1 FROM redactions WHERE chain = r.chain AND stage <> 'awaited') AS redacted,
-               r.link > 0 AND (SELECT event FROM runs WHERE id = r.pass) <> (SELECT event FROM runs WHERE id = r.chain) AS edited,
-             r.link > 0 AND r.event <> (SELECT event FROM runs WHERE id = r.pass) AS refreshed
+               r.link > 0 AND COALESCE(r.first_event, r.event) <> (SELECT event FROM runs WHERE id = r.chain) AS edited,
+               COALESCE(r.first_event, r.event) <> r.event AS refreshed
              FROM runs r
              LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
              LEFT JOIN events e ON e.id = r.event ",

@@ -75,13 +75,15 @@ impl RecoveryStore {
         let workflow: String = sql::query_scalar(
             "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, link, pass, depth,
                                selection, event_retries, job, status, due_at, created_at, started_by, supplied, late_since,
-                               seen_at)
+                               seen_at, first_event)
              SELECT $2, workflow, $3, $11, COALESCE((SELECT subject FROM events WHERE id = $11), subject), shop, $4,
                     id, chain, link + 1, COALESCE($5, $2), depth,
                     $6, CASE WHEN $5 IS NULL THEN 0 ELSE event_retries + $7 END, $8, 'queued', $9, $9,
                     COALESCE($10, (SELECT started_by FROM jobs WHERE id = $8)), $12,
                  CASE WHEN $13 THEN COALESCE((SELECT created_at FROM jobs WHERE id = $8), $9) END,
-                    CASE WHEN NOT $13 THEN $9 END
+                    CASE WHEN NOT $13 THEN $9 END,
+                    (SELECT COALESCE(o.first_event, o.event) FROM runs o
+                     WHERE o.chain = runs.chain AND (o.id = $5 OR o.event = $11) LIMIT 1)
              FROM runs WHERE id = $1 RETURNING workflow",
         )
         .bind((extension.after, id, extension.version, word(extension.origin), extension.pass))

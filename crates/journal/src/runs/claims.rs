@@ -35,6 +35,8 @@ pub struct Claimed {
     pub late_since: Option<DateTime<Utc>>,
     /// When a person began it, who was shown how its record stood.
     pub seen_at: Option<DateTime<Utc>>,
+    /// Set if its event may be an earlier one, brought up to date.
+    pub first_event: Option<Uuid>,
     /// When it last joined a line.
     pub awaited_since: Option<DateTime<Utc>>,
     /// How many rows it has from before it was parked.
@@ -65,6 +67,7 @@ impl Claimed {
             cancel_requested: false,
             late_since: None,
             seen_at: None,
+            first_event: None,
             awaited_since: None,
             rows: 0,
             tally: Tally::default(),
@@ -237,7 +240,7 @@ fn claimed(row: &DbRow) -> Result<Claimed> {
     let body: Option<&[u8]> = row.try_get("body")?;
     Ok(read_row!(row => Claimed {
             id, workflow, version, origin as word, chain, pass, event_id from "event", depth, selection as maybe_json,
-            closings, event_retries, cancel_requested, late_since as maybe_time, seen_at as maybe_time,
+            closings, event_retries, cancel_requested, late_since as maybe_time, seen_at as maybe_time, first_event,
         awaited_since as maybe_time, rows from "row_count";
             supplied: row.maybe_json("supplied")?.unwrap_or_default(),
             event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),

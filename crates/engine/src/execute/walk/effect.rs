@@ -104,7 +104,7 @@ impl Walk<'_> {
         let is_of_own =
             |past: &&PastRow| past.row.operation.as_ref().zip(own).is_some_and(|(its, own)| its.is_like(own));
         let rows: Vec<_> = history.rows.iter().filter(|past| row.tries.is_empty() && !is_of_own(past)).collect();
-        let earlier = deciding_row(&rows, self.run.pass, self.run.event_id);
+        let earlier = deciding_row(&rows, self.run.pass, self.run.first_event.unwrap_or(self.run.event_id));
         let write = earlier.map(|past| past.write.clone()).unwrap_or_default();
         match (wanted, write) {
             (Some(Ok(wanted)), _) => self.claim_after(earlier, step, row, wanted).await,

@@ -33,11 +33,11 @@ impl PastRows {
 }
 
 /// Of the rows of one step and item, the one that says where its write stands for a resume in this pass.
-pub(crate) fn deciding_row<'r>(rows: &[&'r PastRow], pass: Uuid, event: Uuid) -> Option<&'r PastRow> {
+pub(crate) fn deciding_row<'r>(rows: &[&'r PastRow], pass: Uuid, first_event: Uuid) -> Option<&'r PastRow> {
     let is_last_word =
         |past: &PastRow| rows.iter().all(|it| it.pass != past.pass || it.write.weight() <= past.write.weight());
     let binds = |past: &&PastRow| {
-        past.pass == pass || (is_last_word(past) && past.write.outlasts_run_again(past.event == event))
+        past.pass == pass || (is_last_word(past) && past.write.outlasts_run_again(past.first_event == first_event))
     };
     rows.iter().copied().filter(binds).max_by_key(|past| past.write.weight())
 }

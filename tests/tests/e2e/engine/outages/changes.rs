@@ -223,6 +223,19 @@ async fn a_write_of_unknown_outcome_is_not_sent_again_with_the_new_address() {
 }
 
 #[tokio::test]
+async fn an_answer_about_the_order_as_it_is_now_holds_for_its_whole_chain() {
+    let depot = Depot::open().await;
+    let first = refused(&depot, json!([depot.ship()]), json!({})).await;
+    depot.crm.script("/ship", [Reply::lost_answer(), 422.into(), 201.into()]);
+    depot.change(0, OrderChange::Move);
+    depot.resume(&first, json!({ "event": "current" })).await.unwrap();
+    let again = depot.again(&first).await;
+    depot.review(json!({ "outcome": "happened" })).await;
+    let resumed = depot.resume(&again, json!({})).await.unwrap();
+    assert_eq!((resumed.run.status, resumed.run.edited, depot.shipped()), (RunStatus::Succeeded, false, names([0])));
+}
+
+#[tokio::test]
 async fn a_workflow_that_its_own_writes_start_is_stopped_after_twenty_runs() {
     let depot = Depot::open().await;
     let fields = json!({ "id": "{{ event.admin_graphql_api_id }}", "tags": "round-{{ event.round }}" });
