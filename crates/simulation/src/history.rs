@@ -301,13 +301,20 @@ impl History {
     pub fn describe(&self) -> String {
         let mut lines = vec![self.main.file(MAIN), self.child.file(CHILD)];
         for run in self.runs(0).map(|runs| runs.all).unwrap_or_default() {
-            let Run { id, workflow, version, subject, origin, summary, created_at, edited, .. } = run;
+            let Run { id, workflow, version, subject, origin, summary, created_at, edited, job, started_by, .. } = run;
             let subject = if edited { format!("{subject}, edited") } else { subject };
-            lines.push(format!("{created_at} {id} {workflow} v{version} {subject} {origin:?}: {summary}"));
+            lines.push(format!(
+                "{created_at} {id} {workflow} v{version} {subject} {origin:?} by {started_by:?} in {job:?}: {summary}"
+            ));
             let rows = self.stage.ask(0, async |engine| Ok(rows_of(engine, id).await?));
-            for StepRow { step, item, summary, applied, error, reason, .. } in rows.unwrap_or_default() {
+            for StepRow { step, item, summary, applied, error, reason, operation, undefined, .. } in
+                rows.unwrap_or_default()
+            {
                 if reason != Some(SkipReason::BranchNotTaken) {
-                    lines.push(format!("    {step}{item:?} {summary} {applied:?} {}", error.unwrap_or_default()));
+                    lines.push(format!(
+                        "    {step}{item:?} {summary} {applied:?} {operation:?} {undefined:?} {}",
+                        error.unwrap_or_default()
+                    ));
                 }
             }
         }

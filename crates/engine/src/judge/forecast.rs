@@ -93,7 +93,11 @@ impl Standing {
                 }
                 Write::Done(_) => !is_sent_again(it),
             });
-            let holds_it = |it: &PastRow| it.write != Write::NotApplied || !may_turn_away(past);
+            // A row that was cut off before it found its operation done holds nothing, whatever that operation says.
+            let holds_it = |it: &PastRow| match it.write {
+                Write::NotApplied => !may_turn_away(past),
+                _ => it.row.may_have_written() || it.row.reason == Some(SkipReason::AlreadyDone),
+            };
             match (is_settled, passes.iter().any(|it| it.pass == self.basis.pass && holds_it(it))) {
                 _ if past.pass == self.basis.pass => Meeting::Over,
                 (true, true) => Meeting::Over,

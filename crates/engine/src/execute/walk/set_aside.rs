@@ -52,7 +52,9 @@ impl Walk<'_> {
             self.checked_until = Some(DateTime::<Utc>::MAX_UTC);
             return Ok(None);
         };
-        (self.checked_until, self.run.tally.went_by) = (Some(check.sight.fresh_until), check.sight.went_by);
+        self.checked_until = Some(check.sight.fresh_until);
+        // A later answer does not make up for what was sent without one.
+        self.run.tally.went_by = check.sight.went_by.or(self.run.tally.went_by.take());
         let Some(ChangedSince { record, summary, differences, is_called_off, .. }) = check.changed else {
             return Ok(None);
         };
