@@ -46,7 +46,7 @@ fn what_is_known_needs_no_means() {
 #[test]
 fn a_write_in_doubt_is_sent_only_if_a_second_time_changes_nothing() {
     use Next::{LookUp, Review, Send};
-    let day = 86_400;
+    let day = 86_400 - 60;
     for (was, is) in NATURES.into_iter().flat_map(|was| NATURES.map(|is| (was, is))) {
         for (applied, age) in IN_DOUBT.into_iter().flat_map(|it| [-1, 0, day - 1, day].map(|age| (it, age))) {
             let looked_up = if applied == Extent::Partly { Review } else { LookUp };

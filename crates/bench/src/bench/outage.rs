@@ -1,6 +1,5 @@
 //! What held runs cost, how near a drain comes to its destination's limit, and how often it asks Shopify.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -86,23 +85,29 @@ async fn drain(load: &mut Load, limit: u32, orders: u64, is_stated: bool) -> Res
     hold(load, &engine, orders).await?;
     let rate = is_stated.then_some(Rate { requests: limit, per: RatePeriod::Second });
     engine.client.save_limits(&load.destination.address.to_string(), Limits { at_once: None, rate }).await?;
-    let (mut taken, refused) = (VecDeque::<Instant>::new(), Arc::new(Mutex::new(0.0)));
-    let counter = refused.clone();
+    let met = Arc::new(Mutex::new((Vec::<Instant>::new(), 0.0)));
+    let log = met.clone();
     load.destination.behave(move |_| {
-        taken.retain(|at| at.elapsed() < Duration::from_secs(1));
-        if taken.len() < limit as usize {
-            taken.push_back(Instant::now());
+        let (taken, refused) = &mut *log.lock();
+        if taken.iter().nth_back(limit as usize - 1).is_none_or(|at| at.elapsed() >= Duration::from_secs(1)) {
+            taken.push(Instant::now());
             return Conduct::Accept;
         }
-        *counter.lock() += 1.0;
+        *refused += 1.0;
         Conduct::Refuse(429)
     });
-    let (seconds, refused) = (come_back(load, orders).await?, *refused.lock());
+    come_back(load, orders).await?;
+    let (taken, refused) = &*met.lock();
+    let share = |taken: &[Instant]| {
+        100.0 * (taken.len() - 1) as f64 / (taken[taken.len() - 1] - taken[0]).as_secs_f64() / f64::from(limit)
+    };
+
     figure(
         format_args!("{orders} orders at {limit} a second, {}", if is_stated { "stated" } else { "not stated" }),
         format_args!(
-            "{:.0}%, with {:.1}% of requests refused",
-            100.0 * (orders - 1) as f64 / seconds / f64::from(limit),
+            "{:.0}%, and {:.0}% in its second half, with {:.1}% of requests refused",
+            share(taken),
+            share(&taken[taken.len() / 2..]),
             100.0 * refused / (refused + orders as f64)
         ),
     );

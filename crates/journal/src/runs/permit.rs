@@ -1,9 +1,10 @@
-//! The permit to send a write. Only the commit of "try started" makes one, and a lost lease revokes it.
+//! The permit to send a write. Only the commit of "try started" makes one, and a lost lease or an old key revokes it.
 
 use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
+use chrono::{DateTime, Utc};
 use reprise_model::write::Clearance;
 
 use super::RunStore;
@@ -16,12 +17,13 @@ use crate::{Error, Result};
 pub struct Permit {
     /// An engine that has the journal to itself needs none.
     lease: Option<Lease>,
+    clearance: Clearance,
 }
 
-/// The engine has not been heard from for so long that another may be about to close its runs.
-pub enum Revoked {
-    BeforeSending,
-    WhileSending,
+pub struct Revoked {
+    pub cause: &'static str,
+    /// Whether anything may have been sent.
+    pub had_begun: bool,
 }
 
 impl RunStore {
@@ -36,25 +38,39 @@ impl RunStore {
         changes.extend(operation.map(|operation| Change::Doubt { operation, doubt: Some(clearance.doubt().clone()) }));
         // Taken first: a lease that is lost and won again during the commit must not count.
         let lease = self.cluster.lease().await?;
-        self.record(progress).await.map(|()| Permit { lease })
+        self.record(progress).await.map(|()| Permit { lease, clearance })
     }
 }
 
 impl Permit {
-    /// Drops the sending as soon as the lease is lost. That is looked at before each step that the sending takes, so
-    /// it also holds for an engine that was frozen.
-    pub async fn spend<T>(self, sending: impl Future<Output = T>) -> std::result::Result<T, Revoked> {
-        let Some(lease) = self.lease else { return Ok(sending.await) };
-        let (mut sending, mut left) = (pin!(sending), lease.time_left().ok_or(Revoked::BeforeSending)?);
+    /// Drops the sending as soon as the permit ends. That is looked at before each step that the sending takes, so it
+    /// also holds for an engine that was frozen or asleep.
+    pub async fn spend<T>(
+        self,
+        now: impl Fn() -> DateTime<Utc>,
+        sending: impl Future<Output = T>,
+    ) -> std::result::Result<T, Revoked> {
+        let (mut sending, mut had_begun) = (pin!(sending), false);
+        let mut guarded = pin!(poll_fn(|context| {
+            if let Some(cause) = self.end(now()) {
+                return Poll::Ready(Err(Revoked { cause, had_begun }));
+            }
+            had_begun = true;
+            sending.as_mut().poll(context).map(Ok)
+        }));
+        let Some(lease) = &self.lease else { return guarded.await };
         loop {
-            let guarded = poll_fn(|context| match lease.time_left() {
-                Some(_) => sending.as_mut().poll(context).map(Ok),
-                None => Poll::Ready(Err(Revoked::WhileSending)),
-            });
-            match tokio::time::timeout(left, guarded).await {
-                Ok(outcome) => return outcome,
-                Err(_) => left = lease.time_left().unwrap_or_default(),
+            if let Ok(outcome) = tokio::time::timeout(lease.time_left().unwrap_or_default(), &mut guarded).await {
+                return outcome;
             }
         }
+    }
+
+    fn end(&self, now: DateTime<Utc>) -> Option<&'static str> {
+        if self.lease.as_ref().is_some_and(|lease| lease.time_left().is_none()) {
+            // Another engine may be about to close this one's runs.
+            return Some("Reprise lost contact with its database");
+        }
+        self.clearance.has_lapsed(now).then_some("The key that made another try safe has run out")
     }
 }

@@ -13,8 +13,8 @@ use chrono::TimeDelta;
 use crate::prelude::*;
 use crate::{Answer, Extent, Failure, Nature, ReviewOutcome};
 
-/// How long destinations are trusted to remember an idempotency key.
-const KEY_LIFE: TimeDelta = TimeDelta::hours(24);
+/// Destinations are trusted to remember an idempotency key for a day. A request gets a minute of that to arrive.
+const KEY_LIFE: TimeDelta = TimeDelta::minutes(24 * 60 - 1);
 
 /// Where one write stands.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -98,11 +98,19 @@ pub enum Next {
 /// The machine's leave to make one try. The journal turns it into a permit, in the commit that records its doubt.
 #[derive(Debug)]
 #[must_use]
-pub struct Clearance(Doubt);
+pub struct Clearance {
+    doubt: Doubt,
+    lapses_at: Option<DateTime<Utc>>,
+}
 
 impl Clearance {
     pub fn doubt(&self) -> &Doubt {
-        &self.0
+        &self.doubt
+    }
+
+    /// Only a repeat that leans on its key does. The computer may sleep between clearing it and sending it.
+    pub fn has_lapsed(&self, now: DateTime<Utc>) -> bool {
+        self.lapses_at.is_some_and(|at| at <= now)
     }
 }
 
@@ -156,10 +164,14 @@ impl Write {
         let Intent { write_id, nature, request, settle } = intent.clone();
         let is_same_request = self.doubt().is_some_and(|doubt| doubt.write_id == write_id && doubt.request == request);
         match (self.next(Means { nature, is_same_request, settle }, now), self.doubt()) {
-            (Next::Send, Some(doubt)) => Ok(Clearance(Doubt { last_seen_at: None, ..doubt.clone() })),
+            (Next::Send, Some(doubt)) => Ok(Clearance {
+                doubt: Doubt { last_seen_at: None, ..doubt.clone() },
+                lapses_at: (nature == Nature::Keyed).then(|| doubt.key_expires_at()),
+            }),
             (Next::Send, None) => {
                 let applied = Extent::Maybe;
-                Ok(Clearance(Doubt { write_id, nature, request, first_sent_at: now, last_seen_at: None, applied }))
+                let doubt = Doubt { write_id, nature, request, first_sent_at: now, last_seen_at: None, applied };
+                Ok(Clearance { doubt, lapses_at: None })
             }
             (other, _) => Err(other),
         }

@@ -10,7 +10,6 @@ use super::*;
 /// time spares a review.
 const GRACE_ON_CANCEL: Duration = Duration::from_secs(2);
 const GRACE_ON_STOP: Duration = Duration::from_secs(30);
-const CUT_OFF: &str = "Reprise lost contact with its database";
 
 /// A step with its templates filled in. Nothing outside this module can make its call.
 pub(super) struct Prepared {
@@ -84,7 +83,7 @@ impl Walk<'_> {
         let (walker, cancel) = (self.walker, self.cancel.clone());
         let sending = async {
             match permit {
-                Some(permit) => permit.spend(call.perform(&walker.world, received)).await,
+                Some(permit) => permit.spend(|| walker.clock.now(), call.perform(&walker.world, received)).await,
                 None if nature.writes() => {
                     Ok(Err(Failure::permanent("Reprise met a fault of its own, and sent nothing.")))
                 }
@@ -99,8 +98,10 @@ impl Walk<'_> {
             biased;
             outcome = sending => match outcome {
                 Ok(result) => return result,
-                Err(Revoked::BeforeSending) => return Err(Failure::not_executed(format!("{CUT_OFF}, and sent nothing."))),
-                Err(Revoked::WhileSending) => format!("{CUT_OFF}."),
+                Err(Revoked { cause, had_begun: false }) => {
+                    return Err(Failure::not_executed(format!("{cause}, so nothing was sent.")));
+                }
+                Err(Revoked { cause, had_begun: true }) => format!("{cause}."),
             },
             () = walker.clock.sleep_until(self.deadline()) => self.out_of_time(),
             () = after(&cancel, GRACE_ON_CANCEL) => "The run was canceled.".to_owned(),

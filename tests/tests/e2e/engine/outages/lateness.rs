@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::depot::*;
 use crate::engine::scene::*;
+use crate::shopify::shop::Fault;
 
 #[tokio::test]
 async fn a_run_that_has_waited_five_minutes_for_its_turn_is_late() {
@@ -119,4 +120,28 @@ async fn a_line_that_was_taken_off_the_order_is_a_change_for_whatever_reads_the_
     let changed = until("the change", async || scene.plan(&run).await.changed_since).await;
     assert_eq!(changed.summary, "The order has changed: line items.");
     assert_says(&changed.cannot_use_current, "current_quantity");
+}
+
+#[tokio::test]
+async fn a_key_that_runs_out_just_before_the_send_stops_it() {
+    let depot = Depot::open().await;
+    let keyed = json!({ "idempotency_header": "Idempotency-Key", "if_it_fails": { "extra_tries": 0 } });
+    depot.publish(json!([with(depot.ship(), keyed)])).await;
+    depot.crm.script("/ship", [Reply::lost_answer(), 201.into()]);
+    let failed = depot.place_and_finish(0).await;
+
+    // The resume is cleared, and the computer sleeps for a day while it asks Shopify about the order.
+    depot.set_state(WorkflowState::Paused).await;
+    depot.start_job(json!({ "kind": "retry", "runs": [failed.run.id] })).await;
+    depot.until_run(0, |run| run.id != failed.run.id).await;
+    depot.skip(600);
+    depot.shop.will([Fault::Stalls]);
+    depot.set_state(WorkflowState::On).await;
+    until("the question", async || depot.shop.requests().pop()).await;
+    depot.clock.set_by(chrono::TimeDelta::hours(25));
+    depot.skip(30);
+
+    let resumed = depot.finished(depot.run_for(0).await.id).await;
+    assert_says(&resumed.row("ship").row.error, "has run out");
+    assert_eq!((depot.crm.hits("/ship"), depot.reviews().await.len()), (1, 1));
 }
