@@ -25,6 +25,7 @@ import type {
   OriginKind,
   Run,
   RunStatus,
+  StepRow,
   StepStatus,
 } from "../bindings";
 import "./status.css";
@@ -63,6 +64,11 @@ export const STATES: Record<State, Look> = {
 export function stateOf({ status, awaits, set_aside }: Run): State {
   if (status === "failed" && set_aside) return "set_aside";
   return awaits === "outage" || awaits === "workflow" ? "held" : status;
+}
+
+/** Its status, unless it is the step at which its run was set aside. */
+export function stateOfStep({ set_aside, failure }: Run, { status, step, error }: StepRow): State {
+  return set_aside && failure?.step === step && failure.message === error ? "set_aside" : status;
 }
 
 export function originOf({ origin, edited }: Run): string {

@@ -203,3 +203,26 @@ async fn an_admin_makes_and_revokes_a_token_and_reads_the_audit_trail() {
     window.text_of("//main//li[contains(., 'Help desk')][contains(., 'Published version 2')]").await;
     window.inspect("audit").await;
 }
+
+#[tokio::test]
+async fn a_viewer_sees_an_outage_and_its_reviews_and_is_offered_no_way_to_act() {
+    let (served, services) = (Served::start().await, Destination::start().await);
+    let mut file: Value = serde_json::from_str(&workflow(&services)).unwrap();
+    file["when_down"] = json!("hold");
+    served.admin.publish("orders", file.to_string()).await.unwrap();
+    services.script("/crm", [502]);
+    services.answer_looks(502);
+    run_orders(&served.admin, 1_001..1_004, "crm").await;
+
+    for (role, may_act) in [(Role::Support, true), (Role::Viewer, false)] {
+        let token = served.admin.issue_token(&format!("{role:?}"), role).await.unwrap().secret;
+        let shop = Shop::empty().await;
+        let window = &shop.window;
+        fill_in_connection(window, &served, &token).await;
+        trust_and_connect(window, &served).await;
+        window.text_of("//section[starts-with(@aria-label, 'Outage')]").await;
+        window.sees("3 × Create CRM order").await;
+        let screen = window.text_of("//main").await;
+        assert_eq!(["Try now", "Paste a list"].map(|button| screen.contains(button)), [may_act; 2], "{screen}");
+    }
+}

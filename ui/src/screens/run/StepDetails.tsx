@@ -4,7 +4,17 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Applied, commands, type Run, type StepDetail, type StepRow, type Try } from "../../bindings";
-import { Badge, ButtonLink, ExhibitView, Loaded, Notice, Payload, RunLink, TimeCell } from "../../components";
+import {
+  Badge,
+  ButtonLink,
+  ExhibitView,
+  Loaded,
+  Notice,
+  Payload,
+  RunLink,
+  stateOfStep,
+  TimeCell,
+} from "../../components";
 import { askedOnce, May } from "../../engine";
 import { duration, took } from "../../lib/format";
 import { useToggles } from "../../lib/hooks";
@@ -12,7 +22,7 @@ import { StepOperation } from "../operations/StepOperation";
 
 const APPLIED: Record<Applied, string> = {
   done: "The change was made.",
-  not_done: "Nothing was changed.",
+  not_done: "This step changed nothing.",
   uncertain: "The change may or may not have been made.",
 };
 
@@ -26,7 +36,9 @@ export function StepDetails({ run, row }: { run: Run; row: StepRow }) {
   return (
     <div className="step-details stack tight">
       {row.tries.length === 0 && !row.error && <p className="soft">{row.summary}</p>}
-      {row.error && row.error !== lastError && <Notice tone="bad">{row.error}</Notice>}
+      {row.error && row.error !== lastError && (
+        <Notice tone={stateOfStep(run, row) === "set_aside" ? "doubt" : "bad"}>{row.error}</Notice>
+      )}
       {blank.length > 0 && (
         <Notice tone="doubt">
           <p>

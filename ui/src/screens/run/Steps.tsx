@@ -5,7 +5,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { RunOverview, StepRow } from "../../bindings";
-import { Countdown, Refusal, StateIcon } from "../../components";
+import { Countdown, Refusal, type State, StateIcon, stateOfStep } from "../../components";
 import { asking } from "../../engine";
 import { duration, itemName, took } from "../../lib/format";
 import { useNow, useToggles } from "../../lib/hooks";
@@ -97,6 +97,7 @@ export function Steps({ overview: { run, rows: total, focus }, scroller, keptScr
               {row && (
                 <StepLine
                   row={row}
+                  state={stateOfStep(run, row)}
                   open={open}
                   axis={axis}
                   bars={bars(row, now)}
@@ -131,13 +132,14 @@ function Axis({ axis, start }: { axis: Scale; start: number }) {
 
 interface StepLineProps {
   row: StepRow;
+  state: State;
   open: boolean;
   axis: Scale;
   bars: Bar[];
   onToggle: () => void;
 }
 
-function StepLine({ row, open, axis, bars, onToggle }: StepLineProps) {
+function StepLine({ row, state, open, axis, bars, onToggle }: StepLineProps) {
   const place = ({ from, to }: Span) => ({
     left: `${axis.at(from) * 100}%`,
     width: `${(axis.at(to) - axis.at(from)) * 100}%`,
@@ -147,13 +149,13 @@ function StepLine({ row, open, axis, bars, onToggle }: StepLineProps) {
       type="button"
       className="step-line hoverable"
       data-row
-      data-status={row.status}
+      data-status={state}
       aria-expanded={open}
       onClick={onToggle}
     >
       <span className="inline" style={{ paddingLeft: Math.min(row.depth, 5) * 16 }}>
         {open ? <ChevronDown className="faint" /> : <ChevronRight className="faint" />}
-        <StateIcon state={row.status} />
+        <StateIcon state={state} />
         <span className="clip" title={`${row.title} (${row.kind_label})`}>
           <strong>{row.title}</strong>
           {row.title !== row.kind_label && <span className="step-kind small faint">{row.kind_label}</span>}

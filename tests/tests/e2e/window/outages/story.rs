@@ -115,7 +115,7 @@ async fn an_orders_page_tells_its_story_and_one_changed_order_is_decided_at_a_ti
     window.text_of("//button[. = 'Open in Shopify']").await;
     window.is_readable_when_small("order").await;
     window.click("//main//li[contains(., 'Send to the warehouse')]//a[. = 'Open the run']").await;
-    window.text_of("//*[@aria-label = 'Set aside']").await;
+    window.text_of("//li[@class = 'step']//*[@aria-label = 'Set aside']").await;
     window.inspect("run-set-aside").await;
     window.press("Run again").await;
     window.sees("Run again sends it as it was").await;
