@@ -1,6 +1,8 @@
 //! Remembers whether each chain is safe, because Needs attention asks about all of them after every change.
 
 use parking_lot::Mutex;
+use reprise_journal::{OperationKey, PastRow};
+use reprise_model::write::Write;
 
 use super::Judge;
 use super::safety::Hindrance;
@@ -39,13 +41,14 @@ impl Verdicts {
 }
 
 /// With all else that it depends on.
-#[derive(Clone, Copy)]
 struct Remembered {
     verdict: Verdict,
     latest_version: u32,
     /// Only for a chain that has met a doubt or an operation.
     reviews: Option<(u32, u32)>,
-    until: Option<DateTime<Utc>>,
+        until: Option<DateTime<Utc>>,
+    /// The operations that it has failed at. The run of another event may complete them, without any review.
+    undone: Vec<OperationKey>,
 }
 
 impl Judge {
@@ -58,11 +61,18 @@ impl Judge {
     /// chain is forgotten.
     pub async fn verdicts(&self, chains: &[(Uuid, u32)], is_all: bool) -> Result<Vec<Verdict>> {
         let (reviews, now) = (self.rows.state_of_reviews().await?, self.clock.now());
+                let undone: Vec<_> = {
+            let known = self.verdicts.known.lock();
+            chains.iter().filter_map(|(newest, _)| known.get(newest)).flat_map(|it| it.undone.clone()).collect()
+        };
+        let completed = self.rows.completed_among(&undone).await?;
         let recall = |known: &HashMap<Uuid, Remembered>, (newest, latest_version): &(Uuid, u32)| {
             let holds = |it: &&Remembered| {
                 it.latest_version == *latest_version
                     && it.reviews.is_none_or(|then| then == reviews)
                     && it.until.is_none_or(|until| now < until)
+ && !it.undone.iter().any(|operation| completed.contains(operation))
+
             };
             known.get(newest).filter(holds).map(|it| it.verdict)
         };
@@ -104,6 +114,8 @@ fn judge(standing: Standing, reviews: (u32, u32), now: DateTime<Utc>) -> Remembe
     let goes_by_reviews = standing.has_met_a_doubt || standing.rows().any(|past| past.row.operation.is_some());
     let expiries = standing.rows().filter_map(|past| Some(past.write.doubt()?.key_expires_at()));
     let (until, latest_version) = (expiries.filter(|expiry| *expiry > now).min(), standing.version.number);
+        let is_undone = |past: &&PastRow| past.row.status == StepStatus::Failed && !matches!(past.write, Write::Done(_));
+    let undone = standing.rows().filter(is_undone).filter_map(|past| past.row.operation.clone()).collect();
     let verdict = |hindrance| match hindrance {
         Hindrance::NeedsReview => Verdict::NeedsReview,
         Hindrance::NeedsAnswer => Verdict::NeedsAnswer,
@@ -119,5 +131,5 @@ fn judge(standing: Standing, reviews: (u32, u32), now: DateTime<Utc>) -> Remembe
         }
         Err(hindrance) => verdict(hindrance),
     };
-    Remembered { verdict, latest_version, reviews: goes_by_reviews.then_some(reviews), until }
+    Remembered { verdict, latest_version, reviews: goes_by_reviews.then_some(reviews), until, undone }
 }

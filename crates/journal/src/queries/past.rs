@@ -1,15 +1,16 @@
 //! What a chain has done so far: its runs, and its rows with the present state of each one's write.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use reprise_model::write::{Proof, Write};
 
 use super::RowReader;
 use crate::prelude::*;
+use crate::tables::operations::OperationKey;
 use crate::tables::reviews::answer;
 use crate::tables::rows::{Row, row, select_rows, small_output};
 
-const ANSWERS_AT_ONCE: usize = 500;
+const KEYS_AT_ONCE: usize = 500;
 
 /// A run, as far as judging its chain takes.
 #[derive(Debug, Clone)]
@@ -132,10 +133,23 @@ impl RowReader {
         Ok(sql::query_as("SELECT COUNT(*), COUNT(outcome) FROM reviews").fetch_one(&self.readers).await?)
     }
 
+        /// Has each of these operations that is completed, and may have other revisions of them.
+    pub async fn completed_among(&self, operations: &[OperationKey]) -> Result<HashSet<OperationKey>> {
+        let mut completed = HashSet::new();
+        for operations in operations.chunks(KEYS_AT_ONCE) {
+            let mut query = QueryBuilder::new("SELECT key, revision FROM operations WHERE key IN ");
+            query.push_list(operations.iter().map(|it| it.key.as_str())).push(" AND state = 'completed'");
+            for row in query.build().fetch_all(&self.readers).await? {
+                completed.insert(read_row!(row => OperationKey { key, revision }));
+            }
+        }
+        Ok(completed)
+    }
+
     /// How the latest doubt about each of these writes was settled, if it was.
     async fn latest_answers(&self, write_ids: &[String]) -> Result<HashMap<String, Answer>> {
         let mut answers = HashMap::new();
-        for write_ids in write_ids.chunks(ANSWERS_AT_ONCE) {
+        for write_ids in write_ids.chunks(KEYS_AT_ONCE) {
             let mut query = QueryBuilder::new("SELECT * FROM reviews WHERE write_id IN ");
             for row in query.push_list(write_ids).push(" ORDER BY round").build().fetch_all(&self.readers).await? {
                 let write_id = row.try_get("write_id")?;

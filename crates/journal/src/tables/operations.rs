@@ -6,7 +6,7 @@ use serde_json::json;
 use super::payload::Payload;
 use crate::prelude::*;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct OperationKey {
     pub key: String,
     pub revision: u32,

@@ -154,6 +154,16 @@ async fn a_run_whose_fallback_did_the_work_is_not_safe() {
 }
 
 #[tokio::test]
+async fn a_run_stops_being_safe_when_another_events_run_does_its_once_only_fallback() {
+    let scene = Scene::start().await;
+    let fallback = once(scene.post("second", [422, 200]), json!({}));
+    scene.run(json!([failing(scene.post("first", [422]), json!({ "fallback": [fallback] }))]), order()).await;
+    assert_eq!(counts(&scene).await.safe, 1);
+    scene.run_order().await;
+    assert_eq!((retry_the_safe(&scene).await, counts(&scene).await.would_repeat), (0, 2));
+}
+
+#[tokio::test]
 async fn a_fallback_can_wait_until_the_write_is_known_not_to_have_happened() {
     for (reply, outcome, paid) in
         [(Reply::lost_answer(), "happened", "first"), (Reply::lost_request(), "did_not_happen", "second")]
