@@ -46,7 +46,7 @@ struct Remembered {
     latest_version: u32,
     /// Only for a chain that has met a doubt or an operation.
     reviews: Option<(u32, u32)>,
-        until: Option<DateTime<Utc>>,
+    until: Option<DateTime<Utc>>,
     /// The operations that it has failed at. The run of another event may complete them, without any review.
     undone: Vec<OperationKey>,
 }
@@ -61,7 +61,7 @@ impl Judge {
     /// chain is forgotten.
     pub async fn verdicts(&self, chains: &[(Uuid, u32)], is_all: bool) -> Result<Vec<Verdict>> {
         let (reviews, now) = (self.rows.state_of_reviews().await?, self.clock.now());
-                let undone: Vec<_> = {
+        let undone: Vec<_> = {
             let known = self.verdicts.known.lock();
             chains.iter().filter_map(|(newest, _)| known.get(newest)).flat_map(|it| it.undone.clone()).collect()
         };
@@ -71,8 +71,7 @@ impl Judge {
                 it.latest_version == *latest_version
                     && it.reviews.is_none_or(|then| then == reviews)
                     && it.until.is_none_or(|until| now < until)
- && !it.undone.iter().any(|operation| completed.contains(operation))
-
+                    && !it.undone.iter().any(|operation| completed.contains(operation))
             };
             known.get(newest).filter(holds).map(|it| it.verdict)
         };
@@ -114,7 +113,7 @@ fn judge(standing: Standing, reviews: (u32, u32), now: DateTime<Utc>) -> Remembe
     let goes_by_reviews = standing.has_met_a_doubt || standing.rows().any(|past| past.row.operation.is_some());
     let expiries = standing.rows().filter_map(|past| Some(past.write.doubt()?.key_expires_at()));
     let (until, latest_version) = (expiries.filter(|expiry| *expiry > now).min(), standing.version.number);
-        let is_undone = |past: &&PastRow| past.row.status == StepStatus::Failed && !matches!(past.write, Write::Done(_));
+    let is_undone = |past: &&PastRow| past.row.status == StepStatus::Failed && !matches!(past.write, Write::Done(_));
     let undone = standing.rows().filter(is_undone).filter_map(|past| past.row.operation.clone()).collect();
     let verdict = |hindrance| match hindrance {
         Hindrance::NeedsReview => Verdict::NeedsReview,

@@ -133,7 +133,7 @@ impl RowReader {
         Ok(sql::query_as("SELECT COUNT(*), COUNT(outcome) FROM reviews").fetch_one(&self.readers).await?)
     }
 
-        /// Has each of these operations that is completed, and may have other revisions of them.
+    /// Has each of these operations that is completed, and may have other revisions of them.
     pub async fn completed_among(&self, operations: &[OperationKey]) -> Result<HashSet<OperationKey>> {
         let mut completed = HashSet::new();
         for operations in operations.chunks(KEYS_AT_ONCE) {

@@ -56,6 +56,9 @@ pub enum Change {
     },
     /// Gives up the turns that the run had for one request.
     EndTurn,
+    /// Its record is to be compared before it writes, even if it has to wait in a line first.
+    Late,
+
     /// A destination answered 429 to the request in this slot.
     SlowDown {
         destination: String,
@@ -199,6 +202,10 @@ async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progres
                 reviews::close(tx, now, &write_id, outcome, evidence.as_deref(), None).await?;
             }
             Change::Alert { cause } => alerts::note_failure(tx, run, &cause).await?,
+            Change::Late => {
+                let query = sql::query("UPDATE runs SET late_since = COALESCE(late_since, $2) WHERE id = $1");
+                query.bind((run, now)).execute(&mut *tx).await?;
+            }
             Change::EndTurn => lines::end_turn(tx, run).await?,
             Change::SlowDown { destination, slot, wait } => lines::slow_down(tx, &destination, slot, wait, now).await?,
             Change::Miss(miss) => outages::note_miss(tx, run, now, miss).await?,

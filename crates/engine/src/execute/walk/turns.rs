@@ -165,7 +165,10 @@ impl Walk<'_> {
         let outage = self.walker.lines.outage_at(&target.name).await?;
         if outage.is_none_or(|it| it.course.phase != Phase::Down || it.since + LONGEST_HOLD <= self.now()) {
             let has_waited = failed.position < self.run.rows;
-            self.run.late_since = self.run.late_since.or(has_waited.then(|| self.now()));
+            if has_waited && self.run.late_since.is_none() {
+                self.run.late_since = Some(self.now());
+                self.recorder.add(Change::Late);
+            }
             return Ok(false);
         }
         if failed.repeatable && step.if_it_fails.retry && !self.walker.lines.was_healed(self.run.chain).await? {

@@ -188,7 +188,7 @@ async fn healing_leaves_what_is_uncertain_dismissed_or_not_to_be_retried() {
 async fn with_a_backup() -> (Depot, reprise_tests::Destination) {
     let depot = Depot::open().await;
     let backup = reprise_tests::Destination::start().await;
-    let fallback = json!([with(depot.post("backup", [201]), json!({ "url": backup.url("/backup") }))]);
+    let fallback = json!([once(with(depot.post("backup", [201]), json!({ "url": backup.url("/backup") })), json!({}))]);
     let ship = failing(depot.ship(), json!({ "extra_tries": 1, "first_wait_seconds": 0.01, "fallback": fallback }));
     depot.publish_as("main", json!([ship]), holding()).await;
     (depot, backup)
@@ -204,17 +204,40 @@ async fn a_fallback_that_does_work_is_not_needed_once_healing_has_sent_the_order
     assert_eq!((backup.hits("/backup"), sorted(depot.shipped())), (2, names(2..4)));
 }
 
-#[tokio::test]
-async fn a_fallback_runs_after_the_outage_if_healing_has_failed() {
+/// The third order's healing has failed, and the outage has ended since. Its fallback is due in a minute.
+async fn with_a_fallback_that_has_waited() -> (Depot, reprise_tests::Destination) {
     let (depot, backup) = with_a_backup().await;
     let outage = depot.go_down_and_hold(0..0).await;
     depot.client.try_outage_now(outage.id).await.unwrap();
     depot.until_run(2, |run| run.origin.kind == OriginKind::Resume && run.status == RunStatus::Waiting).await;
     depot.hold(3..4).await;
     depot.warehouse_answers(201, 200);
-    depot.skip(15 * 60);
+    depot.client.try_outage_now(outage.id).await.unwrap();
     depot.until_run(3, |run| run.status == RunStatus::Succeeded).await;
+    (depot, backup)
+}
+
+#[tokio::test]
+async fn a_fallback_runs_after_the_outage_if_healing_has_failed() {
+    let (depot, backup) = with_a_fallback_that_has_waited().await;
     depot.skip(60);
     depot.until_drained().await;
     assert_eq!((backup.hits("/backup"), depot.shipped()), (3, names([3])));
+}
+
+#[tokio::test]
+async fn a_fallback_that_has_waited_is_still_late_after_a_further_wait_for_its_turn() {
+    let (depot, backup) = with_a_fallback_that_has_waited().await;
+    let rate = Some(Rate { requests: 1, per: RatePeriod::Minute });
+    depot.client.save_limits(&backup.url(""), Limits { at_once: None, rate }).await.unwrap();
+    let other = with(depot.post("other", [201]), json!({ "url": backup.url("/other") }));
+    depot.publish_as("other", json!([other]), by_hand()).await;
+    depot.run_of("other", order()).await;
+    depot.change(2, OrderChange::Cancel);
+
+    depot.skip(60);
+    depot.until_run(2, |run| run.awaits == Some(Awaits::Destination) || run.status.is_finished()).await;
+    depot.skip(5);
+    let run = depot.until_run(2, |run| run.status.is_finished()).await;
+    assert_eq!((run.set_aside, backup.hits("/backup")), (Some(SetAside::Changed), 2));
 }
