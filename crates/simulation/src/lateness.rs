@@ -30,9 +30,8 @@ impl Judge<'_> {
             OriginKind::EventRetry => true,
             _ => run.job.is_some() || is_healing(run),
         };
-        // What a run went by is recorded when it parks or ends, which a crash prevents.
-        let is_interrupted = run.failure.as_ref().is_some_and(|it| it.reason == FailureReason::Interrupted);
-        if !is_late || run.record.is_none() || run.went_by.is_some() || is_interrupted {
+
+        if !is_late || run.record.is_none() || run.went_by.is_some() {
             return Ok(());
         }
         let rows = rows_of(self.engine, run.id).await?;

@@ -58,6 +58,8 @@ pub enum Change {
     EndTurn,
     /// Its record is to be compared before it writes, even if it has to wait in a line first.
     Late,
+    /// What it goes by where Shopify could not say. A crash must not lose that.
+    WentBy(String),
 
     /// A destination answered 429 to the request in this slot.
     SlowDown {
@@ -205,6 +207,9 @@ async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progres
             Change::Late => {
                 let query = sql::query("UPDATE runs SET late_since = COALESCE(late_since, $2) WHERE id = $1");
                 query.bind((run, now)).execute(&mut *tx).await?;
+            }
+            Change::WentBy(words) => {
+                sql::query("UPDATE runs SET went_by = $2 WHERE id = $1").bind((run, words)).execute(&mut *tx).await?;
             }
             Change::EndTurn => lines::end_turn(tx, run).await?,
             Change::SlowDown { destination, slot, wait } => lines::slow_down(tx, &destination, slot, wait, now).await?,

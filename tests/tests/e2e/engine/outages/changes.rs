@@ -157,6 +157,27 @@ async fn if_shopify_cannot_be_asked_it_goes_by_the_events_that_it_heard_and_says
 }
 
 #[tokio::test]
+async fn what_a_write_went_by_outlasts_a_later_answer_and_a_crash() {
+    let (mut depot, released) = (Depot::open().await, tokio_util::sync::CancellationToken::new());
+    let label = depot.post("label", [Reply::from(201).held_until(&Default::default())]);
+    let run = refused(&depot, json!([with(depot.ship(), json!({ "timeout_seconds": 200 })), label]), json!({})).await;
+    depot.warehouse_answers(Reply::from(201).held_until(&released), 200);
+    depot.shop.will(vec![Fault::Status(403); 100]);
+    let before = depot.crm.hits("/ship");
+    depot.start_job(json!({ "kind": "retry", "runs": [run.run.id] })).await;
+    depot.until_hits("/ship", before + 1).await;
+
+    depot.shop.will([]);
+    depot.skip(60);
+    released.cancel();
+    depot.until_hits("/label", 1).await;
+    assert_eq!(depot.shop.requests().len(), 1);
+    depot.crash().await;
+    depot.start_again().await;
+    assert_says(&depot.until_run(0, |run| run.status.is_finished()).await.went_by, "Shopify could not be asked");
+}
+
+#[tokio::test]
 async fn what_shopify_does_not_show_is_no_change() {
     let depot = Depot::open().await;
     let run = refused(&depot, json!([depot.ship()]), json!({})).await;

@@ -161,9 +161,16 @@ async fn a_run_is_held_for_72_hours_at_most() {
     let depot = holding_depot().await;
     depot.go_down_and_hold(3..6).await;
     depot.skip(72 * 3_600);
-    let run = depot.until_run(5, |run| run.status == RunStatus::Failed).await;
-    assert_says(&run.failure.map(|failure| failure.message), "has been down for 72 hours");
-    assert_eq!(depot.finished(run.id).await.classes("ship"), []);
+    // A trial is due as well, and any one of the three may become it.
+    let mut untried = 0;
+    for order in 3..6 {
+        let run = depot.until_run(order, |run| run.status == RunStatus::Failed).await;
+        if depot.finished(run.id).await.classes("ship").is_empty() {
+            assert_says(&run.failure.map(|failure| failure.message), "has been down for 72 hours");
+            untried += 1;
+        }
+    }
+    assert!(untried >= 2, "{untried}");
     let tells = |alert: &Alert| alert.body.contains("72 hours");
     until("the alert", async || depot.alerts().await.into_iter().find(tells)).await;
 }
@@ -183,6 +190,26 @@ async fn healing_leaves_what_is_uncertain_dismissed_or_not_to_be_retried() {
 
     depot.come_back().await;
     assert_eq!((depot.shipped(), depot.reviews().await.len(), depot.attention().await.total), (names([0, 3]), 1, 2));
+}
+
+#[tokio::test]
+async fn a_trial_keeps_its_place_while_it_waits_for_the_destinations_pace() {
+    let depot = Depot::open().await;
+    depot.publish_as("main", json!([depot.ship()]), holding()).await;
+    let outage = depot.go_down_and_hold(3..6).await;
+    let rate = Some(Rate { requests: 1, per: RatePeriod::Minute });
+    depot.client.save_limits(&depot.warehouse(), Limits { at_once: None, rate }).await.unwrap();
+    depot.publish_as("other", json!([depot.post_once_off("other", [503])]), by_hand()).await;
+    depot.run_of("other", json!({ "id": 1 })).await;
+
+    depot.warehouse_answers(201, 200);
+    depot.client.try_outage_now(outage.id).await.unwrap();
+    depot.until_run(3, |run| run.awaits == Some(Awaits::Destination)).await;
+    depot.hold(6..7).await;
+    assert_eq!(depot.run_for(4).await.awaits, Some(Awaits::Outage), "there is one trial at a time");
+    depot.skip(63);
+    depot.until_run(3, |run| run.status == RunStatus::Succeeded).await;
+    assert_eq!(depot.shipped(), names([3]));
 }
 
 async fn with_a_backup() -> (Depot, reprise_tests::Destination) {
@@ -232,7 +259,7 @@ async fn a_fallback_that_has_waited_is_still_late_after_a_further_wait_for_its_t
     depot.client.save_limits(&backup.url(""), Limits { at_once: None, rate }).await.unwrap();
     let other = with(depot.post("other", [201]), json!({ "url": backup.url("/other") }));
     depot.publish_as("other", json!([other]), by_hand()).await;
-    depot.run_of("other", order()).await;
+    depot.run_of("other", json!({ "id": 1 })).await;
     depot.change(2, OrderChange::Cancel);
 
     depot.skip(60);
