@@ -138,7 +138,7 @@ async fn ask(client: &Client, past: &Past) -> Result<Vec<(String, f64)>> {
         "Needs attention, with 1,000 failures".to_owned(),
         p95(async |_| Ok(client.attention().await.map(drop)?)).await?,
     ));
-    for (name, filter) in [("Events received", json!({})), ("  searched for the oldest", json!({ "q": "Order #0" }))] {
+    for (name, filter) in [("Events received", json!({})), ("  searched in vain", json!({ "q": "unheard" }))] {
         let filter = serde_json::from_value(filter)?;
         let deliveries = async |_| Ok(client.deliveries(&filter, &Paging::first(100)).await.map(drop)?);
         times.push((name.to_owned(), p95(deliveries).await?));

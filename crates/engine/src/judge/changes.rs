@@ -67,6 +67,11 @@ impl Judge {
 }
 
 impl Standing {
+    /// An event that another workflow put together is about that one's record.
+    pub fn is_to_be_compared(&self) -> bool {
+        self.version.workflow.checks_for_changes() && (self.basis.record.is_some() || self.links[0].has_a_parent)
+    }
+
     pub(super) fn work(&self) -> Work<'_> {
         Work { version: &self.version, chain: self.basis.chain, run: Some(self.basis.id), step: None, seen_at: None }
     }

@@ -44,10 +44,7 @@ impl Jobs {
                 Ok(selection) => {
                     let is_permanent = standing.was_refused_for_good(selection.as_ref());
                     plan.permanent += u32::from(is_permanent);
-                    if standing.basis.record.is_some()
-                        && standing.version.workflow.checks_for_changes()
-                        && task.event == EventChoice::Original
-                    {
+                    if standing.is_to_be_compared() && task.event == EventChoice::Original {
                         plan.unchecked += 1;
                         safe.extend((safe.len() < MOST_COMPARED).then_some((standing, is_permanent)));
                     }

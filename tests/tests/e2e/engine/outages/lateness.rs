@@ -61,12 +61,33 @@ async fn the_runs_behind_a_held_one_are_late_too() {
     assert_eq!((depot.shipped().len(), depot.attention().await.total), (3, 3));
 }
 
-#[tokio::test]
-async fn a_held_workflow_that_was_given_another_event_still_knows_the_order() {
+/// The main workflow starts another, which ships, with an event that it puts together.
+async fn with_a_shipping_child() -> Depot {
     let depot = Depot::open().await;
     depot.publish_as("child", json!([depot.ship()]), with(holding(), by_hand())).await;
     let event = json!({ "name": "{{ event.name }}", "shipping_address": { "address1": "{{ event.shipping_address.address1 }}" } });
     depot.publish(json!([{ "id": "start", "kind": "start_workflow", "workflow": "child", "event": event }])).await;
+    depot
+}
+
+#[tokio::test]
+async fn a_jobs_plan_knows_the_order_of_a_workflow_that_was_given_another_event() {
+    let depot = with_a_shipping_child().await;
+    depot.warehouse_answers(422, 200);
+    for order in 0..2 {
+        depot.place(order).await;
+        depot.until_run(order, |run| run.workflow == "child" && run.status.is_finished()).await;
+    }
+    depot.change(0, OrderChange::Cancel);
+    let filter = Some(RunFilter { status: Some(RunStatus::Failed), ..RunFilter::default() });
+    let plan = depot.client.retry_plan(&RetryJob { filter, ..RetryJob::default() }).await.unwrap();
+    assert_eq!((plan.safe, plan.changed_since), (1, 1));
+}
+
+#[tokio::test]
+async fn a_held_workflow_that_was_given_another_event_still_knows_the_order() {
+    let depot = with_a_shipping_child().await;
+
     depot.warehouse_answers(503, 503);
     for order in 0..6 {
         depot.place(order).await;
