@@ -183,6 +183,7 @@ async fn an_answered_review_leaves_the_list_and_a_dismissed_one_shows_its_note()
     window.press("Dismiss").await;
     window.fill("Note", "Entered by hand").await;
     window.press("Dismiss").await;
+    window.text_of("//body[not(.//*[@role='dialog'])]").await;
 
     window.type_keys("gn").await;
     window.sees("DismissedEntered by hand").await;

@@ -90,9 +90,9 @@ impl Window {
         self.click(&format!("{}/option[. = \"{option}\"]", field(label, "select"))).await;
     }
 
-    /// Types wherever the focus is.
+    /// Types wherever the focus is. What has it may be on its way out, and then takes no key.
     pub async fn type_keys(&self, keys: &str) {
-        self.browser.active_element().await.unwrap().send_keys(keys).await.unwrap();
+        patiently(async || self.browser.active_element().await?.send_keys(keys).await).await.unwrap();
     }
 
     pub async fn replace(&self, xpath: &str, text: &str) {
