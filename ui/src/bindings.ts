@@ -21,6 +21,8 @@ export const commands = {
 	/**  Who did what, newest first. */
 	auditTrail: (paging: Paging) => __TAURI_INVOKE<Page<AuditEntry>>("audit_trail", { paging }),
 	background: () => __TAURI_INVOKE<Background>("background"),
+	/**  Gives the address at which a person signs in for a saved OAuth connection. The engine stores what comes of it. */
+	beginSignIn: (name: string, begin: BeginSignIn) => __TAURI_INVOKE<SignIn>("begin_sign_in", { name, begin }),
 	/**  Cancels the pending event retry. */
 	cancelEventRetry: (id: string) => __TAURI_INVOKE<Run>("cancel_event_retry", { id }),
 	/**  Skips the items that have not started. */
@@ -101,6 +103,8 @@ export const commands = {
 	forgetEngine: (name: string) => __TAURI_INVOKE<null>("forget_engine", { name }),
 	/**  Stops offering to catch up on them. */
 	forgetMissedEvents: (id: string) => __TAURI_INVOKE<null>("forget_missed_events", { id }),
+	/**  Where another system calls this workflow, and how it proves itself. */
+	hookAddress: (id: string, question: HookQuestion) => __TAURI_INVOKE<HookAddress>("hook_address", { id, question }),
 	/**  Makes a draft of a workflow file, so that it meets the editor's check before it handles any event. */
 	importWorkflow: (id: string, file: string) => __TAURI_INVOKE<SavedDraft>("import_workflow", { id, file }),
 	/**  What the mutation or the input type with this name takes. */
@@ -154,6 +158,8 @@ export const commands = {
 	/**  Publishes a draft. The answer is 422 while it has errors, and 409 when a newer version exists. */
 	publishDraft: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft", { id, publish }),
 	quit: () => __TAURI_INVOKE<void>("quit"),
+	/**  An HTTP step's fields, from a curl command. Nothing is sent. */
+	readCurl: (pasted: CurlCommand) => __TAURI_INVOKE<CurlRequest>("read_curl", { pasted }),
 	/**  Asks Shopify how a record stands now. */
 	recordStanding: (key: string) => __TAURI_INVOKE<RecordStanding>("record_standing", { key }),
 	/**  A record's events, and what each workflow did about them. */
@@ -218,6 +224,10 @@ export const commands = {
 	/**  The ids of the steps whose results can be there when this one runs. */
 	scope: (asked: StepInFile) => __TAURI_INVOKE<Page<string>>("scope", { asked }),
 	sendOrder: () => __TAURI_INVOKE<string>("send_order"),
+	/**  The actions of Slack and the other services, each with the fields of its form. */
+	serviceActions: () => __TAURI_INVOKE<Page<ServiceAction>>("service_actions"),
+	/**  What a field of a service's action can be chosen from, such as channels or columns. */
+	serviceOptions: (search: OptionSearch) => __TAURI_INVOKE<Page<Fact>>("service_options", { search }),
 	setMood: (service: Service, mood: Mood) => __TAURI_INVOKE<null>("set_mood", { service, mood }),
 	/**  Switches a workflow on or off, pauses it, or archives it. */
 	setWorkflowState: (id: string, state: WorkflowState) => __TAURI_INVOKE<WorkflowCard>("set_workflow_state", { id, state }),
@@ -268,7 +278,7 @@ export const commands = {
 };
 
 /* Constants */
-export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","destinations","time"],"auditTrail":["team"],"cancelPlan":["runs"],"changedRuns":["runs","workflows","connections","time"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"destinations":["destinations","connections","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"findRecords":["runs"],"forecast":["runs","workflows","connections","settings"],"inputFields":["connections"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows","connections"],"matchReviews":["runs"],"missedEvents":["runs","workflows"],"mutations":["connections"],"offeredValues":["connections"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"recordStanding":["connections","time"],"recordStory":["runs","workflows","destinations"],"report":["runs","workflows"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows","connections"],"retryPlan":["runs","workflows","connections"],"reviewGroups":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows","settings"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
+export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","destinations","time"],"auditTrail":["team"],"cancelPlan":["runs"],"changedRuns":["runs","workflows","connections","time"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"destinations":["destinations","connections","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"findRecords":["runs"],"forecast":["runs","workflows","connections","settings"],"hookAddress":["connections"],"inputFields":["connections"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows","connections"],"matchReviews":["runs"],"missedEvents":["runs","workflows"],"mutations":["connections"],"offeredValues":["connections"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"recordStanding":["connections","time"],"recordStory":["runs","workflows","destinations"],"report":["runs","workflows"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows","connections"],"retryPlan":["runs","workflows","connections"],"reviewGroups":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"serviceOptions":["connections"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows","settings"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
 
 export const SUGGESTED_SCOPES = ["write_orders","write_draft_orders","write_customers","write_products","write_publications","write_inventory","read_locations","read_fulfillments","write_merchant_managed_fulfillment_orders","write_third_party_fulfillment_orders"] as const;
 
@@ -361,6 +371,16 @@ export type AnswerReviews = {
 	resume: boolean | null,
 };
 
+export type ApiKeyConnection = {
+	/**  The key goes only to this address, and to those below it. */
+	url: string,
+	key: Secret | null,
+	/**  The default is `Authorization`. */
+	header: string | null,
+	/**  A word before the key. In `Authorization` the default is `Bearer`. */
+	prefix: string | null,
+};
+
 /**  Whether a write changed anything. */
 export type Applied = "done" | 
 /**  Every one of its tries provably applied nothing. */
@@ -438,6 +458,19 @@ export type Bar = {
 	failed: number,
 	/**  Canceled, or not over yet. */
 	other: number,
+};
+
+export type BasicConnection = {
+	/**  The login goes only to this address, and to those below it. */
+	url: string,
+	/**  Without one, the password is sent as the user name, as some systems take their keys. */
+	username?: string,
+	password: Secret | null,
+};
+
+export type BeginSignIn = {
+	/**  Where the person's browser reaches this engine. */
+	engine_url: string,
 };
 
 /**  Cancels chosen runs, or all that a filter matches. Those that have ended are left out. */
@@ -544,6 +577,22 @@ export type Chart = {
 	bars: Bar[],
 };
 
+/**  Slack or Discord: a bot's token, or else the address of a webhook. */
+export type ChatConnection = {
+	token: Secret | null,
+	webhook_url: Secret | null,
+	/**  Stands in for the service's own address. */
+	api_url: string | null,
+};
+
+export type ChatMessage = {
+	/**  "#orders". */
+	channel: string,
+	/**  As people see it. */
+	text: string,
+	received_at: string,
+};
+
 /**  What there is to say about a workflow file, however unfinished. */
 export type Checkup = {
 	findings: Finding[],
@@ -607,6 +656,12 @@ export type ConnectionForm = {
 	icon: string,
 	/**  The first tells a saved connection from others of its kind. */
 	fields: FormField[],
+	/**  The heading that it is listed under. */
+	group?: string,
+	/**  How to get its login, step by step. */
+	guide?: string[],
+	/**  Whether a person can sign in through a browser, once it has an `authorize_url`. */
+	signs_in?: boolean,
 };
 
 /**
@@ -627,7 +682,25 @@ export type ConnectionSettings = {
 	kind: "folder",
 } & FolderConnection | {
 	kind: "secret",
-} & PlainSecret;
+} & PlainSecret | {
+	kind: "smtp_oauth2",
+} & OauthSmtpConnection | {
+	kind: "slack",
+} & ChatConnection | {
+	kind: "google_sheets",
+} & SheetsConnection | {
+	kind: "klaviyo",
+} & KlaviyoConnection | {
+	kind: "discord",
+} & ChatConnection | {
+	kind: "twilio",
+} & TwilioConnection | {
+	kind: "api_key",
+} & ApiKeyConnection | {
+	kind: "basic",
+} & BasicConnection | {
+	kind: "oauth2",
+} & OauthConnection;
 
 /**  The result of "Test connection". */
 export type ConnectionTest = {
@@ -675,7 +748,7 @@ export type Control =
 { type: "pairs"; noun: string } | 
 /**  A list of texts. */
 { type: "list"; noun: string } | 
-/**  A saved connection of one of these kinds. */
+/**  A saved connection of one of these kinds. With a placeholder, which says what that means, it may be left unset. */
 { type: "connection"; kinds: string[]; noun: string } | 
 /**  A shop's connection. Without one, it is the event's shop or the only one. */
 { type: "shop" } | { type: "workflow" } | 
@@ -683,10 +756,22 @@ export type Control =
 { type: "result_of"; kind: string; noun: string } | 
 /**  Some of these fields, added one by one. They are kept together, under this field's name. */
 { type: "filters"; options: FormField[] } | 
+/**  A setting that the engine fills in. */
+{ type: "shown" } | 
+/**  Liquid, or one of the things in this list of the step's service. */
+{ type: "picked"; list: string } | 
+/**  Liquid for some of the things in this list of the step's service. */
+{ type: "cells"; list: string } | 
 /**  The steps inside a step, which are on the canvas rather than in the form. */
 { type: "steps" } | { type: "rules"; operators: OperatorChoice[] } | 
-/**  Data, or else a text in the second field. */
-{ type: "body" } | { type: "wait" } | 
+/**  Data, a text in the second field, or the fields that are a `PartOfBody`. */
+{ type: "body" } | { type: "part_of_body" } | 
+/**  Fills in a request from a pasted command. It has no field of its own. */
+{ type: "curl" } | 
+/**  Tells where a webhook is sent, and waits for one. It has no field of its own. */
+{ type: "hook" } | 
+/**  A service's action, with its own fields in the second field. */
+{ type: "service_action" } | { type: "wait" } | 
 /**  A ready-made action, with its own fields in the second field. */
 { type: "action" } | 
 /**  The name of any mutation, with its arguments in the second field. */
@@ -709,6 +794,17 @@ export type CrmRecord = {
 	/**  The order's id, digit for digit as it arrived. */
 	order: string,
 	title: string,
+};
+
+export type CurlCommand = {
+	command: string,
+};
+
+export type CurlRequest = {
+	/**  An HTTP step's fields, as JSON. One that is null is to be removed. */
+	fields: string,
+	/**  What was not carried over. */
+	notes: string[],
 };
 
 export type Delivery = {
@@ -750,6 +846,8 @@ export type Destination = {
 	limits: Limits,
 	/**  What holds while `at_once` is not set. */
 	usual_at_once: number | null,
+	/**  What holds while `rate` is not set. */
+	usual_rate?: Rate | null,
 	/**  Requests a second, while Reprise is finding a pace that it takes. */
 	found_pace: number | null,
 	/**  Those whose latest version sends to it. */
@@ -959,7 +1057,7 @@ export type FormField = {
 	when: ShownWhen | null,
 	/**  Folded away, as few people need it. */
 	rare: boolean,
-	/**  A connection cannot be saved without it. What a step lacks is told by its findings instead. */
+	/**  A connection, or a service's action, cannot do without it. What a step lacks is told by its findings. */
 	required: boolean,
 	/**  A connection's field that is stored encrypted, and never shown again. */
 	secret: boolean,
@@ -985,6 +1083,21 @@ export type HoldReason = "backup" |
 "copy" | 
 /**  The journal has lost its latest commits. */
 "behind";
+
+/**  What to tell the sender of a workflow's webhooks. */
+export type HookAddress = {
+	/**  Null for a secret address whose secret is not saved yet. */
+	address: string | null,
+	how: string,
+	warning: string | null,
+};
+
+export type HookQuestion = {
+	/**  A workflow file's trigger, as JSON. */
+	trigger: string,
+	/**  Where the one who asks reaches this engine. */
+	engine_url: string,
+};
 
 /**  Whom the engine takes the caller for, and which engine it is. */
 export type Identity = {
@@ -1105,6 +1218,11 @@ export type Kinds = {
 	triggers: TriggerKind[],
 	/**  For each kind that can only read, the step that a lookup starts as. */
 	lookups: string[],
+};
+
+export type KlaviyoConnection = {
+	private_key: Secret | null,
+	api_url: string | null,
 };
 
 /**  What a shop's events tell of a customer. An erasure or an export goes by all of it. */
@@ -1260,6 +1378,39 @@ export type Note = {
 	dismissal: boolean,
 };
 
+/**  With `authorize_url`, a person signs in. Without it, the client's own credentials are the login. */
+export type OauthConnection = {
+	/**  The access token goes only to this address, and to those below it. */
+	url: string,
+	token_url: string,
+	authorize_url: string | null,
+	client_id: string,
+	client_secret: Secret | null,
+	/**  With spaces between them. */
+	scopes: string | null,
+	/**  Whether the client's id and secret go in the request's form, and not in a header. */
+	secret_in_form: boolean | null,
+	/**  The one that signing in gave. Those that replace it are kept apart. */
+	refresh_token: Secret | null,
+};
+
+/**  A mail server that takes an OAuth access token for a password. The login's fields are those of `oauth2`. */
+export type OauthSmtpConnection = {
+	host: string,
+	port: number,
+	security: Security,
+	from: string,
+	username: string,
+	certificate: string | null,
+	token_url: string,
+	authorize_url: string | null,
+	client_id: string,
+	client_secret: Secret | null,
+	scopes: string | null,
+	secret_in_form: boolean | null,
+	refresh_token: Secret | null,
+};
+
 export type Offer = {
 	heading: string,
 	value: NamedValue,
@@ -1330,6 +1481,14 @@ export type OperatorChoice = {
 	takes_a_span?: boolean,
 	/**  The other side is several values, with commas between them. */
 	takes_several?: boolean,
+};
+
+export type OptionSearch = {
+	connection: string,
+	/**  As a field's control names it: `channels`. */
+	list: string,
+	/**  The step's `fields`, as JSON. */
+	fields: string,
 };
 
 export type OrderChange = "cancel" | 
@@ -1453,6 +1612,8 @@ export type PracticeState = {
 	store: Mood,
 	crm: Mood,
 	warehouse: Mood,
+	chat: Mood,
+	sheets: Mood,
 	/**  Newest first. */
 	orders: StoreOrder[],
 	/**  Newest first. */
@@ -1463,6 +1624,12 @@ export type PracticeState = {
 	refused: number,
 	/**  What the connection “mail” has been sent, newest first. */
 	mails: Mail[],
+	/**  What the connection “slack” has been sent, newest first. */
+	messages: ChatMessage[],
+	/**  The tab of the connection “sheets”, with its header. */
+	sheet: string[][],
+	/**  What a step takes as that spreadsheet's address. */
+	sheet_url: string,
 };
 
 export type PreviewFile = {
@@ -2055,7 +2222,22 @@ export type SeenDraft = {
 	revision: number,
 };
 
-export type Service = "store" | "crm" | "warehouse";
+export type Service = "store" | "crm" | "warehouse" | "chat" | "sheets";
+
+export type ServiceAction = {
+	/**  The kind of connection that it takes. */
+	service: string,
+	service_label: string,
+	/**  Its shapes, as SVG. */
+	icon: string,
+	/**  What a workflow file calls it: `post_message`. */
+	name: string,
+	label: string,
+	description: string,
+	/**  The step's `fields`. */
+	form: FormField[],
+	outputs: string[],
+};
 
 /**  What the window needs to know about the engine that it shows. */
 export type Session = {
@@ -2099,10 +2281,20 @@ export type SftpConnection = {
 	folder: string | null,
 };
 
+export type SheetsConnection = {
+	/**  The text of a service account's JSON key. */
+	key_file: Secret | null,
+	/**  The service account's email address, which the engine takes from the key. */
+	account: string | null,
+	api_url: string | null,
+};
+
 export type Shipment = {
 	/**  "#1042". */
 	order: string,
 	address: string,
+	/**  Once it has left. */
+	tracking_number: string | null,
 };
 
 /**  How one shop's events arrive, and whether they do. */
@@ -2145,10 +2337,17 @@ export type ShopifyConnection = {
 	public_url: string | null,
 };
 
-/**  A field is shown only while another has one of these values. */
+/**  A field is shown only while another has one of these values or, with none given, while that is set. */
 export type ShownWhen = {
 	field: string,
 	values: string[],
+};
+
+export type SignIn = {
+	/**  To open in a browser, within 15 minutes. */
+	url: string,
+	/**  Where the browser comes back to. The other side has to know it. */
+	redirect_url: string,
 };
 
 export type SkipReason = "branch_not_taken" | "earlier_step_failed" | "already_done" | "not_selected" | "canceled" | "preview";
@@ -2352,6 +2551,14 @@ export type Try = {
 	/**  The wait that followed. */
 	wait_seconds: number | null,
 	wait_source: WaitSource | null,
+};
+
+export type TwilioConnection = {
+	account_sid: string,
+	/**  The account's auth token or, with `key_sid`, that API key's secret. */
+	token: Secret | null,
+	key_sid: string | null,
+	api_url: string | null,
 };
 
 export type TypedCredential = {

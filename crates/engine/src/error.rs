@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use reprise_model::{Failure, words};
 use reprise_workflow::InvalidWorkflow;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -43,12 +44,19 @@ impl From<InvalidWorkflow> for Error {
     }
 }
 
+/// What went wrong with another system, outside any run.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::Conflict(words::sentence(&words::capitalized(&failure.message)))
+    }
+}
+
 /// Names stand in addresses and templates, so they are kept plain.
 pub(crate) fn check_name(what: &str, name: &str) -> Result<()> {
     let plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-'));
     if plain && (1..=64).contains(&name.len()) {
         return Ok(());
     }
-    let name = reprise_model::words::shorten(name, 80);
+    let name = words::shorten(name, 80);
     Err(Error::Invalid(format!("“{name}” cannot be {what}. Use 1 to 64 of the letters a to z, digits, _ and -.")))
 }

@@ -22,7 +22,7 @@ pub use author::{Editor, Workflows};
 pub use base::{Clock, KEY_FILE, KEYCHAIN_FILE, kept_secret};
 pub use engine::{Config, Engine, open_files};
 pub use error::{Error, Result};
-pub use intake::{ByHand, Feeds, Webhook, Webhooks};
+pub use intake::{ByHand, Feeds, HookCall, Hooks, TakenAs, Webhook, Webhooks};
 pub use observe::{Health, History, Previewed, Reports, ShownStep, Stories};
 pub use recover::{Alerts, Jobs, Recover, ReviewQueue};
 pub use reprise_journal::{JournalSettings, Remembered, create_folder, create_journal};

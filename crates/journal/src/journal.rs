@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use crate::catalog::{CatalogReader, ConnectionStore, TeamStore, WorkflowStore};
+use crate::catalog::{CatalogReader, ConnectionStore, LedgerStore, TeamStore, WorkflowStore};
 use crate::cluster::Cluster;
 use crate::db::writer::Writer;
 use crate::db::{JournalSettings, postgres, sqlite};
@@ -34,6 +34,7 @@ pub struct Journal {
     pub alerts: AlertStore,
     pub workflows: WorkflowStore,
     pub connections: ConnectionStore,
+    pub ledger: LedgerStore,
     pub team: TeamStore,
     pub idempotency: IdempotencyStore,
     pub search: SearchStore,
@@ -88,6 +89,7 @@ impl Journal {
             alerts: AlertStore { db: db.clone() },
             workflows: WorkflowStore { db: db.clone() },
             connections: ConnectionStore { db: db.clone() },
+            ledger: LedgerStore { db: db.clone() },
             team: TeamStore { db: db.clone() },
             idempotency: IdempotencyStore { db: db.clone() },
             search: SearchStore { db: db.clone() },

@@ -24,7 +24,8 @@ mod traffic;
 mod upkeep;
 
 pub use catalog::{
-    CatalogReader, ConnectionStore, NewVersion, StoredConnection, StoredVersion, TeamStore, TriggerState, WorkflowStore,
+    CatalogReader, ConnectionStore, LedgerStore, NewVersion, Renewal, StoredConnection, StoredVersion, TeamStore,
+    TriggerState, WorkflowStore,
 };
 pub use cluster::Cluster;
 pub use db::JournalSettings;

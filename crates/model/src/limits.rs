@@ -11,7 +11,7 @@ pub const FILES_QUOTA_BYTES: u64 = 10 * FILE_BYTES;
 pub const MEMORY_BUDGET_BYTES: usize = 512 * MEGABYTE;
 pub const KEY_BYTES: usize = 500;
 pub const VALUE_BYTES: usize = MEGABYTE;
-/// All of one email's attachments together.
+/// All the files of one email, or of one HTTP request, together.
 pub const ATTACHMENT_BYTES: u64 = 25 * MEGABYTE as u64;
 pub const RECIPIENTS: usize = 100;
 pub const STEPS_PER_WORKFLOW: usize = 1_000;

@@ -1,4 +1,4 @@
-//! The practice shop: a store, a CRM, a warehouse and a mailbox on loopback, with switches that make them misbehave, and
+//! The practice shop: a store, a CRM, a warehouse, a chat, a sheet and a mailbox on loopback, with switches that make them misbehave, and
 //! example workflows that a real engine runs against them.
 
 #![recursion_limit = "512"]
@@ -14,6 +14,8 @@ mod outage;
 mod practice;
 mod prelude;
 mod sale;
+mod services;
+mod shipping;
 mod staff;
 mod store;
 mod warehouse;
@@ -26,6 +28,7 @@ pub use mood::Mood;
 pub use order::OrderChange;
 pub use practice::{Practice, PracticeState, Service};
 pub use sale::{Currency, Payment, Risk, Sale};
+pub use services::{Chat, ChatMessage, Sheets};
 pub use store::{Store, StoreOrder};
 pub use warehouse::Shipment;
 pub use webhook::sign;

@@ -55,6 +55,15 @@ impl Switch {
         router.layer(middleware::from_fn_with_state(self.clone(), answer_in_mood))
     }
 
+    /// The same, but only a write loses its answer, so that a lookup can find it.
+    pub(crate) fn govern_service(&self, router: Router) -> Router {
+        let spare_reads = async |State(switch): State<Self>, request: Request, work: Next| {
+            let is_spared = request.method().is_safe() && switch.mood() == Mood::LosesAnswers;
+            if is_spared { work.run(request).await } else { answer_in_mood(State(switch), request, work).await }
+        };
+        router.layer(middleware::from_fn_with_state(self.clone(), spare_reads))
+    }
+
     fn next_mood(&self) -> Mood {
         let mut setting = self.0.lock();
         setting.script.pop_front().unwrap_or(setting.mood)

@@ -7,7 +7,8 @@ use anyhow::Context;
 use axum::Router;
 use reprise_client::Client;
 use reprise_model::{
-    AlertSettings, ConnectionSettings, EmailAlerts, EventSource, Secret, Security, ShopifyConnection, SmtpConnection,
+    AlertSettings, ApiKeyConnection, ConnectionSettings, EmailAlerts, EventSource, PlainSecret, Secret, Security,
+    ShopifyConnection, SmtpConnection,
 };
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -19,6 +20,7 @@ use crate::mailbox::{Mail, Mailbox};
 use crate::mood::{Mood, Switch};
 use crate::order::{BIG_BASKETS, Basket, Order, Topic};
 use crate::prelude::*;
+use crate::services::{Chat, ChatMessage, Sheets};
 use crate::store::{Store, StoreOrder};
 use crate::warehouse::{Shipment, Warehouse};
 use crate::webhook::{SHOP, Sender, Webhook};
@@ -38,6 +40,8 @@ pub enum Service {
     Store,
     Crm,
     Warehouse,
+    Chat,
+    Sheets,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -45,6 +49,8 @@ pub struct PracticeState {
     pub store: Mood,
     pub crm: Mood,
     pub warehouse: Mood,
+    pub chat: Mood,
+    pub sheets: Mood,
     /// Newest first.
     pub orders: Vec<StoreOrder>,
     /// Newest first.
@@ -55,6 +61,12 @@ pub struct PracticeState {
     pub refused: u32,
     /// What the connection “mail” has been sent, newest first.
     pub mails: Vec<Mail>,
+    /// What the connection “slack” has been sent, newest first.
+    pub messages: Vec<ChatMessage>,
+    /// The tab of the connection “sheets”, with its header.
+    pub sheet: Vec<Vec<String>>,
+    /// What a step takes as that spreadsheet's address.
+    pub sheet_url: String,
 }
 
 #[derive(Clone)]
@@ -64,7 +76,11 @@ pub struct Practice {
     pub(crate) crm_switch: Switch,
     store_switch: Switch,
     warehouse_switch: Switch,
-    warehouse: Warehouse,
+    chat_switch: Switch,
+    sheets_switch: Switch,
+    chat: Chat,
+    sheets: Sheets,
+    pub(crate) warehouse: Warehouse,
     pub(crate) warehouse_url: String,
     store: Store,
     crm: Crm,
@@ -84,6 +100,10 @@ impl Practice {
             crm_switch: Switch::default(),
             store_switch: Switch::default(),
             warehouse_switch: Switch::default(),
+            chat_switch: Switch::default(),
+            sheets_switch: Switch::default(),
+            chat: Chat::default(),
+            sheets: tokio::task::spawn_blocking(|| Sheets::new(Utc::now)).await??,
             warehouse: Warehouse::default(),
             warehouse_url: String::new(),
             store: Store::new(Plan::default()),
@@ -99,6 +119,7 @@ impl Practice {
         let warehouse = practice.warehouse_switch.govern(practice.warehouse.clone().router());
         practice.warehouse_url = practice.serve(warehouse).await?.replace("127.0.0.1", "warehouse.localhost");
         practice.open_mailbox().await?;
+        practice.connect_partners().await?;
         practice.set_engine_up(engine, &store, &crm).await?;
         stop_on_error.disarm();
         Ok(practice)
@@ -128,6 +149,32 @@ impl Practice {
         self.client.save_connection("mail", &mail).await.context("The practice mailbox could not be connected")?;
         let email = EmailAlerts { connection: "mail".to_owned(), to: "owner@practice.example".to_owned() };
         self.client.save_alert_settings(&AlertSettings { email: Some(email), webhook_secret: None }).await?;
+        Ok(())
+    }
+
+    async fn connect_partners(&self) -> anyhow::Result<()> {
+        let chat = self.serve(self.chat_switch.govern_service(self.chat.clone().router())).await?;
+        let sheets = self.sheets_switch.govern_service(self.sheets.clone().router());
+        let sheets = self.serve(sheets.merge(self.sheets.clone().token_router())).await?;
+        let (url, key) = (
+            self.warehouse_url.replace("warehouse.localhost", "127.0.0.1"),
+            Some(Secret::new("practice-warehouse-key")),
+        );
+        let connections = [
+            ("slack", Chat::connection(&chat)),
+            ("sheets", self.sheets.connection(&sheets)),
+            ("warehouse", ConnectionSettings::ApiKey(ApiKeyConnection { url, key, ..ApiKeyConnection::default() })),
+            (
+                "warehouse-calls",
+                ConnectionSettings::Secret(PlainSecret { value: Some(Secret::new(self.warehouse_secret())) }),
+            ),
+        ];
+        for (name, settings) in connections {
+            self.client
+                .save_connection(name, &settings)
+                .await
+                .with_context(|| format!("“{name}” could not be connected"))?;
+        }
         Ok(())
     }
 
@@ -186,10 +233,13 @@ impl Practice {
             Service::Store => self.store_switch.set(mood),
             Service::Crm => self.crm_switch.set(mood),
             Service::Warehouse => self.warehouse_switch.set(mood),
+            Service::Chat => self.chat_switch.set(mood),
+            Service::Sheets => self.sheets_switch.set(mood),
         }
     }
 
     pub fn state(&self) -> PracticeState {
+        let shown = |cell: &Value| cell.as_str().map_or_else(|| cell.to_string(), str::to_owned);
         PracticeState {
             store: self.store_switch.mood(),
             crm: self.crm_switch.mood(),
@@ -199,6 +249,11 @@ impl Practice {
             orders: self.store.orders(),
             crm_records: self.crm.records(),
             mails: self.mailbox.mails(),
+            chat: self.chat_switch.mood(),
+            sheets: self.sheets_switch.mood(),
+            messages: self.chat.messages(),
+            sheet: self.sheets.rows(Sheets::TAB).iter().map(|row| row.iter().map(shown).collect()).collect(),
+            sheet_url: format!("https://sheets.practice.example/spreadsheets/d/{}/edit", Sheets::SPREADSHEET),
         }
     }
 

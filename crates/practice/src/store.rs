@@ -107,6 +107,12 @@ impl Store {
         orders
     }
 
+    /// As a webhook has it.
+    pub(crate) fn id_of_order(&self, name: &str) -> Option<u64> {
+        let records = &self.0.lock().records;
+        text(&records.all("Order").find(|order| order["name"] == name)?["id"]).rsplit('/').next()?.parse().ok()
+    }
+
     pub fn grant_scopes(&self, scopes: &[&str]) {
         self.0.lock().records.grant_scopes(scopes);
     }

@@ -12,12 +12,15 @@ use crate::mood::too_many_requests;
 use crate::prelude::*;
 
 const REQUESTS_A_SECOND: usize = 2;
+pub(crate) const CARRIER: &str = "UPS";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Shipment {
     /// "#1042".
     pub order: String,
     pub address: String,
+    /// Once it has left.
+    pub tracking_number: Option<String>,
 }
 
 #[derive(Clone, Default)]
@@ -39,6 +42,14 @@ impl Warehouse {
         self.0.lock().shipments.iter().rev().map(|(_, shipment)| shipment.clone()).collect()
     }
 
+    /// Returns the parcel of this order, and its tracking number. They are the same each time.
+    pub(crate) fn dispatch(&self, order: &str) -> Option<(String, String)> {
+        let mut ledger = self.0.lock();
+        let (index, (_, shipment)) = ledger.shipments.iter_mut().enumerate().find(|(_, (_, it))| it.order == order)?;
+        let number = shipment.tracking_number.insert(format!("1Z999AA1{:010}", index + 1));
+        Some((format!("parcel-{}", index + 1), number.clone()))
+    }
+
     /// How many requests came too fast.
     pub(crate) fn refused(&self) -> u32 {
         self.0.lock().refused
@@ -52,6 +63,6 @@ async fn ship(State(warehouse): State<Warehouse>, Json(shipment): Json<Shipment>
         ledger.refused += 1;
         return too_many_requests();
     }
-    ledger.shipments.push((Instant::now(), shipment));
+    ledger.shipments.push((Instant::now(), Shipment { tracking_number: None, ..shipment }));
     (StatusCode::CREATED, Json(json!({ "id": format!("parcel-{}", ledger.shipments.len()) }))).into_response()
 }

@@ -29,7 +29,7 @@ impl Webhook {
 }
 
 pub(crate) struct Sender {
-    http: reqwest::Client,
+    pub(crate) http: reqwest::Client,
     url: String,
     pub(crate) secret: String,
 }
@@ -39,6 +39,11 @@ impl Sender {
     pub(crate) fn new(url: String, secret: String) -> anyhow::Result<Self> {
         ensure!(reprise_client::is_on_this_machine(&url.parse()?), "{url} is not on this machine.");
         Ok(Self { http: reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?, url, secret })
+    }
+
+    /// Another address of the same engine.
+    pub(crate) fn address_of(&self, path: &str) -> String {
+        format!("{}{path}", self.url.trim_end_matches("/webhooks/shopify"))
     }
 
     pub(crate) async fn send(&self, webhook: &Webhook) -> anyhow::Result<()> {

@@ -5,5 +5,7 @@ pub use reprise_template::{Scope, Template};
 pub use schemars::JsonSchema;
 
 pub use crate::prelude::*;
-pub use crate::{Call, FieldError, InField, Inputs, Kind, OwnChange, Received, Rules, ShopUse, Target, Timeout, World};
+pub use crate::{
+    Call, FieldError, InField, Inputs, Kind, OwnChange, Received, Rules, ShopUse, SuccessRule, Target, Timeout, World,
+};
 pub use crate::{Description, Group, LookedUp, Registered, Registration, Stores};

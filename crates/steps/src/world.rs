@@ -7,10 +7,11 @@ use parking_lot::Mutex;
 
 use crate::net::{Http, Transport};
 use crate::sandbox::{self, Pool};
-use crate::{FileStore, KeyValues};
+use crate::{FileStore, KeyValues, Ledger};
 
 pub struct World {
-    pub http: Http,
+    pub http: Arc<Http>,
+    pub ledger: Arc<dyn Ledger>,
     pub sandbox: Pool,
     /// A folder for what can be fetched again, such as a shop's schema.
     pub cache: std::path::PathBuf,
@@ -28,9 +29,11 @@ impl World {
         cache: std::path::PathBuf,
         files: FileStore,
         values: Box<dyn KeyValues>,
+        ledger: Arc<dyn Ledger>,
     ) -> Self {
         Self {
-            http: Http::new(allowed_hosts, transport),
+            http: Arc::new(Http::new(allowed_hosts, transport)),
+            ledger,
             sandbox: Pool::new(sandbox),
             cache,
             files,
@@ -39,7 +42,7 @@ impl World {
         }
     }
 
-    /// The one value of this type, in which another crate's steps keep what outlasts a try, such as access tokens.
+    /// The one value of this type, in which steps keep what outlasts a try, such as access tokens.
     pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         self.shared.lock().get_or_insert_default::<Arc<T>>().clone()
     }

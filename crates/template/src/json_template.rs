@@ -45,6 +45,11 @@ impl JsonTemplate {
         if let Shape::Text(template) = &self.0 { template.read_entries(scope, read) } else { None }
     }
 
+    /// `None` unless it is a string.
+    pub fn as_text(&self) -> Option<&Template> {
+        if let Shape::Text(template) = &self.0 { Some(template) } else { None }
+    }
+
     pub fn is_null(&self) -> bool {
         self.0 == Shape::Null
     }

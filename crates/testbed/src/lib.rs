@@ -1,6 +1,7 @@
 //! Real things for the tests and the benchmarks to run against, each ended when it is dropped.
 #![allow(clippy::unwrap_used, reason = "this is test code")]
 
+mod auth_server;
 pub mod desktop;
 mod port;
 mod postgres;
@@ -9,6 +10,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use auth_server::AuthServer;
 pub use port::ReservedPort;
 pub use postgres::Postgres;
 

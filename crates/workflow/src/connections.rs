@@ -8,12 +8,13 @@ use crate::sketch::leaves;
 use crate::{Step, Workflow};
 
 impl Workflow {
-    /// Whether a step or a lookup goes through this connection, or a template reads it as a secret.
+    /// Whether a step or a lookup goes through this connection, or it is a secret that a template or a webhook needs.
     pub fn names_connection(&self, name: &str) -> bool {
         let reads_it = |(_, value): (_, &Value)| {
             value.as_str().is_some_and(|source| paths_read(source).contains(&("secrets", name)))
         };
-        self.effects().any(|effect| json!(effect)["connection"] == name)
+        self.hook().is_some_and(|hook| hook.secret == name)
+            || self.effects().any(|effect| json!(effect)["connection"] == name)
             || leaves(&json!(self.steps)).into_iter().any(reads_it)
     }
 

@@ -15,7 +15,11 @@ use crate::{Sketch, kinds};
 /// The fields that any kind sends to a web address. Each is searched in every step, as a draft may have the kind wrong.
 static SENT: LazyLock<BTreeMap<&str, &Control>> = LazyLock::new(|| {
     let fields = kinds::all().flat_map(|(_, kind)| &kind.form).map(|field| (field.name.as_str(), &field.control));
-    fields.filter(|(_, control)| matches!(control, Control::Pairs { .. } | Control::Body | Control::Url)).collect()
+    fields
+        .filter(|(_, control)| {
+            matches!(control, Control::Pairs { .. } | Control::Body | Control::PartOfBody | Control::Url)
+        })
+        .collect()
 });
 
 pub(crate) struct Typed {
@@ -47,7 +51,8 @@ pub(crate) fn typed_in(step: &Value) -> Vec<Typed> {
         for (&group, &control) in SENT.iter() {
             // In a body these two are ordinary words.
             let is_credential = |name: &str| {
-                credential::is_named_so(name) && !(*control == Control::Body && matches!(name, "key" | "signature"))
+                credential::is_named_so(name)
+                    && !(matches!(control, Control::Body | Control::PartOfBody) && matches!(name, "key" | "signature"))
             };
             for (name, value) in call[group].as_object().into_iter().flatten().filter(|(name, _)| is_credential(name)) {
                 let text = value.as_str().unwrap_or_default();

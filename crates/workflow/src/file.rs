@@ -67,6 +67,10 @@ impl Workflow {
         self.triggers().find_map(Trigger::schedule)
     }
 
+    pub fn hook(&self) -> Option<&crate::Hook> {
+        self.triggers().find_map(Trigger::hook)
+    }
+
     pub fn listeners(&self) -> Vec<reprise_model::Listener> {
         self.triggers().flat_map(Trigger::listeners).collect()
     }
@@ -152,9 +156,11 @@ impl EffectStep {
         self.once.as_ref()?.lookup.as_ref()
     }
 
-    /// If it has a lookup: how long a slow request may still land.
+    /// If it has a lookup, the author's or its kind's own: how long a slow request may still land.
     pub fn settle(&self) -> Option<Duration> {
-        self.lookup().map(|lookup| Duration::from_secs_f64(lookup.settle_seconds))
+        self.lookup()
+            .map(|lookup| Duration::from_secs_f64(lookup.settle_seconds))
+            .or_else(|| self.effect.settles_within())
     }
 }
 
@@ -324,7 +330,7 @@ impl Step {
 
     pub fn kind_label(&self) -> &'static str {
         match &self.action {
-            Action::Effect(step) => step.effect.kind().label,
+            Action::Effect(step) => step.effect.label(),
             Action::Flow(flow) => FlowKind::from(flow).description().label,
         }
     }
@@ -354,6 +360,6 @@ impl Step {
 
     /// Whether it does more than read or tell someone.
     pub fn does_work(&self) -> bool {
-        self.writes() && !self.effect().is_some_and(|step| step.effect.kind().only_tells)
+        self.writes() && !self.effect().is_some_and(|step| step.effect.only_tells())
     }
 }

@@ -22,6 +22,19 @@ pub(crate) fn form_of(step: &Value) -> &'static [FormField] {
     step["kind"].as_str().and_then(Effect::kind_named).map_or(&[], |kind| &kind.form)
 }
 
+/// What a step needs in a field with this control, in words and as kinds of connection.
+pub(crate) fn connections_for(step: &Value, control: &Control) -> Option<(String, Vec<String>)> {
+    let service = step["action"].as_str().filter(|_| step["kind"] == "service").and_then(reprise_services::service_of);
+    match (control, service) {
+        (Control::Connection { .. }, Some(service)) => {
+            Some((format!("a login for {}", service.label), vec![service.kind.clone()]))
+        }
+        (Control::Connection { kinds, noun }, None) => Some((noun.clone(), kinds.clone())),
+        (Control::Shop, _) => Some(("a shop".to_owned(), vec!["shopify".to_owned()])),
+        _ => None,
+    }
+}
+
 /// The step that a lookup of this kind starts as, with its rank.
 pub(crate) fn new_lookup(name: &str) -> Option<(u8, Value)> {
     let LookedUp::ByItself { rank, fields } = &Effect::kind_named(name)?.lookup else { return None };

@@ -190,6 +190,9 @@ impl Reader {
             ));
         };
         let advice = effect.check().map_err(|error| invalid(&format!("{place}.{}", error.field), error.message))?;
+        if let Some(rule) = effect.success_rule() {
+            Rule::read(Fields::of(rule.written.clone(), format!("{place}.{}", Success::FIELD))?)?;
+        }
         self.warn(title, "", advice);
         Ok(effect)
     }

@@ -1,11 +1,10 @@
 //! A workflow as it stands in the editor: JSON that has a workflow's skeleton, and may lack anything else.
 
-use reprise_model::form::Control;
-use reprise_model::limits;
+use reprise_model::{Connection, limits};
 use serde_json::Map;
 
 use crate::fields::{Result, invalid};
-use crate::kinds::form_of;
+use crate::kinds::{connections_for, form_of};
 use crate::prelude::*;
 use crate::read::parse;
 
@@ -35,16 +34,22 @@ impl Sketch {
         self
     }
 
-    /// Has every email sent through this connection.
-    pub fn mailing_through(mut self, connection: &str) -> Self {
+    /// Has each email and each service's action go through the first of these that can take it.
+    pub fn connected_to(mut self, connections: &[Connection]) -> Self {
         each_step(&mut self.0["steps"], &mut |step| {
-            for field in form_of(step) {
-                if matches!(&field.control, Control::Connection { kinds, .. } if kinds == &["smtp"]) {
-                    step[&field.name] = connection.into();
-                }
+            let wanted = form_of(step).iter().find_map(|field| connections_for(step, &field.control));
+            let kinds = wanted.filter(|_| matches!(text(step, "kind"), "send_email" | "service")).unwrap_or_default().1;
+            if let Some(first) = connections.iter().find(|it| kinds.iter().any(|kind| kind == it.settings.kind())) {
+                step["connection"] = first.name.clone().into();
             }
         });
         self
+    }
+
+    /// Its webhook trigger, as it is written.
+    pub fn hook(&self) -> Option<&Value> {
+        let more = self.0["more_triggers"].as_array().into_iter().flatten();
+        [&self.0["trigger"]].into_iter().chain(more).find(|trigger| trigger["kind"] == "webhook")
     }
 
     pub fn is_scheduled(&self) -> bool {

@@ -36,6 +36,12 @@ async fn test_connection(
     engine.connections().test_connection(&name, settings).await
 }
 
+/// Gives the address at which a person signs in for a saved OAuth connection. The engine stores what comes of it.
+#[operation(POST "/connections/{name}/sign-in", role = Admin)]
+async fn begin_sign_in(engine: &Engine, name: String, #[body] begin: BeginSignIn) -> Result<SignIn> {
+    engine.connections().begin_sign_in(&name, &begin).await
+}
+
 /// The workflows and alerts that need a connection.
 #[operation(GET "/connections/{name}/uses", role = Viewer, reads(Connections, Workflows, Settings))]
 async fn connection_uses(engine: &Engine, name: String) -> Result<ConnectionUses> {

@@ -20,6 +20,30 @@ async fn actions(engine: &Engine) -> Result<Page<ReadyAction>> {
     Ok(Page::whole(engine.editor().actions()))
 }
 
+/// The actions of Slack and the other services, each with the fields of its form.
+#[operation(GET "/editor/services", role = Viewer, reads())]
+async fn service_actions(engine: &Engine) -> Result<Page<ServiceAction>> {
+    Ok(Page::whole(engine.editor().service_actions()))
+}
+
+/// What a field of a service's action can be chosen from, such as channels or columns.
+#[operation(POST "/editor/service-options", role = Editor, reads(Connections))]
+async fn service_options(engine: &Engine, #[body] search: OptionSearch) -> Result<Page<Fact>> {
+    engine.editor().service_options(&search).await.map(Page::whole)
+}
+
+/// An HTTP step's fields, from a curl command. Nothing is sent.
+#[operation(POST "/editor/curl", role = Editor, reads())]
+async fn read_curl(engine: &Engine, #[body] pasted: CurlCommand) -> Result<CurlRequest> {
+    engine.editor().read_curl(&pasted.command)
+}
+
+/// Where another system calls this workflow, and how it proves itself.
+#[operation(POST "/workflows/{id}/hook-address", role = Editor, reads(Connections))]
+async fn hook_address(engine: &Engine, id: String, #[body] question: HookQuestion) -> Result<HookAddress> {
+    engine.hooks().address(&id, &question)
+}
+
 /// The differences between two workflow files, in words.
 #[operation(POST "/editor/compare", role = Viewer, reads())]
 async fn compare(engine: &Engine, #[body] files: FilePair) -> Result<Page<Difference>> {

@@ -9,6 +9,7 @@ pub(crate) mod extract;
 mod idempotency;
 mod refusal;
 mod routes;
+mod sign_in;
 mod socket;
 mod tls;
 mod webhooks;

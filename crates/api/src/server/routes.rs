@@ -11,8 +11,8 @@ use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter, UtoipaMethodRouterE
 
 use super::access::{Gate, admit};
 use super::idempotency::{Keys, answer_once};
-use super::webhooks;
 use super::*;
+use super::{sign_in, webhooks};
 
 const PREFIX: &str = "/api/v1";
 
@@ -39,9 +39,13 @@ pub fn router(engine: Engine, token: &str) -> Router {
         })
     };
     let operations = inventory::iter::<Route>().map(guarded).fold(OpenApiRouter::new(), OpenApiRouter::routes);
+    let unverified = Extension(webhooks::Unverified::default());
     Router::new()
         .nest(PREFIX, operations.into())
-        .route("/webhooks/shopify", post(webhooks::shopify).layer(Extension(webhooks::Unverified::default())))
+        .route("/webhooks/shopify", post(webhooks::shopify).layer(unverified.clone()))
+        .route("/hooks/{workflow}", post(webhooks::partner).layer(unverified.clone()))
+        .route("/hooks/{workflow}/{ending}", post(webhooks::partner).layer(unverified))
+        .route("/oauth/callback", get(sign_in::callback))
         .route("/healthz", get(health))
         .fallback(Refusal::no_route)
         .method_not_allowed_fallback(Refusal::no_method)

@@ -1,11 +1,12 @@
-//! Shopify's deliveries. Anything but a 2xx makes Shopify send them again.
+//! Deliveries from Shopify and from partners. Anything but a 2xx tells the sender to send again.
 
 use std::time::Instant;
 
 use axum::Extension;
 use axum::body::{Bytes, HttpBody};
-use axum::http::HeaderMap;
-use reprise_engine::{Error, Webhook};
+use axum::extract::Path;
+use axum::http::{HeaderMap, StatusCode};
+use reprise_engine::{Error, HookCall, TakenAs, Webhook};
 use reprise_model::limits::{EVENT_BYTES, MEGABYTE};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -29,7 +30,12 @@ impl Default for Unverified {
 }
 
 impl Unverified {
-    async fn read(&self, body: Body) -> (Result<Bytes, Refusal>, Option<SemaphorePermit<'_>>) {
+    async fn read(&self, body: Body) -> Result<(Result<Bytes, Refusal>, Option<SemaphorePermit<'_>>), Refusal> {
+        let too_slow = |_| Refusal::new(ProblemCode::TooSlow, "The event did not arrive within 30 seconds.");
+        tokio::time::timeout(PATIENCE, self.read_in_turn(body)).await.map_err(too_slow)
+    }
+
+    async fn read_in_turn(&self, body: Body) -> (Result<Bytes, Refusal>, Option<SemaphorePermit<'_>>) {
         let size = body.size_hint().upper().map_or(EVENT_BYTES, |size| EVENT_BYTES.min(size as usize));
         let room = if size > LARGEST_SMALL_BODY { self.0.acquire_many(size as u32).await.ok() } else { None };
         (extract::bytes(body, EVENT_BYTES, "event").await, room)
@@ -50,8 +56,7 @@ pub(crate) async fn shopify(
         signature: header("x-shopify-hmac-sha256"),
         body: Bytes::new(),
     };
-    let too_slow = |_| Refusal::new(ProblemCode::TooSlow, "The event did not arrive within 30 seconds.");
-    let (body, _room) = tokio::time::timeout(PATIENCE, unverified.read(body)).await.map_err(too_slow)?;
+    let (body, _room) = unverified.read(body).await?;
     let began = Instant::now();
     let answer = match body {
         Ok(body) => engine.webhooks().deliver(Webhook { body, ..webhook }).await,
@@ -60,4 +65,37 @@ pub(crate) async fn shopify(
     };
     engine.webhooks().count_webhook(&answer, began.elapsed());
     Ok(answer?)
+}
+
+#[derive(serde::Deserialize)]
+pub(crate) struct HookPath {
+    workflow: String,
+    ending: Option<String>,
+}
+
+pub(crate) async fn partner(
+    State(engine): State<Engine>,
+    Extension(unverified): Extension<Unverified>,
+    Path(HookPath { workflow, ending }): Path<HookPath>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<(StatusCode, &'static str), Refusal> {
+    let headers = headers
+        .iter()
+        .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into()))
+        .collect();
+    let (body, _room) = unverified.read(body).await?;
+    let began = Instant::now();
+    let answer = match body {
+        Ok(body) => engine.hooks().deliver(HookCall { workflow, ending, headers, body }).await,
+        Err(refusal) if refusal.code != ProblemCode::TooLarge => return Err(refusal),
+        Err(too_large) => Err(engine.hooks().refuse(&workflow, Error::TooLarge(too_large.detail)).await),
+    };
+    engine.webhooks().count_webhook(&answer, began.elapsed());
+    Ok(match answer? {
+        TakenAs::Event => (StatusCode::OK, ""),
+        TakenAs::Example => {
+            (StatusCode::ACCEPTED, "Kept as an example. The workflow is not published yet, so nothing runs.\n")
+        }
+    })
 }

@@ -49,7 +49,11 @@ fn list(destinations: &[Destination]) -> Text {
         [
             it.label.clone(),
             it.limits.at_once.or(it.usual_at_once).map(|most| most.to_string()).unwrap_or_default(),
-            it.limits.rate.map(|rate| format!("{} a {}", rate.requests, <&str>::from(rate.per))).unwrap_or_default(),
+            it.limits
+                .rate
+                .or(it.usual_rate)
+                .map(|rate| format!("{} a {}", rate.requests, <&str>::from(rate.per)))
+                .unwrap_or_default(),
             if it.is_down { "Down".to_owned() } else { found.unwrap_or_default() },
         ]
     });

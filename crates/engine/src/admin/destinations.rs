@@ -67,11 +67,13 @@ impl Destinations {
     }
 
     fn blank(&self, name: &str) -> Destination {
+        let usual = self.vault.unlocked().usual_limits(name);
         Destination {
             name: name.to_owned(),
             label: Destination::label_of(name).to_owned(),
             limits: Limits::default(),
-            usual_at_once: self.vault.unlocked().usual_at_once(name),
+            usual_at_once: usual.at_once,
+            usual_rate: usual.rate,
             found_pace: None,
             workflows: Vec::new(),
             is_down: false,

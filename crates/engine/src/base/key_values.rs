@@ -38,7 +38,7 @@ impl KeyValues for JournalValues {
 }
 
 /// A statement that fails is rolled back. A commit that fails may still have reached the disk.
-fn failure(error: Error) -> Failure {
+pub(super) fn failure(error: Error) -> Failure {
     match error {
         Error::Database(_) | Error::Unavailable(_) => Failure::not_executed(error.to_string()),
         Error::NotRecorded(_) => Failure::unknown(error.to_string()),

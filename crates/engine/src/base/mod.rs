@@ -7,6 +7,7 @@ pub(crate) mod event_json;
 mod events;
 mod key_values;
 mod keys;
+mod ledger;
 mod metrics;
 mod notices;
 mod paging;
@@ -29,6 +30,7 @@ pub(crate) use self::events::{LONGEST_SUBJECT, SWEPT, Source, check_given, read_
 pub(crate) use self::key_values::JournalValues;
 pub(crate) use self::keys::Sealer;
 pub use self::keys::{KEY_FILE, KEYCHAIN_FILE, kept_secret};
+pub(crate) use self::ledger::{JournalLedger, sign_in_id};
 pub(crate) use self::metrics::Metrics;
 pub(crate) use self::notices::{channels, notice};
 pub(crate) use self::paging::window;

@@ -101,9 +101,10 @@ impl Unlocked {
         mask_of(self.hidden.iter().map(Secret::expose).chain(typed.iter().map(String::as_str)))
     }
 
-    /// How many requests a destination gets at once if nobody has said.
-    pub fn usual_at_once(&self, destination: &str) -> Option<u32> {
-        self.listed.iter().find(|it| it.name == destination)?.settings.usual_at_once()
+    /// What holds for a destination if nobody has said.
+    pub fn usual_limits(&self, destination: &str) -> Limits {
+        let connection = self.listed.iter().find(|it| it.name == destination);
+        connection.map(|it| reprise_services::usual_limits(&it.settings)).unwrap_or_default()
     }
 
     /// The domains of the shops that can be used, sorted.

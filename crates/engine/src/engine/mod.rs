@@ -12,9 +12,9 @@ use tokio_util::task::TaskTracker;
 
 pub use self::config::{Config, open_files};
 use crate::admin::files_folder;
-use crate::base::{Actor, Base, Caller, JournalValues, Sealer, SearchIndex, Shops, Vault, Versions};
+use crate::base::{Actor, Base, Caller, JournalLedger, JournalValues, Sealer, SearchIndex, Shops, Vault, Versions};
 use crate::execute::{Dispatcher, Lookout, Slots, Traffic, Walker};
-use crate::intake::Webhooks;
+use crate::intake::{Hooks, Webhooks};
 use crate::judge::Judge;
 use crate::observe::History;
 use crate::prelude::*;
@@ -38,6 +38,7 @@ struct Parts {
     judge: Arc<Judge>,
     history: Arc<History>,
     webhooks: Webhooks,
+    hooks: Hooks,
 }
 
 impl Engine {
@@ -67,7 +68,7 @@ impl Engine {
         let dispatcher = Arc::new(Dispatcher::new(&base, walker.clone(), slots));
         let judge = Arc::new(Judge::new(&base, lookout.clone()));
         let history = Arc::new(History::new(&base, judge.clone(), traffic.clone()));
-        let webhooks = Webhooks::new(&base);
+        let (webhooks, hooks) = (Webhooks::new(&base), Hooks::new(&base));
 
         // Another engine may be filling a job at this moment.
         let in_use_for = if base.journal.cluster.is_shared() { TimeDelta::days(1) } else { TimeDelta::zero() };
@@ -75,8 +76,19 @@ impl Engine {
         base.journal.cluster.heartbeat().await?;
         traffic.refresh().await?;
         dispatcher.end_abandoned_runs().await?;
-        let parts =
-            Arc::new(Parts { base, data, owner, traffic, lookout, walker, dispatcher, judge, history, webhooks });
+        let parts = Arc::new(Parts {
+            base,
+            data,
+            owner,
+            traffic,
+            lookout,
+            walker,
+            dispatcher,
+            judge,
+            history,
+            webhooks,
+            hooks,
+        });
         let engine = Self { parts, caller: None };
         engine.start_duties();
         Ok(engine)
@@ -137,10 +149,19 @@ async fn open_base(config: Config, journal: Journal) -> Result<Base> {
     let store = FileStore::new(files.clone(), config.files_quota);
     let values = JournalValues { store: journal.values.clone(), clock: clock.clone() };
     let cache = config.data.join("cache");
-    let world =
-        Arc::new(World::new(&config.allowed_hosts, config.transport, config.sandbox, cache, store, Box::new(values)));
+
     let sealer = Sealer::new(&config.data, config.secret_key)?;
     let vault = Arc::new(Vault::open(sealer, journal.catalog.clone(), journal.cluster.is_shared()).await?);
+    let ledger = Arc::new(JournalLedger { store: journal.ledger.clone(), vault: vault.clone(), clock: clock.clone() });
+    let world = Arc::new(World::new(
+        &config.allowed_hosts,
+        config.transport,
+        config.sandbox,
+        cache,
+        store,
+        Box::new(values),
+        ledger,
+    ));
     Ok(Base {
         versions: Arc::new(Versions::new(journal.catalog.clone())),
         shops: Arc::new(Shops::new(world.clone(), vault.clone(), clock.clone())),

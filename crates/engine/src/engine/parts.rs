@@ -3,13 +3,17 @@
 use super::{Engine, Parts};
 use crate::admin::{Destinations, IdempotencyKeys, Privacy, SavedConnections, Team, Upkeep};
 use crate::author::{Editor, Workflows};
-use crate::intake::{ByHand, Feeds, Schedules, Webhooks};
+use crate::intake::{ByHand, Feeds, Hooks, Schedules, Webhooks};
 use crate::observe::{Health, History, Reports, Stories};
 use crate::recover::{Alerts, Jobs, Recover, ReviewQueue};
 
 impl Engine {
     pub fn webhooks(&self) -> &Webhooks {
         &self.parts.webhooks
+    }
+
+    pub fn hooks(&self) -> &Hooks {
+        &self.parts.hooks
     }
 
     pub fn by_hand(&self) -> ByHand {

@@ -66,7 +66,7 @@ impl Traffic {
     pub async fn call_runs(self: Arc<Self>) -> Result<NextLook> {
         self.refresh().await?;
         let vault = self.vault.unlocked();
-        Ok(self.store.call_runs(self.clock.now(), |name| vault.usual_at_once(name)).await?)
+        Ok(self.store.call_runs(self.clock.now(), |name| vault.usual_limits(name)).await?)
     }
 
     /// Whether a step has to ask for its turn there.

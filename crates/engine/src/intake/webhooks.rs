@@ -65,17 +65,11 @@ impl Webhooks {
         let claimed = |text: &str| words::shorten(text.trim(), LONGEST_SUBJECT);
         let parsed = (webhook.body.len() <= LARGEST_READ_UNSIGNED).then(|| parse(&webhook.body).ok()).flatten();
         let refused = Delivery {
-            id: Uuid::now_v7(),
             webhook_id: claimed(&webhook.id),
             shop: claimed(&webhook.shop),
-            topic: claimed(&webhook.topic),
+
             subject: subject(Some(&webhook.topic), &parsed.unwrap_or_default()),
-            received_at: self.clock.now(),
-            outcome: DeliveryOutcome::Refused,
-            refusal: Some(refusal.to_string()),
-            note: None,
-            duplicate: false,
-            runs: Vec::new(),
+            ..Delivery::refused(claimed(&webhook.topic), refusal.to_string(), self.clock.now())
         };
         if let Err(error) = self.store.add_refusal(refused).await {
             tracing::error!(%error, "a refused webhook could not be listed");
@@ -103,9 +97,9 @@ impl Webhooks {
         Ok((source.event(&parsed, webhook.body.clone())?, mark))
     }
 
-    pub fn count_webhook(&self, answer: &Result<()>, took: Duration) {
+    pub fn count_webhook<T>(&self, answer: &Result<T>, took: Duration) {
         let outcome = match answer {
-            Ok(()) => "accepted",
+            Ok(_) => "accepted",
             Err(Error::Journal(_)) => "not_recorded",
             Err(_) => "refused",
         };

@@ -2,6 +2,7 @@
 
 mod connections;
 mod drafts;
+mod ledger;
 mod missed;
 mod states;
 mod team;
@@ -9,6 +10,7 @@ mod triggers;
 mod workflows;
 
 pub use self::connections::{ConnectionStore, StoredConnection};
+pub use self::ledger::{LedgerStore, Renewal};
 pub use self::team::TeamStore;
 pub use self::triggers::TriggerState;
 pub use self::workflows::{NewVersion, StoredVersion};

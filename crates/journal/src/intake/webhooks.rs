@@ -3,7 +3,7 @@
 use super::IntakeStore;
 use crate::db::settings;
 use crate::prelude::*;
-use crate::runs::deliver_webhook;
+use crate::runs::{deliver_hook, deliver_webhook};
 use crate::tables::events::NewEvent;
 use crate::tables::marks::Mark;
 
@@ -20,6 +20,11 @@ impl IntakeStore {
     /// webhook or, by its mark, of a polled event.
     pub async fn deliver(&self, event: NewEvent, webhook_id: String, mark: Option<Mark>) -> Result<()> {
         self.db.write(move |tx| deliver_webhook(tx, event, webhook_id, mark).boxed()).await
+    }
+
+    /// The same for a partner's webhook. Without a workflow, it is only kept as an example.
+    pub async fn deliver_hook(&self, event: NewEvent, id: String, workflow: Option<String>) -> Result<()> {
+        self.db.write(move |tx| deliver_hook(tx, event, id, workflow).boxed()).await
     }
 
     pub async fn add_refusal(&self, refused: Delivery) -> Result<()> {

@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::search::Sought;
 
 const ACCEPTED: &str =
-    "SELECT d.id, e.shop, e.topic, e.webhook_id, e.subject, d.received_at, NULL AS refusal, d.event, e.taken_in,
+    "SELECT d.id, COALESCE(e.shop, '') AS shop, e.topic, e.webhook_id, e.subject, d.received_at, NULL AS refusal, d.event, e.taken_in,
     CASE WHEN d.duplicate THEN 'duplicate' WHEN EXISTS (SELECT 1 FROM runs WHERE event = d.event) THEN 'started'
          ELSE 'no_workflow' END AS outcome
     FROM deliveries d CROSS JOIN events e WHERE e.id = d.event";

@@ -47,21 +47,54 @@ pub(crate) async fn deliver_webhook(
     deliver(tx, event, polled.unwrap_or(webhook_id), Arrival { is_outdated, ..Arrival::default() }).await
 }
 
-pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arrival: Arrival) -> Result<()> {
-    let event = new.heading();
-    let spent = sql::query("SELECT 1 FROM spent_webhooks WHERE digest = $1");
-    let spent = spent.bind(webhook_digest(event.shop.as_deref(), &webhook_id));
-    let first = new.insert(tx, Some(&webhook_id)).await? && spent.fetch_optional(&mut *tx).await?.is_none();
-    sql::query(
-        "INSERT INTO deliveries (id, event, duplicate, received_at)
-         SELECT $1, id, $2, $3 FROM events WHERE shop = $4 AND webhook_id = $5",
-    )
-    .bind((Uuid::now_v7(), !first, event.received_at, &event.shop, &webhook_id))
-    .execute(&mut *tx)
-    .await?;
-    if !first {
+/// A partner's webhook is for one workflow. As an example it starts nothing.
+pub(crate) async fn deliver_hook(tx: &mut Tx, new: NewEvent, id: String, workflow: Option<String>) -> Result<()> {
+    if !record_delivery(tx, &new, &id).await? {
         return Ok(());
     }
+    let Some(workflow) = workflow else { return leave_idle(tx, new.id, Some(TakenIn::Example)).await };
+    let listens = sql::query("SELECT 1 FROM workflows WHERE id = $1 AND state IN ('on', 'paused')").bind(&workflow);
+    if listens.fetch_optional(&mut *tx).await?.is_none() {
+        miss(tx, workflow, new.id).await?;
+        return leave_idle(tx, new.id, None).await;
+    }
+    runs::insert(tx, &NewRun::new(workflow, OriginKind::Webhook, new.heading().received_at), new.id, None).await
+}
+
+/// Returns whether it is the first with this id.
+async fn record_delivery(tx: &mut Tx, new: &NewEvent, webhook_id: &str) -> Result<bool> {
+    let event = new.heading();
+    let spent = sql::query("SELECT 1 FROM spent_webhooks WHERE digest = $1");
+    let spent = spent.bind(webhook_digest(event.shop.as_deref(), event.topic.as_deref(), webhook_id));
+    let first = new.insert(tx, Some(webhook_id)).await? && spent.fetch_optional(&mut *tx).await?.is_none();
+    let query = sql::query(match event.shop {
+        Some(_) => {
+            "INSERT INTO deliveries (id, event, duplicate, received_at)
+             SELECT $1, id, $2, $3 FROM events WHERE shop = $4 AND webhook_id = $5"
+        }
+        None => {
+            "INSERT INTO deliveries (id, event, duplicate, received_at)
+             SELECT $1, id, $2, $3 FROM events WHERE shop IS NULL AND topic = $4 AND webhook_id = $5"
+        }
+    });
+    let sender = event.shop.as_deref().or(event.topic.as_deref());
+    query.bind((Uuid::now_v7(), !first, event.received_at, sender, webhook_id)).execute(tx).await?;
+    Ok(first)
+}
+
+async fn miss(tx: &mut Tx, workflow: String, event: Uuid) -> Result<()> {
+    Ok(sql::query("INSERT INTO missed (workflow, event) VALUES ($1, $2)")
+        .bind((workflow, event))
+        .execute(tx)
+        .await
+        .map(drop)?)
+}
+
+pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arrival: Arrival) -> Result<()> {
+    if !record_delivery(tx, &new, &webhook_id).await? {
+        return Ok(());
+    }
+    let event = new.heading();
     let privacy_kind = event.topic.as_deref().and_then(PrivacyKind::of_topic);
     if let Some(kind) = privacy_kind {
         open_privacy_request(tx, new.id, event, kind).await?;
@@ -72,8 +105,7 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arri
             let without_a_run = hand_to(tx, &new, waiting, &arrival).await?;
             (has_a_run, taken_in) = (has_a_run || without_a_run.is_none(), without_a_run.or(taken_in));
         } else if waiting.part.is_empty() {
-            let missed = sql::query("INSERT INTO missed (workflow, event) VALUES ($1, $2)");
-            missed.bind((waiting.workflow, new.id)).execute(&mut *tx).await?;
+            miss(tx, waiting.workflow, new.id).await?;
         }
     }
     if !has_a_run && privacy_kind.is_none() {

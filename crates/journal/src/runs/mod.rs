@@ -9,7 +9,7 @@ mod progress;
 
 pub use self::claims::{ClaimStore, Claimed};
 pub use self::delivery::Arrival;
-pub(crate) use self::delivery::{deliver, deliver_webhook};
+pub(crate) use self::delivery::{deliver, deliver_hook, deliver_webhook};
 pub use self::operation_claims::{Claim, Wanted};
 pub use self::permit::{Permit, Revoked};
 pub use self::progress::{Change, Progress, Release, Tally};

@@ -60,7 +60,7 @@ impl NewEvent {
         let inserted = sql::query(
             "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body, next_serial, record)
              VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1), $9)
-             ON CONFLICT (shop, webhook_id) WHERE webhook_id IS NOT NULL DO NOTHING",
+             ON CONFLICT DO NOTHING",
         )
         .bind((self.id, &event.shop, &event.topic, webhook_id, &event.subject, event.received_at, &event.body[..]))
         .bind((event.next_serial, &event.record))
@@ -91,9 +91,9 @@ pub(crate) fn event(row: &DbRow) -> Result<Event> {
     CompressedEvent::of(row)?.decompress()
 }
 
-/// What is kept of a webhook's id once its event is gone.
-pub(crate) fn webhook_digest(shop: Option<&str>, webhook_id: &str) -> Uuid {
-    Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", shop.unwrap_or_default()).as_bytes())
+/// What is kept of a webhook's id once its event is gone. A partner's ids are those of its topic.
+pub(crate) fn webhook_digest(shop: Option<&str>, topic: Option<&str>, webhook_id: &str) -> Uuid {
+    Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", shop.or(topic).unwrap_or_default()).as_bytes())
 }
 
 /// The first 18 bytes are enough. A size that no event has is a sign of damage.

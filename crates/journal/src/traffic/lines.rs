@@ -17,7 +17,8 @@ const LONGEST_WAIT_FOR_A_SLOT: Duration = Duration::from_secs(1);
 /// What a step needs before it sends.
 pub struct TurnRequest {
     pub destination: String,
-    pub usual_at_once: Option<u32>,
+    /// What holds where the destination has no limit of its own.
+    pub usual: Limits,
     pub record: Option<String>,
     /// It waits while the destination is down.
     pub may_be_held: bool,
@@ -73,6 +74,10 @@ impl Line {
         Ok(query.bind((name, json(&self.pace)?, now)).execute(tx).await.map(drop)?)
     }
 
+    fn or_usually(self, usual: Limits) -> Self {
+        Self { limits: self.limits.or(usual), ..self }
+    }
+
     fn is_down(&self) -> bool {
         self.course.as_ref().is_some_and(|course| course.phase == Phase::Down)
     }
@@ -86,21 +91,21 @@ impl Line {
     }
 
     /// When its pace next lets a run be called, and how many may be now.
-    fn room(&self, usual_at_once: Option<u32>, now: DateTime<Utc>) -> (DateTime<Utc>, u32) {
+    fn room(&self, now: DateTime<Utc>) -> (DateTime<Utc>, u32) {
         let (call_at, by_pace) = self.pace.room(self.limits, now);
-        let at_once = self.limits.at_once.or(usual_at_once).unwrap_or(u32::MAX);
+        let at_once = self.limits.at_once.unwrap_or(u32::MAX);
         (call_at, by_pace.min(MOST_CALLED).saturating_sub(self.called).min(at_once.saturating_sub(self.turns)))
     }
 }
 
 /// The step passes the hold, and then takes the record's turn and the destination's: both, or neither.
 pub(crate) async fn ask(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, request: TurnRequest) -> Result<Admission> {
-    let TurnRequest { destination: name, usual_at_once, record, may_be_held, takes_a_slot } = request;
+    let TurnRequest { destination: name, usual, record, may_be_held, takes_a_slot } = request;
     let own = sql::query_scalar::<String>("SELECT kind FROM turns WHERE run = $1 AND line IN ($2, $3)");
     let own = own.bind((run, &name, &record)).fetch_all(&mut *tx).await?;
     let has = |kind: Awaits| own.iter().any(|it| it == word(kind));
     // A run that was called from one line does not go to the back of the other.
-    let (was_called, mut line) = (!own.is_empty(), Line::read(&mut *tx, &name).await?);
+    let (was_called, mut line) = (!own.is_empty(), Line::read(&mut *tx, &name).await?.or_usually(usual));
 
     if may_be_held && line.is_down() && !has(Awaits::Outage) {
         if !line.wants_a_trial() || line.has_held {
@@ -117,7 +122,7 @@ pub(crate) async fn ask(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, request: Tur
             return Ok(Admission::Wait(Awaits::Record, record.clone()));
         }
     }
-    let (call_at, room) = line.room(usual_at_once, now);
+    let (call_at, room) = line.room(now);
     let may_go = match has(Awaits::Destination) {
         true => call_at < now + LONGEST_WAIT_FOR_A_SLOT,
         false => room > 0 && (was_called || !line.has_a_crowd()),
@@ -170,7 +175,7 @@ impl TrafficStore {
     pub async fn call_runs(
         &self,
         now: DateTime<Utc>,
-        usual_at_once: impl Fn(&str) -> Option<u32>,
+        usual_limits: impl Fn(&str) -> Limits,
     ) -> Result<Option<DateTime<Utc>>> {
         let any = sql::query("SELECT 1 FROM runs WHERE awaits IN ('destination', 'outage', 'record') LIMIT 1");
         if any.fetch_optional(&self.db.readers).await?.is_none() {
@@ -186,8 +191,9 @@ impl TrafficStore {
         names.dedup();
         let mut next_calls = Vec::new();
         for name in names {
-            let (line, usual) = (Line::read(&self.db.readers, &name).await?, usual_at_once(&name));
-            let (call_at, room) = line.room(usual, now);
+            let usual = usual_limits(&name);
+            let line = Line::read(&self.db.readers, &name).await?.or_usually(usual);
+            let (call_at, room) = line.room(now);
             if (room > 0 && line.has_a_crowd()) || (line.wants_a_trial() && line.has_held) {
                 self.call_at_destination(name, usual, now).await?;
             } else if line.has_a_crowd() && call_at > now {
@@ -206,19 +212,13 @@ impl TrafficStore {
     }
 
     #[transition]
-    async fn call_at_destination(
-        &self,
-        tx: &mut Tx,
-        name: String,
-        usual: Option<u32>,
-        now: DateTime<Utc>,
-    ) -> Result<()> {
-        let line = Line::read(&mut *tx, &name).await?;
+    async fn call_at_destination(&self, tx: &mut Tx, name: String, usual: Limits, now: DateTime<Utc>) -> Result<()> {
+        let line = Line::read(&mut *tx, &name).await?.or_usually(usual);
         let released_at = line.course.as_ref().map_or(now, |it| it.opened_at.max(Some(it.changed_at)).unwrap_or(now));
         for (_, run) in first_in(tx, Awaits::Outage, &name, line.wants_a_trial().into()).await? {
             turns::call(tx, run, (Awaits::Outage, &name), Some(released_at)).await?;
         }
-        let (_, room) = line.room(usual, now);
+        let (_, room) = line.room(now);
         let mut next = first_in(tx, Awaits::Destination, &name, room).await?;
         next.extend(first_in(tx, Awaits::Outage, &name, if line.is_down() { 0 } else { room }).await?);
         next.sort();

@@ -35,7 +35,7 @@ macro_rules! removable_chains {
 macro_rules! removable_events {
     ($rest:literal) => {
         concat!(
-            "SELECT e.id, e.shop, e.webhook_id FROM events e WHERE e.received_at < $1
+            "SELECT e.id, e.shop, e.topic, e.webhook_id FROM events e WHERE e.received_at < $1
                AND NOT EXISTS (SELECT 1 FROM runs WHERE event = e.id)
                AND NOT EXISTS (SELECT 1 FROM job_items WHERE event = e.id AND state = 'pending')
                AND NOT EXISTS (SELECT 1 FROM privacy_requests WHERE id = e.id AND state <> 'done') ",
@@ -161,13 +161,14 @@ async fn remove_chains(tx: &mut Tx, before: DateTime<Utc>, chains: Vec<Uuid>) ->
 
 async fn remove_events(tx: &mut Tx, before: DateTime<Utc>, events: Vec<Uuid>) -> Result<()> {
     for event in events {
-        let still = sql::query_as::<(Uuid, Option<String>, Option<String>)>(removable_events!("AND e.id = $2"));
-        let Some((_, shop, webhook_id)) = still.bind((before, event)).fetch_optional(&mut *tx).await? else {
+        let still =
+            sql::query_as::<(Uuid, Option<String>, Option<String>, Option<String>)>(removable_events!("AND e.id = $2"));
+        let Some((_, shop, topic, webhook_id)) = still.bind((before, event)).fetch_optional(&mut *tx).await? else {
             continue;
         };
         if let Some(webhook_id) = webhook_id {
             let spend = sql::query("INSERT INTO spent_webhooks (digest) VALUES ($1) ON CONFLICT DO NOTHING");
-            spend.bind(webhook_digest(shop.as_deref(), &webhook_id)).execute(&mut *tx).await?;
+            spend.bind(webhook_digest(shop.as_deref(), topic.as_deref(), &webhook_id)).execute(&mut *tx).await?;
         }
         search::drop_idle_event(tx, event).await?;
         execute_all(tx, &EVENT, event).await?;

@@ -3,6 +3,7 @@
 mod connection;
 pub mod credential;
 mod feed;
+
 mod personal;
 mod privacy;
 mod scopes;
@@ -10,6 +11,7 @@ mod team;
 
 pub use connection::*;
 pub use feed::*;
+
 pub use personal::*;
 pub use privacy::*;
 pub use scopes::*;

@@ -25,7 +25,7 @@ pub struct FormField {
     pub when: Option<ShownWhen>,
     /// Folded away, as few people need it.
     pub rare: bool,
-    /// A connection cannot be saved without it. What a step lacks is told by its findings instead.
+    /// A connection, or a service's action, cannot do without it. What a step lacks is told by its findings.
     pub required: bool,
     /// A connection's field that is stored encrypted, and never shown again.
     pub secret: bool,
@@ -33,7 +33,7 @@ pub struct FormField {
     pub is_address: bool,
 }
 
-/// A field is shown only while another has one of these values.
+/// A field is shown only while another has one of these values or, with none given, while that is set.
 #[wire]
 pub struct ShownWhen {
     pub field: String,
@@ -79,7 +79,7 @@ pub enum Control {
     List {
         noun: String,
     },
-    /// A saved connection of one of these kinds.
+    /// A saved connection of one of these kinds. With a placeholder, which says what that means, it may be left unset.
     Connection {
         kinds: Vec<String>,
         noun: String,
@@ -97,14 +97,31 @@ pub enum Control {
         #[schema(no_recursion)]
         options: Vec<FormField>,
     },
+    /// A setting that the engine fills in.
+    Shown,
+    /// Liquid, or one of the things in this list of the step's service.
+    Picked {
+        list: String,
+    },
+    /// Liquid for some of the things in this list of the step's service.
+    Cells {
+        list: String,
+    },
     /// The steps inside a step, which are on the canvas rather than in the form.
     Steps,
     // Each of the rest is an editor that was written for it in the window.
     Rules {
         operators: Vec<OperatorChoice>,
     },
-    /// Data, or else a text in the second field.
+    /// Data, a text in the second field, or the fields that are a `PartOfBody`.
     Body,
+    PartOfBody,
+    /// Fills in a request from a pasted command. It has no field of its own.
+    Curl,
+    /// Tells where a webhook is sent, and waits for one. It has no field of its own.
+    Hook,
+    /// A service's action, with its own fields in the second field.
+    ServiceAction,
     Wait,
     /// A ready-made action, with its own fields in the second field.
     Action,

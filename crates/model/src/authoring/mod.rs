@@ -3,10 +3,12 @@
 mod action;
 mod editor;
 pub mod form;
+mod partners;
 mod values;
 mod workflow;
 
 pub use action::*;
 pub use editor::*;
+pub use partners::*;
 pub use values::*;
 pub use workflow::*;

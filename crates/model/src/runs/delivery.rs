@@ -22,6 +22,25 @@ pub struct Delivery {
     pub runs: Vec<Run>,
 }
 
+impl Delivery {
+    /// One of which nothing more is known.
+    pub fn refused(topic: String, refusal: String, received_at: DateTime<Utc>) -> Self {
+        Self {
+            id: Uuid::now_v7(),
+            webhook_id: String::new(),
+            shop: String::new(),
+            topic,
+            subject: "Event".to_owned(),
+            received_at,
+            outcome: DeliveryOutcome::Refused,
+            refusal: Some(refusal),
+            note: None,
+            duplicate: false,
+            runs: Vec::new(),
+        }
+    }
+}
+
 #[wire]
 pub enum DeliveryOutcome {
     Started,
@@ -38,6 +57,7 @@ pub enum TakenIn {
     Combined,
     Watched,
     Handled,
+    Example,
 }
 
 impl TakenIn {
@@ -46,6 +66,7 @@ impl TakenIn {
             Self::Combined => "Combined with a later change to the same record",
             Self::Watched => "Its record was checked for the change that a workflow waits for",
             Self::Handled => "Found later, when the workflow had already run for it",
+            Self::Example => "Kept as an example, as no published version waits for it",
         }
     }
 }

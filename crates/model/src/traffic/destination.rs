@@ -12,6 +12,9 @@ pub struct Destination {
     pub limits: Limits,
     /// What holds while `at_once` is not set.
     pub usual_at_once: Option<u32>,
+    /// What holds while `rate` is not set.
+    #[serde(default)]
+    pub usual_rate: Option<Rate>,
     /// Requests a second, while Reprise is finding a pace that it takes.
     pub found_pace: Option<f64>,
     /// Those whose latest version sends to it.
@@ -38,6 +41,12 @@ pub struct Limits {
     pub rate: Option<Rate>,
 }
 
+impl Limits {
+    pub fn or(self, usual: Self) -> Self {
+        Self { at_once: self.at_once.or(usual.at_once), rate: self.rate.or(usual.rate) }
+    }
+}
+
 #[wire(strict, Copy)]
 pub struct Rate {
     pub requests: u32,
@@ -52,6 +61,10 @@ pub enum RatePeriod {
 }
 
 impl Rate {
+    pub const fn a_minute(requests: u32) -> Self {
+        Self { requests, per: RatePeriod::Minute }
+    }
+
     pub fn per_second(self) -> f64 {
         f64::from(self.requests) / if self.per == RatePeriod::Minute { 60.0 } else { 1.0 }
     }

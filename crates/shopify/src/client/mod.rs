@@ -11,7 +11,7 @@ mod withheld;
 use std::collections::{BTreeSet, HashMap};
 
 use http::StatusCode;
-use http::header::DATE;
+
 use parking_lot::Mutex;
 use reprise_steps::net::{Reach, Response};
 use reprise_steps::{Received, World};
@@ -22,15 +22,14 @@ use bucket::Bucket;
 pub(crate) use document::{CANCELLATION, JOB, takes_a_key};
 pub use document::{Document, KEY_VARIABLE};
 use reply::Reply;
+use reprise_steps::auth::Token;
 pub use shop::Shop;
-use token::{Token, Tokens};
 
 use crate::prelude::*;
 
 /// What is known about every shop that was called.
 #[derive(Default)]
 struct Shops {
-    tokens: Tokens,
     /// Shopify keeps one bucket for each app and shop.
     buckets: Mutex<HashMap<(Url, String), Arc<Bucket>>>,
 }
@@ -86,18 +85,13 @@ impl Shop {
         let (answer, reply) =
             self.post_and_read(world, request, received, limits::RESPONSE_BYTES, Reply::read, Reply::cost).await?;
         let mut reply = reply.ok_or_else(unreadable)?;
-        let date = answer.headers().get(DATE).and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
+
         let withheld = if request.takes_withheld_fields { reply.take_withheld() } else { BTreeSet::new() };
         let version_warning = self.version_warning(&answer);
         // Shopify is up if it can say that it did nothing. Its throttling is the bucket's business.
         let is_up =
             |failure: Failure| if failure.class == Class::Unknown { failure } else { failure.of_this_request() };
-        Ok(Answered {
-            date: date.map(Into::into),
-            withheld,
-            version_warning,
-            data: reply.judge(request).map_err(is_up)?,
-        })
+        Ok(Answered { date: answer.date(), withheld, version_warning, data: reply.judge(request).map_err(is_up)? })
     }
 
     /// For an answer that is too large to take apart as plain JSON, or of which a part will do. Its errors are not looked at.
@@ -121,7 +115,7 @@ impl Shop {
         cost_of: impl FnOnce(&T) -> Option<bucket::Cost>,
     ) -> Result<(Response, Option<T>), Failure> {
         let shops = world.shared::<Shops>();
-        let token = shops.tokens.get(&world.http, self, request.timeout).await?;
+        let token = self.token(world, request.timeout).await?;
         let body = json!({ "query": request.document.source(), "variables": request.variables });
         let post = self.graphql_request(&token.text, &body)?;
         let bucket = shops.buckets.lock().entry(self.account()).or_default().clone();
@@ -137,7 +131,7 @@ impl Shop {
 
         if !answer.status().is_success() {
             if answer.status() == StatusCode::UNAUTHORIZED {
-                shops.tokens.forget(self, &token).await;
+                token.forget().await;
             }
             let failure = refusal(&answer, &body.unwrap_or_default(), &token);
             let refill = cost.filter(|_| failure.class == Class::NotExecuted).and_then(bucket::Cost::refill_time);
@@ -150,8 +144,7 @@ impl Shop {
 
     /// So that the next call gets a new one.
     pub async fn forget_token(&self, world: &World, timeout: Duration) -> Result<(), Failure> {
-        let tokens = &world.shared::<Shops>().tokens;
-        tokens.forget(self, &tokens.get(&world.http, self, timeout).await?).await;
+        self.token(world, timeout).await?.forget().await;
         Ok(())
     }
 

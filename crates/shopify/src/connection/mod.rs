@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use hmac::{Hmac, KeyInit, Mac};
 use reprise_model::form::{Control, FormField, choice, field, icons};
 use reprise_model::{ConnectionTest, EventSource, Secret, ShopifyConnection};
-use reprise_steps::{ConnectionKind, FieldError, World, net};
+use reprise_steps::{ConnectionGroup, ConnectionKind, FieldError, World, net};
 use sha2::Sha256;
 
 use crate::feeds::WEBHOOK_PATH;
@@ -19,6 +19,7 @@ impl ConnectionKind for ShopifyStore {
     const NAME: &str = "shopify";
     const LABEL: &str = "Shopify store";
     const ICON: &str = icons::LuShoppingBag.data;
+    const GROUP: ConnectionGroup = ConnectionGroup::Shop;
 
     fn form() -> Vec<FormField> {
         let text = |name, label| field(name, label, Control::Text);

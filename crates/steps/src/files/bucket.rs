@@ -12,7 +12,7 @@ use super::bucket_line::{Line, is_missing_object};
 use crate::disk::{Entry, FilePath, Listing, Place, Source};
 use crate::net::socket::{self, TEST_TIMEOUT};
 use crate::prelude::*;
-use crate::{ConnectionKind, FieldError, InField, World, net};
+use crate::{ConnectionGroup, ConnectionKind, FieldError, InField, World, net};
 
 /// The smallest part that S3 takes. Some stores want all but the last to be of one size.
 const PART_BYTES: usize = 5 * limits::MEGABYTE;
@@ -22,6 +22,7 @@ impl ConnectionKind for S3Connection {
     const NAME: &str = "s3";
     const LABEL: &str = "S3 bucket";
     const ICON: &str = icons::LuDatabase.data;
+    const GROUP: ConnectionGroup = ConnectionGroup::Files;
 
     fn form() -> Vec<FormField> {
         vec![

@@ -5,13 +5,14 @@ use std::path::Path;
 use crate::disk::folder::Folder;
 use crate::net::socket;
 use crate::prelude::*;
-use crate::{ConnectionKind, FieldError, World};
+use crate::{ConnectionGroup, ConnectionKind, FieldError, World};
 
 impl ConnectionKind for FolderConnection {
     type Settings = Self;
     const NAME: &str = "folder";
     const LABEL: &str = "Folder on this computer";
     const ICON: &str = icons::LuFolder.data;
+    const GROUP: ConnectionGroup = ConnectionGroup::Files;
 
     fn form() -> Vec<FormField> {
         vec![field("path", "Path", Control::Text).required()]

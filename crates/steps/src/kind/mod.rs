@@ -17,6 +17,10 @@ pub trait Kind: Registered + Debug + Send + Sync {
     where
         Self: Sized;
 
+    fn label(&self) -> &'static str {
+        self.kind().label
+    }
+
     /// One line on what this step does, from its fields as written.
     fn describe(&self) -> String;
 
@@ -36,6 +40,26 @@ pub trait Kind: Registered + Debug + Send + Sync {
     /// Whether it has a use for the connection that its form asks for.
     fn needs_connection(&self) -> bool {
         true
+    }
+
+    /// Whether all that it does is to tell someone.
+    fn only_tells(&self) -> bool {
+        self.kind().only_tells
+    }
+
+    /// For a write whose call can look itself up: how long a slow request may still land.
+    fn settles_within(&self) -> Option<Duration> {
+        None
+    }
+
+    /// What an answer has to be like, if its author has said.
+    fn success_rule(&self) -> Option<SuccessRule<'_>> {
+        None
+    }
+
+    /// Finds fields that do not go with the connection that it names, whose secrets are not known here.
+    fn check_against(&self, _connection: &Connection) -> Result<(), FieldError> {
+        Ok(())
     }
 
     /// If the editor should warn that this write has no protection: what to call it, and how to protect it.
@@ -99,6 +123,13 @@ impl dyn Kind + '_ {
 pub struct Rules {
     pub tried_again: &'static str,
     pub never_tried_again: &'static str,
+}
+
+pub struct SuccessRule<'a> {
+    /// As the file has it. It reads the step's `output`.
+    pub written: &'a Value,
+    /// What a write has applied if the rule does not hold.
+    pub otherwise: Extent,
 }
 
 /// What a step asks of a shop.
@@ -178,6 +209,17 @@ pub trait Call: Send + Sync {
     /// Makes one try, and returns the step's output. The engine may drop the future at any moment, and
     /// nothing may be sent after that.
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure>;
+
+    /// Asks the other side for the id of what this very call made, if it was first sent so long ago. `None` is a
+    /// certain no. A failure decides nothing, and one that is not permanent may pass.
+    async fn look_up(&self, _world: &World, _age: Duration) -> Result<Option<String>, Failure> {
+        Err(Failure::permanent("this step has no way to check"))
+    }
+
+    /// Whether that lookup goes by the key, and so is right whatever the body of what was sent.
+    fn is_found_by_its_key(&self) -> bool {
+        false
+    }
 
     /// What a try that was dropped is known to have applied by then.
     fn applied_so_far(&self) -> Extent {

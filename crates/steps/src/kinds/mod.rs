@@ -7,5 +7,8 @@ mod function;
 mod http_request;
 mod key_value;
 mod read_csv;
+mod read_data;
 mod send_email;
 mod storage;
+
+pub use http_request::read_curl;

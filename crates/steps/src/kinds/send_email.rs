@@ -8,7 +8,7 @@ use reprise_template::{Escape, JsonTemplate, escape_html};
 
 use crate::files::{FilePath, Place};
 use crate::kit::*;
-use crate::mail::{self, Conversation, Table};
+use crate::mail::{self, Table};
 
 #[kind("send_email")]
 pub struct SendEmail {
@@ -39,7 +39,7 @@ impl Kind for SendEmail {
             icon: icons::LuMail.data,
             place: (Group::Send, 10),
             form: vec![
-                connection("Send through", &["smtp"], "a mail server"),
+                connection("Send through", &mail::Account::KINDS, "a mail server"),
                 field("to", "To", Control::Liquid).placeholder("Addresses, with commas between them"),
                 field("subject", "Subject", Control::Liquid),
                 field("text", "Message", Control::Liquid).lines(6),
@@ -103,10 +103,10 @@ impl Kind for SendEmail {
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let scope = inputs.scope;
-        let ConnectionSettings::Smtp(smtp) = inputs.connections.get(&self.connection)? else {
+        let Some(account) = mail::Account::of(inputs.connections.get(&self.connection)?) else {
             return Err(format!("“{}” is not a mail connection", self.connection)).in_field("connection");
         };
-        let from = mail::mailbox(&smtp.from).in_field("connection")?;
+        let from = mail::mailbox(&account.server.from).in_field("connection")?;
         let to = addresses("to", Some(&self.to), scope)?;
         let cc = addresses("cc", self.cc.as_ref(), scope)?;
         let bcc = addresses("bcc", self.bcc.as_ref(), scope)?;
@@ -114,7 +114,7 @@ impl Kind for SendEmail {
         let attachments = self.attachments.iter().map(|name| FilePath::render("attachments", name, scope));
         let (text, html) = self.bodies(scope)?;
         Ok(Box::new(Email {
-            smtp: smtp.clone(),
+            account,
             timeout: self.timeout_seconds.duration(),
             envelope: envelope(&from, [&to, &cc, &bcc])?,
             id: format!("<{}@{}>", inputs.key, from.email.domain()),
@@ -166,7 +166,7 @@ fn envelope(from: &Mailbox, lists: [&Vec<Mailbox>; 3]) -> Result<Envelope, Failu
 }
 
 struct Email {
-    smtp: SmtpConnection,
+    account: mail::Account,
     timeout: Duration,
     envelope: Envelope,
     id: String,
@@ -206,12 +206,12 @@ impl Call for Email {
     }
 
     fn destination(&self) -> Option<String> {
-        Some(self.smtp.host.clone())
+        Some(self.account.server.host.clone())
     }
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
         let message = self.compose(self.read_attachments(world).await?)?.formatted();
-        let mut conversation = Conversation::open(&self.smtp, self.timeout, received).await?;
+        let mut conversation = self.account.open(world, self.timeout, received).await?;
         conversation.send(&self.envelope, &message, received).await?;
         conversation.leave();
         Ok(json!({ "message_id": self.id }))

@@ -15,6 +15,7 @@ use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 use lettre::transport::smtp::response::{Response, Severity};
 
 use super::reply;
+use crate::auth::Token;
 use crate::net::progress::Progress;
 use crate::net::socket::{Peer, before_the_work, in_ascii};
 use crate::net::trust::{self, Pinned};
@@ -33,8 +34,13 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// Connects, encrypts and logs in.
-    pub async fn open(smtp: &SmtpConnection, timeout: Duration, received: &mut Received) -> Result<Self, Failure> {
+    /// Connects, encrypts and logs in, with the token if there is one.
+    pub async fn open(
+        smtp: &SmtpConnection,
+        token: Option<&Token>,
+        timeout: Duration,
+        received: &mut Received,
+    ) -> Result<Self, Failure> {
         let peer = Peer { host: smtp.host.clone(), port: smtp.port, timeout };
         let name = presentable(ClientId::default());
         let mut connection = if smtp.security == Security::Tls {
@@ -56,16 +62,43 @@ impl Conversation {
             let verified = Pinned::read(pem).in_field("certificate")?.verify(chain, &smtp.host);
             verified.map_err(|error| trust::failure(&peer, &error))?;
         }
-        if let (Some(username), Some(password)) = (&smtp.username, &smtp.password) {
-            if connection.server_info().get_auth_mechanism(&LOGINS).is_none() {
-                return Err(Failure::permanent(format!(
-                    "{peer} offers no login by password. Many servers offer it only with STARTTLS or TLS."
-                )));
+        let mut conversation = Self { peer, connection };
+        match (&smtp.username, token, &smtp.password) {
+            (Some(name), Some(token), _) => conversation.log_in_by_token(name, token, received).await?,
+            (Some(name), _, Some(password)) => {
+                conversation.log_in("password", &LOGINS, name, password.expose(), received).await?;
             }
-            let credentials = Credentials::new(username.clone(), password.expose().to_owned());
-            stage(&peer, "the login", connection.auth(&LOGINS, &credentials), received).await?;
+            _ => {}
         }
-        Ok(Self { peer, connection })
+        Ok(conversation)
+    }
+
+    async fn log_in_by_token(&mut self, name: &str, token: &Token, received: &mut Received) -> Result<(), Failure> {
+        match self.log_in("OAuth", &[Mechanism::Xoauth2], name, &token.text, received).await {
+            Err(refusal) if refusal.class == Class::Permanent => {
+                *received = None;
+                Err(token.refused(Failure::permanent(token.hide_in(&refusal.message))).await)
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn log_in(
+        &mut self,
+        means: &str,
+        mechanisms: &[Mechanism],
+        name: &str,
+        secret: &str,
+        received: &mut Received,
+    ) -> Result<(), Failure> {
+        let Self { peer, connection } = self;
+        if connection.server_info().get_auth_mechanism(mechanisms).is_none() {
+            return Err(Failure::permanent(format!(
+                "{peer} offers no login by {means}. Many servers offer it only with STARTTLS or TLS."
+            )));
+        }
+        let credentials = Credentials::new(name.to_owned(), secret.to_owned());
+        stage(peer, "the login", connection.auth(mechanisms, &credentials), received).await.map(drop)
     }
 
     /// Sends to every recipient, or to none.

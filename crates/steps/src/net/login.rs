@@ -1,4 +1,4 @@
-//! The fields that the forms of mail, SFTP and FTP servers have in common.
+//! The fields that the forms of connections have in common.
 
 use reprise_model::form::{Control, FormField, choice, field};
 
@@ -30,4 +30,17 @@ pub fn folder() -> FormField {
 pub fn certificate() -> FormField {
     let hint = "Only for a server that no public authority vouches for.";
     field("certificate", "Certificate to trust (PEM)", Control::Text).lines(4).rare().hint(hint)
+}
+
+pub fn oauth_fields() -> [FormField; 7] {
+    let text = |name, label| field(name, label, Control::Text);
+    [
+        text("token_url", "Token address").required().address().placeholder("https://"),
+        text("client_id", "Client id").required(),
+        text("client_secret", "Client secret").secret(),
+        text("scopes", "Scopes").hint("With spaces between them."),
+        text("authorize_url", "Sign-in address").placeholder("https://").hint("Only if a person has to sign in."),
+        field("secret_in_form", "Send the client's id and secret in the form, not in a header", Control::Flag).rare(),
+        text("refresh_token", "Refresh token").secret().rare().hint("Signing in fills this in."),
+    ]
 }

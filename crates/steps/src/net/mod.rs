@@ -21,6 +21,7 @@ use url::Url;
 
 use crate::InField;
 use crate::prelude::*;
+pub use guard::is_public_host;
 use guard::{Guard, Refused};
 pub use request::{Request, destination, header_text, render_headers, web_address};
 pub use response::{Response, retry_after};
@@ -70,6 +71,12 @@ pub trait Transport: Send + Sync {
     async fn send(&self, request: &Request) -> Result<http::Response<String>, Failure>;
 }
 
+pub type Ready<'a> = dyn Fn(&Request) -> Result<(Request, Reach), Failure> + Sync + 'a;
+
+fn as_it_is(request: &Request) -> Result<(Request, Reach), Failure> {
+    Ok((request.clone(), Reach::Public))
+}
+
 pub struct Http {
     transport: Option<Arc<dyn Transport>>,
     guard: Arc<Guard>,
@@ -90,13 +97,18 @@ impl Http {
 
     /// Sends a read, and follows its redirects.
     pub async fn follow(&self, request: Request, timeout: Duration) -> Result<Response, Failure> {
-        self.follow_within(request, timeout, timeout).await
+        self.follow_as(request, timeout, &as_it_is).await
+    }
+
+    /// The same, where `ready` says what is really sent at each hop, and where that may go.
+    pub async fn follow_as(&self, request: Request, timeout: Duration, ready: &Ready<'_>) -> Result<Response, Failure> {
+        self.follow_within(request, timeout, timeout, ready).await
     }
 
     /// Like `follow`, but the timeout ends where the answer's body begins.
     pub async fn download(&self, request: Request, timeout: Duration) -> Result<Response, Failure> {
         let silent = silence(&destination(&request.url), timeout);
-        tokio::time::timeout(timeout, self.follow_within(request, timeout, LONGEST_DOWNLOAD))
+        tokio::time::timeout(timeout, self.follow_within(request, timeout, LONGEST_DOWNLOAD, &as_it_is))
             .await
             .map_err(|_| silent)?
     }
@@ -121,11 +133,13 @@ impl Http {
         mut request: Request,
         timeout: Duration,
         whole: Duration,
+        ready: &Ready<'_>,
     ) -> Result<Response, Failure> {
         let started = Instant::now();
         for _ in 0..=MOST_REDIRECTS {
             let left = whole.saturating_sub(started.elapsed());
-            let answer = self.send_within(&request, Reach::Public, timeout, left).await?;
+            let (hop, reach) = ready(&request)?;
+            let answer = self.send_within(&hop, reach, timeout, left).await?;
             match answer.location() {
                 Some(address) => request = request.redirected_to(address),
                 None => return Ok(answer),

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use bytes::Bytes;
-use http::header::{LOCATION, RETRY_AFTER};
+use http::header::{DATE, LOCATION, RETRY_AFTER};
 use http::{HeaderMap, StatusCode};
 use url::Url;
 
@@ -30,6 +30,11 @@ impl Response {
 
     pub fn headers(&self) -> &HeaderMap {
         self.response.headers()
+    }
+
+    /// By the server's clock.
+    pub fn date(&self) -> Option<chrono::DateTime<chrono::Utc>> {
+        httpdate::parse_http_date(self.headers().get(DATE)?.to_str().ok()?).ok().map(Into::into)
     }
 
     /// Where a redirect points.
@@ -113,7 +118,7 @@ pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
 /// The server's own words, where a JSON error has them in one of the usual places.
 fn stated_reason(body: &str) -> Option<String> {
     let json: Value = serde_json::from_str(body).ok()?;
-    ["/detail", "/message", "/error/message", "/error", "/errors/0/message", "/errors/0", "/errors"]
+    ["/detail", "/message", "/error/message", "/error", "/errors/0/message", "/errors/0/detail", "/errors/0", "/errors"]
         .iter()
         .find_map(|place| json.pointer(place)?.as_str())
         .filter(|reason| !reason.trim().is_empty())

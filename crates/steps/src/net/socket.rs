@@ -91,6 +91,13 @@ pub fn tidy(setting: &mut Option<String>) {
     *setting = setting.take().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
 }
 
+/// A key is often copied with a space or a line break at its end.
+pub fn tidy_secret(secret: &mut Option<reprise_model::Secret>) {
+    let mut text = secret.take().map(|secret| secret.expose().to_owned());
+    tidy(&mut text);
+    *secret = text.map(reprise_model::Secret::new);
+}
+
 pub fn verdict(result: Result<String, Failure>) -> ConnectionTest {
     let ok = result.is_ok();
     ConnectionTest {

@@ -16,11 +16,11 @@ use tokio::sync::Mutex;
 
 use super::ftp_listing::{self, is_about_the_folder};
 use super::*;
-use crate::ConnectionKind;
 use crate::disk::CHUNK_BYTES;
 use crate::net::login::{certificate, folder, host, password, port, security, username};
 use crate::net::socket::{self, TEST_TIMEOUT};
 use crate::net::trust;
+use crate::{ConnectionGroup, ConnectionKind};
 
 type Transfer = TransferStream<AsyncRustlsStream>;
 
@@ -32,6 +32,7 @@ impl ConnectionKind for FtpConnection {
     const NAME: &str = "ftp";
     const LABEL: &str = "FTP or FTPS server";
     const ICON: &str = icons::LuServer.data;
+    const GROUP: ConnectionGroup = ConnectionGroup::Files;
 
     fn form() -> Vec<FormField> {
         vec![host(), port().placeholder("21"), username().required(), password(), security(), folder(), certificate()]

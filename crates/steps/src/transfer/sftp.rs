@@ -12,10 +12,10 @@ use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 use super::sftp_status;
 use super::ssh::{self, Ssh};
 use super::*;
-use crate::ConnectionKind;
 use crate::disk::{Entry, within};
 use crate::net::login::{folder, host, password, port, username};
 use crate::net::socket::{self, TEST_TIMEOUT};
+use crate::{ConnectionGroup, ConnectionKind};
 
 /// The most that every server takes in one request.
 const BLOCK_BYTES: usize = 32 * 1024;
@@ -27,6 +27,7 @@ impl ConnectionKind for SftpConnection {
     const NAME: &str = "sftp";
     const LABEL: &str = "SFTP server";
     const ICON: &str = icons::LuServerCog.data;
+    const GROUP: ConnectionGroup = ConnectionGroup::Files;
 
     fn form() -> Vec<FormField> {
         vec![

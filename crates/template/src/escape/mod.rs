@@ -35,6 +35,8 @@ pub enum Escape {
     Recipients,
     /// Shopify's search syntax, to which a value adds no term.
     Search,
+    /// A message in Slack, to which a value adds no mention and no hidden link.
+    Slack,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +48,7 @@ enum Place {
     FileName,
     Recipients,
     Search,
+    Slack,
     Html(html::Place),
     Json(json::Place),
     Url(url::Place),
@@ -77,6 +80,7 @@ impl Output {
             Some(Escape::FileName) => Place::FileName,
             Some(Escape::Recipients) => Place::Recipients,
             Some(Escape::Search) => Place::Search,
+            Some(Escape::Slack) => Place::Slack,
             Some(Escape::Html) => Place::Html(html::Place::default()),
             Some(Escape::Json) => Place::Json(json::Place::default()),
             Some(Escape::Url) => Place::Url(url::Place::default()),
@@ -87,7 +91,13 @@ impl Output {
     pub fn literal(&mut self, text: &str) -> Result<()> {
         match &mut self.place {
             _ if self.muted => return Ok(()),
-            Place::Plain | Place::Csv | Place::Form | Place::FileName | Place::Recipients | Place::Search => {}
+            Place::Plain
+            | Place::Csv
+            | Place::Form
+            | Place::FileName
+            | Place::Recipients
+            | Place::Search
+            | Place::Slack => {}
             Place::Html(place) => place.pass(text),
             Place::Json(place) => place.pass(text),
             Place::Url(place) => place.pass(text)?,
@@ -110,6 +120,7 @@ impl Output {
                 value.text()?.replace(|c: char| c.is_control() || NOT_IN_FILE_NAMES.contains(c), "_").into()
             }
             Place::Recipients => value.text()?.replace(|c: char| c.is_control() || ",;\"".contains(c), " ").into(),
+            Place::Slack => value.text()?.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").into(),
             Place::Html(place) => place.take(value)?.into(),
             Place::Json(place) => place.escape(value)?.into(),
             Place::Url(place) => place.take(value)?.into(),

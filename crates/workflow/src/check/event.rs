@@ -39,7 +39,7 @@ pub(super) fn example_of(trigger: &Trigger, now: DateTime<Utc>) -> Option<Value>
             event["by_hand"] = false.into();
             Some(event)
         }
-        Trigger::Manual { .. } => None,
+        Trigger::Manual { .. } | Trigger::Webhook(_) => None,
     }
 }
 

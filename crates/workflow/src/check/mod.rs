@@ -164,6 +164,8 @@ impl<'a> Examination<'a> {
             if let Some(schedule) = trigger.schedule() {
                 let times = std::iter::successors(schedule.after(now), |time| schedule.after(*time));
                 self.examined.checkup.next_times = times.take(NEXT_TIMES).map(|time| schedule.show(time)).collect();
+            } else if let Some(hook) = trigger.hook() {
+                self.check_hook(&field, hook);
             } else if !trigger.listeners().is_empty() {
                 self.check_for_a_shop(&field);
                 self.check_how_events_arrive(&field, &trigger);

@@ -68,10 +68,12 @@ fn why_blank(name: &str, member: &str, field: &str, standpoint: &Standpoint<'_>)
         "event" | "shop" | "topic" | "run" | "secrets" => return None,
         "item" if standpoint.in_loop => return None,
         "error" if standpoint.fallback_of.is_some() => return None,
-        "output" if matches!(field, "once.evidence" | "once.lookup.found") => return None,
+        "output" if matches!(field, "once.evidence" | "once.lookup.found") || field.contains(crate::Success::FIELD) => {
+            return None;
+        }
         "item" => "inside a Repeat for each",
         "error" => "in a fallback step",
-        "output" => "where a record's id is read under “Only once”",
+        "output" => "in a step's rule on whether it worked, and where a record's id is read under “Only once”",
         _ => return Some(format!("Nothing is called “{name}”, so this will be blank. Is event.{member} meant?")),
     };
     Some(format!("“{name}” has a value only {only_in}, so this will be blank."))

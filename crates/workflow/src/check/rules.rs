@@ -4,14 +4,13 @@ use super::event::only_path;
 use reprise_template::Span;
 
 use super::*;
-use crate::rules::{check_ordered, relative_date};
+use crate::rules::{check_ordered, is_in_rules, relative_date};
 use crate::sketch::{leaves, pointer};
 
 impl Examination<'_> {
     pub(super) fn check_rules(&mut self, step: &Value) {
         for (field, _) in leaves(step) {
-            let Some(at) = field.strip_suffix(".op").filter(|at| at.starts_with("when") || at.starts_with("only"))
-            else {
+            let Some(at) = field.strip_suffix(".op").filter(|_| is_in_rules(&field)) else {
                 continue;
             };
             let Some(rule) = step.pointer(&pointer(at)) else { continue };

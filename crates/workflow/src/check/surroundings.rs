@@ -3,9 +3,11 @@
 use reprise_model::form::{Control, FormField};
 use reprise_model::{Connection, ConnectionSettings};
 
+use reprise_steps::FieldError;
+
 use super::*;
 use crate::credentials::{Typed, typed_in};
-use crate::kinds::form_of;
+use crate::kinds::{connections_for, form_of};
 
 #[derive(Debug, Default)]
 pub struct Surroundings {
@@ -44,13 +46,47 @@ impl Examination<'_> {
         }
     }
 
+    pub(super) fn check_hook(&mut self, field: &str, hook: &crate::Hook) {
+        if !self.around.has_secret(&hook.secret) {
+            let message = format!("There is no secret “{}”. Add it under Connections.", hook.secret);
+            self.find(Severity::Error, &format!("{field}.secret"), message, &[Remedy::AddConnection]);
+        }
+        let names = hook.id.iter().flat_map(|id| reprise_template::paths_read(id.source()));
+        match (&hook.id, names.map(|(name, _)| name).find(|name| !["event", "headers"].contains(name))) {
+            (None, _) => {
+                self.advise(&format!("{field}.id"), "Without an id, a call that is sent twice starts two runs.")
+            }
+            (Some(id), Some(name)) if !id.source().contains("{%") => {
+                self.error(
+                    &format!("{field}.id"),
+                    format!("An id is made of the call's own values, and “{name}” is none of them."),
+                );
+            }
+            _ => {}
+        }
+    }
+
     pub(super) fn check_surroundings(&mut self, step: &Value, read: Option<&EffectStep>) {
         let own = (step, "", read.map(|read| &read.effect));
         let lookup =
             (&step["once"]["lookup"]["step"], "once.lookup.step.", read.and_then(|read| Some(&read.lookup()?.step)));
         for (call, within, read) in [own, lookup] {
+            let is_left_unset = |field: &&FormField| field.placeholder.is_some() && text(call, &field.name).is_empty();
             if read.is_none_or(|read| read.needs_connection()) {
-                form_of(call).iter().for_each(|field| self.check_connection(call, within, field));
+                form_of(call)
+                    .iter()
+                    .filter(|field| !is_left_unset(field))
+                    .for_each(|field| self.check_connection(call, within, field));
+            }
+            let misfit = read
+                .zip(self.around.connection(text(call, "connection")))
+                .and_then(|(read, it)| read.check_against(it).err());
+            if let Some(FieldError { field, message }) = misfit {
+                let field = format!("{within}{field}");
+                if !self.examined.checkup.findings.iter().any(|it| it.step.as_deref() == self.step && it.field == field)
+                {
+                    self.error(&field, message);
+                }
             }
             for field in ["url", "to"].into_iter().filter(|field| is_made_up(text(call, field))) {
                 self.advise(&format!("{within}{field}"), "This is a made-up address. Put in your own.");
@@ -68,12 +104,8 @@ impl Examination<'_> {
     }
 
     fn check_connection(&mut self, call: &Value, within: &str, FormField { name, control, .. }: &FormField) {
-        let (wanted, kinds) = match control {
-            Control::Connection { kinds, noun } => (noun.as_str(), kinds.as_slice()),
-            Control::Shop => ("a shop", &["shopify".to_owned()][..]),
-            _ => return,
-        };
-        let fits = |settings: &ConnectionSettings| kinds.iter().any(|kind| kind == <&str>::from(settings));
+        let Some((wanted, kinds)) = connections_for(call, control) else { return };
+        let fits = |settings: &ConnectionSettings| kinds.iter().any(|kind| kind == settings.kind());
         let (field, name) = (&*format!("{within}{name}"), text(call, name));
         let event_names_the_shop = self.workflow.as_ref().is_none_or(|it| it.topic().is_some());
         let message = match self.around.connection(name) {

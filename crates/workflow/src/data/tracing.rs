@@ -9,6 +9,7 @@ use reprise_template::{ANY_KEY, DataFlow, EACH, Use};
 use crate::Trigger;
 use crate::kinds::form_of;
 use crate::prelude::*;
+use crate::rules::is_in_rules;
 use crate::sketch::{FALLBACK, alone, leaves, pointer, steps_in, text};
 
 /// Keeps lists that are put together again and again from multiplying.
@@ -261,10 +262,6 @@ fn is_only_gone_through(step: &Value, field: &str) -> bool {
     let (rule, part) = field.rsplit_once('.').filter(|_| is_in_rules(field)).unwrap_or_default();
     let op = || step.pointer(&pointer(rule)).map_or("", |rule| text(rule, "op"));
     field == "items" || part == "list" || (part == "left" && op().ends_with("blank"))
-}
-
-fn is_in_rules(field: &str) -> bool {
-    field.starts_with("when.") || field.starts_with("only.")
 }
 
 /// A name that a step gives to each entry of a list.

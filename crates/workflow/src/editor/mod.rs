@@ -7,9 +7,11 @@ mod suit;
 mod text_changes;
 mod wording;
 
+use reprise_model::form::{Control, FormField};
 use reprise_model::{Kinds, StepKind};
 use reprise_steps::{Description, Effect};
 
+use crate::rules::Operator;
 use crate::{Trigger, kinds};
 
 pub fn offered_kinds() -> Kinds {
@@ -31,9 +33,17 @@ fn offered((name, kind): (&str, &Description)) -> StepKind {
         about: kind.about.into(),
         group: kind.place.0.to_string(),
         icon: kind.icon.into(),
-        form: kind.form.clone(),
+        form: kind.form.iter().cloned().map(with_operators).collect(),
         outputs: kind.outputs.iter().map(|&output| output.into()).collect(),
         steers: Effect::kind_named(name).is_none(),
         only_tells: kind.only_tells,
     }
+}
+
+/// A kind in another crate does not know them.
+fn with_operators(mut field: FormField) -> FormField {
+    if let Control::Rules { operators } = &mut field.control {
+        *operators = Operator::choices();
+    }
+    field
 }

@@ -49,13 +49,15 @@ impl Sketch {
 
     /// Once for each event and, in a loop, for each item.
     fn usual_key(&self, at: &str) -> String {
+        let call =
+            self.hook().map(|hook| text(hook, "id").trim()).filter(|id| !id.is_empty() && !id.contains("headers"));
         let event = match Trigger::of(self.0["trigger"].clone()) {
             _ if self.is_scheduled() => "{{ event.scheduled_at }}",
             Ok(trigger) if trigger.webhook_topic().is_some_and(|topic| topic.starts_with("customer.tags")) => {
                 "{{ event.customerId }}"
             }
             Ok(trigger) if trigger.webhook_topic() == Some("orders/risk_assessment_changed") => "{{ event.order_id }}",
-            _ => "{{ event.id }}",
+            _ => call.unwrap_or("{{ event.id }}"),
         };
         let item = if at.matches("/steps/").count() > 1 { "-{{ item.id }}" } else { "" };
         format!("{event}{item}")

@@ -3,6 +3,7 @@
 use reprise_model::{Fact, Section, words};
 
 use crate::prelude::*;
+use crate::rules::RULE_FIELDS;
 use crate::sketch::{Placed, Sketch, alone, leaves, placed, text, title};
 use crate::{Rule, Workflow, read};
 
@@ -33,6 +34,13 @@ const LABELS: &[(&str, &str)] = &[
     ("if_changed", "If the record has changed"),
     ("when", "Rules"),
     ("only", "Keep only those where"),
+    ("succeeded_when", "It has worked only if"),
+    ("otherwise_nothing_done", "Any other answer means that nothing was done"),
+    ("only_reads", "It only reads"),
+    ("form", "Form's field"),
+    ("files", "Form's file"),
+    ("body_file", "File to send"),
+    ("cells", "Column"),
     ("sum", "Add up"),
     ("filters", "Filter"),
     ("arguments", "Value"),
@@ -88,12 +96,16 @@ pub(crate) fn settings(file: &Value) -> Value {
     if let Some(quiet) = triggers.map(|trigger| &trigger["quiet_seconds"]).find(|quiet| !quiet.is_null()) {
         settings["quiet_seconds"] = quiet.clone();
     }
+    if let Some(Value::Object(hook)) = Sketch(alone(file)).hook() {
+        settings["webhook"] =
+            hook.iter().filter(|(name, _)| *name != "kind").map(|(name, it)| (name, it.clone())).collect();
+    }
     settings
 }
 
 pub(crate) fn own_fields(step: &Value) -> Value {
     let mut fields = alone(step);
-    for (name, rule) in ["when", "only"].into_iter().filter_map(|name| Some((name, Rule::of(&step[name])?))) {
+    for (name, rule) in RULE_FIELDS.into_iter().filter_map(|name| Some((name, Rule::of(&step[name])?))) {
         let ignores_case =
             leaves(&step[name]).iter().filter(|(field, on)| field.ends_with("ignore_case") && **on == true).count();
         let aside = match ignores_case {

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod operator;
+mod success;
 
 use std::cell::Cell;
 
@@ -12,11 +13,14 @@ use serde::Deserialize;
 use self::comparison::{Comparer, plain_number};
 pub(crate) use self::comparison::{check_ordered, is_blank, is_same, list, number, relative_date};
 pub(crate) use self::operator::{Operator, Right};
+pub use self::success::Success;
 use crate::fields::{Fields, Result as ReadResult};
 use crate::prelude::*;
 
 /// Rules over lists within lists multiply.
 const MOST_COMPARISONS: u32 = 1_000_000;
+/// The fields of a step that hold a rule.
+pub(crate) const RULE_FIELDS: [&str; 3] = ["when", "only", Success::FIELD];
 const RESERVED: [&str; 3] = ["event", "steps", "secrets"];
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -225,6 +229,12 @@ impl Rule {
             Self::Compare { left, op, .. } => format!("{} {}", source(left), word_for(*op)),
         }
     }
+}
+
+/// Whether a field of a step, such as `when.all.0.left`, is a part of a rule.
+pub(crate) fn is_in_rules(field: &str) -> bool {
+    let field = field.strip_prefix("once.lookup.step.").unwrap_or(field);
+    field.split_once('.').is_some_and(|(outermost, _)| RULE_FIELDS.contains(&outermost))
 }
 
 /// A field as it is written.

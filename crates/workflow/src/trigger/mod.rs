@@ -1,6 +1,7 @@
 //! What starts a workflow.
 
 mod change;
+mod hook;
 mod schedule;
 
 use reprise_model::form::{Control, FormField, choice, field};
@@ -10,6 +11,7 @@ use reprise_shopify::topics;
 use strum::{Display, EnumDiscriminants, EnumString, VariantArray};
 
 pub use self::change::{ChangeTrigger, gained_and_lost};
+pub use self::hook::{Hook, HookProof};
 pub use self::schedule::{Schedule, time_zones};
 use crate::fields::{Fields, Result};
 use crate::prelude::*;
@@ -31,6 +33,7 @@ pub enum Trigger {
     },
     ShopifyChange(ChangeTrigger),
     Schedule(Schedule),
+    Webhook(Hook),
     Manual {
         /// What each of its events is, by its `id`, so that the steps can read that record by its name.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +59,11 @@ impl Kind {
                     choice("records", "It is run for", &Vec::from_iter([("", "Anything")].into_iter().chain(records)));
                 ("By hand", Some("You start it yourself or over a file, or another workflow does."), vec![records])
             }
+            Self::Webhook => (
+                "Webhook",
+                Some("Another system, such as a warehouse, calls an address of this workflow."),
+                Hook::form(),
+            ),
             Self::Schedule => {
                 let cron = field("cron", "Cron pattern", Control::Schedule).also("time_zone").initial("0 8 * * *");
                 ("Schedule", None, vec![cron.hint("Minute, hour, day of the month, month, day of the week.")])
@@ -103,7 +111,10 @@ impl Trigger {
     pub(crate) fn read(mut fields: Fields, warnings: &mut Vec<String>) -> Result<Self> {
         let kind = fields.text("kind", 100)?.to_lowercase();
         let unknown = |_| {
-            fields.error("kind", format!("“{kind}” is not one of shopify_webhook, shopify_change, manual and schedule"))
+            fields.error(
+                "kind",
+                format!("“{kind}” is not one of shopify_webhook, shopify_change, webhook, manual and schedule"),
+            )
         };
         let trigger = match kind.parse().map_err(unknown)? {
             Kind::ShopifyWebhook => {
@@ -123,6 +134,7 @@ impl Trigger {
                 Self::Manual { records }
             }
             Kind::Schedule => Self::Schedule(Schedule::read(&mut fields)?),
+            Kind::Webhook => Self::Webhook(Hook::read(&mut fields)?),
         };
         fields.finish()?;
         Ok(trigger)
@@ -145,6 +157,9 @@ impl Trigger {
                 Self::Schedule(_) if all.iter().any(|other| other.schedule().is_some()) => {
                     "a workflow can have only one schedule"
                 }
+                Self::Webhook(_) if all.iter().any(|other| other.hook().is_some()) => {
+                    "a workflow has only one address for other systems"
+                }
                 _ if all.iter().any(is_the_same) => "the workflow has this trigger already",
                 _ => {
                     all.push(trigger);
@@ -156,13 +171,13 @@ impl Trigger {
         Ok(all.split_off(1))
     }
 
-    /// The topic that its events have. Only a webhook's is one of Shopify's.
+    /// The topic by which its events lead to the store's records. Only a Shopify webhook's is one of Shopify's.
     pub fn topic(&self) -> Option<String> {
         match self {
             Self::ShopifyWebhook { topic, .. } => Some(topic.clone()),
             Self::ShopifyChange(change) => Some(change.kind().topic()),
             Self::Manual { records } => records.as_ref().map(|records| format!("{records}/given")),
-            Self::Schedule(_) => None,
+            Self::Schedule(_) | Self::Webhook(_) => None,
         }
     }
 
@@ -172,6 +187,10 @@ impl Trigger {
 
     pub fn schedule(&self) -> Option<&Schedule> {
         if let Self::Schedule(schedule) = self { Some(schedule) } else { None }
+    }
+
+    pub fn hook(&self) -> Option<&Hook> {
+        if let Self::Webhook(hook) = self { Some(hook) } else { None }
     }
 
     pub fn change(&self) -> Option<&ChangeTrigger> {
@@ -202,7 +221,7 @@ impl Trigger {
                 [own].into_iter().chain(instead.into_iter().flatten()).collect()
             }
             Self::ShopifyChange(change) => watching(change.watch(), false),
-            Self::Schedule(_) | Self::Manual { .. } => Vec::new(),
+            Self::Schedule(_) | Self::Webhook(_) | Self::Manual { .. } => Vec::new(),
         }
     }
 
@@ -212,6 +231,7 @@ impl Trigger {
             Self::ShopifyChange(change) => change.describe(),
             Self::Manual { .. } => "Started by hand or by another workflow".to_owned(),
             Self::Schedule(schedule) => schedule.describe(),
+            Self::Webhook(_) => "When another system calls".to_owned(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Hands a connection's settings to the code of their kind. Settings without a kind here do not compile.
 
 use reprise_model::*;
+use reprise_services::{Discord, Klaviyo, Sheets, Slack, Twilio};
 use reprise_shopify::connection::ShopifyStore;
 use reprise_steps::{ConnectionKind, FieldError, World};
 
@@ -30,10 +31,19 @@ macro_rules! kinds {
 
 kinds! {
     Shopify => ShopifyStore,
+    Slack => Slack,
+    GoogleSheets => Sheets,
+    Klaviyo => Klaviyo,
+    Discord => Discord,
+    Twilio => Twilio,
     Smtp => SmtpConnection,
+    SmtpOauth2 => OauthSmtpConnection,
+    ApiKey => ApiKeyConnection,
+    Basic => BasicConnection,
+    Oauth2 => OauthConnection,
+    Secret => PlainSecret,
     Sftp => SftpConnection,
     Ftp => FtpConnection,
     S3 => S3Connection,
     Folder => FolderConnection,
-    Secret => PlainSecret,
 }

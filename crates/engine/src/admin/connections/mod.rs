@@ -2,8 +2,9 @@
 
 pub(super) mod kinds;
 mod scopes;
+mod sign_in;
 
-use reprise_journal::{CatalogReader, ConnectionStore, StoredConnection};
+use reprise_journal::{CatalogReader, ConnectionStore, LedgerStore, StoredConnection};
 use reprise_steps::{Mask, World};
 
 use crate::base::{About, Actor, Base, Clock, Shops, Vault, Versions};
@@ -15,6 +16,7 @@ use crate::recover::Alerts;
 /// The only part that changes a connection.
 pub struct SavedConnections {
     store: ConnectionStore,
+    ledger: LedgerStore,
     catalog: CatalogReader,
     feeds: Feeds,
     alerts: Alerts,
@@ -31,6 +33,7 @@ impl SavedConnections {
         let Base { journal, world, shops, versions, vault, clock, .. } = base.clone();
         Self {
             store: journal.connections,
+            ledger: journal.ledger,
             catalog: journal.catalog,
             feeds,
             alerts,
@@ -50,7 +53,12 @@ impl SavedConnections {
     pub async fn save_connection(&self, name: &str, settings: ConnectionSettings) -> Result<Connection> {
         check_name("a connection's name", name)?;
         let _changing = self.vault.changing.lock().await;
-        let mut settings = self.completed(name, settings)?;
+        self.save(name, settings, format!("Saved the connection “{name}”")).await
+    }
+
+    /// For whoever holds `changing`.
+    async fn save(&self, name: &str, settings: ConnectionSettings, what: String) -> Result<Connection> {
+        let (mut settings, sign_in) = (self.completed(name, settings)?, self.sign_in_of(name));
         let secrets: BTreeMap<_, _> =
             settings.secrets_mut().into_iter().filter_map(|(field, secret)| Some((field, secret.take()?))).collect();
         let plain = serde_json::to_vec(&secrets).map_err(|error| Error::Invalid(error.to_string()))?;
@@ -58,7 +66,8 @@ impl SavedConnections {
         let stored = StoredConnection { name: name.to_owned(), settings, sealed_secrets, updated_at: self.clock.now() };
         self.store.save_connection(stored).await?;
         self.vault.reload().await?;
-        self.actor.audit(format!("Saved the connection “{name}”"), About::Nothing).await;
+        self.forget_if_unused(sign_in).await?;
+        self.actor.audit(what, About::Nothing).await;
         self.alerts.resend_alerts_through(name).await?;
         self.vault
             .connections()
@@ -69,11 +78,13 @@ impl SavedConnections {
 
     pub async fn delete_connection(&self, name: &str) -> Result<()> {
         let _changing = self.vault.changing.lock().await;
+        let sign_in = self.sign_in_of(name);
         if !self.store.delete_connection(name).await? {
             return Err(Error::no_such("connection", name));
         }
         self.actor.audit(format!("Deleted the connection “{name}”"), About::Nothing).await;
-        self.vault.reload().await
+        self.vault.reload().await?;
+        self.forget_if_unused(sign_in).await
     }
 
     pub async fn test_connection(&self, name: &str, settings: ConnectionSettings) -> Result<ConnectionTest> {

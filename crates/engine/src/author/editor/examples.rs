@@ -3,7 +3,7 @@
 use crate::base::subject;
 use reprise_shopify::Sample;
 use reprise_shopify::connection::introspect;
-use reprise_workflow::Trigger;
+use reprise_workflow::{Hook, Trigger};
 
 use super::Editor;
 use crate::prelude::*;
@@ -16,9 +16,11 @@ impl Editor {
     /// The newest events that such a trigger would have started the workflow with, or else the shop's newest records. A
     /// sample comes last.
     pub async fn examples(&self, id: &str, trigger: Value) -> Result<Vec<Example>> {
+        let own_calls = Hook::so_far(&trigger).map(|_| Hook::topic(id));
         let trigger = Trigger::of(trigger).unwrap_or(Trigger::BY_HAND);
         let topic = trigger.topic();
-        let mut examples = self.runs.past_events(id, topic.as_deref(), PAST_EVENTS).await?;
+        let listed_under = own_calls.or_else(|| topic.clone());
+        let mut examples = self.runs.past_events(id, listed_under.as_deref(), PAST_EVENTS).await?;
         examples.retain(|example| example.event.len() <= LONGEST_EXAMPLE);
         if examples.is_empty() {
             examples.extend(self.shops.recent_events(&trigger).await.into_iter().map(|(shop, event)| Example {

@@ -52,6 +52,21 @@ impl Editor {
         reprise_shopify::actions::catalogue().to_vec()
     }
 
+    pub fn service_actions(&self) -> Vec<ServiceAction> {
+        reprise_services::actions()
+    }
+
+    pub async fn service_options(&self, search: &OptionSearch) -> Result<Vec<Fact>> {
+        let (vault, mut scope) = (self.vault.unlocked(), reprise_template::Scope::new(self.clock.now()));
+        scope.set("secrets", vault.secrets.clone());
+        let options = reprise_services::options(&self.world, &vault.connections, &scope, search).await;
+        options.map_err(|failure| Error::Conflict(words::sentence(&vault.mask.line(&failure.message))))
+    }
+
+    pub fn read_curl(&self, command: &str) -> Result<CurlRequest> {
+        reprise_steps::read_curl(command).map_err(Error::Invalid)
+    }
+
     pub fn choices(&self) -> Choices {
         let time_zones = time_zones().map(str::to_owned).collect();
         Choices { topics: topics::listed(), time_zones, templates: library::templates() }

@@ -44,10 +44,7 @@ impl Workflows {
         if sketch.is_scheduled() {
             sketch = sketch.in_time_zone(&self.shops.time_zone().await);
         }
-        Ok(match self.vault.connections().iter().find(|it| matches!(it.settings, ConnectionSettings::Smtp(_))) {
-            Some(mail) => sketch.mailing_through(&mail.name),
-            None => sketch,
-        })
+        Ok(sketch.connected_to(&self.vault.connections()))
     }
 
     /// A draft is kept whatever is wrong with it, and whatever has happened to the workflow in the meantime.

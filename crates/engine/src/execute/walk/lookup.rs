@@ -1,6 +1,6 @@
 //! Asking the other side whether a write in doubt is there.
 
-use reprise_model::write::{Next, Sighting};
+use reprise_model::write::{Doubt, Next, Sighting};
 use reprise_workflow::Lookup;
 
 use super::effect::Task;
@@ -21,18 +21,18 @@ pub(super) enum Finding {
 impl Walk<'_> {
     /// Asks until the write's state is settled, or only a person can settle it.
     pub(super) async fn look_up(&mut self, task: &Task<'_>, row: &mut Row) -> Walked<Finding> {
-        let (Some(lookup), Some(doubt)) = (task.step.lookup(), row.doubt.clone()) else {
+        let (Some(settle), Some(doubt)) = (task.step.settle(), row.doubt.clone()) else {
             return Ok(Finding::Undecided(String::new()));
         };
         if doubt.next_without_sending(true) != Next::LookUp {
             return Ok(Finding::Undecided("Part of it went through, which no lookup can settle.".to_owned()));
         }
-        let (mut write, settle) = (Write::InDoubt(doubt.clone()), Duration::from_secs_f64(lookup.settle_seconds));
+        let (mut write, lookup) = (Write::InDoubt(doubt.clone()), task.step.lookup());
         loop {
             if self.time_left().is_zero() {
                 return Ok(Finding::Undecided("No time was left for its lookup.".to_owned()));
             }
-            let target = self.target_of(&*lookup.step, task.scope);
+            let target = self.target_of(&**lookup.map_or(&task.step.effect, |lookup| &lookup.step), task.scope);
             if self.take_turn(target.as_ref(), row, Purpose::Lookup).await?.is_err() {
                 return Ok(Finding::CutOff);
             }
@@ -40,7 +40,11 @@ impl Walk<'_> {
             (row.status, row.continues_at) = (StepStatus::Running, None);
             self.recorder.put(row);
             self.commit().await?;
-            let (asked_at, answer) = (self.now(), self.ask(lookup, task).await);
+            let asked_at = self.now();
+            let answer = match lookup {
+                Some(lookup) => self.ask(lookup, task).await,
+                None => self.ask_by_key(&doubt, task).await,
+            };
             self.after_request(target.as_ref(), answer.as_ref().err(), Purpose::Lookup).await?;
             let sighting = match &answer {
                 Ok(found) => found.clone().map_or(Sighting::NotThere, Sighting::Found),
@@ -81,6 +85,19 @@ impl Walk<'_> {
         let call = checked_question(self.prepare(&*lookup.step, &task.intent.write_id, 0, task.scope), task.scope)?;
         let found = found_in(self.perform(&call, None, &mut None).await?, lookup, task.scope.clone())?;
         Ok(found.map(|found| self.mask.line(&found)))
+    }
+
+    /// The doubt may be an earlier run's, with a key of its own, and from before the step was edited.
+    async fn ask_by_key(&mut self, doubt: &Doubt, task: &Task<'_>) -> Asked<Option<String>> {
+        let call = self.prepare(&*task.step.effect, &doubt.write_id, 0, task.scope)?;
+        task.scope.take_gaps();
+        if call.digest() != doubt.request {
+            return Err(Failure::permanent("the step has changed since, and would look for something else"));
+        }
+        // After the clock was set back, nothing says how far back to look.
+        let age = (self.now() - doubt.first_sent_at).to_std();
+        self.ask_the_call(&call, age.map_err(|_| Failure::permanent("the clock has been set back since it was sent"))?)
+            .await
     }
 }
 

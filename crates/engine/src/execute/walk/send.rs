@@ -2,6 +2,7 @@
 
 use reprise_journal::{Permit, Revoked};
 use reprise_steps::{Call, Inputs, Kind, Received};
+use reprise_workflow::Success;
 use sha2::{Digest, Sha256};
 
 use super::*;
@@ -15,6 +16,7 @@ const GRACE_ON_STOP: Duration = Duration::from_secs(30);
 pub(super) struct Prepared {
     call: Box<dyn Call>,
     pub nature: Nature,
+    success: Option<Success>,
 }
 
 impl Prepared {
@@ -34,11 +36,12 @@ impl Prepared {
         self.call.changed_nothing()
     }
 
-    /// The same for two calls only if they send the same.
+    /// The same for two calls only if they send the same or, where a key finds them, send to the same place.
     pub fn digest(&self) -> String {
         let (mut hash, sent) = (Sha256::new(), self.sent());
         let facts = sent.facts.iter().flat_map(|fact| [&fact.label, &fact.value]);
-        for part in [&sent.headline].into_iter().chain(facts).chain(&sent.body) {
+        let body = sent.body.as_ref().filter(|_| !self.call.is_found_by_its_key());
+        for part in [&sent.headline].into_iter().chain(facts).chain(body) {
             hash.update((part.len() as u64).to_le_bytes());
             hash.update(part);
         }
@@ -70,13 +73,13 @@ impl Walk<'_> {
                 "This would store a secret unencrypted, so nothing was stored. Read the secret where it is needed.",
             ));
         }
-        Ok(Prepared { call, nature: kind.nature() })
+        Ok(Prepared { call, nature: kind.nature(), success: Success::of(kind, scope) })
     }
 
     /// Makes one try. A call that has to be cut off is classed like a timeout.
     pub(super) async fn perform(
         &mut self,
-        Prepared { call, nature }: &Prepared,
+        Prepared { call, nature, success }: &Prepared,
         permit: Option<Permit>,
         received: &mut Received,
     ) -> Result<Value, Failure> {
@@ -97,7 +100,10 @@ impl Walk<'_> {
         let cause = tokio::select! {
             biased;
             outcome = sending => match outcome {
-                Ok(result) => return result,
+                Ok(result) => return match success {
+                    Some(success) => success.judge(result?, &|text| self.mask.line(text)),
+                    None => result,
+                },
                 Err(Revoked { cause, had_begun: false }) => {
                     return Err(Failure::not_executed(format!("{cause}, so nothing was sent.")));
                 }
@@ -108,6 +114,18 @@ impl Walk<'_> {
             () = after(&walker.stopping, GRACE_ON_STOP) => "Reprise was shut down.".to_owned(),
         };
         Err(Failure::unknown(format!("{cause} No answer had come by then.")).after_applying(call.applied_so_far()))
+    }
+
+    /// A call's own lookup, which only reads.
+    pub(super) async fn ask_the_call(&mut self, prepared: &Prepared, age: Duration) -> Result<Option<String>, Failure> {
+        let (walker, cancel) = (self.walker, self.cancel.clone());
+        let cause = tokio::select! {
+            found = prepared.call.look_up(&walker.world, age) => return found,
+            () = walker.clock.sleep_until(self.deadline()) => self.out_of_time(),
+            () = cancel.cancelled() => "The run was canceled.".to_owned(),
+            () = async { walker.stopping.cancelled().await; walker.clock.sleep(GRACE_ON_STOP).await } => "Reprise was shut down.".to_owned(),
+        };
+        Err(Failure::unknown(cause).of_this_request())
     }
 
     /// What a write would send. It may read, and never writes.

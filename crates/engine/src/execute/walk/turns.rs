@@ -56,14 +56,14 @@ impl Walk<'_> {
         let (walker, since, was_parked) = (self.walker, self.walker.clock.instant(), row.status == StepStatus::Waiting);
         let request = target.map(|target| TurnRequest {
             destination: target.name.clone(),
-            usual_at_once: self.vault.usual_at_once(&target.name),
+            usual: self.vault.usual_limits(&target.name),
             record: target.record.clone(),
             may_be_held: self.workflow.holds() && row.tries.is_empty() && row.operation.is_none(),
             takes_a_slot: purpose != Purpose::Place,
         });
         let has_to_ask = |it: &TurnRequest| {
             was_parked
-                || it.usual_at_once.is_some()
+                || it.usual != Limits::default()
                 || it.record.is_some()
                 || walker.traffic.is_regulated(&it.destination)
         };

@@ -45,7 +45,7 @@ impl Alerts {
     pub async fn save_alert_settings(&self, settings: AlertSettings) -> Result<AlertSettings> {
         let unlocked = self.vault.unlocked();
         if let Some(email) = &settings.email
-            && !matches!(unlocked.connections.get(&email.connection), Ok(ConnectionSettings::Smtp(_)))
+            && !unlocked.connections.get(&email.connection).is_ok_and(ConnectionSettings::sends_mail)
         {
             return Err(Error::Invalid(format!("There is no mail connection named “{}”.", email.connection)));
         }

@@ -30,7 +30,7 @@ impl ReviewQueue {
         for group in &mut groups {
             let latest = self.recover.versions.latest(&group.workflow).await?;
             let step = latest.workflow.index().get(group.step.as_str()).and_then(|it| it.step.effect());
-            group.has_lookup = step.is_some_and(|step| step.lookup().is_some());
+            group.has_lookup = step.is_some_and(|step| step.settle().is_some());
         }
         Ok(groups)
     }

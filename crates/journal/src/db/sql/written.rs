@@ -43,7 +43,8 @@ fn changed_by(sql: &str) -> Areas {
         "tokens" | "audit" => Area::Team,
         "settings" => Area::Settings,
         // No answer is read from these, and a search fills its index by itself.
-        "requests" | "spent_webhooks" | "key_values" | "run_words" | "turns" | "echoes" | "nudges" | "watched" => {
+        "requests" | "spent_webhooks" | "key_values" | "run_words" | "turns" | "echoes" | "nudges" | "watched"
+        | "sign_ins" | "claimed_messages" => {
             return Areas::default();
         }
         _ => return Areas::all(),

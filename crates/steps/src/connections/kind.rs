@@ -3,6 +3,17 @@
 use crate::prelude::*;
 use crate::{FieldError, World};
 
+#[derive(Clone, Copy, strum::Display)]
+pub enum ConnectionGroup {
+    #[strum(to_string = "Your shop")]
+    Shop,
+    Services,
+    Email,
+    #[strum(to_string = "Other systems")]
+    Systems,
+    Files,
+}
+
 pub trait ConnectionKind {
     type Settings;
     /// The `kind` of its settings.
@@ -10,6 +21,9 @@ pub trait ConnectionKind {
     const LABEL: &str;
     /// The `data` of one of [`icons`].
     const ICON: &str;
+    const GROUP: ConnectionGroup;
+    /// How to get its login, step by step.
+    const GUIDE: &[&str] = &[];
 
     /// A field for each setting. The first tells a saved connection from others of its kind.
     fn form() -> Vec<FormField>;
@@ -22,7 +36,9 @@ pub trait ConnectionKind {
 
     fn described() -> ConnectionForm {
         let [kind, label, icon] = [Self::NAME, Self::LABEL, Self::ICON].map(String::from);
-        ConnectionForm { kind, label, icon, fields: Self::form() }
+        let (fields, guide) = (Self::form(), Self::GUIDE.iter().map(|&step| step.into()).collect());
+        let signs_in = fields.iter().any(|field| field.name == "authorize_url");
+        ConnectionForm { kind, label, icon, fields, group: Self::GROUP.to_string(), guide, signs_in }
     }
 }
 
@@ -31,6 +47,7 @@ impl ConnectionKind for PlainSecret {
     const NAME: &str = "secret";
     const LABEL: &str = "Secret";
     const ICON: &str = icons::LuKeyRound.data;
+    const GROUP: ConnectionGroup = ConnectionGroup::Systems;
 
     fn form() -> Vec<FormField> {
         vec![field("value", "Value", Control::Text).secret().hint("An API key, say. Steps use it by its name.")]

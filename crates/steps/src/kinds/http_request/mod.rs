@@ -1,19 +1,27 @@
 //! HTTP request.
 
+mod body;
+mod call;
+mod curl;
+
 use std::sync::OnceLock;
 
-use bytes::Bytes;
-use http::header::{CONTENT_LENGTH, CONTENT_TYPE, TRANSFER_ENCODING};
-use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use http::header::{CONTENT_LENGTH, TRANSFER_ENCODING};
+use http::{HeaderName, HeaderValue};
 use indexmap::IndexMap;
 use reprise_template::{Escape, JsonTemplate};
 use strum::{EnumString, IntoStaticStr};
 
+use self::call::HttpCall;
+pub use self::curl::read_curl;
+use crate::auth::WebLogin;
 use crate::kit::*;
-use crate::net::{self, Reach, Request};
+use crate::net::{self, Request};
 
 #[kind("http_request")]
 pub struct HttpRequest {
+    /// The login to send. With one, `url` may be just a path.
+    connection: Option<String>,
     #[serde(default)]
     #[schemars(with = "String")]
     method: Method,
@@ -24,10 +32,26 @@ pub struct HttpRequest {
     headers: IndexMap<String, Template>,
     json: Option<JsonTemplate>,
     body: Option<Template>,
+    /// A form's fields.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    form: IndexMap<String, Template>,
+    /// A form's files, each a name in Files.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    files: IndexMap<String, Template>,
+    /// A name in Files, whose bytes are the whole body.
+    body_file: Option<Template>,
     #[serde(default)]
     timeout_seconds: Timeout,
     /// The header by which the destination removes duplicates, such as `Idempotency-Key`.
     idempotency_header: Option<String>,
+    /// For a POST that changes nothing, such as a search.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    only_reads: bool,
+    /// A rule as a condition has it, which reads `output`. A 2xx for which it does not hold fails the step.
+    succeeded_when: Option<Value>,
+    /// Whether a write that fails that rule is known to have done nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    otherwise_nothing_done: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, EnumString, IntoStaticStr)]
@@ -53,6 +77,8 @@ impl TryFrom<String> for Method {
 
 impl Kind for HttpRequest {
     fn description() -> Description {
+        const WRITES: &[&str] = &["POST", "PUT", "PATCH", "DELETE"];
+        let part = |name, label| field(name, label, Control::PartOfBody).when("method", WRITES);
         let methods = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"].map(|method| (method, method));
         Description {
             label: "HTTP request",
@@ -60,18 +86,30 @@ impl Kind for HttpRequest {
             icon: icons::LuGlobe.data,
             place: (Group::Send, 20),
             form: vec![
+                field("curl", "Paste a curl command", Control::Curl),
+                connection("Log in with", &WebLogin::KINDS, "a login for HTTP").placeholder("No login"),
                 choice("method", "Method", &methods).usual("GET").initial("POST"),
                 field("url", "Address", Control::Url).placeholder("https://"),
-                field("json", "What to send", Control::Body)
-                    .also("body")
-                    .initial(json!({}))
-                    .when("method", &["POST", "PUT", "PATCH", "DELETE"]),
+                field("json", "What to send", Control::Body).also("body").initial(json!({})).when("method", WRITES),
+                part("form", "Fields"),
+                part("files", "Files").hint("Each is the name of a file in Files."),
+                part("body_file", "File").placeholder("A name in Files"),
                 field("headers", "Headers", Control::Pairs { noun: "a header".into() }),
                 field("query", "Query parameters", Control::Pairs { noun: "a parameter".into() }).rare(),
                 field("idempotency_header", "Header for an idempotency key", Control::Text).rare().hint(
                     "Set this only if the other system's manual says that it ignores a second request with the same \
                      key. Reprise then sends it again after a lost answer.",
                 ),
+                field("only_reads", "It only reads", Control::Flag).when("method", &["POST"]).rare().hint(
+                    "For a search or a question that changes nothing. Reprise then repeats it after a lost answer.",
+                ),
+                field("succeeded_when", "It has worked only if", Control::Rules { operators: Vec::new() })
+                    .rare()
+                    .hint("For a system that answers “200 OK” and puts its error inside."),
+                field("otherwise_nothing_done", "Any other answer means that nothing was done", Control::Flag)
+                    .when("succeeded_when", &[])
+                    .rare()
+                    .hint("Otherwise you are asked to check whether it went through."),
                 Timeout::field(),
             ],
             outputs: &["status", "body", "headers"],
@@ -88,10 +126,20 @@ impl Kind for HttpRequest {
     fn nature(&self) -> Nature {
         match self.method {
             Method::Get | Method::Head => Nature::Read,
+            Method::Post if self.only_reads => Nature::Read,
             Method::Put | Method::Delete => Nature::Idempotent,
             Method::Post | Method::Patch if self.idempotency_header.is_some() => Nature::Keyed,
             Method::Post | Method::Patch => Nature::Write,
         }
+    }
+
+    fn needs_connection(&self) -> bool {
+        self.connection().is_some()
+    }
+
+    fn success_rule(&self) -> Option<SuccessRule<'_>> {
+        let otherwise = if self.otherwise_nothing_done { Extent::No } else { Extent::Maybe };
+        self.succeeded_when.as_ref().map(|written| SuccessRule { written, otherwise })
     }
 
     fn protections(&self) -> Option<(&'static str, &'static [Remedy])> {
@@ -120,10 +168,14 @@ impl Kind for HttpRequest {
     }
 
     fn check(&self) -> Result<Vec<String>, FieldError> {
-        if self.json.is_some() && self.body.is_some() {
-            return Err(FieldError::new("body", "a request has either “json” or “body”, not both"));
+        let has_a_body = self.check_body()?;
+        if self.only_reads && matches!(self.method, Method::Put | Method::Patch | Method::Delete) {
+            return Err(FieldError::new(
+                "only_reads",
+                "a PUT, PATCH or DELETE changes something, so it does not only read",
+            ));
         }
-        if self.url.is_literal() {
+        if self.url.is_literal() && !(self.needs_connection() && self.url.source().trim_start().starts_with('/')) {
             net::web_address(self.url.source()).map_err(|message| FieldError::new("url", message))?;
         }
         let names = self.headers.keys().map(|name| ("headers", name));
@@ -142,19 +194,34 @@ impl Kind for HttpRequest {
                 format!("“{name}” is the idempotency header, which Reprise fills in"),
             ));
         }
-        let is_odd = !self.nature().writes() && (self.json.is_some() || self.body.is_some());
+        let is_odd = matches!(self.method, Method::Get | Method::Head) && has_a_body;
         let method = <&str>::from(self.method);
         let advice = || format!("This {method} has a body, which many servers refuse. Take it out, or choose POST.");
         Ok(Vec::from_iter(is_odd.then(advice)))
     }
 
+    fn check_against(&self, connection: &Connection) -> Result<(), FieldError> {
+        match WebLogin::of(&connection.settings).ok().filter(|_| self.url.is_literal()) {
+            Some(login) => {
+                login.resolve(self.url.source()).map(drop).map_err(|message| FieldError::new("url", message))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn target(&self, inputs: &Inputs<'_>) -> Option<Target> {
-        Target::on_the_web(&self.url, inputs.scope)
+        self.connection().map(Target::named).or_else(|| Target::on_the_web(&self.url, inputs.scope))
     }
 
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         let scope = inputs.scope;
-        let mut url = net::web_address(&self.url.render_as(Escape::Url, scope).in_field("url")?).in_field("url")?;
+        let login = self
+            .connection()
+            .map(|name| WebLogin::of(inputs.connections.get(name)?).in_field("connection"))
+            .transpose()?;
+        let typed = self.url.render_as(Escape::Url, scope).in_field("url")?;
+        let mut url =
+            login.as_ref().map_or_else(|| net::web_address(&typed), |login| login.resolve(&typed)).in_field("url")?;
         for (name, value) in &self.query {
             url.query_pairs_mut().append_pair(name, &value.render(scope).in_field("query")?);
         }
@@ -163,132 +230,26 @@ impl Kind for HttpRequest {
             let name = HeaderName::try_from(name).in_field("idempotency_header")?;
             headers.insert(name, HeaderValue::try_from(inputs.key).in_field("idempotency_header")?);
         }
-        let body = self.render_body(scope, &mut headers)?;
+        let (body, upload) = self.render_body(scope, &mut headers)?;
         let method = <&str>::from(self.method).parse().in_field("method")?;
         Ok(Box::new(HttpCall {
             request: Request { method, url, headers, body },
+            upload,
+            login,
             timeout: self.timeout_seconds.duration(),
+            success_is_certain: self.succeeded_when.is_none(),
             applied: OnceLock::new(),
         }))
     }
 }
 
 impl HttpRequest {
+    /// A form sends a blank one for none.
+    fn connection(&self) -> Option<&str> {
+        self.connection.as_deref().filter(|name| !name.is_empty())
+    }
+
     fn header(&self, name: &str) -> Option<&Template> {
         self.headers.iter().find(|(header, _)| header.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
-
-    fn render_body(&self, scope: &Scope, headers: &mut HeaderMap) -> Result<Option<Bytes>, Failure> {
-        let (text, default_type) = match (&self.json, &self.body) {
-            (Some(json), _) => (json.render(scope).in_field("json")?.to_string(), "application/json"),
-            (None, Some(body)) => {
-                let default_type =
-                    if is_written_as_json(body.source()) { "application/json" } else { "text/plain; charset=utf-8" };
-                let content_type =
-                    headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or(default_type);
-                let text = match escape_for(&content_type.to_ascii_lowercase()) {
-                    Some(escape) => body.render_as(escape, scope),
-                    None => body.render(scope),
-                };
-                (text.in_field("body")?, default_type)
-            }
-            (None, None) => return Ok(None),
-        };
-        headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(default_type));
-        Ok(Some(text.into()))
-    }
-}
-
-fn is_written_as_json(source: &str) -> bool {
-    let source = source.trim_start();
-    source.starts_with(['{', '[']) && !source.starts_with("{{") && !source.starts_with("{%")
-}
-
-/// How values go into a body of this type without changing its structure.
-fn escape_for(content_type: &str) -> Option<Escape> {
-    [("json", Escape::Json), ("x-www-form-urlencoded", Escape::Form), ("xml", Escape::Html), ("html", Escape::Html)]
-        .into_iter()
-        .find_map(|(name, escape)| content_type.contains(name).then_some(escape))
-}
-
-struct HttpCall {
-    request: Request,
-    timeout: Duration,
-    /// Set as soon as a status says that the write went through, whatever becomes of the rest of the answer.
-    applied: OnceLock<Extent>,
-}
-
-#[async_trait]
-impl Call for HttpCall {
-    fn sent(&self) -> Exhibit {
-        self.request.exhibit()
-    }
-
-    fn destination(&self) -> Option<String> {
-        Some(net::destination(&self.request.url))
-    }
-
-    async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
-        if self.request.method.is_safe() {
-            return output(world.http.follow(self.request.clone(), self.timeout).await?, received).await;
-        }
-        let answer = world.http.send(&self.request, Reach::Public, self.timeout).await?;
-        let status = answer.status();
-        let is_see_other = matches!(status, StatusCode::FOUND | StatusCode::SEE_OTHER);
-        let applied = match status {
-            _ if status.is_success() || is_see_other => *self.applied.get_or_init(|| Extent::Yes),
-            // Some servers answer so after doing it. 307 and 308 ask for the write to be sent elsewhere.
-            StatusCode::MOVED_PERMANENTLY => Extent::Maybe,
-            StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT => Extent::No,
-            _ if answer.location().is_some() => Extent::Maybe,
-            _ => Extent::No,
-        };
-        let result = match answer.location() {
-            None => output(answer, received).await,
-            Some(address) if is_see_other => {
-                *received = Some(answer.exhibit(""));
-                let fetch = self.request.redirected_to(address);
-                async { output(world.http.follow(fetch, self.timeout).await?, received).await }.await.map_err(
-                    |failure| {
-                        Failure::unknown(format!("{status}, and its result could not be fetched: {}", failure.message))
-                    },
-                )
-            }
-            Some(address) => {
-                *received = Some(answer.exhibit(""));
-                Err(Failure::permanent(format!(
-                    "{status}: the address is now {address}. A write is never sent a second time; put the new address \
-                     in the step."
-                )))
-            }
-        };
-        result.map_err(|failure| failure.after_applying(applied))
-    }
-
-    fn applied_so_far(&self) -> Extent {
-        self.applied.get().copied().unwrap_or(Extent::Maybe)
-    }
-}
-
-async fn output(mut answer: net::Response, received: &mut Received) -> Result<Value, Failure> {
-    *received = Some(answer.exhibit(""));
-    let body = answer.read(limits::RESPONSE_BYTES).await;
-    if let Ok(body) = &body {
-        *received = Some(answer.exhibit(body));
-    }
-    if !answer.status().is_success() {
-        return Err(answer.failure(&body.unwrap_or_default()));
-    }
-    let body = body?;
-    let mut headers = Map::new();
-    for name in answer.headers().keys() {
-        let values: Vec<_> = answer.headers().get_all(name).iter().map(net::header_text).collect();
-        headers.insert(name.to_string(), values.join(", ").into());
-    }
-    let says_json = answer.headers().get(CONTENT_TYPE).is_some_and(|value| net::header_text(value).contains("json"));
-    let is_json = says_json || body.trim_ascii_start().starts_with(['{', '[']);
-    let parsed = is_json.then(|| serde_json::from_str::<Value>(&body).ok()).flatten();
-    let mut output = json!({ "status": answer.status().as_u16(), "headers": headers });
-    output["body"] = parsed.unwrap_or(Value::String(body));
-    Ok(output)
 }

@@ -1,8 +1,12 @@
 //! Saved connections as steps use them.
 
+mod kind;
+
 use std::collections::BTreeMap;
 
 use reprise_model::{ConnectionSettings, Failure, ShopifyConnection};
+
+pub use self::kind::{ConnectionGroup, ConnectionKind};
 
 /// The saved connections by name, with their secrets.
 #[derive(Debug, Default)]

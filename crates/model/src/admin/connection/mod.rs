@@ -1,9 +1,12 @@
 //! Saved connections and secrets.
 
+mod partner;
+
 use std::fmt;
 
 use specta::Type;
 
+pub use self::partner::*;
 use crate::form::FormField;
 use crate::prelude::*;
 use crate::{EventSource, UsingWorkflow};
@@ -43,6 +46,15 @@ pub enum ConnectionSettings {
     S3(S3Connection),
     Folder(FolderConnection),
     Secret(PlainSecret),
+    SmtpOauth2(OauthSmtpConnection),
+    Slack(ChatConnection),
+    GoogleSheets(SheetsConnection),
+    Klaviyo(KlaviyoConnection),
+    Discord(ChatConnection),
+    Twilio(TwilioConnection),
+    ApiKey(ApiKeyConnection),
+    Basic(BasicConnection),
+    Oauth2(OauthConnection),
 }
 
 #[wire(strict, Default)]
@@ -162,15 +174,43 @@ impl ConnectionSettings {
             Self::S3(s3) => vec![("secret_access_key", &mut s3.secret_access_key)],
             Self::Folder(_) => Vec::new(),
             Self::Secret(secret) => vec![("value", &mut secret.value)],
+            Self::Slack(chat) | Self::Discord(chat) => {
+                vec![("token", &mut chat.token), ("webhook_url", &mut chat.webhook_url)]
+            }
+            Self::GoogleSheets(sheets) => vec![("key_file", &mut sheets.key_file)],
+            Self::Klaviyo(klaviyo) => vec![("private_key", &mut klaviyo.private_key)],
+            Self::Twilio(twilio) => vec![("token", &mut twilio.token)],
+            Self::ApiKey(login) => vec![("key", &mut login.key)],
+            Self::Basic(login) => vec![("password", &mut login.password)],
+            Self::Oauth2(OauthConnection { client_secret, refresh_token, .. })
+            | Self::SmtpOauth2(OauthSmtpConnection { client_secret, refresh_token, .. }) => {
+                vec![("client_secret", client_secret), ("refresh_token", refresh_token)]
+            }
         }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn sends_mail(&self) -> bool {
+        matches!(self, Self::Smtp(_) | Self::SmtpOauth2(_))
     }
 
     /// Mail and file servers turn away more connections than a few.
     pub fn usual_at_once(&self) -> Option<u32> {
-        matches!(self, Self::Smtp(_) | Self::Sftp(_) | Self::Ftp(_)).then_some(3)
+        (self.sends_mail() || matches!(self, Self::Sftp(_) | Self::Ftp(_))).then_some(3)
     }
 
-    /// Where its secrets are sent.
+    pub fn oauth(&self) -> Option<OauthConnection> {
+        match self {
+            Self::Oauth2(login) => Some(login.clone()),
+            Self::SmtpOauth2(mail) => Some(mail.login()),
+            _ => None,
+        }
+    }
+
+    /// Where its secrets are sent. Empty for a service at its own address.
     pub fn address(&self) -> String {
         match self {
             Self::Shopify(shop) => shop.api_url.clone().unwrap_or_else(|| shop.shop.clone()),
@@ -180,6 +220,14 @@ impl ConnectionSettings {
             Self::S3(s3) => s3.endpoint.clone().unwrap_or_else(|| format!("s3://{}", s3.bucket)),
             Self::Folder(folder) => folder.path.clone(),
             Self::Secret(_) => String::new(),
+            Self::Slack(ChatConnection { api_url, .. })
+            | Self::Discord(ChatConnection { api_url, .. })
+            | Self::GoogleSheets(SheetsConnection { api_url, .. })
+            | Self::Klaviyo(KlaviyoConnection { api_url, .. })
+            | Self::Twilio(TwilioConnection { api_url, .. }) => api_url.clone().unwrap_or_default(),
+            Self::ApiKey(ApiKeyConnection { url, .. }) | Self::Basic(BasicConnection { url, .. }) => url.clone(),
+            Self::Oauth2(login) => format!("{}, with tokens from {}", login.url, login.token_url),
+            Self::SmtpOauth2(mail) => format!("smtp://{}, with tokens from {}", mail.host, mail.token_url),
         }
     }
 }
@@ -207,6 +255,15 @@ pub struct ConnectionForm {
     pub icon: String,
     /// The first tells a saved connection from others of its kind.
     pub fields: Vec<FormField>,
+    /// The heading that it is listed under.
+    #[serde(default)]
+    pub group: String,
+    /// How to get its login, step by step.
+    #[serde(default)]
+    pub guide: Vec<String>,
+    /// Whether a person can sign in through a browser, once it has an `authorize_url`.
+    #[serde(default)]
+    pub signs_in: bool,
 }
 
 /// What needs a connection.
