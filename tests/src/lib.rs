@@ -4,6 +4,7 @@
 mod destination;
 mod host;
 mod rig;
+pub mod services;
 
 pub use destination::{Destination, Reply, Request};
 pub use host::TOKEN;

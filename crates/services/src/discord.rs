@@ -222,9 +222,9 @@ fn judge(answer: Answer) -> Result<Answer, Failure> {
     let advice = |answer: &Answer| {
         let advice = match (answer.status.as_u16(), answer.json["code"].as_u64()) {
             (_, Some(10_015 | 50_027)) => {
-                "Discord does not know this webhook. Enter its address again under Connections."
+                "Discord does not know this webhook. Copy its address into the connection again."
             }
-            (401, _) => "Discord does not accept the bot token. Enter it again under Connections.",
+            (401, _) => "Discord does not accept the bot token. Copy it into the connection again.",
             (_, Some(10_003)) => "Discord has no such channel.",
             (403, _) => "The bot may not do this in the channel. Check its permissions there.",
             _ => return None,

@@ -280,7 +280,7 @@ impl Call for Request {
 fn judge(answer: Answer) -> Result<Answer, Failure> {
     answer.judged("Klaviyo", |answer| {
         let advice = match answer.status.as_u16() {
-            401 => "Klaviyo does not accept the private key. Enter it again under Connections.",
+            401 => "Klaviyo does not accept the private key. Copy it into the connection again.",
             403 => "The private key may not do this. Make one with full access to Events, Profiles and Lists.",
             404 => "Klaviyo has no such list.",
             _ => return None,

@@ -280,10 +280,10 @@ fn explained(code: &str, needed: &str) -> String {
         "is_archived" | "channel_is_archived" => "The channel is archived",
         "msg_too_long" => "The message is too long for Slack",
         "invalid_auth" | "not_authed" | "token_revoked" | "token_expired" | "account_inactive" => {
-            "Slack does not accept the bot token. Enter it again under Connections"
+            "Slack does not accept the bot token. Copy it into the connection again"
         }
         "invalid_token" | "no_service" | "no_team" => {
-            "Slack does not know this webhook. Enter its address again under Connections"
+            "Slack does not know this webhook. Copy its address into the connection again"
         }
         "missing_scope" => &format!("The app lacks the scope {needed}. Add it, and install the app again"),
         "ratelimited" | "rate_limited" => "Slack is getting too many messages",

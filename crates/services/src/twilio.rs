@@ -221,7 +221,7 @@ fn has_failed(message: &Value) -> Option<Failure> {
 fn judge(answer: Answer) -> Result<Answer, Failure> {
     answer.judged("Twilio", |answer| {
         let advice = match (answer.status.as_u16(), answer.json["code"].as_u64()) {
-            (401, _) => "Twilio does not accept the SID and token. Enter them again under Connections.",
+            (401, _) => "Twilio does not accept the SID and token. Copy them into the connection again.",
             (_, Some(21_610)) => "This number has asked not to be sent texts.",
             (_, Some(21_212 | 21_606 | 21_659)) => "The account cannot send from this number.",
             _ => return None,

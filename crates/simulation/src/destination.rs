@@ -51,6 +51,8 @@ pub struct Record {
     pub is_half: bool,
     /// From when a lookup shows it.
     listed_from: Option<DateTime<Utc>>,
+    /// Of a message in the chat.
+    metadata: Value,
 }
 
 /// A write that arrived, whatever became of it.
@@ -158,8 +160,9 @@ impl Destination {
     /// `None` if no answer ever comes.
     fn write(&mut self, request: &HttpRequest, now: DateTime<Utc>) -> Option<Result<Response<String>, Failure>> {
         let body: Value = serde_json::from_slice(request.body.as_deref()?).ok()?;
-        let is_graphql = body["query"].is_string();
-        let note = Note::read(body["note"].as_str().or(body["variables"]["note"].as_str())?)?;
+        let (is_graphql, is_message, is_rpc) =
+            (body["query"].is_string(), body["channel"].is_string(), request.url.path() == "/rpc");
+        let note = Note::read(body["note"].as_str().or(body["variables"]["note"].as_str()).or(body["text"].as_str())?)?;
         let edition = body["edition"].as_str().map(str::to_owned);
         let (old_changes, was_held) = (self.shop.old_changes, note.run.is_some_and(|run| self.held.contains(&run)));
         self.sent.push(Sent {
@@ -172,7 +175,7 @@ impl Destination {
         let mutation_key = body["variables"]["idempotencyKey"].as_str();
         let conduct = match self.conduct() {
             _ if mutation_key.is_some_and(|key| self.spent_keys.contains(key)) => Conduct::WantAnotherKey,
-            Conduct::ApplyUnlisted if mutation_key.is_some() => Conduct::Accept,
+            Conduct::ApplyUnlisted if mutation_key.is_some() || is_message || is_rpc => Conduct::Accept,
             conduct => conduct,
         };
         let has_failed = matches!(conduct, Conduct::Refuse | Conduct::Error { applies: false });
@@ -188,13 +191,23 @@ impl Destination {
         };
         if let Some(listed_from) = listed_from.filter(|_| !key.is_some_and(|key| self.is_duplicate(key, now))) {
             let is_half = is_graphql && conduct == Conduct::ApplyUnlisted;
-            self.records.push(Record { note, is_put: request.method == Method::PUT, is_half, listed_from });
+            self.records.push(Record {
+                note,
+                is_put: request.method == Method::PUT,
+                is_half,
+                listed_from,
+                metadata: body["metadata"].clone(),
+            });
         }
         let mutations = |first: &[Value], second: &[Value]| {
             answer(200, json!({ "data": { "first": { "userErrors": first }, "second": { "userErrors": second } } }))
         };
         let refusal = [json!({ "field": ["note"], "message": "It is locked" })];
         Some(match (conduct, is_graphql) {
+            (Conduct::Accept, _) if is_message => answer(200, json!({ "ok": true, "ts": "1.0" })),
+            (Conduct::Busy, _) if is_message => answer(200, json!({ "ok": false, "error": "ratelimited" })),
+            (Conduct::Error { .. }, _) if is_message => answer(200, json!({ "ok": false, "error": "internal_error" })),
+            (Conduct::Refuse, _) if is_message || is_rpc => answer(200, json!({ "ok": false, "error": "is_archived" })),
             (Conduct::Accept, true) => mutations(&[], &[]),
             (Conduct::Accept, false) => answer(201, json!({ "id": self.records.len() })),
             (Conduct::Busy, _) => answer(429, json!({})),
@@ -211,6 +224,10 @@ impl Destination {
             (Conduct::ApplyUnlisted, true) => mutations(&[], &refusal),
             (Conduct::ApplyUnlisted, false) => answer(303, json!({})),
         })
+    }
+
+    fn listed(&self, now: DateTime<Utc>) -> impl Iterator<Item = &Record> {
+        self.records.iter().filter(move |record| record.listed_from.is_some_and(|from| from <= now))
     }
 
     fn is_duplicate(&mut self, key: &str, now: DateTime<Utc>) -> bool {
@@ -235,14 +252,22 @@ impl Destination {
             _ if self.is_down => answer(503, json!({})),
             ("/side", 0..=2) => answer(503, json!({})),
             ("/side", _) => answer(200, json!({ "side": if self.random.random_bool(0.7) { "then" } else { "else" } })),
+            ("/auth.test" | "/conversations.list", _) => answer(200, json!({ "ok": true, "channels": [] })),
+            ("/conversations.history", 0) => answer(200, json!({ "ok": false, "error": "missing_scope" })),
+            ("/conversations.history", 3..) => {
+                let posted = self.listed(now).filter(|record| !record.metadata.is_null());
+                answer(
+                    200,
+                    json!({ "ok": true, "messages": Vec::from_iter(posted.map(|it| json!({ "ts": "1.0", "metadata": it.metadata }))) }),
+                )
+            }
             ("/find", 0) => answer(404, json!({})),
             ("/find", 1) => answer(202, ""),
             ("/find", 2) => answer(200, json!({ "error": "The search is being rebuilt" })),
             ("/find", 4..) => {
                 let sought = Note::read(&name);
                 let is_sought = |record: &&Record| sought.as_ref().is_some_and(|sought| record.note.is_like(sought));
-                let listed = self.records.iter().filter(|record| record.listed_from.is_some_and(|from| from <= now));
-                let records: Vec<_> = listed.filter(is_sought).map(|_| json!({ "id": "found" })).collect();
+                let records: Vec<_> = self.listed(now).filter(is_sought).map(|_| json!({ "id": "found" })).collect();
                 answer(200, json!({ "records": records }))
             }
             _ => answer(500, json!({})),

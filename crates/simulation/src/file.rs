@@ -12,6 +12,10 @@ pub const NIGHTLY_ORDER: u64 = 101;
 /// The name of the first shop's connection.
 pub const FIRST_SHOP: &str = "first";
 
+pub const SLACK: &str = "slack";
+/// The name of the secret that a partner sends, and its value.
+pub const PARTNER: &str = "the-partner";
+
 const TWO_MUTATIONS: &str = "mutation ($note: String!) {
   first: giftCardCreate(input: { note: $note }) { userErrors { field message } }
   second: tagsAdd(id: \"gid://shopify/Order/1\", tags: [$note]) { userErrors { field message } }
@@ -32,9 +36,12 @@ impl Plan {
         let webhook = json!({ "kind": "shopify_webhook", "topic": "orders/create" });
         let trigger = if self.by_webhook { webhook } else { json!({ "kind": "manual" }) };
         let event_retries = self.event_retries.then(|| json!({ "interval_seconds": 30, "times": 1 }));
+        let partner = json!({ "kind": "webhook", "secret": PARTNER, "id": "{{ headers.delivery }}" });
+        // A partner's call leads to no order in the store.
+        let more_triggers = Vec::from_iter((self.by_webhook && !self.reads_the_store).then_some(partner));
         let steps = steps(&self.steps, 0);
         let file = json!({
-            "format": 1, "name": name, "trigger": trigger, "event_retries": event_retries, "steps": steps,
+            "format": 1, "name": name, "trigger": trigger, "more_triggers": more_triggers, "event_retries": event_retries, "steps": steps,
             "when_down": if self.holds { "hold" } else { "fail" }, "one_at_a_time": self.takes_turns,
         });
         // Only that trigger leads to an order.
@@ -85,6 +92,13 @@ fn write_step(id: &str, write: &Write, at: &str, loops: usize) -> Value {
         call @ (WriteKind::TwoMutations | WriteKind::KeyedMutation) => json!({
             "kind": "shopify_graphql", "connection": FIRST_SHOP, "variables": { "note": note },
             "document": if call == WriteKind::TwoMutations { TWO_MUTATIONS } else { KEYED_MUTATION },
+        }),
+        WriteKind::Message => json!({
+            "kind": "service", "connection": SLACK, "action": "post_message", "fields": { "channel": "C0ORDERS001", "text": note },
+        }),
+        WriteKind::JudgedPost => json!({
+            "kind": "http_request", "method": "POST", "url": format!("{ORIGIN}/rpc"), "json": { "note": note },
+            "succeeded_when": { "left": "{{ output.body.error }}", "op": "is_blank" }, "otherwise_nothing_done": write.carries_on,
         }),
         call => json!({
             "kind": "http_request", "method": if call == WriteKind::Put { "PUT" } else { "POST" },

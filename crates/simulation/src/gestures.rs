@@ -29,6 +29,11 @@ pub enum Gesture {
         order: u64,
         copy: u32,
     },
+    /// From a partner.
+    Call {
+        order: u64,
+        copy: u32,
+    },
     RunByHand {
         workflow: &'static str,
         order: u64,
@@ -104,6 +109,19 @@ impl Cast {
                 engine
                     .webhooks()
                     .deliver(Webhook { shop, topic, id: id.clone(), signature, body: body.into() })
+                    .await?;
+                self.told.lock().acknowledged.insert(id);
+            }
+            Gesture::Call { order, copy } => {
+                let (id, body) = (format!("call-{order}-{copy}"), self.event(*order).to_string().into());
+                let headers = [
+                    ("authorization".to_owned(), format!("Bearer {}", file::PARTNER)),
+                    ("delivery".to_owned(), id.clone()),
+                ]
+                .into();
+                engine
+                    .hooks()
+                    .deliver(reprise_engine::HookCall { workflow: MAIN.to_owned(), ending: None, headers, body })
                     .await?;
                 self.told.lock().acknowledged.insert(id);
             }
@@ -250,7 +268,9 @@ async fn newest_if_ended(engine: &Engine, run: Uuid) -> Result<Option<Run>> {
 
 fn note_in(review: &Review) -> Result<Note> {
     let body = review.sent.as_ref().and_then(|sent| sent.body.as_deref());
-    let note = body.and_then(|body| body.split_once("\"note\":")?.1.split('"').nth(1));
+    // A message is just its note.
+    let note =
+        body.and_then(|body| body.split_once("\"note\":").map_or(Some(body), |(_, rest)| rest.split('"').nth(1)));
     note.and_then(Note::read).with_context(|| format!("there is nothing to go by in {review:#?}"))
 }
 
@@ -258,7 +278,7 @@ fn is_refusal(error: &anyhow::Error, gesture: &Gesture) -> bool {
     match (error.downcast_ref(), gesture) {
         (Some(Error::Conflict(_) | Error::Journal(_)), _) => true,
         // The shop is not connected yet, or has to be named.
-        (Some(Error::Unauthorized(_)), Gesture::Deliver { .. }) => true,
+        (Some(Error::Unauthorized(_)), Gesture::Deliver { .. } | Gesture::Call { .. }) => true,
         // The chain has moved on since its plan was read.
         (Some(Error::Invalid(_)), Gesture::RunByHand { .. } | Gesture::Resume(..) | Gesture::ResumeAsItIsNow(_)) => {
             true

@@ -7,8 +7,8 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tokio::task::JoinHandle;
 
-use crate::destination::Destination;
-use crate::file::{self, CHILD, MAIN, NIGHTLY};
+use crate::destination::{Destination, ORIGIN};
+use crate::file::{self, CHILD, MAIN, NIGHTLY, PARTNER, SLACK};
 use crate::gestures::{Cast, Gesture};
 use crate::judge::Judge;
 use crate::plan::{Author, Plan, Role};
@@ -28,6 +28,8 @@ const HOUR: Duration = Duration::from_secs(3_600);
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub struct Met {
     pub requests: usize,
+    /// Lookups in the chat.
+    pub searches: usize,
     /// The others count runs.
     pub healed: usize,
     pub set_aside: usize,
@@ -37,6 +39,7 @@ pub struct Met {
 impl std::ops::AddAssign for Met {
     fn add_assign(&mut self, other: Self) {
         self.requests += other.requests;
+        self.searches += other.searches;
         self.healed += other.healed;
         self.set_aside += other.set_aside;
         self.refreshed += other.refreshed;
@@ -82,7 +85,11 @@ impl History {
     }
 
     fn open(&mut self) -> Result<()> {
+        let slack = json!({ "kind": "slack", "token": "the-bot-token", "api_url": ORIGIN });
         self.stage.ask(0, async |engine| {
+            for (name, settings) in [(SLACK, slack), (PARTNER, json!({ "kind": "secret", "value": PARTNER }))] {
+                engine.connections().save_connection(name, serde_json::from_value(settings)?).await?;
+            }
             engine.workflows().publish(CHILD, self.child.file(CHILD).as_bytes()).await?;
             Ok(engine.workflows().publish(NIGHTLY, file::nightly().as_bytes()).await.map(drop)?)
         })?;
@@ -169,6 +176,7 @@ impl History {
                 let workflow = if self.random.random() { MAIN } else { CHILD };
                 Gesture::RunByHand { workflow, order, names_shop: self.random.random_bool(0.3) }
             }
+            (20, _) => Gesture::Call { order, copy: self.random.random_range(0..2) },
             _ => Gesture::Deliver { order, copy: self.random.random_range(0..2) },
         }
     }
@@ -288,6 +296,7 @@ impl History {
         let count = |is_one: fn(&Run) -> bool| runs.iter().filter(|run| is_one(run)).count();
         Ok(Met {
             requests: destination.transcript.len(),
+            searches: destination.transcript.iter().filter(|line| line.contains("history")).count(),
             healed: count(is_healing),
             set_aside: count(|run| run.set_aside.is_some()),
             refreshed: count(|run| run.refreshed),

@@ -53,8 +53,10 @@ fn play_all(database: &str, theatre: &Theatre, seeds: Range<u64>) -> Result<()> 
         return Err(fault);
     }
     let (histories, seconds) = (seeds.end - seeds.start, began.elapsed().as_secs());
-    let Met { requests, healed, set_aside, refreshed } = met.into_inner();
-    println!("{database}: {histories} histories with {requests} requests are clean, after {seconds} s");
+    let Met { requests, searches, healed, set_aside, refreshed } = met.into_inner();
+    println!(
+        "{database}: {histories} histories with {requests} requests, {searches} lookups in a chat are clean, after {seconds} s"
+    );
     println!(
         "  {healed} runs healed an outage, {set_aside} were set aside, and {refreshed} used an order as it was by then"
     );

@@ -65,6 +65,10 @@ pub enum WriteKind {
     KeyedPost,
     KeyedMutation,
     TwoMutations,
+    /// In Slack, which has a lookup of its own.
+    Message,
+    /// A POST that is refused under a 200.
+    JudgedPost,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -144,7 +148,7 @@ impl Author<'_> {
     }
 
     fn write(&mut self, effect: &str, role: Role) -> Write {
-        let (call, guard) = match self.random.random_range(0..13) {
+        let (call, guard) = match self.random.random_range(0..17) {
             0..=3 => (WriteKind::Post, Guard::None),
             4 | 5 => (WriteKind::Post, Guard::Once),
             6 | 7 => (WriteKind::Post, Guard::OnceWithLookup),
@@ -152,7 +156,11 @@ impl Author<'_> {
             9 => (WriteKind::Put, Guard::None),
             10 => (WriteKind::TwoMutations, Guard::None),
             11 => (WriteKind::KeyedMutation, Guard::Once),
-            _ => (WriteKind::TwoMutations, Guard::OnceWithLookup),
+            12 => (WriteKind::TwoMutations, Guard::OnceWithLookup),
+            // A fallback that only tells someone waits for no review.
+            13 | 14 if role.fallback_of.is_none() => (WriteKind::Message, Guard::None),
+            15 if role.fallback_of.is_none() => (WriteKind::Message, Guard::Once),
+            _ => (WriteKind::JudgedPost, Guard::None),
         };
         let fallback_waits = self.random.random();
         let fallback = (role.fallback_of.is_none() && self.random.random_bool(0.2)).then(|| {
@@ -206,7 +214,10 @@ impl Plan {
             }
             5 => each_write(&mut self.steps, &mut |_, write| write.carries_on = random.random()),
             _ => each_write(&mut self.steps, &mut |_, write| {
-                if write.guard == Guard::None && write.call == WriteKind::Post && random.random_bool(0.7) {
+                if write.guard == Guard::None
+                    && matches!(write.call, WriteKind::Post | WriteKind::Message)
+                    && random.random_bool(0.7)
+                {
                     write.guard = Guard::Once;
                 }
             }),

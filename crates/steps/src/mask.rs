@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aho_corasick::{AhoCorasick, BuildError, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -13,6 +13,7 @@ pub const MASK: &str = "••secret••";
 const MASK_IN_AN_ADDRESS: &str = "%E2%80%A2%E2%80%A2secret%E2%80%A2%E2%80%A2";
 /// A shorter secret would match ordinary data all the time.
 const SHORTEST_SECRET: usize = 4;
+const MOST_IN_A_TABLE: usize = 2_000;
 const LONGEST_BODY: usize = 256 * 1024;
 const LONGEST_LINE: usize = 2_000;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -24,8 +25,11 @@ pub struct Mask {
 impl Mask {
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Result<Self, BuildError> {
         let secrets = secrets.into_iter().map(str::trim).filter(|secret| secret.len() >= SHORTEST_SECRET);
-        let secrets =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets.flat_map(spellings))?;
+        let spellings: Vec<_> = secrets.flat_map(spellings).collect();
+        // The library would choose a table with a row for each letter, which for a key file is megabytes.
+        let kind = (spellings.iter().map(String::len).sum::<usize>() > MOST_IN_A_TABLE)
+            .then_some(AhoCorasickKind::ContiguousNFA);
+        let secrets = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).kind(kind).build(spellings)?;
         Ok(Self { secrets })
     }
 

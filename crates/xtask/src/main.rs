@@ -22,14 +22,17 @@ Usage: cargo xtask COMMAND
   test                Run every check and test
   package             Build an installer of the window and an archive of the engine, into target/packages
   pictures [TEST]     Take pictures of the window into target/pictures, and renew the one in the README
-  bench [PART…]       Measure a release build: speed, size, recovery, outage, store, history, window, postgres
+  bench [PART…]       Measure a release build: speed, size, recovery, outage, store, partners, history, window, postgres
   torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, limits, load, fuzz
   simulate [OPTION…]  Play random histories of real engines, and judge each. --help lists the options
-  conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/ and admin-schema/";
+  conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/, admin-schema/ and services/";
 
-/// Each example, with the file of the suite that it checks against.
-const SUITES: [(&str, &str); 2] =
-    [("golden_liquid", "golden-liquid/golden_liquid.json"), ("admin_schema", "admin-schema/admin_2026-10.json.gz")];
+/// Each example, with the file or folder of the suite that it checks against.
+const SUITES: [(&str, &str); 3] = [
+    ("golden_liquid", "golden-liquid/golden_liquid.json"),
+    ("admin_schema", "admin-schema/admin_2026-10.json.gz"),
+    ("services", "services"),
+];
 
 /// The other end-to-end tests say how an engine behaves, and run on each database.
 const ON_ONE_DATABASE: [&str; 3] = ["cli::", "simulation::", "window::"];
@@ -125,7 +128,7 @@ fn simulate(options: &[OsString]) -> Result {
 
 fn conformance(folder: &Path) -> Result {
     let folder = path::absolute(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    if let Some(missing) = SUITES.iter().map(|(_, file)| folder.join(file)).find(|file| !file.is_file()) {
+    if let Some(missing) = SUITES.iter().map(|(_, file)| folder.join(file)).find(|file| !file.exists()) {
         return Err(format!("{} is missing.", missing.display()));
     }
     setup::provide(&[Need::Compiler])?;

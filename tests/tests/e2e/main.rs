@@ -6,6 +6,7 @@ mod cli;
 mod editor;
 mod engine;
 mod live;
+mod partners;
 mod shopify;
 mod simulation;
 #[cfg(unix)]

@@ -7,7 +7,7 @@ fn histories_of_one_engine_on_sqlite_keep_the_promise() {
     let theatre = Theatre::sqlite().unwrap();
     let mut met = Met::default();
     (0..60).for_each(|seed| met += play(&theatre, seed).unwrap().1);
-    assert!(met.healed > 0 && met.set_aside > 0 && met.refreshed > 0, "{met:?}");
+    assert!(met.searches > 0 && met.healed > 0 && met.set_aside > 0 && met.refreshed > 0, "{met:?}");
 }
 
 #[test]

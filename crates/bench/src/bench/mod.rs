@@ -2,6 +2,7 @@
 
 mod history;
 mod outage;
+mod partners;
 mod recovery;
 mod size;
 mod speed;
@@ -11,7 +12,7 @@ mod window;
 use crate::prelude::*;
 use crate::rig::destination::{Conduct, Destination};
 use crate::rig::engine::Engine;
-use crate::rig::{driver, figure, heading, percentile, wait_until};
+use crate::rig::{driver, figure, heading, order, percentile, wait_until};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Part {
@@ -25,6 +26,8 @@ pub enum Part {
     Outage,
     /// Calls for the store's data, a Find of 10,000 orders, and the picker
     Store,
+    /// 1,000 rows to a sheet that takes 60 a minute, and partners' webhooks beside Shopify's
+    Partners,
     /// Lists, search and the chart with 100,000 and 1,000,000 runs. Needs 5 GB of disk
     History,
     /// The window over 100,000 runs, and under load
@@ -35,13 +38,14 @@ pub enum Part {
 
 pub async fn run(parts: Vec<Part>, admin_schema: Option<&std::path::Path>) -> Result<()> {
     for part in parts {
-        let load = Load { destination: Destination::start().await?, sent: 0 };
+        let load = Load { destination: Destination::start().await?, sender: order::signed, sent: 0 };
         match part {
             Part::Speed => speed::on_sqlite(load).await?,
             Part::Size => size::run(load).await?,
             Part::Recovery => recovery::run(load).await?,
             Part::Outage => outage::run(load).await?,
             Part::Store => store::run(load, admin_schema).await?,
+            Part::Partners => partners::run(load).await?,
             Part::History => history::run(load).await?,
             Part::Window => window::run(load).await?,
             Part::Postgres => speed::on_postgres(load).await?,
@@ -53,6 +57,7 @@ pub async fn run(parts: Vec<Part>, admin_schema: Option<&std::path::Path>) -> Re
 /// Orders that are each new, and the destination that their records go to.
 struct Load {
     destination: Destination,
+    sender: driver::Sender,
     sent: u64,
 }
 
@@ -62,7 +67,7 @@ impl Load {
         let share = orders / to.len() as u64;
         let deliveries = to.iter().map(|address| {
             self.sent += share;
-            driver::deliver(*address, self.sent - share..self.sent, per_second)
+            driver::deliver(self.sender, *address, self.sent - share..self.sent, per_second)
         });
         Ok(try_join_all(deliveries).await?.concat())
     }

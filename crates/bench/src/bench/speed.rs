@@ -6,7 +6,7 @@ use reprise_testbed::Postgres;
 use tokio::process::Command;
 
 use super::*;
-use crate::rig::order;
+
 use crate::rig::process::Process;
 
 const ROUNDS: usize = 3;

@@ -14,6 +14,9 @@ use crate::prelude::*;
 
 pub const CONNECTIONS: usize = 32;
 
+/// Makes the request that delivers an order, from its number and its body.
+pub type Sender = fn(u64, String) -> http::Request<Full<Bytes>>;
+
 struct Line(SendRequest<Full<Bytes>>);
 
 impl Line {
@@ -26,8 +29,8 @@ impl Line {
     }
 
     /// Fails unless the order is acknowledged.
-    async fn deliver(&mut self, number: u64, body: String) -> Result<()> {
-        let request = order::signed(number, body);
+    async fn deliver(&mut self, sender: Sender, number: u64, body: String) -> Result<()> {
+        let request = sender(number, body);
         self.0.ready().await?;
         let (head, answer) = self.0.send_request(request).await?.into_parts();
         let answer = answer.collect().await?.to_bytes();
@@ -38,12 +41,17 @@ impl Line {
 
 /// Delivers one order, on a connection of its own.
 pub async fn deliver_one(address: SocketAddr, number: u64, body: String) -> Result<()> {
-    Line::to(address).await?.deliver(number, body).await
+    Line::to(address).await?.deliver(order::signed, number, body).await
 }
 
 /// Sends as fast as they are acknowledged or, with `per_second`, by the clock. Returns how long each acknowledgement
 /// took, counted from when its order was due, so that a stall also shows in the orders that it holds up.
-pub async fn deliver(address: SocketAddr, orders: Range<u64>, per_second: Option<f64>) -> Result<Vec<Duration>> {
+pub async fn deliver(
+    sender: Sender,
+    address: SocketAddr,
+    orders: Range<u64>,
+    per_second: Option<f64>,
+) -> Result<Vec<Duration>> {
     let (next, began) = (Cell::new(orders.start), Instant::now());
     let connection = async |_| {
         let (mut line, mut times) = (Line::to(address).await?, Vec::new());
@@ -54,7 +62,7 @@ pub async fn deliver(address: SocketAddr, orders: Range<u64>, per_second: Option
                 sleep_until(due).await;
             }
             let due = due.unwrap_or_else(Instant::now);
-            line.deliver(number, order::body(number)).await?;
+            line.deliver(sender, number, order::body(number)).await?;
             times.push(due.elapsed());
         }
         anyhow::Ok(times)

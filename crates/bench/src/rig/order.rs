@@ -74,3 +74,13 @@ pub fn signed(number: u64, body: String) -> Request<Full<Bytes>> {
         .body(body.into())
         .expect("these headers are valid")
 }
+
+/// The same order, as another system would sign and send it to the workflow "partner".
+pub fn signed_by_a_partner(_: u64, body: String) -> Request<Full<Bytes>> {
+    Request::post("/hooks/partner")
+        .header("host", "127.0.0.1")
+        .header("content-type", "application/json")
+        .header("x-signature", BASE64_STANDARD.encode(mac(body.as_bytes()).finalize().into_bytes()))
+        .body(body.into())
+        .expect("these headers are valid")
+}

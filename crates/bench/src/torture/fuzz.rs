@@ -40,6 +40,10 @@ const GRAPHQL: [&str; 2] = [
     "mutation A($id: ID!) { a: tagsAdd(id: $id, tags: [\"x\"]) @idempotent(key: $idempotencyKey) { ...F } } fragment F on P { e: userErrors { message } }",
     "query { order(id: 1) { ... on Order { name } ...G } } fragment G on Order { id ...G }",
 ];
+const CURL: [&str; 2] = [
+    "curl -sSX POST 'https://a.test/b?c=d' -H \"A: b\" \\\n --data-raw '{\"a\": [1]}' -u a:b -m 5",
+    "curl -G a.test --data-urlencode 'q=a b' -d n=1 -F 'f=@/a/b.csv;type=text/csv' -T c --url=https://a.test",
+];
 const SCHEDULES: [&str; 3] = ["30 8 * * 1,5", "*/7 3-5 1-31/2 JAN,JUL *", "0 2 L 3 SUN#2"];
 
 pub fn run(seed: u64) -> Result<()> {
@@ -71,10 +75,11 @@ pub fn run(seed: u64) -> Result<()> {
                 Escape::Form,
                 Escape::FileName,
                 Escape::Recipients,
+                Escape::Slack,
             ];
             Script::parse(&text(input)).ok();
             Template::parse(&text(input))
-                .and_then(|template| template.render_as(escapes[input.len() % 7], &scope))
+                .and_then(|template| template.render_as(escapes[input.len() % escapes.len()], &scope))
                 .ok();
         })?,
         fuzz("Dates", &DATES, &|input| _ = reprise_template::parse_date(&text(input)))?,
@@ -90,6 +95,7 @@ pub fn run(seed: u64) -> Result<()> {
                 json!({ "id": "a", "kind": "shopify_graphql", "document": text(input) }),
             );
         })?,
+        fuzz("curl commands", &CURL, &|input| _ = reprise_steps::read_curl(&text(input)))?,
         fuzz("Schedules", &SCHEDULES, &|input| {
             let trigger = json!({ "kind": "schedule", "cron": text(input), "time_zone": "Europe/Amsterdam" });
             workflow(trigger, json!({ "id": "a", "kind": "log", "message": "" }));

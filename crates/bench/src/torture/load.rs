@@ -143,7 +143,7 @@ async fn slow_runs(engine: &mut Engine, _: &Destination) -> Result<()> {
         engine.client.publish(&format!("slow-{number}"), file.to_string()).await?;
     }
     // Two of these are on the other topic.
-    driver::deliver(engine.process.address, 0..66, None).await?;
+    driver::deliver(order::signed, engine.process.address, 0..66, None).await?;
     all_succeed(engine, 384).await
 }
 
@@ -167,12 +167,12 @@ async fn crash(engine: &mut Engine, destination: &Destination, damage: fn(&Path)
     engine.handle_orders(json!([write])).await?;
     engine.process.stop().await?;
     engine.start_again().await?;
-    driver::deliver(engine.process.address, 0..20, None).await?;
+    driver::deliver(order::signed, engine.process.address, 0..20, None).await?;
     all_succeed(engine, 20).await?;
     engine.process.kill().await?;
     damage(&engine.folder().join("journal.db-wal"))?;
     engine.start_again().await?;
-    driver::deliver(engine.process.address, 0..20, None).await?;
+    driver::deliver(order::signed, engine.process.address, 0..20, None).await?;
     sleep(Duration::from_secs(2)).await;
     let reason = engine.client.identity().await?.restored.map(|held| held.reason);
     ensure!(

@@ -11,6 +11,9 @@ use crate::prelude::*;
 
 pub(crate) const LONGEST_SUBJECT: usize = 120;
 
+/// The subject of a partner's call that names nothing.
+pub(crate) const UNNAMED_CALL: &str = "Call";
+
 /// The field that marks an event as one that a sweep found. It has fewer fields than its webhook would have had.
 pub(crate) const SWEPT: &str = "found_by_sweep";
 
@@ -84,8 +87,9 @@ pub(crate) fn subject(topic: Option<&str>, event: &Value) -> String {
         _ if field("name").is_some_and(|name| name.starts_with('#')) => named("Order", &["name"]),
         _ => None,
     };
-    let subject = subject.or_else(|| first_of(&["name", "title", "email", "sku"])).or_else(|| named("Event", &["id"]));
-    words::shorten(subject.as_deref().unwrap_or("Event"), LONGEST_SUBJECT)
+    let unnamed = if resource == Some("hooks") { UNNAMED_CALL } else { "Event" };
+    let subject = subject.or_else(|| first_of(&["name", "title", "email", "sku"])).or_else(|| named(unnamed, &["id"]));
+    words::shorten(subject.as_deref().unwrap_or(unnamed), LONGEST_SUBJECT)
 }
 
 fn subject_of_request(kind: PrivacyKind, body: &Value) -> String {

@@ -26,7 +26,7 @@ pub(crate) use self::actor::{About, Actor, Caller};
 pub(crate) use self::background::{NextLook, PAUSE_AFTER_ERROR, blocking};
 pub use self::clock::Clock;
 pub(crate) use self::clock::TICK;
-pub(crate) use self::events::{LONGEST_SUBJECT, SWEPT, Source, check_given, read_given, subject};
+pub(crate) use self::events::{LONGEST_SUBJECT, SWEPT, Source, UNNAMED_CALL, check_given, read_given, subject};
 pub(crate) use self::key_values::JournalValues;
 pub(crate) use self::keys::Sealer;
 pub use self::keys::{KEY_FILE, KEYCHAIN_FILE, kept_secret};

@@ -64,12 +64,12 @@ impl Webhooks {
     pub async fn refuse(&self, webhook: &Webhook, refusal: Error) -> Error {
         let claimed = |text: &str| words::shorten(text.trim(), LONGEST_SUBJECT);
         let parsed = (webhook.body.len() <= LARGEST_READ_UNSIGNED).then(|| parse(&webhook.body).ok()).flatten();
+        let subject = subject(Some(&webhook.topic), &parsed.unwrap_or_default());
         let refused = Delivery {
             webhook_id: claimed(&webhook.id),
             shop: claimed(&webhook.shop),
 
-            subject: subject(Some(&webhook.topic), &parsed.unwrap_or_default()),
-            ..Delivery::refused(claimed(&webhook.topic), refusal.to_string(), self.clock.now())
+            ..Delivery::refused(claimed(&webhook.topic), subject, refusal.to_string(), self.clock.now())
         };
         if let Err(error) = self.store.add_refusal(refused).await {
             tracing::error!(%error, "a refused webhook could not be listed");

@@ -3,13 +3,13 @@
 use super::{CatalogReader, WorkflowStore};
 use crate::prelude::*;
 
-/// Those of the workflow `$1` that are on one of its present topics, as `e`.
+/// Those of the workflow `$1` that are on one of its present topics, or are a partner's calls, as `e`.
 macro_rules! missed {
     ($select:literal, $rest:literal) => {
         concat!(
             $select,
             " FROM missed m CROSS JOIN events e WHERE m.workflow = $1 AND e.id = m.event
-              AND e.topic IN (SELECT topic FROM listeners WHERE workflow = $1 AND part = '') ",
+              AND (e.shop IS NULL OR e.topic IN (SELECT topic FROM listeners WHERE workflow = $1 AND part = ''))  ",
             $rest
         )
     };
@@ -31,6 +31,14 @@ impl CatalogReader {
             sql::query_as(missed!("SELECT e.id, e.subject", "AND e.received_at >= $2 ORDER BY m.event LIMIT $3"));
         Ok(query.bind((workflow, since, most)).fetch_all(&self.readers).await?)
     }
+}
+
+/// For a workflow that no longer takes them.
+pub(super) async fn forget_missed_calls(tx: &mut Tx, workflow: &str) -> Result<()> {
+    let query = sql::query(
+        "DELETE FROM missed WHERE workflow = $1 AND (SELECT shop FROM events WHERE id = missed.event) IS NULL",
+    );
+    Ok(query.bind(workflow).execute(tx).await.map(drop)?)
 }
 
 impl WorkflowStore {

@@ -8,6 +8,7 @@ pub struct NewVersion {
     pub workflow: String,
     pub name: String,
     pub listeners: Vec<Listener>,
+    pub takes_calls: bool,
     pub one_at_a_time: bool,
     /// What tells its schedule from another, and the schedule's next time. One that is unchanged stays as due as it was.
     pub schedule: Option<(String, DateTime<Utc>)>,
@@ -115,6 +116,9 @@ impl WorkflowStore {
         .execute(&mut *tx)
         .await?;
         super::triggers::set_listeners(tx, &new.workflow, &new.listeners).await?;
+        if !new.takes_calls {
+            super::missed::forget_missed_calls(tx, &new.workflow).await?;
+        }
         if is_stopped {
             super::states::move_kept_runs(tx, &new.workflow, version).await?;
         }

@@ -9,6 +9,7 @@ use super::{PrivacyStore, outside_runs};
 use crate::prelude::*;
 use crate::search;
 use crate::tables::chains::{execute_all, of_chain, unsettled};
+use crate::tables::events::{spend_webhook, webhook_digest};
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
@@ -182,6 +183,16 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
 /// The row stays, so that its webhook id goes on marking a duplicate.
 pub(super) async fn event(tx: &mut Tx, id: Uuid) -> Result<()> {
     search::drop_idle_event(tx, id).await?;
+    // A partner's id is made of its call, and may be an email address. Only its digest stays.
+    let call =
+        sql::query_as("SELECT topic, webhook_id FROM events WHERE id = $1 AND shop IS NULL AND webhook_id IS NOT NULL");
+    if let Some::<(String, String)>((topic, webhook_id)) = call.bind(id).fetch_optional(&mut *tx).await? {
+        spend_webhook(tx, webhook_digest(None, Some(&topic), &webhook_id)).await?;
+        sql::query("UPDATE events SET webhook_id = $2 WHERE id = $1")
+            .bind((id, id.to_string()))
+            .execute(&mut *tx)
+            .await?;
+    }
     sql::query("DELETE FROM missed WHERE event = $1").bind(id).execute(&mut *tx).await?;
     let empty = zstd::bulk::compress(b"{}", 1).map_err(Error::damaged)?;
     let query =

@@ -96,6 +96,11 @@ pub(crate) fn webhook_digest(shop: Option<&str>, topic: Option<&str>, webhook_id
     Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", shop.or(topic).unwrap_or_default()).as_bytes())
 }
 
+pub(crate) async fn spend_webhook(tx: &mut Tx, digest: Uuid) -> Result<()> {
+    let query = sql::query("INSERT INTO spent_webhooks (digest) VALUES ($1) ON CONFLICT DO NOTHING");
+    Ok(query.bind(digest).execute(tx).await.map(drop)?)
+}
+
 /// The first 18 bytes are enough. A size that no event has is a sign of damage.
 pub(crate) fn unpacked_size(body: &[u8]) -> Option<usize> {
     let size = zstd::zstd_safe::get_frame_content_size(body).ok()??;

@@ -7,7 +7,7 @@ use crate::db::settings;
 use crate::prelude::*;
 use crate::search;
 use crate::tables::chains::{execute_all, of_chain, unsettled};
-use crate::tables::events::webhook_digest;
+use crate::tables::events::{spend_webhook, webhook_digest};
 use crate::tables::tallies;
 
 const BATCH: u32 = 25;
@@ -167,8 +167,7 @@ async fn remove_events(tx: &mut Tx, before: DateTime<Utc>, events: Vec<Uuid>) ->
             continue;
         };
         if let Some(webhook_id) = webhook_id {
-            let spend = sql::query("INSERT INTO spent_webhooks (digest) VALUES ($1) ON CONFLICT DO NOTHING");
-            spend.bind(webhook_digest(shop.as_deref(), topic.as_deref(), &webhook_id)).execute(&mut *tx).await?;
+            spend_webhook(tx, webhook_digest(shop.as_deref(), topic.as_deref(), &webhook_id)).await?;
         }
         search::drop_idle_event(tx, event).await?;
         execute_all(tx, &EVENT, event).await?;

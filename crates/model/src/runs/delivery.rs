@@ -24,13 +24,13 @@ pub struct Delivery {
 
 impl Delivery {
     /// One of which nothing more is known.
-    pub fn refused(topic: String, refusal: String, received_at: DateTime<Utc>) -> Self {
+    pub fn refused(topic: String, subject: String, refusal: String, received_at: DateTime<Utc>) -> Self {
         Self {
             id: Uuid::now_v7(),
             webhook_id: String::new(),
             shop: String::new(),
             topic,
-            subject: "Event".to_owned(),
+            subject,
             received_at,
             outcome: DeliveryOutcome::Refused,
             refusal: Some(refusal),

@@ -2,6 +2,7 @@
 //! writes a minute.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
@@ -27,7 +28,7 @@ type Answer = Result<Json<Value>, Refusal>;
 pub struct Sheets(Arc<Mutex<Workbook>>);
 
 struct Workbook {
-    key: KeyPair,
+    key: &'static KeyPair,
     token_url: String,
     tokens: Vec<String>,
     tabs: IndexMap<String, Grid>,
@@ -44,7 +45,10 @@ impl Sheets {
 
     /// Its minutes go by `now`.
     pub fn new(now: impl Fn() -> DateTime<Utc> + Send + 'static) -> anyhow::Result<Self> {
-        let key = KeyPair::generate_rsa_for(&PKCS_RSA_SHA256, RsaKeySize::_2048)?;
+        static KEY: LazyLock<Result<KeyPair, rcgen::Error>> =
+            LazyLock::new(|| KeyPair::generate_rsa_for(&PKCS_RSA_SHA256, RsaKeySize::_2048));
+        let key =
+            KEY.as_ref().map_err(|error| anyhow::anyhow!("The practice sheet's key could not be made: {error}"))?;
         let (token_url, tokens, tabs, requests) = Default::default();
         let sheets =
             Self(Arc::new(Mutex::new(Workbook { key, token_url, tokens, tabs, now: Box::new(now), requests })));

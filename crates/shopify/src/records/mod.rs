@@ -21,6 +21,8 @@ pub fn about(shop: Option<&str>, topic: Option<&str>, event: &Value) -> Option<R
         return None;
     }
     let (kind, field) = match topic.and_then(|topic| topic.split('/').next()) {
+        // A partner's call is no picture of a record, whatever id it carries.
+        Some("hooks") => return None,
         Some("orders") if event["id"].is_null() => (RecordType::Order, "order_id"),
         Some("orders") => (RecordType::Order, "id"),
         Some("refunds" | "fulfillments" | "fulfillment_events" | "order_transactions") => {

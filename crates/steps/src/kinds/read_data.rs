@@ -5,8 +5,9 @@ use roxmltree::{Document, Node, ParsingOptions};
 use crate::files::{FilePath, Place};
 use crate::kit::*;
 
-/// As deep as JSON is read.
-const DEEPEST: usize = 120;
+/// What is stored has to be read again, by a reader that stops at 128. An element in a list counts twice.
+const DEEPEST_JSON: usize = 100;
+const DEEPEST_XML: usize = DEEPEST_JSON / 2;
 const MOST_NODES: u32 = 1_000_000;
 
 #[kind("read_data")]
@@ -116,13 +117,29 @@ impl Call for Reading {
         let (format, lists) = (self.format, self.lists.clone());
         let reading = tokio::task::spawn_blocking(move || match (format, text.trim_start_matches('\u{feff}').trim()) {
             (_, "") => Err("it is blank".to_owned()),
-            (Format::Json, text) => serde_json::from_str(text).map_err(|error| error.to_string()),
+            (Format::Json, text) => read_json(text),
             (Format::Xml, text) => read_xml(text, &lists),
         });
         let value = reading.await.map_err(|_| Failure::permanent("Reading the text stopped unexpectedly"))?;
         let value = value.map_err(|why| Failure::permanent(format!("The text cannot be read as {format}: {why}")))?;
         Ok(Value::from_iter([("value", value)]))
     }
+}
+
+fn too_deep(limit: usize) -> String {
+    format!("its nesting is deeper than the limit of {limit}")
+}
+
+fn read_json(text: &str) -> Result<Value, String> {
+    fn depth_of(value: &Value) -> usize {
+        match value {
+            Value::Array(inner) => 1 + inner.iter().map(depth_of).max().unwrap_or_default(),
+            Value::Object(inner) => 1 + inner.values().map(depth_of).max().unwrap_or_default(),
+            _ => 0,
+        }
+    }
+    let value = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    if depth_of(&value) > DEEPEST_JSON { Err(too_deep(DEEPEST_JSON)) } else { Ok(value) }
 }
 
 fn read_xml(text: &str, lists: &[String]) -> Result<Value, String> {
@@ -133,8 +150,8 @@ fn read_xml(text: &str, lists: &[String]) -> Result<Value, String> {
 
 /// Attributes and elements go by their names, without a namespace. An element with neither is just its text.
 fn value_of(node: Node<'_, '_>, lists: &[String], depth: usize) -> Result<Value, String> {
-    if depth > DEEPEST {
-        return Err(format!("its nesting is deeper than the limit of {DEEPEST}"));
+    if depth > DEEPEST_XML {
+        return Err(too_deep(DEEPEST_XML));
     }
     let mut named = indexmap::IndexMap::<&str, Vec<Value>>::new();
     for attribute in node.attributes() {

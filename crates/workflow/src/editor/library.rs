@@ -36,6 +36,9 @@ const TEMPLATES: &[(&str, &str, &str)] = shelves! {
         "archive-stale-products"],
     "reports", "Reports": ["unfulfilled-report", "daily-digest", "pickup-report", "low-stock-report",
         "sales-report", "stock-export"],
+    "partners", "Services and partners": ["slack-risky-orders", "slack-big-orders", "orders-to-sheet",
+        "fulfilled-in-sheet", "klaviyo-big-orders", "klaviyo-vip-list", "discord-new-orders", "text-big-orders",
+        "fulfill-from-warehouse"],
 };
 
 #[derive(Deserialize)]

@@ -26,15 +26,20 @@ impl Success {
         let (mut scope, output) = (self.scope.clone(), Arc::new(output));
         scope.set("output", output.clone());
         let verdict = self.rule.evaluate(&scope, show);
-        // A good answer has no place for an error.
-        scope.take_gaps();
+        // A good answer has no place for an error, so a gap is no fault. But a page of text has a place for nothing.
+        let is_unreadable =
+            !scope.take_gaps().is_empty() && output["body"].as_str().is_some_and(|text| !text.trim().is_empty());
+        let verdict = if is_unreadable { Err("it is not JSON".to_owned()) } else { verdict };
         drop(scope);
         let status = text_of(&output["status"]);
         match verdict {
             Ok(verdict) if verdict.holds => Ok(Arc::unwrap_or_clone(output)),
             Ok(verdict) => {
-                let message =
-                    format!("The answer was {status}, but by this step's rule it did not work: {}", verdict.because);
+                let message = format!(
+                    "The answer was {status}, but it did not work: {}. This step's rule is: {}",
+                    verdict.because,
+                    self.rule.in_words().replace("{{ ", "").replace(" }}", "")
+                );
                 Err(Failure::permanent(words::sentence(&message)).after_applying(self.otherwise))
             }
             Err(why) => {

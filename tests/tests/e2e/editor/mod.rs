@@ -23,7 +23,7 @@ fn log(message: &str) -> Value {
     json!([{ "id": "note", "kind": "log", "message": message }])
 }
 
-async fn save(rig: &Rig, id: &str, draft: Option<SeenDraft>, base_version: u32, file: String) -> SavedDraft {
+pub async fn save(rig: &Rig, id: &str, draft: Option<SeenDraft>, base_version: u32, file: String) -> SavedDraft {
     rig.client.save_draft(id, &SaveDraft { draft, base_version, file, author: None }).await.unwrap()
 }
 

@@ -25,7 +25,7 @@ const ROUTES: [(Role, &str); 4] = [
          GET runs/{id}/steps/{position}, GET runs/{id}/summary, GET workflows, GET workflows/{id},
          GET workflows/{id}/drafts, POST workflows/{id}/drafts/check, GET workflows/{id}/export,
          GET workflows/{id}/health, GET workflows/{id}/outline, GET workflows/{id}/versions,
-         GET feeds, GET privacy-requests, GET retention, GET editor/kinds, GET connection-kinds,
+         GET feeds, GET privacy-requests, GET retention, GET editor/services, GET editor/kinds, GET connection-kinds,
          POST jobs/cancel-plan, GET attention/{cause}/changes, GET report, POST report/export, GET workflows/{id}/missed,
          GET destinations, GET records, GET records/{key}, GET records/{key}/standing, GET reviews/groups,
          POST reviews/match, POST reviews/export",
@@ -47,14 +47,15 @@ const ROUTES: [(Role, &str); 4] = [
          POST workflows/{id}/drafts/preview, POST workflows/{id}/drafts/publish, POST workflows/{id}/examples,
          POST workflows/{id}/preview, PUT workflows/{id}/state, POST editor/rewrite, POST editor/scope,
          PUT destinations/{name}/limits, POST editor/values, POST editor/value-examples, GET editor/mutations,
-         GET editor/inputs/{of}",
+         GET editor/inputs/{of}, POST editor/service-options, POST editor/curl, POST workflows/{id}/hook-address",
     ),
     (
         Role::Admin,
         "PUT alerts/settings, POST alerts/test, GET audit, PUT connections/{name}, DELETE connections/{name},
          POST connections/{name}/test, POST restore/confirm, GET tokens, PUT tokens/{name}, DELETE tokens/{name},
          GET privacy-requests/{id}/data, POST privacy-requests/{id}/close, PUT retention,
-         POST privacy-requests/preview, POST privacy-requests/export, POST privacy-requests/erase",
+         POST privacy-requests/preview, POST privacy-requests/export, POST privacy-requests/erase,
+         POST connections/{name}/sign-in",
     ),
 ];
 

@@ -95,6 +95,7 @@ impl Workflows {
             workflow: id.to_owned(),
             name: workflow.name.clone(),
             listeners: workflow.listeners(),
+            takes_calls: workflow.hook().is_some(),
             one_at_a_time: workflow.takes_turns(),
             schedule: workflow.schedule().and_then(|schedule| Some((schedule.key(), schedule.after(now)?))),
             file,

@@ -10,7 +10,8 @@ use reprise_template::{LazyJson, Scope};
 use reprise_workflow::{Hook, Sketch};
 
 use crate::base::event_json::{heading, invalid};
-use crate::base::{Base, Clock, LONGEST_SUBJECT, Source, Vault, Versions};
+use crate::base::{Base, Clock, LONGEST_SUBJECT, Source, UNNAMED_CALL, Vault, Versions};
+use crate::error::check_name;
 use crate::prelude::*;
 
 const LONGEST_ID: usize = 255;
@@ -74,8 +75,8 @@ impl Hooks {
 
     /// Lists a call as refused, so that someone can see why nothing ran for it. Returns the refusal.
     pub async fn refuse(&self, workflow: &str, refusal: Error) -> Error {
-        let topic = words::shorten(&Hook::topic(workflow), LONGEST_SUBJECT);
-        let refused = Delivery::refused(topic, refusal.to_string(), self.clock.now());
+        let topic = words::shorten(&Hook::topic(&workflow.escape_debug().to_string()), LONGEST_SUBJECT);
+        let refused = Delivery::refused(topic, UNNAMED_CALL.to_owned(), refusal.to_string(), self.clock.now());
         if let Err(error) = self.store.add_refusal(refused).await {
             tracing::error!(%error, "a refused webhook could not be listed");
         }
@@ -84,6 +85,9 @@ impl Hooks {
 
     /// The published version's trigger, or else a draft's.
     async fn waiting_at(&self, workflow: &str) -> Result<Option<(Hook, TakenAs)>> {
+        if check_name("", workflow).is_err() {
+            return Ok(None);
+        }
         let state = self.catalog.trigger_state(workflow).await?;
         if let Some(state) = state.filter(|it| it.version > 0) {
             let version = self.versions.get(workflow, state.version).await?;
@@ -112,8 +116,7 @@ impl Hooks {
     fn event_of(&self, call: &HookCall, hook: Option<&Hook>) -> Result<(Event, String)> {
         let (body, received_at) = (body::as_json(call)?, self.clock.now());
         let source = Source { shop: None, topic: Some(Hook::topic(&call.workflow)), received_at };
-        // What a partner calls a record says nothing of which shop's it is.
-        let mut event = Event { record: None, ..source.event(&heading(&body)?, body.clone())? };
+        let mut event = source.event(&heading(&body)?, body.clone())?;
         let Some(template) = hook.and_then(|hook| hook.id.as_ref()) else {
             return Ok((event, Uuid::now_v7().to_string()));
         };
@@ -131,8 +134,8 @@ impl Hooks {
             id if id.contains(char::is_control) => Err(refuse("holds a line break or another control character")),
             id if self.vault.unlocked().mask.text(id) != id => Err(refuse("holds a secret")),
             id => {
-                if event.subject == "Event" {
-                    event.subject = words::shorten(&format!("Event {id}"), LONGEST_SUBJECT);
+                if event.subject == UNNAMED_CALL {
+                    event.subject = words::shorten(&format!("{UNNAMED_CALL} {id}"), LONGEST_SUBJECT);
                 }
                 Ok((event, id.to_owned()))
             }

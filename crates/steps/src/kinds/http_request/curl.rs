@@ -35,8 +35,10 @@ pub fn read_curl(command: &str) -> Result<CurlRequest, String> {
     if command.len() > LONGEST_COMMAND {
         return Err("The command is longer than the limit of 1 MB.".to_owned());
     }
-    // Windows ends a line that goes on with ^ or `, and a word processor bends quotes.
-    let command = command.replace("\r\n", "\n").replace(" ^\n", " ").replace(" `\n", " ");
+    // Each shell has its own mark for a line that goes on, and a word processor bends quotes.
+    let command = command.replace("\r\n", "\n");
+    let command =
+        [" \\\n", " \\ \n", " ^\n", " `\n"].iter().fold(command, |command, ending| command.replace(ending, " "));
     let command = if command.contains(['\'', '"']) {
         command
     } else {
@@ -46,8 +48,7 @@ pub fn read_curl(command: &str) -> Result<CurlRequest, String> {
         return Err("This way of quoting cannot be read. Copy the command for bash, with plain quotes.".to_owned());
     }
     let words = shlex::split(&command).ok_or("A quotation mark in the command is never closed.")?;
-    let mut words =
-        words.into_iter().filter(|word| !word.trim().is_empty() || word.is_empty()).skip_while(|word| word == "$");
+    let mut words = words.into_iter().skip_while(|word| word == "$");
     if !words.next().is_some_and(|first| matches!(first.to_lowercase().as_str(), "curl" | "curl.exe")) {
         return Err("This is not a curl command: that begins with the word curl.".to_owned());
     }

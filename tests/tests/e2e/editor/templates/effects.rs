@@ -4,6 +4,8 @@ use chrono::{Datelike, TimeDelta};
 use reprise_practice::{OrderChange, Payment, Risk, Sale, Store};
 use reprise_shopify::feeds::in_graphql;
 
+use reprise_tests::services::Klaviyo;
+
 use super::*;
 
 const ANN: &str = "ann@example.com";
@@ -119,6 +121,20 @@ impl Tried {
                 return rows.filter_map(|row| row.split("  ").next().map(str::to_owned)).collect();
             }
             "shop's mail" => self.shop().emails().iter().map(|it| format!("{}: {}", it.to, it.about)).collect(),
+            "chat" => state.messages.into_iter().map(|it| format!("{}: {}", it.channel, it.text)).collect(),
+            "sheet" => state.sheet[1..].iter().map(|row| row[..4].join(" ")).collect(),
+            "services" => {
+                let Services { klaviyo, discord, twilio, .. } = self.services.as_ref().unwrap();
+                let account = klaviyo.account();
+                let events = account.events.iter().map(|it| said(&json!([it["profile"], it["value"]])));
+                let members = account.profiles.iter().take(account.members.len()).map(said);
+                let texts = twilio.messages().iter().map(|it| said(&json!([it["to"], it["body"]]))).collect::<Vec<_>>();
+                events
+                    .chain(members)
+                    .chain(discord.messages().iter().map(|it| said(&it["content"])))
+                    .chain(texts)
+                    .collect()
+            }
             "crm" => state.crm_records.into_iter().map(|record| record.title).collect(),
             _ => {
                 let lists = shop["data"].as_object().unwrap_or_else(|| panic!("{shop}")).values();
@@ -139,7 +155,10 @@ macro_rules! cases {
         const TESTED: &[&str] = &[$($id),*];
         $(#[tokio::test]
         async fn $test() {
-            let $it = Tried::open().await;
+            let mut $it = Tried::open().await;
+            if $field == "services" {
+                $it.connect_services().await;
+            }
             $it.choose_a_quiet_hour();
                         let _ = $before;
             $it.switch_on($id, json!($answers)).await;
@@ -320,4 +339,35 @@ cases! {
         let saved = std::fs::read_to_string(it.rig.data().join("files/stock/stock.csv")).unwrap();
         assert!(saved.lines().any(|line| line.starts_with(r#""KETTLE-1L","#) && line.ends_with(r#","14","89.00""#)), "{saved}")
     }, 1, "attached" => ["stock.csv"];
+
+    risk_in_slack: "slack-risky-orders", |it| { it.sell([cup(), cup().risk(Risk::Pending)]); it.shop().skip(TimeDelta::seconds(5)) }, {},
+        { it.shop().assess("#9002", Risk::High).unwrap() },
+        1, "chat" => ["#orders: Order #9002 is high risk. It is on hold until someone releases it in Shopify."];
+    big_orders_in_slack: "slack-big-orders", |it| {}, { "channel": "general" }, { it.sell([cup(), kettles(3)]) },
+        2, "chat" => ["#general: Order #9002 comes to 273.50 USD."];
+    rows: "orders-to-sheet", |it| {}, { "spreadsheet": it.practice.state().sheet_url }, { it.sell([kettles(3)]) },
+        1, "sheet" => ["#9001 ann@example.com 273.5 new"];
+    updated_rows: "fulfilled-in-sheet", |it| {
+        it.sell([cup(), cup()]);
+        let row = json!({ "spreadsheet": it.practice.state().sheet_url, "tab": "Orders", "cells": { "Order": "#9002", "Total": 1 } });
+        let add = json!([{ "id": "add", "kind": "service", "connection": "sheets", "action": "add_row", "fields": row }]);
+        it.rig.publish_as("add", add, json!({ "trigger": { "kind": "manual" } })).await;
+        it.rig.finished(it.rig.client.start_run("add", &Rig::event(json!({}))).await.unwrap().id).await
+    }, { "spreadsheet": it.practice.state().sheet_url }, { ["#9001", "#9002"].map(|order| it.shop().fulfill(order, &[], None).unwrap()) },
+        3, "sheet" => ["#9002  1 fulfilled"];
+    events_in_klaviyo: "klaviyo-big-orders", |it| {}, {}, { it.sell([cup(), kettles(3)]) },
+        2, "services" => ["profile ann@example.com 273.5"];
+    vips_in_klaviyo: "klaviyo-vip-list", |it| {}, { "amount": "200", "list": Klaviyo::LIST }, { it.sell([cup(), kettles(3)]) },
+        2, "services" => ["ann@example.com"];
+    orders_in_discord: "discord-new-orders", |it| {}, {}, { it.sell([kettles(3)]) },
+        1, "services" => ["New order #9001: 273.50 USD"];
+    texts: "text-big-orders", |it| {}, { "from": "+1 555 010 0100", "phone": "+1 555-010-0123" }, { it.sell([cup(), kettles(3)]) },
+        2, "services" => ["+15550100123 Order #9002 comes to 273.50 USD."];
+    tracking_numbers: "fulfill-from-warehouse", |it| {
+        it.sell([cup(), cup()]);
+        let send = json!([{ "id": "send", "kind": "http_request", "connection": "warehouse", "method": "POST", "url": "/shipments", "json": { "order": "#9002", "address": "Here" } }]);
+        it.rig.publish_as("send", send, json!({ "trigger": { "kind": "manual" } })).await;
+        it.rig.finished(it.rig.client.start_run("send", &Rig::event(json!({}))).await.unwrap().id).await
+    }, {}, { for _ in 0..2 { it.practice.ship("#9002", &format!("http://{}/hooks/main", it.rig.address)).await.unwrap() } },
+        2, "displayFulfillmentStatus" => ["#9001: UNFULFILLED", "#9002: FULFILLED"];
 }

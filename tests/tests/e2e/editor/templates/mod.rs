@@ -9,6 +9,7 @@ use std::time::Duration;
 use reprise_model::{AlertSettings, ItemsUpload, NewWorkflow, Paging, RunFilter, RunStatus, WorkflowState};
 use reprise_practice::Practice;
 use reprise_steps::sandbox;
+use reprise_tests::services::Services;
 use reprise_tests::{Rig, until};
 use reprise_workflow::library;
 use serde_json::{Value, json};
@@ -21,13 +22,23 @@ const ORDERS: u32 = 4;
 struct Tried {
     rig: Rig,
     practice: Practice,
+    /// Those that the practice shop lacks.
+    services: Option<Services>,
 }
 
 impl Tried {
     async fn open() -> Self {
         let rig = Rig::start_with(|config| config.sandbox = worker()).await;
         let practice = Practice::start(rig.client.clone(), rig.address).await.unwrap();
-        Self { rig, practice }
+        Self { rig, practice, services: None }
+    }
+
+    async fn connect_services(&mut self) {
+        let services = Services::start(&self.rig).await;
+        for name in ["klaviyo", "discord-webhook", "twilio"] {
+            self.rig.connect(name.trim_end_matches("-webhook"), services.settings(name)).await;
+        }
+        self.services = Some(services);
     }
 
     /// Publishes a template as the only workflow that is on.
@@ -227,7 +238,8 @@ async fn the_digest_comes_at_eight_by_the_shops_clock_and_covers_a_day_of_25_hou
 
 #[tokio::test]
 async fn no_template_has_code_or_anything_that_the_editor_would_remark_on() {
-    let (tried, mut remarks) = (Tried::open().await, Vec::new());
+    let (mut tried, mut remarks) = (Tried::open().await, Vec::new());
+    tried.connect_services().await;
     for template in library::templates() {
         let file = template_file(&template.id);
         let code = ["shopify_graphql", "liquid_script", "\"function\"", "{%", "‹"];
