@@ -39,11 +39,9 @@ async fn main() -> ExitCode {
         let own: Vec<_> = own.map(|(_, request)| request).collect();
         for request in &own {
             match description.check(request, if service == "slack" { &NEWER } else { &[] }) {
-                Ok(operation) => drop(operations.insert(operation)),
-                Err(problem) => {
-                    drop(problems.insert(format!("{service}: {} {}: {problem}", request.method, request.uri)))
-                }
-            }
+                Ok(operation) => operations.insert(operation),
+                Err(problem) => problems.insert(format!("{service}: {} {}: {problem}", request.method, request.uri)),
+            };
             for spoiled in spoiled(request).filter(|spoiled| description.check(spoiled, &NEWER).is_ok()) {
                 problems.insert(format!("{service}: the check lets a wrong request pass: {spoiled:?}"));
             }
