@@ -2237,6 +2237,8 @@ export type ServiceAction = {
 	/**  The step's `fields`. */
 	form: FormField[],
 	outputs: string[],
+	/**  As a fallback, it does none of the failed step's work. */
+	only_tells: boolean,
 };
 
 /**  What the window needs to know about the engine that it shows. */

@@ -20,7 +20,7 @@ const provider = new Provider(origin, {
       grant_types: ["authorization_code", "refresh_token"],
       // A native client may come back to any port on loopback.
       application_type: "native",
-      redirect_uris: ["http://127.0.0.1/oauth/callback"],
+      redirect_uris: ["http://127.0.0.1/oauth/callback", "http://localhost/oauth/callback"],
     },
   ],
   scopes: ["orders", "offline_access", "openid"],

@@ -53,6 +53,7 @@ pub fn actions() -> Vec<ServiceAction> {
         label: action.label.into(),
         description: action.description.into(),
         form: action.form.clone(),
+        only_tells: action.only_tells,
         outputs: action.outputs.iter().map(|&output| output.into()).collect(),
     };
     all().map(described).collect()

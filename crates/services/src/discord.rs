@@ -200,13 +200,14 @@ impl Call for Post {
             }
             let is_older =
                 |it: &Value| DateTime::parse_from_rfc3339(&text_of(&it["timestamp"])).is_ok_and(|at| at < since);
-            let sent = messages.iter().filter(|it| it["author"]["id"] == bot && !is_older(it));
-            own.extend(
-                sent.map(|it| Message {
-                    id: text_of(&it["id"]),
-                    has_the_text: it["content"] == self.message["content"],
-                }),
-            );
+            for message in messages.iter().filter(|it| !is_older(it)) {
+                let (is_own, has_the_text) =
+                    (message["author"]["id"] == bot, message["content"] == self.message["content"]);
+                // The connection may have been another bot's then.
+                if is_own || (has_the_text && message["author"]["bot"] == true) {
+                    own.push(Message { id: text_of(&message["id"]), is_alike: is_own && has_the_text });
+                }
+            }
             if messages.len() < PAGE || messages.iter().any(is_older) {
                 return likeness::own_among(world, &own, &self.key, age).await;
             }

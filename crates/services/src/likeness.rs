@@ -6,10 +6,11 @@
 use reprise_steps::Ledger;
 use reprise_steps::kit::*;
 
-/// One that was sent from the same sender to the same place, since just before the write.
+/// One that was sent to the same place since just before the write, and may be from the same sender.
 pub(crate) struct Message {
     pub id: String,
-    pub has_the_text: bool,
+    /// It has the write's text and its sender.
+    pub is_alike: bool,
 }
 
 /// The write has happened, so a claim that cannot be stored fails nothing.
@@ -26,16 +27,18 @@ pub(crate) async fn own_among(
     if age > <dyn Ledger>::CLAIM_LIFE - Duration::from_secs(86_400) {
         return Err(Failure::permanent("it was too long ago to tell its message from others"));
     }
-    for Message { id, .. } in messages.iter().filter(|message| message.has_the_text) {
+    for Message { id, .. } in messages.iter().filter(|message| message.is_alike) {
         if world.ledger.claim_message(id, key).await? == key {
             return Ok(Some(id.clone()));
         }
     }
     // A service may change a text on its way, as Twilio does for a trial account.
-    for Message { id, .. } in messages.iter().filter(|message| !message.has_the_text) {
+    for Message { id, .. } in messages.iter().filter(|message| !message.is_alike) {
         if !world.ledger.is_message_claimed(id).await? {
-            return Err(Failure::unknown(format!("the message {id} has another text, and may still be this one"))
-                .of_this_request());
+            return Err(Failure::unknown(format!(
+                "the message {id} has another text or sender, and may still be this one"
+            ))
+            .of_this_request());
         }
     }
     Ok(None)

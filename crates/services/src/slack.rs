@@ -31,6 +31,13 @@ impl ConnectionKind for Slack {
     }
 
     fn check(slack: &mut ChatConnection) -> Result<(), FieldError> {
+        // Whatever is sent to such an address starts a workflow in Slack, a test too.
+        if ["/triggers/", "/workflows/"].iter().any(|part| exposed(&slack.webhook_url).contains(part)) {
+            return Err(FieldError::new(
+                "webhook_url",
+                "this starts a workflow in Slack, and posts no message. Call it with an HTTP request",
+            ));
+        }
         chat::check(slack)
     }
 

@@ -148,8 +148,14 @@ impl Sms {
         };
         let to = form.phone("to")?.ok_or_else(|| form.refuse("to", "it is blank"))?;
         let text = form.message(None, LONGEST_TEXT)?;
-        let shown = form.exhibit("Send a text message").fact("From", &sender.1).fact("To", &to).body(&text);
-        Ok(Box::new(Self { account: Account::chosen(form)?, sender, to, text, key: form.key.to_owned(), shown }))
+        let account = Account::chosen(form)?;
+        let shown = form
+            .exhibit("Send a text message")
+            .fact("Account", &account.sid)
+            .fact("From", &sender.1)
+            .fact("To", &to)
+            .body(&text);
+        Ok(Box::new(Self { account, sender, to, text, key: form.key.to_owned(), shown }))
     }
 }
 
@@ -189,7 +195,10 @@ impl Call for Sms {
             recent.extend(
                 entries(page.part("Twilio", "/messages")?)
                     .iter()
-                    .filter(|it| it["direction"] != "inbound" && !is_older(it))
+                    .filter(|it| {
+                        ["from", "messaging_service_sid"].iter().any(|sender| it[sender] == self.sender.1)
+                            && !is_older(it)
+                    })
                     .cloned(),
             );
             let Some((_, query)) = page.json["next_page_uri"].as_str().and_then(|uri| uri.split_once('?')) else {
@@ -206,7 +215,7 @@ impl Call for Sms {
 
 impl Sms {
     async fn own_among(&self, world: &World, recent: &[Value], age: Duration) -> Result<Option<String>, Failure> {
-        let likeness = |it: &Value| Message { id: text_of(&it["sid"]), has_the_text: it["body"] == self.text };
+        let likeness = |it: &Value| Message { id: text_of(&it["sid"]), is_alike: it["body"] == self.text };
         let own = likeness::own_among(world, &Vec::from_iter(recent.iter().map(likeness)), &self.key, age).await?;
         recent.iter().find(|it| it["sid"].as_str() == own.as_deref()).and_then(has_failed).map_or(Ok(own), Err)
     }

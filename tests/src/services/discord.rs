@@ -37,6 +37,11 @@ impl Discord {
         (0..count).for_each(|_| drop(self.post("6001", &json!({ "content": "Hello" }))));
     }
 
+    /// As if the connection had been another bot's when they were sent.
+    pub fn disown_messages(&self) {
+        self.messages.lock().iter_mut().for_each(|message| message["author"]["id"] = "5002".into());
+    }
+
     /// As for a bot without the permission Read Message History.
     pub fn hide_history(&self) {
         self.hides_history.store(true, Relaxed);
@@ -59,7 +64,7 @@ impl Discord {
         let (mut messages, parsed) = (self.messages.lock(), &message["allowed_mentions"]["parse"]);
         let may_ping = parsed.as_array().is_none_or(|parsed| parsed.contains(&"everyone".into()));
         let kept = json!({
-            "id": (9_000 + messages.len()).to_string(), "author": { "id": author }, "content": message["content"],
+            "id": (9_000 + messages.len()).to_string(), "author": { "id": author, "bot": author == BOT }, "content": message["content"],
             "timestamp": chrono::Utc::now().to_rfc3339(), "pinged": may_ping && message["content"].to_string().contains("@everyone"),
         });
         messages.push(kept.clone());

@@ -29,6 +29,8 @@ macro_rules! within_reach {
 pub struct PackedEvent {
     pub id: Uuid,
     pub shop: Option<String>,
+    /// Without a shop, it is then a partner's call.
+    pub was_delivered: bool,
     compressed: Vec<u8>,
 }
 
@@ -57,9 +59,9 @@ pub struct Child {
 
 impl PrivacyStore {
     pub async fn events_within(&self, reach: &Reach, after: Uuid) -> Result<Vec<PackedEvent>> {
-        let read = |(id, shop, compressed)| PackedEvent { id, shop, compressed };
+        let read = |(id, shop, was_delivered, compressed)| PackedEvent { id, shop, was_delivered, compressed };
         let query = sql::query_as(within_reach!(
-            "SELECT e.id, e.shop, e.body FROM events e",
+            "SELECT e.id, e.shop, e.webhook_id IS NOT NULL, e.body FROM events e",
             "AND e.id > $3 ORDER BY e.id LIMIT $4"
         ));
         let query = query.bind((&reach.shop, reach.before, after, PAGE));

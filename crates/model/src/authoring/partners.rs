@@ -17,6 +17,8 @@ pub struct ServiceAction {
     /// The step's `fields`.
     pub form: Vec<FormField>,
     pub outputs: Vec<String>,
+    /// As a fallback, it does none of the failed step's work.
+    pub only_tells: bool,
 }
 
 #[wire(strict)]

@@ -99,7 +99,18 @@ impl Call for AddRow {
 
     async fn look_up(&self, world: &World, _: Duration) -> Result<Option<String>, Failure> {
         let (header, columns) = self.tab.top(world, &mut None).await?.header_with(&[KEY_COLUMN])?;
-        Ok(self.tab.rows_with(world, &header, columns[0], &self.key, &mut None).await?.first().map(usize::to_string))
+        // Google may have begun the row at the tab's left edge, and not at the header's.
+        let (keys, shift) = (columns[0], header.first_column());
+        let rows = self
+            .tab
+            .read(world, &format!("{}:{}", cell::letters(keys - shift), cell::letters(keys)), &mut None)
+            .await?;
+        match rows.iter().zip(1..).find(|(cells, _)| cells.contains(&self.key)) {
+            Some((cells, row)) if cells.get(shift) != Some(&self.key) => {
+                Err(Failure::permanent(format!("row {row} has its key, but in the wrong column")))
+            }
+            found => Ok(found.map(|(_, row): (_, usize)| row.to_string())),
+        }
     }
 }
 

@@ -93,7 +93,7 @@ impl Tab {
         cells: &[(usize, Value)],
         received: &mut Received,
     ) -> Result<usize, Failure> {
-        let first = header.names.iter().position(|name| !name.is_empty()).unwrap_or_default();
+        let first = header.first_column();
         let query = [("valueInputOption", "RAW"), ("insertDataOption", "INSERT_ROWS")];
         let url = self.url(&format!("{}{}", letters(first), header.row), ":append", &query);
         let answer = self.account.send(world, Method::POST, url, values(first, cells).into(), received).await?;
@@ -175,6 +175,10 @@ impl Top {
 }
 
 impl Header {
+    pub fn first_column(&self) -> usize {
+        self.names.iter().position(|name| !name.is_empty()).unwrap_or_default()
+    }
+
     pub fn places_of(&self, name: &str) -> impl Iterator<Item = usize> {
         let name = name.trim().to_lowercase();
         (0..self.names.len()).filter(move |column| !name.is_empty() && self.names[*column].to_lowercase() == name)

@@ -172,9 +172,15 @@ async fn send(http: &Http, request: HttpRequest) -> Result<HttpResponse, Refused
     let json: Value = serde_json::from_str(&text).unwrap_or_default();
     // Some servers refuse under a 200.
     if answer.status().is_success() && json["error"].is_null() {
-        return Ok(HttpResponse::new(text.into()));
+        return Ok(HttpResponse::new(by_the_standard(json).to_string().into()));
     }
     Err(Refused(with_reason(answer.failure(&text), &json)))
+}
+
+/// The library holds an answer to the letter, and many servers leave the type out or quote the lifetime.
+fn by_the_standard(answer: Value) -> Value {
+    let life = spelling::whole_number::<u32>(&reprise_template::text_of(&answer["expires_in"])).ok();
+    json!({ "access_token": answer["access_token"], "refresh_token": answer["refresh_token"].as_str().filter(|it| !it.is_empty()), "token_type": "bearer", "expires_in": life })
 }
 
 /// A token server's refusal, with the words that it has beside its code.

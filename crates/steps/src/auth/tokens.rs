@@ -42,7 +42,13 @@ impl Token {
 
     /// A granted token is no saved secret, so nothing later would know to mask it.
     pub fn hide_in(&self, text: &str) -> String {
-        if self.text.len() < 8 { text.to_owned() } else { text.replace(&self.text, MASK) }
+        // JSON may spell any sign in it with a backslash, but leaves its letters and digits alone.
+        let letters = self.text.split(|it: char| !it.is_ascii_alphanumeric()).max_by_key(|part| part.len());
+        if self.text.len() < 8 || !letters.is_some_and(|letters| text.contains(letters)) {
+            return text.to_owned();
+        }
+        let respelled = serde_json::from_str::<Value>(text).ok().map(|json| json.to_string());
+        respelled.as_deref().filter(|json| json.contains(&self.text)).unwrap_or(text).replace(&self.text, MASK)
     }
 
     /// So that the next call gets a new one.

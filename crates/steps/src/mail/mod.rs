@@ -52,7 +52,7 @@ impl ConnectionKind for OauthSmtpConnection {
     const ICON: &str = icons::LuMailCheck.data;
     const GROUP: ConnectionGroup = ConnectionGroup::Email;
     const GUIDE: &[&str] = &[
-        "In the Microsoft Entra admin center, open App registrations and register an app. Give it the redirect address shown here.",
+        "In the Microsoft Entra admin center, open App registrations and register an app. Give it the redirect address shown here, for the platform Web.",
         "Copy its application id to Client id. Under Certificates & secrets, make a secret and copy its value.",
         "In both addresses below, put your directory's id in the place of “organizations”.",
         "In the Microsoft 365 admin center, switch “Authenticated SMTP” on for the mailbox. Then press “Save and sign in”.",

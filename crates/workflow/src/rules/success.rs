@@ -26,10 +26,13 @@ impl Success {
         let (mut scope, output) = (self.scope.clone(), Arc::new(output));
         scope.set("output", output.clone());
         let verdict = self.rule.evaluate(&scope, show);
-        // A good answer has no place for an error, so a gap is no fault. But a page of text has a place for nothing.
-        let is_unreadable =
-            !scope.take_gaps().is_empty() && output["body"].as_str().is_some_and(|text| !text.trim().is_empty());
-        let verdict = if is_unreadable { Err("it is not JSON".to_owned()) } else { verdict };
+        // A good answer has no place for an error, so a gap is no fault. But a text has a place for nothing.
+        let verdict = match output["body"].as_str().filter(|_| !scope.take_gaps().is_empty()).map(str::trim) {
+            Some("") if verdict.as_ref().is_ok_and(|verdict| !verdict.holds) => Err("it is empty".to_owned()),
+            None | Some("") => verdict,
+            Some(_) => Err("it is not JSON".to_owned()),
+        };
+        scope.take_gaps();
         drop(scope);
         let status = text_of(&output["status"]);
         match verdict {

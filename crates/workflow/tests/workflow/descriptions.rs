@@ -41,7 +41,8 @@ fn options(field: &FormField) -> Option<BTreeSet<&str>> {
 #[test]
 fn a_form_has_each_field_of_its_kind_and_no_other() {
     for (kind, form, fields) in described() {
-        let in_form: BTreeSet<_> = form.iter().flat_map(|field| field.also.iter().chain([&field.name])).collect();
+        let own = form.iter().filter(|field| !matches!(field.control, Control::Curl | Control::Hook));
+        let in_form: BTreeSet<_> = own.flat_map(|field| field.also.iter().chain([&field.name])).collect();
         assert_eq!(in_form, fields.as_object().unwrap().keys().collect(), "in {kind}");
     }
 }
@@ -101,7 +102,7 @@ fn a_new_step_lacks_only_what_is_to_be_filled_in() {
 fn every_kind_can_be_looked_up_by_one_that_only_reads() {
     for (name, kind) in Effect::kinds() {
         let reader = if let LookedUp::By(reader) = kind.lookup { Effect::kind_named(reader).unwrap() } else { kind };
-        let only_reads = ["find", "read_csv"].contains(&name);
+        let only_reads = ["find", "read_csv", "read_data"].contains(&name);
         assert_eq!(matches!(reader.lookup, LookedUp::ByItself { .. }), !only_reads, "for {name}");
     }
     for lookup in offered_kinds().lookups {

@@ -66,7 +66,7 @@ async fn every_example_runs() {
         let is_refund = run.failure.as_ref().is_some_and(|failure| failure.message.contains("refundCreate"));
         assert!(run.status == RunStatus::Succeeded || is_refund, "{page}: {:?}", run.failure);
     }
-    assert_eq!(crm.hits("/orders"), 5);
+    assert_eq!(crm.hits("/orders"), 6);
     let mails = practice.state().mails;
     assert!(mails.iter().any(|mail| mail.subject == "Your order #1038" && mail.attachments.len() == 1));
 }

@@ -10,9 +10,8 @@ use crate::engine::scene::*;
 /// Asks as the window does, with a value for every argument that some command takes.
 async fn answers(scene: &Scene, given: &Value) -> Vec<(&'static Command, Result<Value, Problem>)> {
     let mut answers = Vec::new();
-    // The chart and the sparklines move with the clock.
-    // These go by the clock, or by a shop's schema.
-    let others = ["chart", "offered_values", "mutations", "input_fields"];
+    // These go by the clock, by a shop's schema, or by a service.
+    let others = ["chart", "offered_values", "mutations", "input_fields", "service_options"];
     for command in commands::all().filter(|command| !command.reads.is_empty() && !others.contains(&command.name)) {
         for id in [&given["run"], &given["jobId"], &json!("main")] {
             let answer = (command.call)(scene.client.clone(), with(given.clone(), json!({ "id": id }))).await;
@@ -49,6 +48,7 @@ fn arguments(run: &Finished, job: Option<&Job>) -> Value {
         "from": 0, "limit": 100, "filter": {}, "paging": {}, "on": {}, "job": { "filter": {} },
         "key": run.run.record, "search": { "q": "1042" }, "list": { "text": "1042" },
         "file": r#"{ "trigger": { "kind": "manual" }, "steps": [] }"#,
+        "question": { "trigger": r#"{ "kind": "webhook", "secret": "token", "proof": "address" }"#, "engine_url": "https://reprise.example" },
     })
 }
 

@@ -5,7 +5,7 @@ use futures::future::join_all;
 use hmac::{Hmac, KeyInit, Mac};
 
 use super::*;
-use crate::engine::customers::{ANN, connected, erased, traces};
+use crate::engine::customers::{ANN, connected, erased, shop_erasure, traces};
 
 const SECRET: &str = "made-up-warehouse-secret";
 const PARCEL: &str = r#"{ "parcel": "p-1", "tracking": "1Z999" }"#;
@@ -134,6 +134,27 @@ async fn what_is_refused_is_listed_with_its_cause_and_a_stranger_learns_nothing(
 }
 
 #[tokio::test]
+async fn different_calls_never_pass_for_one() {
+    let scene = listening(json!({})).await;
+    for id in [
+        "{{ event.parcel | sha256 }}",
+        "{{ event.parcel | json }}",
+        "{{ event.order | append: event.parcel }}",
+        "{{ headers.authorization }}",
+    ] {
+        scene.publish_as("main", json!([]), json!({ "trigger": trigger(json!({ "id": id })) })).await;
+        assert_eq!(call(&scene, r#"{ "order": 1 }"#).await, 422, "{id}");
+    }
+    let by_number = trigger(json!({ "id": "{{ event.number }}" }));
+    scene.publish_as("main", json!([log("say", "{{ event | json }}")]), json!({ "trigger": by_number })).await;
+    let numbers = ["9400111899223197428490", "9400111899223197428491"];
+    for number in numbers {
+        assert_eq!(call(&scene, format!(r#"{{ "number": {number}, "more": [1, 2.5, "a"] }}"#)).await, 200);
+    }
+    assert_eq!(events(&scene).await, numbers.map(|number| json!({ "number": number, "more": [1, 2.5, "a"] })));
+}
+
+#[tokio::test]
 async fn a_form_and_a_list_become_events_and_an_id_can_be_a_header() {
     let scene = listening(json!({ "id": "{{ headers['x-delivery'] }}" })).await;
     for (id, body) in
@@ -225,6 +246,25 @@ async fn an_erasure_reaches_a_partners_calls() {
     erased(&scene, "customers/redact", &ANN.erasure()).await;
     assert_eq!(traces(&scene, &ANN).await, [""; 0]);
     assert_eq!((call(&scene, body).await, scene.runs().await.len()), (200, 1));
+}
+
+#[tokio::test]
+async fn the_calls_go_with_the_only_shop_and_stay_while_there_is_another() {
+    for (has_another, left) in [(false, 0), (true, 1)] {
+        let scene = listening(json!({})).await;
+        if has_another {
+            scene
+                .connect(
+                    "other",
+                    json!({ "kind": "shopify", "shop": "other.myshopify.com", "client_secret": "other-secret" }),
+                )
+                .await;
+        }
+        call(&scene, json!({ "parcel": "p-1", "street": ANN.address }).to_string()).await;
+        events(&scene).await;
+        erased(&scene, "shop/redact", &shop_erasure()).await;
+        assert_eq!(traces(&scene, &ANN).await.len(), left);
+    }
 }
 
 #[tokio::test]

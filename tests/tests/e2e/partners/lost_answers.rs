@@ -104,7 +104,7 @@ async fn a_row_with_the_time_in_it_is_found_by_a_resume_but_not_sought_in_anothe
 
     it.services.sheets.set_tab("Other", vec![vec!["Order".into(), "Status".into(), "Reprise key".into()]]);
     it.publish(json!([step("sheets", "add_row", with(now, json!({ "tab": "Other" })))])).await;
-    assert_fails(&it.resume(&run, json!({ "version": "latest" })).await.unwrap(), Unknown, "the step has changed");
+    assert_fails(&it.resume(&run, json!({ "version": "latest" })).await.unwrap(), Unknown, "has changed since");
     assert_eq!(it.services.sheets.rows("Other").len(), 1);
 
     it.skip(60);
@@ -130,6 +130,33 @@ async fn an_equal_message_of_another_run_is_not_taken_for_the_lost_one() {
 }
 
 #[tokio::test]
+async fn a_text_is_not_sought_in_another_account_or_among_another_senders() {
+    let (it, send) = (Partners::start().await, step("twilio", "send_sms", json!({})));
+    let now = chrono::Utc::now().to_rfc2822();
+    let others = json!({ "sid": "SM9", "from": "+15550100999", "to": "+447700900123", "body": format!("#1002: {NOTE}"), "date_created": now });
+    it.services.twilio.messages().push(others);
+    it.services.faults.next("POST", Fault::LoseRequest);
+    assert_eq!((it.call(send.clone()).await.classes("call"), it.effects_of(&send)), (vec![Some(Unknown), None], 2));
+
+    it.services.faults.next("POST", Fault::LoseAnswer);
+    it.services.faults.next("GET", Fault::Answer(401, json!({})));
+    let run = it.call(send).await;
+    it.connect("twilio", with(it.services.settings("twilio"), json!({ "account_sid": format!("AC{:032}", 1) }))).await;
+    assert_fails(&it.resume(&run, json!({})).await.unwrap(), Unknown, "has changed since");
+}
+
+#[tokio::test]
+async fn a_lookup_that_is_throttled_is_made_again() {
+    let (it, post) = (Partners::start().await, step("slack", "post_message", json!({})));
+    it.services.faults.next("POST", Fault::LoseRequest);
+    for fault in [Fault::Answer(200, json!({ "ok": true, "messages": [] })), Fault::Throttle(1)] {
+        it.services.faults.next("GET history", fault);
+    }
+    assert_succeeds(&it.call(post.clone()).await);
+    assert_eq!((it.services.faults.like("GET history").len(), it.effects_of(&post)), (3, 1));
+}
+
+#[tokio::test]
 async fn a_message_is_found_behind_many_later_ones() {
     let (it, send) = (Partners::start().await, step("discord", "send_message", json!({})));
     it.services.faults.next("POST", Fault::LoseAnswer);
@@ -143,7 +170,23 @@ async fn a_message_is_found_behind_many_later_ones() {
 /// Each spoils the evidence between the first lookup, which fails, and that of the resume.
 #[tokio::test]
 async fn a_lookup_that_cannot_be_sure_leaves_it_to_a_person() {
-    let cases: [(_, _, fn(&Services), _); 4] = [
+    let cases: [(_, _, fn(&Services), _); 6] = [
+        (
+            step("discord", "send_message", json!({})),
+            "GET /messages",
+            |it| it.discord.disown_messages(),
+            "another text or sender",
+        ),
+        (
+            step("sheets", "add_row", json!({})),
+            "GET E:E",
+            |it| {
+                let indented =
+                    |(at, row): (usize, Vec<Value>)| if at < 2 { [vec!["".into()], row].concat() } else { row };
+                it.sheets.set_tab("Orders", it.sheets.rows("Orders").into_iter().enumerate().map(indented).collect());
+            },
+            "in the wrong column",
+        ),
         (step("slack", "post_message", json!({})), "GET history", |it| it.chat.drop_metadata(), "without its key"),
         (
             step("discord", "send_message", json!({})),

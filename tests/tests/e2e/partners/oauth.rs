@@ -66,14 +66,16 @@ async fn a_wrong_secret_gets_the_servers_reason_and_the_run_can_be_resumed() {
 }
 
 #[tokio::test]
-async fn a_token_server_that_is_down_has_let_nothing_be_sent() {
+async fn a_token_server_that_is_down_has_let_nothing_be_sent_and_one_that_is_sloppy_will_do() {
     let scene = Scene::start().await;
-    let token = Reply::from(200).body(json!({ "access_token": "made-up-token", "token_type": "bearer" }));
+    let token = Reply::from(200).body(json!({ "access_token": "made/up+token", "expires_in": "3599" }));
     let token_url = scene.crm.script("/token", [Reply::lost_request(), 500.into(), token]);
-    scene.crm.script("/orders", [201]);
+    scene.crm.script("/orders", [Reply::from(201).body(r#"{ "seen": "made\/up\u002Btoken" }"#)]);
     let login = json!({ "kind": "oauth2", "url": scene.crm.url(""), "token_url": token_url, "client_id": "id", "client_secret": "made-up", "secret_in_form": true });
     scene.connect("crm", login).await;
-    assert_eq!(scene.run(order(), event()).await.classes("call"), [Some(NotExecuted), Some(NotExecuted), None]);
+    let run = scene.run(order(), event()).await;
+    assert_eq!(run.classes("call"), [Some(NotExecuted), Some(NotExecuted), None]);
+    assert_eq!(run.row("call").output["body"]["seen"], "••secret••");
     assert_eq!(scene.crm.requests()[0].body, "grant_type=client_credentials&client_id=id&client_secret=made-up");
 }
 
@@ -111,6 +113,10 @@ async fn a_sign_in_that_has_ended_says_so_and_a_new_one_lets_the_run_go_on() {
     server.sign_in(&begin_sign_in(&scene, "crm").await).await;
     assert_succeeds(&scene.resume(&run, json!({})).await.unwrap());
     assert_eq!((server.tally().await[2], scene.count_rows("sign_ins").await), (2, 1));
+
+    scene.connect("crm", server.machine()).await;
+    assert_succeeds(&scene.run_order().await);
+    assert_eq!(scene.count_rows("sign_ins").await, 0);
 }
 
 #[tokio::test]

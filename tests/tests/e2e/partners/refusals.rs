@@ -161,6 +161,10 @@ async fn settings_that_cannot_work_are_refused_without_being_quoted() {
     let rig = Rig::start().await;
     for (settings, cause) in [
         (json!({ "kind": "slack" }), "give a bot token"),
+        (
+            json!({ "kind": "slack", "webhook_url": "https://hooks.example/triggers/hidden" }),
+            "starts a workflow in Slack",
+        ),
         (json!({ "kind": "slack", "token": "https://hooks.example/hidden" }), "this is an address"),
         (json!({ "kind": "discord", "webhook_url": "hidden" }), "not an address"),
         (

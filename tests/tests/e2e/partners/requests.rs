@@ -56,6 +56,7 @@ async fn an_answer_that_the_rule_cannot_judge_does_not_show_that_nothing_was_don
             json!({ "left": "{{ output.body.ok }}", "op": "==", "right": "true" }),
             Reply::from(200).body("<h1>Done</h1>"),
         ),
+        (json!({ "left": "{{ output.body.ok }}", "op": "is_true" }), Reply::from(202).body("")),
     ] {
         let step = post(&scene, [reply], json!({ "succeeded_when": rule, "otherwise_nothing_done": true }));
         let run = scene.run(json!([step]), event()).await;

@@ -99,6 +99,7 @@ async fn a_kinds_form_has_all_its_settings_and_hides_all_its_secrets() {
     for form in kinds {
         let filled = form.fields.iter().map(|field| match &field.control {
             Control::Port => (&field.name, json!(1)),
+            Control::Flag => (&field.name, json!(true)),
             Control::Choice { options } => (&field.name, json!(options[0].value)),
             _ => (&field.name, json!("text")),
         });

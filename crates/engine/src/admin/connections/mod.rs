@@ -105,7 +105,12 @@ impl SavedConnections {
             std::mem::discriminant(*saved) == std::mem::discriminant(&settings) && saved.address() == settings.address()
         };
         let mut saved = unlocked.connections.get(name).ok().filter(same_place).cloned();
+        let signs_in = |settings: &ConnectionSettings| {
+            settings.oauth().map(|login| (login.client_id, login.authorize_url.is_some()))
+        };
+        let is_same_sign_in = saved.as_ref().is_some_and(|saved| signs_in(saved) == signs_in(&settings));
         let mut kept: BTreeMap<_, _> = saved.iter_mut().flat_map(ConnectionSettings::secrets_mut).collect();
+        kept.retain(|field, _| *field != "refresh_token" || is_same_sign_in);
         for (field, secret) in settings.secrets_mut() {
             *secret = match secret.take() {
                 None => kept.get_mut(field).and_then(|kept| kept.take()),

@@ -66,8 +66,11 @@ impl Search {
             let Some(last) = page.last() else { return Ok(found) };
             after = last.id;
             let (person, whole_shop) = (self.person.clone(), self.whole_shop);
+            let is_the_only_shop = self.privacy.vault.shops().iter().all(|shop| *shop == self.reach.shop);
             let tie = move |event: &PackedEvent| match event.body() {
-                _ if whole_shop && event.shop.is_some() => Some(Tie::Theirs),
+                _ if whole_shop && (event.shop.is_some() || (event.was_delivered && is_the_only_shop)) => {
+                    Some(Tie::Theirs)
+                }
                 Ok(body) if !person.in_bytes(&body) => None,
                 Ok(body) if event_json::parse(&body).is_ok_and(|event| person.is_only_named_in(&event)) => {
                     Some(Tie::Derived)

@@ -97,6 +97,10 @@ impl Editor {
         shown.sent = Some(vault.mask.exhibit(&call.sent()));
         shown.received = received.map(|received| vault.mask.exhibit(&received));
         let output = output.map_err(|_| Failure::unknown("No answer came in time"))??;
+        let output = match reprise_workflow::Success::of(&*lookup.step, &scope) {
+            Some(success) => success.judge(output, &|text| vault.mask.line(text))?,
+            None => output,
+        };
         Ok(found_in(output, lookup, scope)?.unwrap_or_default())
     }
 

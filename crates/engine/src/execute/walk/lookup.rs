@@ -7,6 +7,9 @@ use super::effect::Task;
 use super::turns::Purpose;
 use super::*;
 
+/// So often a lookup that is answered 429 is put off, beyond the time that its write has to settle.
+const MOST_DELAYS: u32 = 5;
+
 type Asked<T> = Result<T, Failure>;
 
 pub(super) enum Finding {
@@ -28,6 +31,7 @@ impl Walk<'_> {
             return Ok(Finding::Undecided("Part of it went through, which no lookup can settle.".to_owned()));
         }
         let (mut write, lookup) = (Write::InDoubt(doubt.clone()), task.step.lookup());
+        let mut delays = 0;
         loop {
             if self.time_left().is_zero() {
                 return Ok(Finding::Undecided("No time was left for its lookup.".to_owned()));
@@ -50,8 +54,13 @@ impl Walk<'_> {
                 Ok(found) => found.clone().map_or(Sighting::NotThere, Sighting::Found),
                 Err(failure) => Sighting::Nothing { may_pass: failure.class != Class::Permanent },
             };
-            let next;
+            let mut next;
             (write, next) = write.after_lookup(sighting, asked_at, settle);
+            let throttled = answer.as_ref().err().filter(|failure| failure.sign == Sign::TooFast);
+            if let Some(refusal) = throttled.filter(|_| next == Next::Review && delays < MOST_DELAYS) {
+                delays += 1;
+                next = Next::Wait(self.now() + refusal.named_wait.unwrap_or(Duration::from_secs(delays.into())));
+            }
             let why = match (&write, next, answer) {
                 (Write::Done(Proof::Found(evidence)), ..) => return Ok(Finding::Found(evidence.clone())),
                 (Write::NotApplied, ..) => break,
@@ -92,7 +101,9 @@ impl Walk<'_> {
         let call = self.prepare(&*task.step.effect, &doubt.write_id, 0, task.scope)?;
         task.scope.take_gaps();
         if call.digest() != doubt.request {
-            return Err(Failure::permanent("the step has changed since, and would look for something else"));
+            return Err(Failure::permanent(
+                "the step or its connection has changed since, and would look for something else",
+            ));
         }
         // After the clock was set back, nothing says how far back to look.
         let age = (self.now() - doubt.first_sent_at).to_std();

@@ -122,17 +122,22 @@ impl Hooks {
         };
         let mut scope = Scope::new(received_at);
         scope.set_event(Arc::new(LazyJson::new(body).map_err(invalid)?));
-        scope.set("headers", json!(call.headers));
+        // An id is stored and shown, so it cannot be made of a login.
+        let headers = call.headers.iter().filter(|(name, _)| !credential::is_named_so(name));
+        scope.set("headers", Value::from_iter(headers.map(|(name, value)| (name, value.as_str()))));
         let refuse = |why: &str| Error::Invalid(format!("The call's id, {}, {why}.", template.source().trim()));
         let id = template.render(&scope).map_err(|error| refuse(&format!("cannot be worked out: {error}")))?;
         // With a part missing, different calls would pass for one.
+        if let Some(name) = scope.take_undefined().first() {
+            return Err(refuse(&format!("has a blank in it: the call has no “{name}”")));
+        }
         match id.trim() {
             id if id.is_empty() || template.has_blank_part(&scope) => {
                 Err(refuse("comes out blank, in whole or in part"))
             }
             id if id.len() > LONGEST_ID => Err(refuse(&format!("is longer than {LONGEST_ID} characters"))),
             id if id.contains(char::is_control) => Err(refuse("holds a line break or another control character")),
-            id if self.vault.unlocked().mask.text(id) != id => Err(refuse("holds a secret")),
+
             id => {
                 if event.subject == UNNAMED_CALL {
                     event.subject = words::shorten(&format!("{UNNAMED_CALL} {id}"), LONGEST_SUBJECT);

@@ -159,10 +159,12 @@ macro_rules! cases {
             if $field == "services" {
                 $it.connect_services().await;
             }
+            // Or their sweep, which the clock's jump sets off, may find the orders that come before.
+            $it.switch_the_examples_off().await;
             $it.choose_a_quiet_hour();
-                        let _ = $before;
+            let _ = $before;
             $it.switch_on($id, json!($answers)).await;
-                        let _ = $happens;
+            let _ = $happens;
             assert_eq!($it.after($runs, $field).await, $lines);
         })*
     };
