@@ -28,6 +28,10 @@ pub struct Session {
     practice_only: bool,
     /// This computer's engine is shown, and has no connection and no workflow yet.
     first_start: bool,
+    /// The address at which it listens.
+    engine_url: String,
+    /// The same, as a browser is sent back to it after a sign-in.
+    sign_in_url: String,
     /// The address at which it receives webhooks.
     webhooks: String,
     /// Null for a team's engine.
@@ -44,7 +48,13 @@ pub struct Host {
     /// Never saved, so that Reprise never starts on the practice shop by itself.
     practice_chosen: AtomicBool,
     running: Mutex<Running>,
-    shown: RwLock<Option<(Client, Option<Practice>)>>,
+    shown: RwLock<Option<Shown>>,
+}
+
+struct Shown {
+    client: Client,
+    sign_in_url: String,
+    practice: Option<Practice>,
 }
 
 #[derive(Default)]
@@ -63,12 +73,20 @@ impl Host {
     }
 
     pub fn shown(&self) -> Result<Client, Problem> {
-        let client = self.shown.read().as_ref().map(|(client, _)| client.clone());
-        client.ok_or_else(|| problem("Something went wrong", &anyhow!("No engine is open")))
+        self.of_shown(|shown| shown.client.clone())
+    }
+
+    pub fn sign_in_url(&self) -> Result<String, Problem> {
+        self.of_shown(|shown| shown.sign_in_url.clone())
+    }
+
+    fn of_shown<T>(&self, part: impl FnOnce(&Shown) -> T) -> Result<T, Problem> {
+        let part = self.shown.read().as_ref().map(part);
+        part.ok_or_else(|| problem("Something went wrong", &anyhow!("No engine is open")))
     }
 
     pub fn practice(&self) -> Result<Practice, Problem> {
-        let practice = self.shown.read().as_ref().and_then(|(_, practice)| practice.clone());
+        let practice = self.shown.read().as_ref().and_then(|shown| shown.practice.clone());
         practice.ok_or_else(|| problem("There is no practice shop", &anyhow!("The practice shop is not open")))
     }
 
@@ -111,6 +129,7 @@ impl Host {
             (None, Some(own)) => (own.client.clone(), None, format!("http://{}", own.address())),
             (None, None) => return Err(local_problem.unwrap_or_else(|| cannot_start(anyhow!("It has stopped")))),
         };
+        let sign_in_url = own.and_then(Local::url_by_name).unwrap_or_else(|| origin.clone());
         let (data, shop) = (own.map(|own| own.data.clone()), own.and_then(Local::practice));
         let identity = client.identity().await.map_err(|problem| match &remote {
             Some(name) => Problem { title: format!("“{name}” cannot be shown"), ..problem },
@@ -120,7 +139,7 @@ impl Host {
         if remote.is_some() {
             running.remote_alerts.spawn(announce_alerts(client.clone()));
         }
-        *self.shown.write() = Some((client, shop));
+        *self.shown.write() = Some(Shown { client, sign_in_url: sign_in_url.clone(), practice: shop });
         Ok(Session {
             identity,
             remote,
@@ -128,6 +147,8 @@ impl Host {
             practice_only: self.options.practice,
             first_start,
             webhooks: format!("{origin}/webhooks/shopify"),
+            engine_url: origin,
+            sign_in_url,
             data,
             local_problem: local_problem.map(|problem| problem.detail),
         })

@@ -1,6 +1,6 @@
 //! An engine that runs inside the window: this computer's, or the practice shop's.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use anyhow::Result;
 use reprise_api::defaults::setting;
@@ -69,6 +69,13 @@ impl Local {
 
     pub fn address(&self) -> SocketAddr {
         self.server.address()
+    }
+
+    /// Microsoft and others send a browser back to `localhost`, but not to its number.
+    pub fn url_by_name(&self) -> Option<String> {
+        let (ip, port) = (self.address().ip(), self.address().port());
+        let is_reached = ip == Ipv4Addr::LOCALHOST || ip == Ipv6Addr::LOCALHOST || ip.is_unspecified();
+        is_reached.then(|| format!("http://localhost:{port}"))
     }
 
     pub fn practice(&self) -> Option<Practice> {

@@ -223,6 +223,8 @@ export const commands = {
 	saveRetention: (retention: Retention) => __TAURI_INVOKE<Retention>("save_retention", { retention }),
 	/**  The ids of the steps whose results can be there when this one runs. */
 	scope: (asked: StepInFile) => __TAURI_INVOKE<Page<string>>("scope", { asked }),
+	/**  A customer pays for an order, and the store's fraud analysis then judges it. Returns the order's name. */
+	sellOrder: (isRisky: boolean) => __TAURI_INVOKE<string>("sell_order", { isRisky }),
 	sendOrder: () => __TAURI_INVOKE<string>("send_order"),
 	/**  The actions of Slack and the other services, each with the fields of its form. */
 	serviceActions: () => __TAURI_INVOKE<Page<ServiceAction>>("service_actions"),
@@ -231,8 +233,12 @@ export const commands = {
 	setMood: (service: Service, mood: Mood) => __TAURI_INVOKE<null>("set_mood", { service, mood }),
 	/**  Switches a workflow on or off, pauses it, or archives it. */
 	setWorkflowState: (id: string, state: WorkflowState) => __TAURI_INVOKE<WorkflowCard>("set_workflow_state", { id, state }),
+	/**  The warehouse ships the order, unless it has, and tells `address` of the parcel. */
+	shipOrder: (order: string, address: string) => __TAURI_INVOKE<null>("ship_order", { order, address }),
 	/**  A shop's answer to GraphQL's introspection query. The default `connection` is any connected shop. */
 	shopSchema: (connection: string | null) => __TAURI_INVOKE<string>("shop_schema", { connection }),
+	/**  Begins a saved connection's sign-in, and opens its page in the browser. */
+	signIn: (name: string) => __TAURI_INVOKE<BegunSignIn>("sign_in", { name }),
 	startAtLogin: (on: boolean) => __TAURI_INVOKE<null>("start_at_login", { on }),
 	startCancelJob: (job: CancelJob, key: string) => __TAURI_INVOKE<Job>("start_cancel_job", { job, key }),
 	startCatchUp: (job: CatchUp, key: string) => __TAURI_INVOKE<Job>("start_catch_up", { job, key }),
@@ -471,6 +477,13 @@ export type BasicConnection = {
 export type BeginSignIn = {
 	/**  Where the person's browser reaches this engine. */
 	engine_url: string,
+};
+
+export type BegunSignIn = {
+	/**  The other side's page, at which the person signs in. */
+	url: string,
+	/**  Whether a browser was started for it. */
+	is_open: boolean,
 };
 
 /**  Cancels chosen runs, or all that a filter matches. Those that have ended are left out. */
@@ -2251,6 +2264,10 @@ export type Session = {
 	practice_only: boolean,
 	/**  This computer's engine is shown, and has no connection and no workflow yet. */
 	first_start: boolean,
+	/**  The address at which it listens. */
+	engine_url: string,
+	/**  The same, as a browser is sent back to it after a sign-in. */
+	sign_in_url: string,
 	/**  The address at which it receives webhooks. */
 	webhooks: string,
 	/**  Null for a team's engine. */

@@ -7,6 +7,7 @@ mod background;
 mod bindings;
 mod engines;
 mod files;
+mod practice;
 
 use reprise_client::Result;
 use tauri::ipc::{Invoke, InvokeBody, InvokeResponseBody};
@@ -19,13 +20,8 @@ fn own() -> Commands<Wry> {
     collect_commands![
         app::open_session,
         app::next_link,
-        app::choose_practice,
-        app::practice_state,
-        app::set_mood,
-        app::send_order,
-        app::start_outage,
-        app::change_order,
         app::open_in_shopify,
+        app::sign_in,
         background::background,
         background::start_at_login,
         background::quit,
@@ -40,6 +36,14 @@ fn own() -> Commands<Wry> {
         files::export_reviews,
         files::export_report,
         files::save_customer_data,
+        practice::choose_practice,
+        practice::practice_state,
+        practice::set_mood,
+        practice::send_order,
+        practice::start_outage,
+        practice::change_order,
+        practice::sell_order,
+        practice::ship_order,
     ]
 }
 

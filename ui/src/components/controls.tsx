@@ -120,7 +120,8 @@ interface ChooserProps<T extends string> {
   onChange: (value: T) => void;
 }
 
-export function Select<T extends string>({ options, onChange, ...rest }: ChooserProps<T> & Typed<"select">) {
+/** `children` are further options, such as groups of them. */
+export function Select<T extends string>({ options, onChange, children, ...rest }: ChooserProps<T> & Typed<"select">) {
   return (
     <span className="select">
       <select className="input" onChange={(event) => onChange(event.target.value as T)} {...rest}>
@@ -129,6 +130,7 @@ export function Select<T extends string>({ options, onChange, ...rest }: Chooser
             {words}
           </option>
         ))}
+        {children}
       </select>
       <ChevronDown />
     </span>

@@ -11,6 +11,7 @@ export * from "./icon";
 export * from "./links";
 export * from "./counts/Meter";
 export * from "./time";
+export * from "./ToCopy";
 export * from "./overlay/ActionMenu";
 export * from "./overlay/ActiveOption";
 export * from "./overlay/CommandDialog";

@@ -65,6 +65,11 @@ export function shopName(address: string): string {
   return address.replace(/\.myshopify\.com$/, "");
 }
 
+/** A call from another system has a topic that names its workflow, and says nothing to a person. */
+export function topicName(topic: string): string {
+  return topic.startsWith("hooks/") ? "Incoming call" : topic;
+}
+
 /** "Item 3", or "Item 3.1" in nested loops. People count from 1. */
 export function itemName(item: number[]): string {
   return item.length ? `Item ${item.map((index) => index + 1).join(".")}` : "";

@@ -15,12 +15,12 @@ export function useNow(ticking = true): number {
 }
 
 /** The text, once typing has paused. */
-export function useSettled(text: string): string {
+export function useSettled(text: string, pauseMs = 200): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), 200);
+    const timer = setTimeout(() => setSettled(text), pauseMs);
     return () => clearTimeout(timer);
-  }, [text]);
+  }, [text, pauseMs]);
   return settled;
 }
 

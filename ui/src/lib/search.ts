@@ -4,6 +4,8 @@ interface Searchable {
   label: string;
   about: string;
   heading?: string;
+  /** Further words that find it, and are not shown. */
+  keywords?: string;
 }
 
 /** The entries that have every word: first those whose label begins so, and last those that only mention it. */
@@ -14,7 +16,7 @@ export function matching<T extends Searchable>(entries: T[], typed: string): T[]
     ({ label }: T) => label.toLowerCase() === phrase,
     ({ label }: T) => label.toLowerCase().startsWith(phrase),
     ({ label }: T) => hasAll(label),
-    ({ label, about, heading = "" }: T) => hasAll(`${label} ${heading} ${about}`),
+    ({ label, about, heading = "", keywords = "" }: T) => hasAll(`${label} ${heading} ${about} ${keywords}`),
   ];
   return [...new Set(tests.flatMap((passes) => entries.filter(passes)))];
 }

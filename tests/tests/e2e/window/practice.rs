@@ -1,5 +1,11 @@
 //! Practice mode: a newcomer finds a run of each kind, switches the CRM back on, and gets an order through.
 
+use reprise_client::Client;
+use reprise_model::ShopFeed;
+use reprise_testbed::desktop::TOKEN;
+use reprise_tests::until;
+use serde_json::json;
+
 use crate::window::rig::driver::Window;
 
 /// Opens the window, and waits for the opening's last run.
@@ -107,4 +113,53 @@ async fn it_happened_gets_the_order_with_the_lost_answer_through() {
         .await;
     let records = window.text_of("//section[@aria-label='CRM']").await;
     assert_eq!(records.matches("Order #1040").count(), 1, "{records}");
+}
+
+#[tokio::test]
+async fn the_screen_sells_ships_and_shows_the_chat_and_the_sheet() {
+    let window = after_the_opening().await;
+    window.press("Settings").await;
+    let url = window.fact("Webhooks arrive at").await.replace("/webhooks/shopify", "");
+    let engine = Client::remote(&url, TOKEN).unwrap();
+    window.press("Practice shop").await;
+    let sheet = window.text_of("//section[@aria-label='Sheet']//code").await;
+    let (paid, risky) = (
+        json!({ "kind": "shopify_webhook", "topic": "orders/paid" }),
+        json!({ "kind": "shopify_change", "records": "orders", "change": "high_risk" }),
+    );
+    let send = json!({
+        "id": "send", "kind": "http_request", "connection": "warehouse", "method": "POST", "url": "/shipments",
+        "json": { "order": "{{ event.name }}", "address": "{{ event.shipping_address.city }}" },
+    });
+    let tell = json!({
+        "id": "tell", "kind": "service", "connection": "slack", "action": "post_message",
+        "fields": { "channel": "#orders", "text": "{{ order.name }} is high risk" },
+    });
+    let note = json!({
+        "id": "note", "kind": "service", "connection": "sheets", "action": "add_row",
+        "fields": { "spreadsheet": sheet, "tab": "Orders", "cells": { "Order": "{{ event.order }}", "Status": "Shipped" } },
+    });
+    let called = json!({ "kind": "webhook", "secret": "warehouse-calls", "id": "{{ event.parcel }}" });
+    for (id, trigger, step) in [("send", paid, send), ("tell", risky, tell), ("note", called, note)] {
+        let file = json!({ "format": 1, "name": id, "trigger": trigger, "steps": [step] });
+        engine.publish(id, file.to_string()).await.unwrap();
+    }
+    let is_ready =
+        |feed: &ShopFeed| feed.summary.contains("risk") && feed.warnings.is_empty() && feed.worked_at.is_some();
+    until("the shop's events", async || engine.feeds().await.unwrap().items.iter().all(is_ready).then_some(())).await;
+
+    window.press("Send a high-risk order").await;
+    window
+        .text_of("//section[@aria-label='Chat']//tr[contains(., '#orders')][contains(., '#9006 is high risk')]")
+        .await;
+    window.press("Ship #9006").await;
+    window.text_of("//section[@aria-label='Warehouse']//*[@role='alert']").await;
+    window.inspect("practice-no-address").await;
+    window.fill("When it ships, it calls", &format!("{url}/hooks/note")).await;
+    window.press("Ship #9006").await;
+    window.click("//section[@aria-label='Sheet']//tr[contains(., '#9006')]/td[. = 'Shipped']").await;
+    window.press("Call again about #9006").await;
+    window.inspect("practice-shipped").await;
+    window.press("Events received").await;
+    window.text_of("//main//li[contains(., 'Another system')][contains(., 'Duplicate')]").await;
 }

@@ -226,3 +226,20 @@ async fn a_viewer_sees_an_outage_and_its_reviews_and_is_offered_no_way_to_act() 
         assert_eq!(["Try now", "Paste a list"].map(|button| screen.contains(button)), [may_act; 2], "{screen}");
     }
 }
+
+#[tokio::test]
+async fn an_editor_gets_the_teams_address_for_a_webhook_and_is_sent_to_an_admin_for_its_secret() {
+    let served = Served::start().await;
+    let token = served.admin.issue_token("Robin", Role::Editor).await.unwrap().secret;
+    let Shop { window, .. } = &Shop::empty().await;
+    fill_in_connection(window, &served, &token).await;
+    trust_and_connect(window, &served).await;
+    window.text_of("//button[contains(., 'Lantern Goods')][not(//*[@role='dialog'])]").await;
+    window.start_workflow("Returns").await;
+    window.press("Webhook").await;
+    window.sees(&format!("{}/hooks/returns", served.url)).await;
+    window.sees("An admin can add one.").await;
+    let panel = window.text_of("//aside[@aria-label = 'Trigger and settings']").await;
+    assert!(!panel.contains("Make a secret") && !panel.contains("Waiting for a first call"), "{panel}");
+    window.inspect("editor-hook-as-editor").await;
+}

@@ -4,10 +4,15 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Pin, PlugZap } from "lucide-react";
 import { useState } from "react";
 import { commands, type Connection } from "../../bindings";
-import { Button, Dialog, Notice, SelectField, TextField, useClose } from "../../components";
+import { Button, Dialog, Notice, TextField, useClose } from "../../components";
 import { asProblem, connectionsQuery } from "../../engine";
+import { KindField } from "./KindField";
+import { LoginGuide } from "./LoginGuide";
 import { SettingField } from "./SettingField";
-import { faultIn, formOf, hasMoved, type Kind, kindsQuery, toSettings, toTyped, type Typed } from "./settings";
+import { faultIn, formOf, freeName, hasMoved, isShown, isSignedIn, type Kind, kindsQuery } from "./settings";
+import { signsIn, toSettings, toTyped, type Typed } from "./settings";
+import { SignIn } from "./SignIn";
+import "./connections.css";
 
 interface ConnectionDialogProps {
   saved?: Connection;
@@ -15,6 +20,10 @@ interface ConnectionDialogProps {
   taken: string[];
   /** It asks for a store, and for no more than the guide has spoken of. */
   isGuided?: boolean;
+  /** The kinds that will do, where a step asks for the connection. */
+  only?: string[];
+  /** The name that the step has for it already. */
+  wanted?: string;
   onSaved?: (name: string) => void;
 }
 
@@ -26,18 +35,17 @@ export function ConnectionDialog(props: ConnectionDialogProps) {
 
 type DescribedProps = ConnectionDialogProps & { kinds: Kind[] };
 
-function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: DescribedProps) {
+function DescribedDialog({ kinds, taken, isGuided, only, wanted, onSaved, ...opened }: DescribedProps) {
   const close = useClose();
   const [saved, setSaved] = useState(opened.saved);
-  const [name, setName] = useState(saved?.name ?? (isGuided ? freeName(taken) : ""));
-  const [form, setForm] = useState(formOf(kinds, saved?.kind ?? "shopify"));
+  const offered = kinds.filter(({ kind }) => only?.includes(kind) ?? true);
+  const [form, setForm] = useState(formOf(kinds, saved?.kind ?? only?.[0] ?? "shopify"));
+  const suggested = isGuided ? "shop" : only?.length === 1 ? form.kind.replaceAll("_", "-") : undefined;
+  const [name, setName] = useState(saved?.name ?? wanted ?? (suggested ? freeName(suggested, taken) : ""));
   const [typed, setTyped] = useState(toTyped(form, saved));
   const save = useMutation({
     mutationFn: () => commands.saveConnection(name, toSettings(form, typed)),
-    onSuccess: () => {
-      onSaved?.(name);
-      close();
-    },
+    onSuccess: () => onSaved?.(name),
   });
   const test = useMutation({ mutationFn: (fields: Typed) => commands.testConnection(name, toSettings(form, fields)) });
   const isNew = !saved && !save.isPending && !save.isSuccess;
@@ -47,6 +55,19 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: Describ
   const fault = error ? faultIn(form, asProblem(error).detail) : undefined;
   const isMoved = saved !== undefined && saved.stored_secrets.length > 0 && hasMoved(form, saved, typed);
 
+  function goOnWith(stored: Connection) {
+    setSaved(stored);
+    setTyped(toTyped(form, stored));
+    test.reset();
+    return stored;
+  }
+  /** It stays open while there is more to do: an address that the engine filled in to pass on, or a sign-in. */
+  function finish(stored: Connection) {
+    const now = toTyped(form, stored);
+    const hasNews = form.fields.some(({ name, control }) => control.type === "shown" && now[name] !== typed[name]);
+    if (hasNews || (!saved && signsIn(form, now) && !isSignedIn(stored))) goOnWith(stored);
+    else close();
+  }
   function change(instead: Connection) {
     const { client_id, client_secret } = typed;
     setSaved(instead);
@@ -67,9 +88,7 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: Describ
   const fields = form.fields.map((it) => (isGuided && it.name === "access_token" ? { ...it, rare: true } : it));
   const inputs = (rare: boolean) =>
     fields
-      .filter(
-        (field) => field.rare === rare && (!field.when || field.when.values.includes(typed[field.when.field] ?? "")),
-      )
+      .filter((field) => field.rare === rare && isShown(field, form, typed))
       .map((field) => (
         <SettingField
           key={`${form.kind} ${field.name}`}
@@ -107,6 +126,7 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: Describ
           {error && (
             <Notice tone="bad">{fault ? `${fault.field.label}: ${fault.words}` : asProblem(error).detail}</Notice>
           )}
+          {save.isSuccess && !signsIn(form, typed) && !test.data && !error && <Notice tone="good">It is saved.</Notice>}
           {isMoved && !error && !test.data && (
             <Notice tone="doubt">
               A stored password or key never goes to a new address. Type it again, or remove it.
@@ -136,15 +156,14 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: Describ
           )}
         </>
       }
-      onSubmit={save.mutate}
+      onSubmit={() => save.mutate(undefined, { onSuccess: finish })}
     >
       {saved?.problem && <Notice tone="doubt">{saved.problem}</Notice>}
       {!saved && !isGuided && (
         <div className="pair">
-          <SelectField
-            label="Kind"
+          <KindField
+            kinds={offered}
             value={form.kind}
-            options={Object.fromEntries(kinds.map(({ kind, label }) => [kind, label]))}
             onChange={(kind) => {
               setForm(formOf(kinds, kind));
               edit(toTyped(formOf(kinds, kind)));
@@ -160,7 +179,11 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: Describ
           />
         </div>
       )}
+      {!isGuided && <LoginGuide key={form.kind} steps={form.guide ?? []} isOpen={!saved} />}
       <div className="pair settings-fields">{inputs(false)}</div>
+      {signsIn(form, typed) && (
+        <SignIn name={saved?.name} disabled={clash} save={() => save.mutateAsync().then(goOnWith, () => undefined)} />
+      )}
       {fields.some((field) => field.rare) && (
         <details open={fields.some((field) => field.rare && needsAnswer(field.name)) || undefined}>
           <summary className="soft">More settings</summary>
@@ -169,12 +192,6 @@ function DescribedDialog({ kinds, taken, isGuided, onSaved, ...opened }: Describ
       )}
     </Dialog>
   );
-}
-
-function freeName(taken: string[]): string {
-  let name = "shop";
-  for (let number = 2; taken.includes(name); number++) name = `shop-${number}`;
-  return name;
 }
 
 function isSameStore(other: Connection, typed = ""): boolean {

@@ -19,8 +19,7 @@ import { connectionsQuery, May, useAsking, useAskingOnce } from "../../engine";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { Feeds } from "./Feeds";
 import { Limits } from "./Limits";
-import { formOf, type Kind, kindsQuery, whereTo } from "./settings";
-import "./connections.css";
+import { formOf, isSignedIn, type Kind, kindsQuery, signsIn, toTyped, whereTo } from "./settings";
 
 export function ConnectionsScreen() {
   const query = useQuery(connectionsQuery);
@@ -71,15 +70,21 @@ export function ConnectionsScreen() {
 function NothingConnected() {
   return (
     <Empty icon={Plug} title="Nothing is connected yet">
-      <p>Add your Shopify store first. Mail servers, file servers and the API keys that your steps need go here too.</p>
+      <p>
+        Add your Shopify store first. Slack, Google Sheets, mail servers and the other logins that your steps need go
+        here too.
+      </p>
     </Empty>
   );
 }
 
 function ConnectionLine({ saved, Icon, ...form }: Kind & { saved: Connection }) {
   return (
-    <TileLine icon={Icon} name={saved.name} detail={`${form.label} · ${whereTo(form, saved)}`}>
+    <TileLine icon={Icon} name={saved.name} detail={[form.label, whereTo(form, saved)].filter(Boolean).join(" · ")}>
       {saved.problem && <Tag tone="doubt">Enter its secrets again</Tag>}
+      {!saved.problem && signsIn(form, toTyped(form, saved)) && !isSignedIn(saved) && (
+        <Tag tone="doubt">Not signed in yet</Tag>
+      )}
       <May as="admin">
         <DialogButton data-row dialog={<ConnectionDialog saved={saved} taken={[]} />}>
           Edit or test

@@ -64,8 +64,8 @@ function Line({ destination }: { destination: Destination }) {
 }
 
 /** "3 at once · 2 a second". */
-function limitWords({ limits: { at_once, rate }, usual_at_once }: Destination): string {
-  const atOnce = at_once ?? usual_at_once;
+function limitWords({ limits, usual_at_once, usual_rate }: Destination): string {
+  const [atOnce, rate] = [limits.at_once ?? usual_at_once, limits.rate ?? usual_rate];
   const parts = [
     atOnce && `${atOnce.toLocaleString()} at once`,
     rate && `${rate.requests.toLocaleString()} a ${rate.per}`,
@@ -78,11 +78,12 @@ function paceWords(perSecond: number): string {
   return `${number.toLocaleString(undefined, { maximumSignificantDigits: 2 })} a ${period}`;
 }
 
-function LimitsDialog({ destination: { name, label, limits, usual_at_once } }: { destination: Destination }) {
+function LimitsDialog({ destination }: { destination: Destination }) {
+  const { name, label, limits, usual_at_once, usual_rate } = destination;
   const [typed, setTyped] = useState({
     atOnce: `${limits.at_once ?? ""}`,
     requests: `${limits.rate?.requests ?? ""}`,
-    per: limits.rate?.per ?? "second",
+    per: (limits.rate ?? usual_rate)?.per ?? "second",
   });
   const [atOnce, requests] = [typed.atOnce.trim(), typed.requests.trim()];
   const save = useMutation({
@@ -106,7 +107,12 @@ function LimitsDialog({ destination: { name, label, limits, usual_at_once } }: {
       mutation={save}
     >
       <div className="pair">
-        <TextField label="Most requests" placeholder="No limit" {...checked(requests)} {...field("requests")} />
+        <TextField
+          label="Most requests"
+          placeholder={usual_rate ? `${usual_rate.requests} a ${usual_rate.per}, as usual` : "No limit"}
+          {...checked(requests)}
+          {...field("requests")}
+        />
         <SelectField label="In" options={PERIODS} {...field("per")} />
         <TextField
           label="Most at once"

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { ConnectionForm, FormField, SftpConnection } from "../../bindings";
+import type { Connection, ConnectionForm, FormField, SftpConnection } from "../../bindings";
 import { toSettings, toTyped } from "./settings";
 
 const sftp: SftpConnection = {
@@ -14,7 +14,7 @@ const sftp: SftpConnection = {
 };
 const field = (name: string) =>
   ({ name, secret: /pass|private/.test(name), control: { type: name === "port" ? "port" : "text" } }) as FormField;
-const form: ConnectionForm = { kind: "sftp", label: "SFTP server", icon: "", fields: Object.keys(sftp).map(field) };
+const form = { kind: "sftp", fields: Object.keys(sftp).map(field) } as ConnectionForm;
 const typed = toTyped(form, {
   kind: "sftp",
   ...sftp,
@@ -36,4 +36,11 @@ test("a new form starts with its fields' initial values", () => {
 test("a secret goes exactly as typed, and other text without the spaces around it", () => {
   const settings = toSettings(form, { ...typed, host: " other.example ", port: "", password: " p ", passphrase: "" });
   expect(settings).toMatchObject({ host: "other.example", port: null, password: " p ", passphrase: "" });
+});
+
+test("a flag is saved as yes or no, and comes back as it was", () => {
+  const flagged = { ...form, fields: [{ ...field("in_header"), control: { type: "flag" } } as FormField] };
+  expect(toSettings(flagged, {})).toEqual({ kind: "sftp", in_header: false });
+  const saved = { in_header: true } as unknown as Connection;
+  expect(toSettings(flagged, toTyped(flagged, saved))).toEqual({ kind: "sftp", in_header: true });
 });

@@ -28,12 +28,16 @@ export function formOf(kinds: Kind[], kind: string): Kind {
 /** Fields by name, as typed. A secret that is absent keeps its stored value, and an empty one removes it. */
 export type Typed = Record<string, string | undefined>;
 
+function isPlain(value: unknown): value is string | number | boolean {
+  return ["string", "number", "boolean"].includes(typeof value);
+}
+
 export function toTyped({ fields }: ConnectionForm, saved?: Connection): Typed {
   const values = new Map<string, unknown>(Object.entries(saved ?? {}));
   return Object.fromEntries(
     fields.map(({ name, initial }) => {
       const value: unknown = saved ? values.get(name) : parse(initial ?? "null", null, Number);
-      return [name, typeof value === "string" || typeof value === "number" ? `${value}` : undefined];
+      return [name, isPlain(value) ? `${value}` : undefined];
     }),
   );
 }
@@ -41,10 +45,18 @@ export function toTyped({ fields }: ConnectionForm, saved?: Connection): Typed {
 export function toSettings({ kind, fields }: ConnectionForm, typed: Typed): ConnectionSettings {
   const values = fields.map(({ name, secret, control }) => {
     if (secret) return [name, typed[name] ?? null];
+    if (control.type === "flag") return [name, typed[name] === "true"];
     const text = typed[name]?.trim() || null;
-    return [name, text && control.type === "port" ? Number(text) : text];
+    return [name, text && ["port", "number"].includes(control.type) ? Number(text) : text];
   });
   return { kind, ...Object.fromEntries(values) } as ConnectionSettings;
+}
+
+/** Whether the choices that are made leave a use for the field. */
+export function isShown({ when }: FormField, { fields }: ConnectionForm, typed: Typed): boolean {
+  if (!when) return true;
+  const value = typed[when.field] ?? fields.find(({ name }) => name === when.field)?.usual ?? "";
+  return when.values.length === 0 ? value !== "" : when.values.includes(value);
 }
 
 /** Whether what is typed leads elsewhere than the saved connection does. */
@@ -61,7 +73,24 @@ export function faultIn(form: ConnectionForm, detail: string): { field: FormFiel
 }
 
 /** What tells a saved connection from others of its kind. */
-export function whereTo(form: ConnectionForm, saved: Connection): string {
-  const [first] = form.fields;
-  return (first && toTyped(form, saved)[first.name]) ?? `{{ secrets.${saved.name} }}`;
+export function whereTo(form: ConnectionForm, saved: Connection): string | undefined {
+  if (saved.kind === "secret") return `{{ secrets.${saved.name} }}`;
+  const telling = form.fields.find(({ control }) => control.type === "shown") ?? form.fields[0];
+  return telling?.control.type === "choice" ? undefined : telling && toTyped(form, saved)[telling.name];
+}
+
+/** Whether the connection gets its login by a sign-in through the browser. */
+export function signsIn(form: ConnectionForm, typed: Typed): boolean {
+  return Boolean(form.signs_in && typed.authorize_url?.trim());
+}
+
+export function isSignedIn(saved: Connection | undefined): boolean {
+  return Boolean(saved?.stored_secrets.includes("refresh_token"));
+}
+
+/** "slack", or else "slack-2". */
+export function freeName(wanted: string, taken: string[]): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = `${wanted}-${number}`;
+  return name;
 }

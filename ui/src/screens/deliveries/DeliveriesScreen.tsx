@@ -1,4 +1,4 @@
-// The events that came from Shopify, by webhook or by polling, each with what became of it.
+// The events that came from Shopify or another system, each with what became of it.
 
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
@@ -6,6 +6,7 @@ import type { Delivery, DeliveryOutcome } from "../../bindings";
 import { Empty, entries, type Options, RunLink, Screen, StateIcon, stateOf, Tag, TimeCell } from "../../components";
 import { FilterMenu, ListSearch, LiveList } from "../../components/list";
 import { usePages } from "../../engine";
+import { topicName } from "../../lib/format";
 import { NotDelivered, Sources } from "./NotDelivered";
 import "./deliveries.css";
 
@@ -48,7 +49,7 @@ export function DeliveriesScreen() {
         isSearch
         className="deliveries"
         keyOf={(delivery) => delivery.id}
-        head={["About", ["Topic", "when-wide"], ["Store", "when-wide"], "What came of it", ["Received", "end"]]}
+        head={["About", ["Topic", "when-wide"], ["From", "when-wide"], "What came of it", ["Received", "end"]]}
         empty={
           filter.outcome ? (
             <Empty icon={Inbox} title="No event with this outcome matches">
@@ -87,10 +88,12 @@ function DeliveryCells({ delivery }: { delivery: Delivery }) {
         ) : (
           <strong className="clip">{subject}</strong>
         )}
-        <span className="clip small faint when-narrow">{topic}</span>
+        <span className="clip small faint when-narrow">{topicName(topic)}</span>
       </span>
-      <code className="clip soft when-wide">{topic}</code>
-      <span className="clip soft when-wide">{shop}</span>
+      <code className="clip soft when-wide" title={topic}>
+        {topicName(topic)}
+      </code>
+      <span className="clip soft when-wide">{shop || "Another system"}</span>
       <span className="inline delivery-runs">
         {duplicate && <Tag>Duplicate</Tag>}
         {refusal && <Tag tone="bad">Refused</Tag>}

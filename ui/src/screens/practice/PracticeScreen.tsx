@@ -1,15 +1,14 @@
-// The stand-ins for a store, a CRM, a warehouse and a mailbox, and what has really arrived in each.
+// The stand-ins for a store and the systems around it, and what has really arrived in each.
 
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
 import { commands, type Mood, type OrderChange } from "../../bindings";
 import { entries, Loaded, Refusal, Screen, Segments, Sheet, Tag, TextButton, TextLink, Time } from "../../components";
-import { Table } from "../../components/list";
-import { count } from "../../lib/format";
+import { Chat, OrderSheet } from "./ChatAndSheet";
+import { Holdings } from "./Holdings";
 import { OutageStory } from "./OutageStory";
 import { MOODS, SERVICES, usePractice } from "./practice";
-
-const ROWS_SHOWN = 200;
+import { Sales } from "./Sales";
+import { Shipments } from "./Shipments";
 
 const EFFECTS: Record<Mood, string> = {
   normal: "It answers every request.",
@@ -31,11 +30,12 @@ export function PracticeScreen() {
         {(shop) => (
           <Sheet>
             <p className="soft">
-              The real engine is running example workflows against a pretend store, CRM, warehouse and mailbox on this
-              computer. Break one, send an order, and watch it in <TextLink to="/runs">Runs</TextLink>. All of it is
-              forgotten when you close the window.
+              The real engine is running example workflows against a pretend store, CRM, warehouse, chat, sheet and
+              mailbox on this computer. Break one, send an order, and watch it in <TextLink to="/runs">Runs</TextLink>.
+              All of it is forgotten when you close the window.
             </p>
             <OutageStory />
+            <Sales />
             <div className="card divided rows">
               {entries(SERVICES).map(([service, name]) => (
                 <div key={service} className="line">
@@ -52,21 +52,9 @@ export function PracticeScreen() {
                 </div>
               ))}
             </div>
-            <Holdings
-              label="Warehouse"
-              title="What the warehouse has shipped"
-              noun="shipment"
-              remark={shop.refused > 0 && `${count(shop.refused, "request")} refused as too fast`}
-              columns={["Order", "Address"]}
-              rows={shop.shipments}
-            >
-              {({ order, address }) => (
-                <>
-                  <td>{order}</td>
-                  <td className="practice-address soft">{address}</td>
-                </>
-              )}
-            </Holdings>
+            <Shipments shop={shop} onShipped={() => void state.refetch()} />
+            <Chat shop={shop} />
+            <OrderSheet shop={shop} />
             <Holdings
               label="CRM"
               title="What the CRM holds"
@@ -155,36 +143,5 @@ export function PracticeScreen() {
         )}
       </Loaded>
     </Screen>
-  );
-}
-
-interface HoldingsProps<T> {
-  label: string;
-  title: string;
-  noun: string;
-  remark?: string | false;
-  columns: string[];
-  rows: T[];
-  children: (row: T) => ReactNode;
-}
-
-function Holdings<T>({ label, title, noun, remark, columns, rows, children }: HoldingsProps<T>) {
-  return (
-    <section className="holdings stack tight" aria-label={label}>
-      <div className="inline">
-        <h2 className="grow">{title}</h2>
-        <span className="faint">
-          {count(rows.length, noun)}
-          {remark && ` · ${remark}`}
-        </span>
-      </div>
-      <div className="card" tabIndex={0}>
-        <Table columns={columns}>
-          {rows.slice(0, ROWS_SHOWN).map((row, index) => (
-            <tr key={rows.length - index}>{children(row)}</tr>
-          ))}
-        </Table>
-      </div>
-    </section>
   );
 }

@@ -3,7 +3,13 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { commands, type Mood, type Service } from "../../bindings";
 
-export const SERVICES: Record<Service, string> = { store: "Store", crm: "CRM", warehouse: "Warehouse" };
+export const SERVICES: Record<Service, string> = {
+  store: "Store",
+  crm: "CRM",
+  warehouse: "Warehouse",
+  chat: "Chat",
+  sheets: "Sheet",
+};
 
 export const MOODS: Record<Mood, string> = {
   normal: "Normal",

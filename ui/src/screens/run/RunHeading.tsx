@@ -3,7 +3,7 @@
 import type { RunOverview } from "../../bindings";
 import { Countdown, Headline, originOf, RecordLink, stateOf, TextLink, TimeCell } from "../../components";
 import { useShops } from "../../engine";
-import { shopName, took } from "../../lib/format";
+import { shopName, took, topicName } from "../../lib/format";
 
 export function RunHeading({ overview: { run, deliveries } }: { overview: RunOverview }) {
   const severalShops = useShops().length > 1;
@@ -38,7 +38,7 @@ export function RunHeading({ overview: { run, deliveries } }: { overview: RunOve
         </span>
       )}
       {severalShops && run.shop && <span>{shopName(run.shop)}</span>}
-      {run.topic && <span title={run.shop ?? undefined}>{run.topic}</span>}
+      {run.topic && <span title={run.shop ?? undefined}>{topicName(run.topic)}</span>}
       {deliveries > 1 && <span>delivered {deliveries === 2 ? "twice" : `${deliveries} times`}</span>}
     </Headline>
   );

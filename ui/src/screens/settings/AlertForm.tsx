@@ -21,8 +21,8 @@ export function AlertForm({ saved }: { saved: AlertSettings }) {
   const field = fieldsOf(typed, setTyped, [save, test]);
 
   const connections = useQuery(connectionsQuery).data ?? [];
-  function choices(kind: Connection["kind"], off: string, current: string) {
-    const names = [...connections.filter((one) => one.kind === kind).map(({ name }) => name), current];
+  function choices(kinds: Connection["kind"][], off: string, current: string) {
+    const names = [...connections.filter((one) => kinds.includes(one.kind)).map(({ name }) => name), current];
     return { "": off, ...Object.fromEntries(names.filter(Boolean).map((name) => [name, name])) };
   }
 
@@ -32,14 +32,14 @@ export function AlertForm({ saved }: { saved: AlertSettings }) {
         <SelectField
           label="Also by email, through"
           hint="A mail server from Connections."
-          options={choices("smtp", "No email", connection)}
+          options={choices(["smtp", "smtp_oauth2"], "No email", connection)}
           {...field("connection")}
         />
         <TextField label="To" required disabled={!connection} placeholder="you@example.com" {...field("to")} />
         <SelectField
           label="Also to Slack, or another webhook"
           hint="A secret from Connections that holds its address."
-          options={choices("secret", "No webhook", secret)}
+          options={choices(["secret"], "No webhook", secret)}
           {...field("secret")}
         />
       </div>

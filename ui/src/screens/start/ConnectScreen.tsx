@@ -4,11 +4,10 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { type Connection, SUGGESTED_SCOPES } from "../../bindings";
-import { Button, DialogButton, Loaded, Notice, Screen, Sheet } from "../../components";
+import { Button, DialogButton, Loaded, Notice, Screen, Sheet, ToCopy } from "../../components";
 import { connectionsQuery, useMay, useSession } from "../../engine";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { StoreCheck } from "./StoreCheck";
-import { ToCopy } from "./ToCopy";
 import "./start.css";
 
 export function ConnectScreen() {

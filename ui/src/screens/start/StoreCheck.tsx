@@ -4,12 +4,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { RotateCw } from "lucide-react";
 import { commands, type Connection, type ScopeReport, type WorkflowPart } from "../../bindings";
-import { Button, DialogButton, Loading, Notice, NoticeEach, Refusal } from "../../components";
+import { Button, DialogButton, Loading, Notice, NoticeEach, Refusal, ToCopy } from "../../components";
 import { askedOnce } from "../../engine";
 import { count } from "../../lib/format";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { formOf, kindsQuery, toSettings, toTyped } from "../connections/settings";
-import { ToCopy } from "./ToCopy";
 
 export function StoreCheck({ store }: { store: Connection }) {
   const test = useQuery({

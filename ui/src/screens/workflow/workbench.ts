@@ -3,7 +3,7 @@
 import { keepPreviousData, skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { commands, type Editing, type Example, type Fact, type UsedValue } from "../../bindings";
-import { askedOnce, askingOnce, connectionsQuery } from "../../engine";
+import { askedOnce, askingAgainOn, askingOnce, connectionsQuery } from "../../engine";
 import { useSettled } from "../../lib/hooks";
 import { DraftSession } from "./file/draft";
 import { tryRead, write } from "./file/json";
@@ -29,7 +29,12 @@ export function useWorkbench(editing: Editing) {
   );
 
   const settled = useSettled(draft.text);
-  const check = useQuery({ ...askingOnce("check", card.id, settled), placeholderData: keepPreviousData });
+  // A connection that is added from a step puts a problem right, and may leave the draft as it was.
+  const connected = useQuery(connectionsQuery).data?.map(({ name, updated_at }) => name + updated_at) ?? [];
+  const check = useQuery({
+    ...askingAgainOn(connected.join(), "check", card.id, settled),
+    placeholderData: keepPreviousData,
+  });
   const checkup = useMemo(
     () => check.data && { ...check.data, findings: [...draft.unread.map(asFinding), ...check.data.findings] },
     [check.data, draft.unread],
@@ -49,7 +54,9 @@ export function useWorkbench(editing: Editing) {
   );
   const inDraft = (step: string, earlier: string[] = []): InDraft => ({
     step,
+    workflow: card.id,
     file: draft.text,
+    isSaved: !draft.saving && !draft.error,
     earlier: everyStep(draft.file).flatMap(({ step }) => (earlier.includes(step.id) ? [step] : [])),
     names,
     remember: (path, value) => setPicked((before) => [{ step, field: fieldOf(path), value }, ...before]),

@@ -1,6 +1,16 @@
 // The templates under their groups, to browse or to search.
 
-import { ChartColumn, CreditCard, type LucideIcon, Package, Search, ShoppingBag, Users, Workflow } from "lucide-react";
+import {
+  Blocks,
+  ChartColumn,
+  CreditCard,
+  type LucideIcon,
+  Package,
+  Search,
+  ShoppingBag,
+  Users,
+  Workflow,
+} from "lucide-react";
 import type { WorkflowTemplate } from "../../bindings";
 import { Button, Empty, SearchBox, Segments } from "../../components";
 import { byHeading, matching } from "../../lib/search";
@@ -11,6 +21,7 @@ const ICONS: Record<string, LucideIcon> = {
   Customers: Users,
   Products: Package,
   Reports: ChartColumn,
+  "Services and partners": Blocks,
 };
 
 export interface Looking {

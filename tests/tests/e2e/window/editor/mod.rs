@@ -8,6 +8,7 @@ mod drafts;
 mod forms;
 mod losses;
 mod mutations;
+mod partners;
 mod reports;
 mod rules;
 mod sold_out;
@@ -74,7 +75,7 @@ impl Window {
     }
 
     /// Leaves the trigger's panel open.
-    async fn start_workflow(&self, name: &str) {
+    pub async fn start_workflow(&self, name: &str) {
         self.press("Workflows").await;
         self.press("New workflow").await;
         self.press("Start from blank").await;
@@ -85,6 +86,7 @@ impl Window {
 
     /// `place` is the label of the button on the canvas.
     async fn add_step(&self, place: &str, kind: &str) {
+        self.checked().await;
         self.click(&labelled(place)).await;
         self.pick(kind).await;
         self.text_of(&format!("//aside[@aria-label = \"{kind}\"]")).await;

@@ -87,7 +87,7 @@ impl Window {
     }
 
     pub async fn choose(&self, label: &str, option: &str) {
-        self.click(&format!("{}/option[. = \"{option}\"]", field(label, "select"))).await;
+        self.click(&format!("{}//option[. = \"{option}\"]", field(label, "select"))).await;
     }
 
     /// Types wherever the focus is. What has it may be on its way out, and then takes no key.

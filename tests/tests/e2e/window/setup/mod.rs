@@ -3,5 +3,6 @@
 mod connections;
 mod feeds;
 mod first_start;
+mod logins;
 mod startup;
 mod stores;

@@ -1,4 +1,4 @@
-// The list of steps to add, with each ready-made action as an entry of its own.
+// The list of steps to add, with each ready-made action and each of a service's as an entry of its own.
 
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
@@ -7,7 +7,7 @@ import { useState } from "react";
 import { CommandDialog, useClose } from "../../../components";
 import { connectionsQuery } from "../../../engine";
 import { byHeading, matching } from "../../../lib/search";
-import { startOf } from "../file/described";
+import { startOf, startOfAction } from "../file/described";
 import type { JsonObject } from "../file/json";
 import { freeId, type Step, titleOf } from "../file/tree";
 import { suggestedFields } from "../forms/special";
@@ -18,6 +18,7 @@ interface Entry {
   label: string;
   about: string;
   heading: string;
+  keywords?: string;
   Icon: LucideIcon;
   choose: () => void;
 }
@@ -37,6 +38,14 @@ export function AddStep({ takenIds, onAdd, onPaste }: AddStepProps) {
   const entries = [...useKinds().values()].flatMap((kind): Entry[] => {
     const add = (id: string, title: string, own?: JsonObject) =>
       onAdd({ id: freeId(id, takenIds()), title, kind: kind.name, ...startOf(kind.form, connections), ...own });
+    if (kind.variants) {
+      return kind.variants.flatMap(({ action, label: heading, Icon }) => {
+        if (!action) return [];
+        const { name, label, description } = action;
+        const choose = () => add(name, label, startOfAction(action, connections));
+        return [{ heading, Icon, label, about: description.replace(/\.$/, ""), keywords: name, choose }];
+      });
+    }
     return kind.form.some(({ control }) => control.type === "action")
       ? actions.map(({ name, label, description, subject, fields }) => ({
           ...kind,
@@ -61,14 +70,24 @@ export function AddStep({ takenIds, onAdd, onPaste }: AddStepProps) {
     close();
   }
   return (
-    <CommandDialog label="Add a step" placeholder="Add a step: tag, email, wait…" value={typed} onChange={setTyped}>
+    <CommandDialog
+      label="Add a step"
+      placeholder="Add a step: tag, email, Slack, wait…"
+      value={typed}
+      onChange={setTyped}
+    >
       <Command.Empty className="padded soft">
         No step is called that. “Shopify Admin API” can do anything in your shop, and “HTTP request” elsewhere.
       </Command.Empty>
       {byHeading(matching(entries, typed)).map(([heading, entries]) => (
         <Command.Group key={heading} heading={heading}>
           {entries.map(({ label, about, Icon, choose }) => (
-            <Command.Item key={label} value={label} className="menu-item" onSelect={() => pick(choose)}>
+            <Command.Item
+              key={label}
+              value={`${heading}: ${label}`}
+              className="menu-item"
+              onSelect={() => pick(choose)}
+            >
               <Icon />
               <span>{label}</span>
               <span className="clip grow small faint">{about}</span>

@@ -9,7 +9,7 @@ import { count } from "../../../lib/format";
 import { readerOf } from "../../../lib/reads";
 import type { Path } from "../file/json";
 import { FALLBACK, type Step, stepsAt, titleOf, type WorkflowFile } from "../file/tree";
-import { type Kind, useKinds } from "../queries";
+import { type Kind, kindOf, useKinds } from "../queries";
 import { Worded } from "../values/Worded";
 
 /** How many letters of a value's name fit across a card. */
@@ -131,7 +131,7 @@ function Node({ step, path }: { step: Step; path: Path }) {
   const card = (
     <Card
       id={step.id}
-      kind={kinds.get(step.kind)}
+      kind={kindOf(kinds, step)}
       title={titleOf(step)}
       sentence={notes.get(step.id)?.sentence}
       isOnce={Boolean(step.once)}
@@ -202,6 +202,7 @@ const Card = memo(function Card(props: CardProps) {
     >
       <Tile icon={kind?.Icon ?? Box} title={kind?.label} />
       <span className="grow two-lines">
+        {kind?.action && <span className="caption">{kind.label}</span>}
         <strong className="clip">{title}</strong>
         {reached === undefined && sentence && sentence !== title ? (
           <span className="sentence clamp small faint">
@@ -209,7 +210,7 @@ const Card = memo(function Card(props: CardProps) {
           </span>
         ) : (
           <span className="clip small faint" title={summary}>
-            {summary ?? (reached === false ? "Not reached" : kind?.label)}
+            {summary ?? (reached === false ? "Not reached" : (kind?.action ?? kind)?.label)}
           </span>
         )}
         {ran && (

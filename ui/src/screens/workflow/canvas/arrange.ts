@@ -6,6 +6,7 @@ import type { MenuAction } from "../../../components";
 import { type Path, read } from "../file/json";
 import { after, everyStep, followed, insert, nudge, type Placed, remove, type Step } from "../file/tree";
 import { withCarefulFallbacks, type WorkflowFile } from "../file/tree";
+import { kindOf } from "../queries";
 import type { Workbench } from "../workbench";
 
 const COMMAND = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl ";
@@ -34,7 +35,7 @@ export function arranger(
   }
   function withStep(file: WorkflowFile, slot: Path, step: Step) {
     const longer = insert(file, slot, step);
-    return kinds.get(step.kind)?.only_tells ? longer : withCarefulFallbacks(longer, slot);
+    return kindOf(kinds, step)?.only_tells ? longer : withCarefulFallbacks(longer, slot);
   }
   function add(slot: Path, step: Step) {
     session.edit(withStep(file(), slot, step));

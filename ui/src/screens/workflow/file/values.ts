@@ -1,6 +1,6 @@
 // The values that a step's fields can read, taken from an example event and from what earlier steps gave.
 
-import type { Kind } from "../queries";
+import { type Kind, kindOf } from "../queries";
 import { at, isContainer, isObject, type Json, type JsonObject, nameOf, type Path, spelled, textOf } from "./json";
 import { namesIn, soleOutput } from "./outputs";
 import { ancestors, everyStep, titleOf, type WorkflowFile } from "./tree";
@@ -37,7 +37,7 @@ export function sourcesAt(file: WorkflowFile, path: Path, earlier: string[], mat
     .map((step) => ({
       heading: titleOf(step),
       path: ["steps", step.id],
-      value: outputs.get(step.id) ?? { ...shapeOf(kinds.get(step.kind)), ...(step.once && { evidence: null }) },
+      value: outputs.get(step.id) ?? { ...shapeOf(kindOf(kinds, step)), ...(step.once && { evidence: null }) },
     }));
   const lasting: Source[] = [
     { heading: "The event", path: ["event"], value: event },
@@ -57,6 +57,11 @@ export function sourcesAt(file: WorkflowFile, path: Path, earlier: string[], mat
     }
     return [...added, ...sources.filter((source) => !added.some(({ path }) => path[0] === source.path[0]))];
   }, lasting);
+}
+
+/** The same, and the answer that a step or its lookup gets. */
+export function withAnswer(sources: Source[], heading: string, value: Json): Source[] {
+  return [{ heading, path: ["output"], value }, ...sources];
 }
 
 /** The same, and one entry of a list under this name. */

@@ -90,7 +90,7 @@ interface RowsProps extends Pick<DataProps, "path" | "label" | "textOnly" | "nou
   container: Json[] | JsonObject;
 }
 
-function Rows({ path, label, container, textOnly, noun }: RowsProps) {
+export function Rows({ path, label, container, textOnly, noun }: RowsProps) {
   const { set, findings } = useForm();
   const isList = Array.isArray(container);
   const rows: [string | number, Json | undefined][] = isList ? [...container.entries()] : Object.entries(container);

@@ -31,12 +31,14 @@ export function Frame({ path, label, hint, about, isGroup, isNested, aside, chil
   const isInvalid = findings.some(isError);
   // Beside the label, so that the form does not jump as it is filled in.
   const blank = findings.find(isBlank);
+  const needed = blank && <span className="needed small">{blank.message}</span>;
   return (
     <div className="field" data-invalid={isInvalid || undefined} data-nested={isNested}>
       {isGroup ? (
         <div className="field" role="group" aria-label={label}>
           <div className="inline">
             <span className="field-label grow">{label}</span>
+            {aside && needed}
             {aside}
           </div>
           {about && (
@@ -52,7 +54,7 @@ export function Frame({ path, label, hint, about, isGroup, isNested, aside, chil
           {children}
         </label>
       )}
-      {blank && <span className="needed small">{blank.message}</span>}
+      {!(isGroup && aside) && needed}
       <Remarks findings={findings.filter((finding) => !isBlank(finding))} />
       {hint && <span className="small faint">{hint}</span>}
     </div>

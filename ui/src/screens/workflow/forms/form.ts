@@ -22,6 +22,8 @@ export interface Form {
     at: (path: Path) => string | undefined;
     keep: (path: Path, text: string | undefined, meant?: Meant) => void;
   };
+  /** What the step gave in a past run or a preview. */
+  answer?: Json;
   /** When a schedule starts the workflow next. */
   nextTimes?: string[];
   follow?: (remedy: "add_lookup" | "add_idempotency_key") => void;
@@ -33,8 +35,12 @@ export interface Form {
 export interface InDraft {
   /** Its id. Empty for the trigger. */
   step: string;
+  /** The workflow's id. */
+  workflow: string;
   /** The whole draft. */
   file: string;
+  /** Whether the engine has it as it is here. */
+  isSaved: boolean;
   /** The steps whose results it can read. */
   earlier: Step[];
   names: Names;
@@ -58,6 +64,12 @@ export function useForm(): Form {
 export function useValue(path: Path): [Json | undefined, (value: Json | undefined) => void] {
   const { subject, set } = useForm();
   return [at(subject, path), (value) => set(path, value)];
+}
+
+/** The step, lookup or trigger that a field belongs to. */
+export function useOwner(path: Path) {
+  const [owner, setOwner] = useValue(path.slice(0, -1));
+  return [owner as JsonObject, setOwner] as const;
 }
 
 /** A path as the core names it: `when.all.0.left`. */

@@ -3,32 +3,19 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ActionField } from "../../../bindings";
-import { Checkbox, optionsOf, SegmentsField } from "../../../components";
-import { connectionsQuery, workflowsQuery } from "../../../engine";
+import { Checkbox, optionsOf } from "../../../components";
+import { workflowsQuery } from "../../../engine";
 import { GraphqlCode, ScriptCode } from "../code/lazy";
-import { at, type JsonObject, number, type Path, spelled, textOf, withValue } from "../file/json";
+import { at, type JsonObject, number, type Path, spelled, textOf } from "../file/json";
 import { asOutput, hasLiquid } from "../file/outputs";
 import { titleOf } from "../file/tree";
 import { actionsQuery, choicesQuery, useKinds } from "../queries";
-import { DataField, LooseField } from "./DataField";
+import { LooseField } from "./DataField";
 import { ChoiceField, DurationField, type FieldProps, Frame, LiquidField, TextField } from "./fields";
-import { useForm, useValue } from "./form";
+import { useForm, useOwner, useValue } from "./form";
 import { ChoiceInput, SpanInput, YES_OR_NO } from "./inputs";
 
 const OTHER_TOPIC = "other";
-
-/** The step or lookup that a field belongs to. */
-function useOwner(path: Path) {
-  const [owner, setOwner] = useValue(path.slice(0, -1));
-  return [owner as JsonObject, setOwner] as const;
-}
-
-/** `unset` says what applies while none is chosen, if that will do. */
-export function ConnectionField({ kinds, unset, ...props }: FieldProps & { kinds: string[]; unset?: string }) {
-  const fitting = useQuery(connectionsQuery).data?.filter(({ kind }) => kinds.includes(kind)) ?? [];
-  const options = Object.fromEntries(fitting.map(({ name }) => [name, name]));
-  return <ChoiceField {...props} options={unset ? { "": unset, ...options } : options} />;
-}
 
 export function WorkflowField(props: FieldProps) {
   const workflows = useQuery(workflowsQuery).data ?? [];
@@ -81,31 +68,6 @@ export function GraphqlField(props: FieldProps) {
     <Frame {...props} isGroup>
       <GraphqlCode connection={connection} label={props.label} lines={8} value={textOf(value)} onChange={set} />
     </Frame>
-  );
-}
-
-/** A request has data, the field that `text` names, or neither. */
-export function BodyField({ path, label, text }: FieldProps & { text: string }) {
-  const [request, setRequest] = useOwner(path);
-  const [wantsText, setWantsText] = useState(false);
-  const data = `${path.at(-1)}`;
-  const form = request[data] !== undefined ? "json" : request[text] !== undefined || wantsText ? "body" : "none";
-  function choose(form: string) {
-    const bare = withValue(withValue(request, [data], undefined), [text], undefined);
-    setWantsText(form === "body");
-    setRequest(form === "json" ? { ...bare, [data]: {} } : bare);
-  }
-  return (
-    <div className="stack tight" onInput={() => form === "body" && setWantsText(true)}>
-      <SegmentsField
-        label={label}
-        value={form}
-        options={{ none: "Nothing", json: "Fields", body: "Text" }}
-        onChange={choose}
-      />
-      {form === "json" && <DataField path={path} label="Data" />}
-      {form === "body" && <LiquidField path={path.with(-1, text)} label="Text" lines={4} isProse={false} />}
-    </div>
   );
 }
 

@@ -6,12 +6,12 @@ import { commands } from "../../../bindings";
 import { Button, Checkbox, ExhibitView, Notice, Refusal } from "../../../components";
 import { at, type Json, read, textOf, withValue, write } from "../file/json";
 import type { Placed } from "../file/tree";
-import { shapeOf } from "../file/values";
+import { shapeOf, withAnswer } from "../file/values";
 import { Described } from "../forms/Described";
 import { ChoiceField, LiquidField, More, NumberField, TextField } from "../forms/fields";
 import { Notices } from "../forms/findings";
 import { findingsAt, FormContext, useForm, useValue } from "../forms/form";
-import { kindsQuery } from "../queries";
+import { kindOf, kindsQuery } from "../queries";
 import type { Workbench } from "../workbench";
 
 const LOOKUP = ["once", "lookup"];
@@ -26,7 +26,7 @@ export function OnlyOnce({ bench, placed: { step } }: { bench: Workbench; placed
   const lookupKind = textOf(at(step, [...LOOKUP, "step", "kind"]));
   const withOutput = (heading: string, value: Json) => ({
     ...form,
-    sources: [{ heading, path: ["output"], value }, ...form.sources],
+    sources: withAnswer(form.sources, heading, value),
   });
   return (
     <>
@@ -43,12 +43,7 @@ export function OnlyOnce({ bench, placed: { step } }: { bench: Workbench; placed
         <>
           <LiquidField path={["once", "key"]} label="Once for each" />
           <TextField path={["once", "action"]} label="Name of the action" hint="It is remembered under this name." />
-          <FormContext
-            value={withOutput(
-              "This step's answer",
-              bench.material.outputs.get(step.id) ?? shapeOf(kinds.get(step.kind)),
-            )}
-          >
+          <FormContext value={withOutput("This step's answer", form.answer ?? shapeOf(kindOf(kinds, step)))}>
             <LiquidField
               path={["once", "evidence"]}
               label="Id of the record that it makes"
@@ -81,7 +76,9 @@ export function OnlyOnce({ bench, placed: { step } }: { bench: Workbench; placed
                 />
               </Described>
               <Notices path={[...LOOKUP, "step"]} />
-              <FormContext value={withOutput("The lookup's answer", shapeOf(kinds.get(lookupKind)))}>
+              <FormContext
+                value={withOutput("The lookup's answer", shapeOf(kindOf(kinds, at(step, [...LOOKUP, "step"]))))}
+              >
                 <LiquidField
                   path={[...LOOKUP, "found"]}
                   label="Id of the record that it finds"

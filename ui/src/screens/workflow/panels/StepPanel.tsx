@@ -14,7 +14,7 @@ import { sourcesAt } from "../file/values";
 import { Described } from "../forms/Described";
 import { Notices, Remark, Remarks } from "../forms/findings";
 import { findingsAt, type Form, FormContext } from "../forms/form";
-import { scopeQuery } from "../queries";
+import { kindOf, scopeQuery } from "../queries";
 import type { Workbench } from "../workbench";
 import { IfItFails } from "./IfItFails";
 import { OnlyOnce } from "./OnlyOnce";
@@ -41,7 +41,7 @@ interface StepPanelProps {
 export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd, onClose }: StepPanelProps) {
   const { session, file, checkup, material, examples, kinds } = bench;
   const { step, path } = placed;
-  const kind = kinds.get(step.kind);
+  const kind = kindOf(kinds, step);
   const findings = checkup?.findings.filter((finding) => finding.step === step.id) ?? [];
   const note = useLastNote(checkup?.steps.find((note) => note.step === step.id));
   const earlier = useQuery({ ...scopeQuery(file, step.id), placeholderData: keepPreviousData }).data?.items;
@@ -59,6 +59,7 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
   };
   const draft = bench.inDraft(step.id, earlier);
   const suit = () => session.suit(step.id);
+  const answer = material.outputs.get(step.id);
   const tabs: Tab[] = kind?.steers
     ? []
     : ["setup", "if_it_fails", ...(note?.writes || step.once ? ["once" as const] : [])];
@@ -78,7 +79,7 @@ export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd
   );
   return (
     <Panel label={titleOf(step)} heading={heading} onClose={onClose}>
-      <FormContext value={{ subject: step, set, findings, sources, examples, draft, unread, follow, suit }}>
+      <FormContext value={{ subject: step, set, findings, sources, examples, draft, unread, follow, suit, answer }}>
         <Tabs.Root value={tabs.includes(tab) ? tab : "setup"} onValueChange={(tab) => onTab(tab as Tab)}>
           {tabs.length > 0 && (
             <Tabs.List className="tabs">

@@ -2,14 +2,15 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Plus, Trash2 } from "lucide-react";
-import { useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import { Button, SegmentsField } from "../../../components";
 import { startOf } from "../file/described";
-import { type Path, textOf } from "../file/json";
+import { type Path, textOf, tryRead } from "../file/json";
 import { Described } from "../forms/Described";
 import { Notices } from "../forms/findings";
 import { focusFieldSoon } from "../forms/focus";
-import { fieldOf, useForm, useValue } from "../forms/form";
+import { fieldOf, FormContext, useForm, useValue } from "../forms/form";
+import { useCaughtCall } from "../forms/partners/caughtCall";
 import { choicesQuery, kindsQuery } from "../queries";
 import type { Workbench } from "../workbench";
 import { BY_HAND, MOST_TRIGGERS, pathOfTrigger, triggersOf, withAnotherTrigger, withoutTrigger } from "./triggerList";
@@ -74,17 +75,28 @@ function Trigger({ path, label, isFirst }: { path: Path; label: string; isFirst:
   const offered = kinds.filter(({ name }) => isFirst || name !== BY_HAND);
   const described = (kind: string) => kinds.find(({ name }) => name === kind);
   const { form, about } = described(kind) ?? {};
+  const fields = <Described key={kind} form={form} path={path} />;
   return (
     <>
-      <SegmentsField
-        label={label}
-        value={kind}
-        options={Object.fromEntries(offered.map(({ name, label }) => [name, label]))}
-        onChange={(kind) => set(path, { kind, ...startOf(described(kind)?.form ?? []) })}
-      />
+      <div className="trigger-kinds">
+        {" "}
+        <SegmentsField
+          label={label}
+          value={kind}
+          options={Object.fromEntries(offered.map(({ name, label }) => [name, label]))}
+          onChange={(kind) => set(path, { kind, ...startOf(described(kind)?.form ?? []) })}
+        />
+      </div>
       {isFirst && about && <p className="soft">{about}</p>}
-      <Described key={kind} form={form} path={path} />
+      {form?.some(({ control }) => control.type === "hook") ? <OfCall path={path}>{fields}</OfCall> : fields}
       <Notices path={path} />
     </>
   );
+}
+
+/** The fields of a trigger that another system calls can read that call. */
+function OfCall({ path, children }: { path: Path; children: ReactNode }) {
+  const event = tryRead(useCaughtCall(path)?.event ?? "{}") ?? {};
+  const sources = [{ heading: "The event", path: ["event"], value: event }];
+  return <FormContext value={{ ...useForm(), sources }}>{children}</FormContext>;
 }

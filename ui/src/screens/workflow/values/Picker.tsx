@@ -13,7 +13,7 @@ import { ExampleSelect } from "../forms/ExampleSelect";
 import { Remark } from "../forms/findings";
 import { useFieldInFile, useForm } from "../forms/form";
 import { offeredQuery } from "../queries";
-import { type Entry, exampleEntries, nearestFirst, storeEntries, type Wanted } from "./entries";
+import { type Entry, exampleEntries, namedEntries, nearestFirst, storeEntries, type Wanted } from "./entries";
 import { useStoreExamples } from "./examples";
 import type { Value } from "./kinds";
 import { shortened } from "./names";
@@ -48,7 +48,8 @@ export function Picker({ path, onPick, onBrace, ...wanted }: PickerProps) {
   const query = useQuery({ ...offeredQuery(useFieldInFile(path), search), placeholderData: keepPreviousData });
   const ofExample = useMemo(() => offers(sources), [sources]);
   const others = opened ? [] : exampleEntries(ofExample, words, wanted, query.data?.covers ?? [], draft.names);
-  const groups = byHeading(nearestFirst([...storeEntries(query.data, wanted, opened?.label), ...others]));
+  const named = opened ? [] : namedEntries(sources, words, others, draft.names);
+  const groups = byHeading(nearestFirst([...storeEntries(query.data, wanted, opened?.label), ...others, ...named]));
   const entries = groups.flatMap(([, entries]) => entries);
 
   const list = useRef<HTMLDivElement>(null);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Offer, ValueKind } from "../../../bindings";
 import { offers } from "../file/values";
-import { exampleEntries, storeEntries } from "./entries";
+import { exampleEntries, namedEntries, storeEntries } from "./entries";
 import { namesOf } from "./names";
 
 const offer = (liquid: string, label: string, kind: ValueKind, in_words: string | null = null): Offer => ({
@@ -31,4 +31,14 @@ test("what the core covers is not offered twice, and a name that only begins ali
   const sources = ["late", "later"].map((id) => ({ heading: id, path: ["steps", id], value: { count: "3" } }));
   const entries = exampleEntries(offers(sources), "count", {}, ["steps.late"], namesOf({}));
   expect(entries.map(({ name, value }) => [name, value?.liquid])).toEqual([["Count", "steps.later.count"]]);
+});
+
+test("a field of an answer can be named by typing, unless it is listed", () => {
+  const sources = [{ heading: "The answer", path: ["output"], value: { body: { ok: true } } }];
+  const named = (typed: string, from = sources) => {
+    const listed = exampleEntries(offers(from), typed, {}, [], namesOf({}));
+    return namedEntries(from, typed, listed, namesOf({})).map(({ key }) => key);
+  };
+  expect(named("result.2nd")).toEqual(['output.body.result["2nd"]']);
+  expect([named("ok"), named("two words"), named(""), named("result", [])]).toEqual([[], [], [], []]);
 });

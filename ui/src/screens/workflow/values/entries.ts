@@ -2,9 +2,9 @@
 
 import type { OfferedValues, ValueKind } from "../../../bindings";
 import { byHeading } from "../../../lib/search";
-import { startsWith } from "../file/json";
+import { at, spelled, startsWith } from "../file/json";
 import { namesIn } from "../file/outputs";
-import { glimpse, type Offer } from "../file/values";
+import { glimpse, type Offer, type Source } from "../file/values";
 import { guessKind, type Value } from "./kinds";
 import { inWords, joined, nameAt, type Names } from "./names";
 
@@ -73,6 +73,19 @@ export function exampleEntries(
       const { label } = nameAt(names, { step: undefined }, liquid);
       return { ...entry, key: liquid, label, value: { liquid, label, kind: guessKind(liquid, value), choices: [] } };
     });
+}
+
+/** A write is not sent to see its answer, so a field of that can be named by typing. */
+export function namedEntries(sources: Source[], typed: string, listed: Entry[], names: Names): Entry[] {
+  const answer = sources.find(({ path, value }) => path[0] === "output" && at(value, ["body"]) !== undefined);
+  const name = typed.trim();
+  if (!answer || !/^[\w-]+(\.[\w-]+)*$/.test(name)) return [];
+  const liquid = `output.body${name.split(".").map(spelled).join("")}`;
+  if (listed.some(({ key }) => key === liquid)) return [];
+  const { label } = nameAt(names, { step: undefined }, liquid);
+  const value = { liquid, label, kind: undefined, choices: [] };
+  const example = `if it has a field “${name}”`;
+  return [{ key: liquid, heading: answer.heading, label, name: ownName(liquid), value, example }];
 }
 
 /** What a field is about, such as a loop's item, goes before the store's values even if it comes from the event. */
