@@ -23,7 +23,7 @@ async fn each_order_gets_a_row_under_the_sheets_own_columns() {
     window.text_of(&listed("The row")).await;
     window.insert("Order", "name", "Order › Name").await;
     window.insert("Customer", "email", "Order › Email").await;
-    window.write("Status", "=New").await;
+    window.write("Status", "To pack").await;
     window.inspect("editor-sheet").await;
     window.publish(1).await;
 
@@ -31,7 +31,7 @@ async fn each_order_gets_a_row_under_the_sheets_own_columns() {
     window.sees_successes("List orders", 1).await;
     // The column after these holds Reprise's own key.
     let rows: Vec<_> = practice.state().sheet[1..].iter().map(|row| row[..4].to_vec()).collect();
-    assert_eq!(rows, [["#9001", "ada@example.com", "", "=New"]]);
+    assert_eq!(rows, [["#9001", "ada@example.com", "", "To pack"]]);
     window.press("Connections").await;
     window.sees("a minute").await;
     window.inspect("connections-of-services").await;
