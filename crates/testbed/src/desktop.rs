@@ -9,7 +9,6 @@ use std::process::{Child, Command, Stdio};
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde_json::json;
 use tempfile::TempDir;
 
 use crate::{ReservedPort, patiently, program_path, until};
@@ -25,6 +24,10 @@ const BARE_BUS: &str = r#"<busconfig>
 
 pub struct Desktop {
     driver_port: ReservedPort,
+    /// Where the program listens for the WebDriver. Left to start the program itself, the WebDriver would choose a port
+    /// without holding it, and another test might take that first.
+    inspector_port: ReservedPort,
+    driven: Option<tokio::process::Child>,
     pub display: String,
     pub bus_address: String,
     _programs: [Program; 3],
@@ -47,11 +50,19 @@ impl Desktop {
                 .env("XDG_RUNTIME_DIR", home.path()),
         );
 
-        let driver_port = ReservedPort::take();
+        let (driver_port, inspector_port) = (ReservedPort::take(), ReservedPort::take());
         let mut driver = mortal("WebKitWebDriver");
-        driver.arg(format!("--port={}", driver_port.number())).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        driver.arg(format!("--port={}", driver_port.number())).arg(format!("--target={}", inspector_port.address()));
         let driver = Program::start(confine(&mut driver, home.path(), &display, &bus_address));
-        Self { driver_port, display, bus_address, _programs: [driver, bus, x_server], home }
+        Self {
+            driver_port,
+            inspector_port,
+            driven: None,
+            display,
+            bus_address,
+            _programs: [driver, bus, x_server],
+            home,
+        }
     }
 
     pub fn home(&self) -> &Path {
@@ -59,10 +70,12 @@ impl Desktop {
     }
 
     /// Starts the program, and returns the way to drive its window.
-    pub async fn drive(&self, arguments: &[&str]) -> Client {
-        let options = json!({ "binary": program_path("reprise-desktop"), "args": arguments });
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities([("webkitgtk:browserOptions".to_owned(), options)].into_iter().collect());
+    pub async fn drive(&mut self, arguments: &[&str]) -> Client {
+        let mut program = self.program();
+        program.args(arguments).stdin(Stdio::null()).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        program.env("WEBKIT_INSPECTOR_SERVER", self.inspector_port.address().to_string());
+        self.driven = Some(program.spawn().unwrap());
+        let builder = ClientBuilder::new(HttpConnector::new());
         let url = format!("http://{}", self.driver_port.address());
         until("the window", async || builder.connect(&url).await.ok()).await
     }

@@ -37,7 +37,7 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
     load.destination.behave(|_| Conduct::Accept);
 
     heading("The window, with 100,000 runs");
-    let (desktop, port) = (Desktop::start(), ReservedPort::take());
+    let (mut desktop, port) = (Desktop::start(), ReservedPort::take());
     let (folder, listen) = (engine.folder().display().to_string(), port.address().to_string());
     sleep(Duration::from_secs(1)).await;
     let began = Instant::now();

@@ -30,7 +30,7 @@ pub struct Window {
 
 impl Window {
     pub async fn open(arguments: &[&str]) -> Self {
-        let desktop = Desktop::start();
+        let mut desktop = Desktop::start();
         let browser = desktop.drive(arguments).await;
         Self { browser, desktop }
     }
