@@ -35,6 +35,7 @@ export function useWorkbench(editing: Editing) {
     ...askingAgainOn(connected.join(), "check", card.id, settled),
     placeholderData: keepPreviousData,
   });
+  const checking = settled !== draft.text || check.isFetching;
   const checkup = useMemo(
     () => check.data && { ...check.data, findings: [...draft.unread.map(asFinding), ...check.data.findings] },
     [check.data, draft.unread],
@@ -56,7 +57,7 @@ export function useWorkbench(editing: Editing) {
     step,
     workflow: card.id,
     file: draft.text,
-    isSaved: !draft.saving && !draft.error,
+    isSettled: !draft.saving && !draft.error && !checking && !check.error,
     earlier: everyStep(draft.file).flatMap(({ step }) => (earlier.includes(step.id) ? [step] : [])),
     names,
     remember: (path, value) => setPicked((before) => [{ step, field: fieldOf(path), value }, ...before]),
@@ -67,7 +68,7 @@ export function useWorkbench(editing: Editing) {
     editing,
     session,
     checkup,
-    checking: settled !== draft.text || check.isFetching,
+    checking,
     checkError: check.error,
     checkAgain,
     examples,

@@ -39,8 +39,8 @@ export interface InDraft {
   workflow: string;
   /** The whole draft. */
   file: string;
-  /** Whether the engine has it as it is here. */
-  isSaved: boolean;
+  /** Whether the engine has it as it is here, and the findings are about that. */
+  isSettled: boolean;
   /** The steps whose results it can read. */
   earlier: Step[];
   names: Names;

@@ -26,7 +26,7 @@ export function HookField(props: FieldProps) {
   const caught = useCaughtCall(props.path.slice(0, -1));
   useAsExample(caught);
   const isSetUp = !findingsAt(findings, props.path.slice(0, -1)).some(isError);
-  const isCurrent = draft.isSaved && trigger === typed && !isPlaceholderData;
+  const isCurrent = draft.isSettled && trigger === typed && !isPlaceholderData;
   return (
     <Frame {...props} isGroup>
       <div className="stack tight">
