@@ -21,6 +21,10 @@ export const commands = {
 	/**  Who did what, newest first. */
 	auditTrail: (paging: Paging) => __TAURI_INVOKE<Page<AuditEntry>>("audit_trail", { paging }),
 	background: () => __TAURI_INVOKE<Background>("background"),
+	/**  Tries a workflow file on past events, and counts those that would go differently. Nothing is sent or recorded. */
+	backtest: (id: string, backtest: BacktestRequest) => __TAURI_INVOKE<Backtest>("backtest", { id, backtest }),
+	/**  One event of a backtest: what became of it, beside what the file would do. */
+	backtestSides: (id: string, sides: SidesRequest) => __TAURI_INVOKE<Sides>("backtest_sides", { id, sides }),
 	/**  Gives the address at which a person signs in for a saved OAuth connection. The engine stores what comes of it. */
 	beginSignIn: (name: string, begin: BeginSignIn) => __TAURI_INVOKE<SignIn>("begin_sign_in", { name, begin }),
 	/**  Cancels the pending event retry. */
@@ -70,6 +74,8 @@ export const commands = {
 	continueJob: (id: string) => __TAURI_INVOKE<Job>("continue_job", { id }),
 	/**  Corrects a person's answer. The earlier one stays on the record. */
 	correctReview: (id: string, answer: AnswerReview) => __TAURI_INVOKE<Reviewed>("correct_review", { id, answer }),
+	/**  Its writes one by one, or the events that took a branch. The newest run comes first. */
+	deeds: (id: string, version: number, filter: DeedFilter, paging: Paging) => __TAURI_INVOKE<Page<Deed>>("deeds", { id, version, filter, paging }),
 	/**  Deletes a connection and its secrets. */
 	deleteConnection: (name: string) => __TAURI_INVOKE<null>("delete_connection", { name }),
 	/**  Every webhook that came, refused ones too, newest first. */
@@ -87,6 +93,8 @@ export const commands = {
 	/**  Past and sample events for the trigger in the body, which is a workflow file's. */
 	examples: (id: string, trigger: string) => __TAURI_INVOKE<Page<Example>>("examples", { id, trigger }),
 	/**  Returns false if the person chose nowhere. */
+	exportDeeds: (id: string, version: number, filter: DeedFilter) => __TAURI_INVOKE<boolean>("export_deeds", { id, version, filter }),
+	/**  Returns false if the person chose nowhere. */
 	exportReport: (filter: ReportFilter) => __TAURI_INVOKE<boolean>("export_report", { filter }),
 	/**  Returns false if the person chose nowhere. */
 	exportReviews: (filter: ReviewFilter) => __TAURI_INVOKE<boolean>("export_reviews", { filter }),
@@ -103,6 +111,8 @@ export const commands = {
 	forgetEngine: (name: string) => __TAURI_INVOKE<null>("forget_engine", { name }),
 	/**  Stops offering to catch up on them. */
 	forgetMissedEvents: (id: string) => __TAURI_INVOKE<null>("forget_missed_events", { id }),
+	/**  Publishes an earlier version's file as the next version. The answer is 409 when `from` is no longer the latest. */
+	goBack: (id: string, versions: GoBack) => __TAURI_INVOKE<PublishedDraft>("go_back", { id, versions }),
 	/**  Where another system calls this workflow, and how it proves itself. */
 	hookAddress: (id: string, question: HookQuestion) => __TAURI_INVOKE<HookAddress>("hook_address", { id, question }),
 	/**  Makes a draft of a workflow file, so that it meets the editor's check before it handles any event. */
@@ -157,6 +167,8 @@ export const commands = {
 	privacyRequests: (filter: PrivacyFilter, paging: Paging) => __TAURI_INVOKE<Page<PrivacyRequest>>("privacy_requests", { filter, paging }),
 	/**  Publishes a draft. The answer is 422 while it has errors, and 409 when a newer version exists. */
 	publishDraft: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft", { id, publish }),
+	/**  The same for a draft. */
+	publishDraftToWatch: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft_to_watch", { id, publish }),
 	quit: () => __TAURI_INVOKE<void>("quit"),
 	/**  An HTTP step's fields, from a curl command. Nothing is sent. */
 	readCurl: (pasted: CurlCommand) => __TAURI_INVOKE<CurlRequest>("read_curl", { pasted }),
@@ -272,6 +284,8 @@ export const commands = {
 	tryOutageNow: (id: string) => __TAURI_INVOKE<null>("try_outage_now", { id }),
 	/**  What such values are in the shop just now. Each label is a value's Liquid. */
 	valueExamples: (search: ExampleSearch) => __TAURI_INVOKE<Page<Fact>>("value_examples", { search }),
+	/**  What a version did: its events by branch, and its writes by step. */
+	versionDeeds: (id: string, version: number) => __TAURI_INVOKE<VersionDeeds>("version_deeds", { id, version }),
 	versionFile: (id: string, version: number) => __TAURI_INVOKE<string>("version_file", { id, version }),
 	/**  A version's settings and steps, field by field. */
 	versionInWords: (id: string, version: number) => __TAURI_INVOKE<Page<Section>>("version_in_words", { id, version }),
@@ -284,7 +298,7 @@ export const commands = {
 };
 
 /* Constants */
-export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","destinations","time"],"auditTrail":["team"],"cancelPlan":["runs"],"changedRuns":["runs","workflows","connections","time"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deliveries":["runs","workflows"],"destinations":["destinations","connections","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"findRecords":["runs"],"forecast":["runs","workflows","connections","settings"],"hookAddress":["connections"],"inputFields":["connections"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows","connections"],"matchReviews":["runs"],"missedEvents":["runs","workflows"],"mutations":["connections"],"offeredValues":["connections"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"recordStanding":["connections","time"],"recordStory":["runs","workflows","destinations"],"report":["runs","workflows"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows","connections"],"retryPlan":["runs","workflows","connections"],"reviewGroups":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"serviceOptions":["connections"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows","settings"],"tokens":["team"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
+export const READS = {"alertSettings":["settings"],"alerts":["alerts","runs","workflows"],"attention":["runs","jobs","workflows","connections","privacy","settings","destinations","time"],"auditTrail":["team"],"cancelPlan":["runs"],"changedRuns":["runs","workflows","connections","time"],"chart":["runs","time"],"check":["workflows","connections","runs"],"compareRuns":["runs","workflows"],"connectionUses":["connections","workflows","settings"],"connections":["connections"],"deeds":["runs"],"deliveries":["runs","workflows"],"destinations":["destinations","connections","workflows"],"editing":["drafts","workflows","runs"],"feeds":["feeds","connections","workflows","runs","time"],"findRecords":["runs"],"forecast":["runs","workflows","connections","settings"],"hookAddress":["connections"],"inputFields":["connections"],"job":["jobs","runs","workflows"],"jobItems":["jobs","runs"],"jobs":["jobs","runs","workflows","connections"],"matchReviews":["runs"],"missedEvents":["runs","workflows"],"mutations":["connections"],"offeredValues":["connections"],"operations":["runs","workflows"],"privacyRequests":["privacy"],"recordStanding":["connections","time"],"recordStory":["runs","workflows","destinations"],"report":["runs","workflows"],"restored":["settings"],"resumePlan":["runs","workflows","connections","settings","time"],"retention":["settings"],"retryFailedPlan":["jobs","runs","workflows","connections"],"retryPlan":["runs","workflows","connections"],"reviewGroups":["runs","workflows"],"reviews":["runs","workflows"],"run":["runs","workflows"],"runEvent":["runs"],"runIds":["runs"],"runOutputs":["runs"],"runOverview":["runs","jobs","workflows","connections","settings","time"],"runPath":["runs"],"runs":["runs","workflows"],"serviceOptions":["connections"],"stepDetail":["runs"],"stepHealth":["runs"],"stepRows":["runs"],"supportSummary":["runs","workflows","settings"],"tokens":["team"],"versionDeeds":["runs"],"workflowCards":["workflows","drafts","runs","connections"],"workflowVersions":["workflows","runs"],"workflows":["workflows"]} as const;
 
 export const SUGGESTED_SCOPES = ["write_orders","write_draft_orders","write_customers","write_products","write_publications","write_inventory","read_locations","read_fulfillments","write_merchant_managed_fulfillment_orders","write_third_party_fulfillment_orders"] as const;
 
@@ -456,6 +470,64 @@ export type Background = {
 	/**  Without one, closing the window quits. */
 	has_tray: boolean,
 	starts_at_login: boolean,
+};
+
+export type Backtest = {
+	/**  "76 of the last 100 would go differently: 76 more get the tag vip." */
+	summary: string,
+	/**  How many events were tried. */
+	total: number,
+	different: number,
+	/**  Those of which it cannot be told whether they would go differently. `gaps` says why. */
+	unclear: number,
+	/**  How many will have been tried in the end. Of a search, that is the most. */
+	planned: number,
+	/**  What would go differently. Writes come first, and the most frequent of those. */
+	findings: BacktestFinding[],
+	/**  Where there was no record to go by. */
+	gaps: BacktestFinding[],
+	/**  Those that would go differently, newest first: 500 of them, and beyond that 20 for each finding. */
+	events: DifferentEvent[],
+	/**  What a search would look for. Null if the trigger is about nothing that can be searched. */
+	searchable: RecordKind | null,
+	/**  Set while there is more to try. */
+	next: string | null,
+};
+
+/**  What holds for several events at one step. */
+export type BacktestFinding = {
+	id: string,
+	kind: BacktestFindingKind,
+	events: number,
+	/**  "76 more get the tag vip". */
+	words: string,
+	/**  The part of that which is true of each event: "get the tag vip". */
+	what: string,
+};
+
+/**  In the order in which they are told. */
+export type BacktestFindingKind = "fails" | "sends_more" | "sends_less" | "sends_other" | "fails_no_more" | "starts_no_more" | "waits_more" | "waits_less" | "waits_other" | "holds" | "holds_no_more" | 
+/**  This and those below are gaps. */
+"unread" | "undecided" | "too_large" | "read_now" | "never_ran" | "ran_on_older";
+
+export type BacktestRequest = {
+	/**  The workflow file to try. */
+	file: string,
+	/**  How many of the newest events to try, up to 10,000. The default is 100 or, with `since`, 10,000. */
+	last: number | null,
+	since: string | null,
+	/**  Tries the newest records that this finds, in place of stored events. */
+	search: BacktestSearch | null,
+	/**  Answers after about a second. While the answer has a `next`, send it back as `so_far` to go on. */
+	in_parts: boolean | null,
+	so_far: Backtest | null,
+};
+
+export type BacktestSearch = {
+	/**  In Shopify's search syntax. An empty one finds all. */
+	query: string,
+	/**  Needed when several shops are connected. */
+	shop: string | null,
 };
 
 export type Bar = {
@@ -820,6 +892,41 @@ export type CurlRequest = {
 	notes: string[],
 };
 
+/**  One write, or one result of a condition. */
+export type Deed = {
+	run: string,
+	/**  Its row in that run. */
+	position: number,
+	subject: string,
+	record: string | null,
+	at: string,
+	step: string,
+	title: string,
+	item: number[],
+	outcome: DeedOutcome,
+	/**  What was sent, in a line, or why the condition came out so. */
+	words: string,
+};
+
+export type DeedCount = {
+	outcome: DeedOutcome,
+	count: number,
+};
+
+/**  With no `outcome`, it takes the writes. */
+export type DeedFilter = {
+	step: string | null,
+	outcome: DeedOutcome | null,
+};
+
+export type DeedOutcome = 
+/**  These two are a condition's. */
+"yes" | "no" | "sent" | 
+/**  It got no answer, and nobody has said whether it happened. */
+"maybe_sent" | 
+/**  The workflow was watching. */
+"would_have_sent";
+
 export type Delivery = {
 	id: string,
 	webhook_id: string,
@@ -876,6 +983,18 @@ export type Difference = {
 	words: string,
 	/**  The same word by word, for a text that is too long to take in at a glance. */
 	marked: MarkedText | null,
+};
+
+export type DifferentEvent = {
+	/**  What opens it side by side: a stored event's id, or a record's. */
+	id: string,
+	subject: string,
+	/**  Null for a record that a search found. */
+	received_at: string | null,
+	/**  The ids of its findings. */
+	findings: string[],
+	/**  The first of them: "Gets the tag vip". */
+	words: string,
 };
 
 /**  Takes one cause, or chosen runs, off Needs attention. Their event retries are canceled, and their reviews stay open. */
@@ -1089,6 +1208,13 @@ export type FtpConnection = {
 	certificate: string | null,
 	/**  The folder that paths are relative to, and cannot leave. */
 	folder: string | null,
+};
+
+/**  Publishes an earlier version's file as the next version. */
+export type GoBack = {
+	/**  The version in use. If that is another by now, nothing is published. */
+	from: number,
+	to: number,
 };
 
 export type HoldReason = "backup" | 
@@ -2106,6 +2232,8 @@ export type Run = {
 	set_aside: SetAside | null,
 	/**  Set when Shopify could not say whether its record had changed, and tells what Reprise went by. */
 	went_by: string | null,
+	/**  Its workflow was watching. It sends nothing, and cannot be resumed or run again. */
+	only_watched?: boolean,
 };
 
 export type RunFailure = {
@@ -2124,6 +2252,8 @@ export type RunFilter = {
 	origin: OriginKind | null,
 	/**  Only runs in which a step took more than one try. */
 	needed_retries: boolean | null,
+	/**  True takes only the runs that were watched, and false only the others. */
+	only_watched: boolean | null,
 	since: string | null,
 	until: string | null,
 	job: string | null,
@@ -2362,6 +2492,31 @@ export type ShownWhen = {
 	values: string[],
 };
 
+export type Side = {
+	status: StepStatus,
+	summary: string,
+	error: string | null,
+	sent: Exhibit | null,
+};
+
+/**  One event: what became of it, beside what the draft would do. */
+export type Sides = {
+	subject: string,
+	run: string | null,
+	/**  "What happened", or "What version 3 would do" for an event that had no run. */
+	before: string,
+	/**  The steps that either side reaches. Of more than 200, only those that differ. */
+	steps: StepSides[],
+};
+
+export type SidesRequest = {
+	file: string,
+	/**  The id of one of a backtest's `events`. */
+	event: string,
+	/**  The search that found it, if one did. */
+	search: BacktestSearch | null,
+};
+
 export type SignIn = {
 	/**  To open in a browser, within 15 minutes. */
 	url: string,
@@ -2398,6 +2553,16 @@ export type StepCount = {
 	step: string,
 	title: string,
 	count: number,
+};
+
+export type StepDeeds = {
+	step: string,
+	title: string,
+	/**  How many conditions, loops and fallbacks it stands in. */
+	depth: number,
+	is_condition: boolean,
+	/**  Events for a condition, which always has both. Writes for the others. */
+	counts: DeedCount[],
 };
 
 /**  A row's payloads, all as text. */
@@ -2485,6 +2650,15 @@ export type StepRow = {
 	/**  The run that already did this step, or that this step started. */
 	linked_run: string | null,
 	tries: Try[],
+};
+
+export type StepSides = {
+	title: string,
+	item: number[],
+	differs: boolean,
+	/**  Null on a side that does not reach it. */
+	before: Side | null,
+	after: Side | null,
 };
 
 export type StepStatus = "running" | "retrying" | "waiting" | "succeeded" | "failed" | "skipped" | "carried_over";
@@ -2640,6 +2814,20 @@ export type ValueSearch = {
 
 export type VersionChoice = "latest" | "original";
 
+export type VersionDeeds = {
+	/**  "Version 3 handled 100 events, and made 76 changes." */
+	summary: string,
+	/**  An event counts once, however often it was resumed or run again. */
+	events: number,
+	/**  Those of them that it only watched. */
+	watched: number,
+	/**  Its runs that are queued, running or waiting. */
+	open_runs: number,
+	failed_runs: number,
+	/**  Its conditions and its writes, from the top. */
+	steps: StepDeeds[],
+};
+
 export type VersionEntry = {
 	version: number,
 	author: string | null,
@@ -2693,7 +2881,9 @@ export type WorkflowState = "on" |
 /**  Its trigger goes on queueing runs, and nothing of it starts or goes on. */
 "paused" | 
 /**  Its trigger queues no runs, and those that it had queued are held. Runs that have begun go on. */
-"off" | "archived";
+"off" | "archived" | 
+/**  Like `off`, but each event starts a run that records what it would have sent, and sends nothing. */
+"watching";
 
 export type WorkflowSummary = {
 	id: string,

@@ -4,6 +4,7 @@ import { createHashHistory, createRootRoute, createRoute, createRouter, Navigate
 import type { AnyValidator, Constrain } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import * as v from "valibot";
+import { entries } from "./components";
 import { useSession } from "./engine";
 import { AttentionScreen } from "./screens/attention/AttentionScreen";
 import { CompareScreen } from "./screens/compare/CompareScreen";
@@ -24,6 +25,8 @@ import { SettingsScreen } from "./screens/settings/SettingsScreen";
 import { ConnectScreen } from "./screens/start/ConnectScreen";
 import { WelcomeScreen } from "./screens/start/WelcomeScreen";
 import { TeamScreen } from "./screens/team/TeamScreen";
+import { OUTCOMES } from "./screens/version/DeedList";
+import { VersionScreen } from "./screens/version/VersionScreen";
 import { WorkflowScreen } from "./screens/workflow/WorkflowScreen";
 import { WorkflowsScreen } from "./screens/workflows/WorkflowsScreen";
 import { Crash } from "./shell/Crash";
@@ -61,6 +64,11 @@ const routes = [
     "/workflows/$id",
     WorkflowScreen,
     v.object({ step: text, tab: v.optional(v.picklist(["setup", "once"])), fromRun: text }),
+  ),
+  screen(
+    "/workflows/$id/versions/$version",
+    VersionScreen,
+    v.object({ step: text, outcome: v.optional(v.picklist(entries(OUTCOMES).map(([outcome]) => outcome))) }),
   ),
   screen(
     "/reviews",

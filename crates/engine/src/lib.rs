@@ -18,7 +18,7 @@ mod prelude;
 mod recover;
 
 pub use admin::{Destinations, IdempotencyKeys, Privacy, SavedConnections, Storage, Team, Upkeep};
-pub use author::{Editor, Workflows};
+pub use author::{Backtests, Editor, Workflows};
 pub use base::{Clock, KEY_FILE, KEYCHAIN_FILE, kept_secret};
 pub use engine::{Config, Engine, open_files};
 pub use error::{Error, Result};

@@ -39,8 +39,9 @@ pub use journal::{Journal, create_journal};
 pub use key_values::KeyValueStore;
 pub use privacy::{Child, Mentions, PackedEvent, PrivacyStore, Reach, RowText, StoredValue, Tie};
 pub use queries::{
-    Heard, Lateness, Link, MOST_CHARTED_MATCHES, Parent, PastRow, Precedent, RecordReader, RowGroup, RowReader, RunKey,
-    RunReader, StoredCause, StoryChain, StoryEvent, Troubled, Unresolved, WorkflowCount,
+    DeedKey, FirstRun, Heard, Lateness, Link, MOST_CHARTED_MATCHES, Parent, PastEvent, PastRow, Period, Precedent,
+    RecordReader, RowGroup, RowReader, RunKey, RunReader, StoredCause, StoredDeed, StoryChain, StoryEvent, Troubled,
+    Unresolved, VersionCounts, WorkflowCount,
 };
 pub use recovery::{
     AlertStore, Answered, DueItem, Extension, ItemSlot, JobStore, JobTask, NewAlert, NewItem, NewJobRecord, Outgoing,

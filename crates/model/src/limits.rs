@@ -19,5 +19,6 @@ pub const NESTING: usize = 20;
 pub const ITEMS_PER_LOOP: usize = 50_000;
 /// How many workflows may start one another in a row.
 pub const WORKFLOW_CHAIN: u32 = 10;
+pub const BACKTEST_EVENTS: u32 = 10_000;
 pub const PAGE_SIZE: u32 = 500;
 pub const REVIEWS_AT_ONCE: usize = 10_000;

@@ -40,6 +40,7 @@ pub enum Gesture {
         names_shop: bool,
     },
     Publish(Plan),
+    Backtest(Plan),
     Resume(Uuid, VersionChoice),
     /// "Use the order as it is now".
     ResumeAsItIsNow(Uuid),
@@ -133,6 +134,12 @@ impl Cast {
             Gesture::Publish(plan) => {
                 let version = engine.workflows().publish(MAIN, plan.file(MAIN).as_bytes()).await?.version;
                 self.told.lock().versions.insert(version, plan.clone());
+            }
+            Gesture::Backtest(plan) => {
+                engine
+                    .backtests()
+                    .backtest(MAIN, BacktestRequest { file: plan.file(MAIN), ..Default::default() })
+                    .await?;
             }
             Gesture::Resume(run, version) => {
                 let (newest, plan) =

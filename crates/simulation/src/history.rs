@@ -3,7 +3,7 @@
 use anyhow::bail;
 use futures::FutureExt;
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use tokio::task::JoinHandle;
 
@@ -149,13 +149,13 @@ impl History {
 
     fn gesture(&mut self, runs: &Runs) -> Gesture {
         let order = *[101, 102, if self.shops == 2 { 201 } else { 101 }].choose(&mut self.random).unwrap_or(&101);
-        let run = runs.all.choose(&mut self.random).map(|run| run.id);
+        let run = runs.all.iter().chain(&runs.watched).choose(&mut self.random).map(|run| run.id);
         let version = if self.random.random_bool(0.25) { VersionChoice::Original } else { VersionChoice::Latest };
-        match (self.random.random_range(0..28), run) {
+        match (self.random.random_range(0..29), run) {
             (0..=3, Some(run)) => Gesture::Resume(run, version),
             (4..=6, Some(run)) => Gesture::RunAgain(run),
             (7, Some(run)) => Gesture::StartEventRetry(run),
-            (8, Some(_)) => Gesture::Cancel(runs.all[runs.all.len() - 1].id),
+            (8, Some(run)) => Gesture::Cancel(runs.all.last().map_or(run, |newest| newest.id)),
             (9..=11, Some(_)) => Gesture::RetryJob(RetryMode::Resume, EventChoice::Original),
             (12, Some(_)) => Gesture::RetryJob(RetryMode::Again, EventChoice::Original),
             (24, Some(run)) => Gesture::ResumeAsItIsNow(run),
@@ -168,6 +168,11 @@ impl History {
                 }
             }
             (27, Some(_)) => Gesture::CatchUp,
+            (28, Some(_)) => {
+                let mut draft = self.main.clone();
+                draft.edit(&mut self.random);
+                Gesture::Backtest(draft)
+            }
             (13..=17, Some(_)) => {
                 Gesture::AnswerReviews { resume: self.random.random(), is_careless: self.random.random_bool(0.1) }
             }
@@ -257,7 +262,8 @@ impl History {
             let is_idle = self.under_way.is_empty() && jobs.iter().all(|job| job.status != JobStatus::Running);
             let outages = self.stage.ask(0, async |engine| Ok(engine.history().attention().await?.outages))?;
             let is_healed = outages.iter().all(|outage| outage.back_at.is_none() && outage.next_look_at.is_none());
-            if is_idle && is_healed && self.runs(0)?.all.iter().all(is_over) {
+            let Runs { all, watched } = self.runs(0)?;
+            if is_idle && is_healed && all.iter().chain(&watched).all(is_over) {
                 return Ok(());
             }
             // After a failed trial, the next is hours away.

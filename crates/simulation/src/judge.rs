@@ -10,6 +10,7 @@ use crate::plan::{Kind, Plan, Role, Step as Planned};
 use crate::prelude::*;
 use crate::runs::{Runs, is_healing, order_of, rows_of};
 use crate::shop::LINES;
+use crate::upsets::WATCHED_ORDER;
 
 pub struct Judge<'a> {
     pub(crate) engine: &'a Engine,
@@ -51,6 +52,7 @@ impl<'a> Judge<'a> {
     pub async fn at_rest(&self) -> Result<()> {
         self.nothing_happened_twice()?;
         self.nothing_unwanted_was_sent().await?;
+        self.watching_did_nothing().await?;
         self.healing_took_each_chain_once()?;
         self.every_webhook_is_listed().await?;
         self.every_failure_is_listed().await?;
@@ -83,6 +85,19 @@ impl<'a> Judge<'a> {
                     bail!("{clash:?}: {earlier:?} and {later:?}");
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// That it used up no once-only record shows in the real runs, which must then have done their writes.
+    async fn watching_did_nothing(&self) -> Result<()> {
+        let is_watched = |run: Uuid| self.runs.watched.iter().any(|watched| watched.id == run);
+        for note in self.records.iter().map(|record| &record.note).chain(&self.children) {
+            ensure!(note.order != WATCHED_ORDER && !note.run.is_some_and(is_watched), "watching has sent {note:?}");
+        }
+        for run in &self.runs.watched {
+            let needs_attention = self.engine.history().overview(run.id).await?.needs_attention;
+            ensure!(run.next_run.is_none() && !needs_attention, "{} was only watched, and has had a sequel", run.id);
         }
         Ok(())
     }

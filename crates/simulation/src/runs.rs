@@ -4,18 +4,21 @@ use crate::prelude::*;
 
 /// Runs, oldest first.
 pub struct Runs {
+    /// Without those that were only watched.
     pub all: Vec<Run>,
+    pub watched: Vec<Run>,
 }
 
 impl Runs {
     pub fn of(all: Vec<Run>) -> Self {
-        Self { all }
+        let (watched, all) = all.into_iter().partition(|run| run.only_watched);
+        Self { all, watched }
     }
 
     pub async fn read(engine: &Engine) -> Result<Self> {
         let mut all = engine.history().runs(&RunFilter::default(), &Paging::first(500)).await?.items;
         all.reverse();
-        Ok(Self { all })
+        Ok(Self::of(all))
     }
 
     /// The last run of each chain.

@@ -1,4 +1,4 @@
-//! What happens between rounds and lasts: outages, pauses, limits, and changes to orders.
+//! What happens between rounds and lasts: outages, pauses, watching, limits, and changes to orders.
 
 use std::ops::Range;
 
@@ -16,6 +16,8 @@ use crate::shop::Change;
 /// Longer than Reprise may go by one answer of Shopify's.
 const AFTER_A_CHANGE: Duration = Duration::from_secs(61);
 const ORDERS_OF_AN_OUTAGE: Range<u64> = 194..199;
+/// It comes only while the workflow is watching.
+pub(crate) const WATCHED_ORDER: u64 = 193;
 
 impl History {
     pub(crate) fn upset(&mut self) -> Result<()> {
@@ -26,6 +28,7 @@ impl History {
             4..=7 if self.state != WorkflowState::On => self.switch(WorkflowState::On)?,
             4 => self.switch(WorkflowState::Paused)?,
             5 if self.random.random() => self.switch(WorkflowState::Off)?,
+            6 => self.begin_to_watch()?,
             8..=11 => self.change_an_order()?,
             12 => {
                 let rate = self.random.random::<bool>().then_some(Rate { requests: 1, per: RatePeriod::Second });
@@ -54,6 +57,11 @@ impl History {
             self.stage.pass(Duration::from_secs(3))?;
         }
         self.change_an_order()
+    }
+
+    fn begin_to_watch(&mut self) -> Result<()> {
+        self.switch(WorkflowState::Watching)?;
+        self.make_now(0, Gesture::RunByHand { workflow: MAIN, order: WATCHED_ORDER, names_shop: self.shops > 0 })
     }
 
     fn change_an_order(&mut self) -> Result<()> {

@@ -86,6 +86,20 @@ pub async fn export_report(host: State<'_, Host>, window: Window, filter: Report
 
 /// Returns false if the person chose nowhere.
 #[desktop_command]
+pub async fn export_deeds(
+    host: State<'_, Host>,
+    window: Window,
+    id: String,
+    version: u32,
+    filter: DeedFilter,
+) -> Result<bool> {
+    let engine = host.shown()?;
+    let Some(file) = choose_place(&window, &format!("{id}-version-{version}.csv")).await else { return Ok(false) };
+    engine.export_deeds(&id, version, &filter, &file).await.map(|()| true)
+}
+
+/// Returns false if the person chose nowhere.
+#[desktop_command]
 pub async fn save_customer_data(host: State<'_, Host>, window: Window, request: Uuid) -> Result<bool> {
     let engine = host.shown()?;
     let Some(file) = choose_place(&window, "customer-data.json").await else { return Ok(false) };

@@ -35,6 +35,7 @@ fn own() -> Commands<Wry> {
         files::export_runs,
         files::export_reviews,
         files::export_report,
+        files::export_deeds,
         files::save_customer_data,
         practice::choose_practice,
         practice::practice_state,

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod building;
+mod changing;
 mod cli;
 mod editor;
 mod engine;

@@ -11,6 +11,7 @@ import {
   CircleSlash,
   CircleX,
   Clock,
+  Eye,
   Hand,
   LoaderCircle,
   type LucideIcon,
@@ -32,7 +33,8 @@ import "./status.css";
 
 export type Tone = "plain" | "good" | "bad" | "doubt" | "busy";
 
-export type State = RunStatus | StepStatus | Class | OperationState | JobStatus | JobItemState | "held" | "set_aside";
+export type State =
+  RunStatus | StepStatus | Class | OperationState | JobStatus | JobItemState | "held" | "set_aside" | "watched";
 
 type Look = { label: string; tone: Tone; icon: LucideIcon };
 
@@ -45,6 +47,7 @@ export const STATES: Record<State, Look> = {
   waiting: { label: "Waiting", tone: "busy", icon: Clock },
   held: { label: "Held", tone: "busy", icon: CirclePause },
   set_aside: { label: "Set aside", tone: "doubt", icon: Hand },
+  watched: { label: "Only watched", tone: "plain", icon: Eye },
   paused: { label: "Paused", tone: "doubt", icon: CirclePause },
   succeeded: { label: "Succeeded", tone: "good", icon: CircleCheck },
   completed: { label: "Completed", tone: "good", icon: CircleCheck },
@@ -60,14 +63,19 @@ export const STATES: Record<State, Look> = {
   permanent: { label: "Permanent", tone: "bad", icon: OctagonX },
 };
 
-/** Its status, unless Reprise holds it or has set it aside. */
-export function stateOf({ status, awaits, set_aside }: Run): State {
+/** Its status, unless Reprise holds it, has set it aside, or has only watched. */
+export function stateOf({ status, awaits, set_aside, only_watched }: Run): State {
+  if (status === "succeeded" && only_watched) return "watched";
   if (status === "failed" && set_aside) return "set_aside";
   return awaits === "outage" || awaits === "workflow" ? "held" : status;
 }
 
-/** Its status, unless it is the step at which its run was set aside. */
-export function stateOfStep({ set_aside, failure }: Run, { status, step, error }: StepRow): State {
+/** Its status, unless it was only watched, or is the step at which its run was set aside. */
+export function stateOfStep(
+  { set_aside, failure, only_watched }: Run,
+  { status, step, error, applied }: StepRow,
+): State {
+  if (only_watched && status === "skipped" && applied) return "watched";
   return set_aside && failure?.step === step && failure.message === error ? "set_aside" : status;
 }
 

@@ -121,6 +121,7 @@ export const ALL_RUNS: RunFilter = {
   class: null,
   origin: null,
   needed_retries: null,
+  only_watched: null,
   since: null,
   until: null,
   job: null,

@@ -16,6 +16,7 @@ mod runs;
 mod server;
 mod support;
 mod team;
+mod versions;
 mod workflows;
 
 #[cfg(feature = "server")]

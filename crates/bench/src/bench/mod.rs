@@ -1,5 +1,6 @@
 //! The measurements. They print figures and judge none, as those depend on the machine.
 
+mod backtest;
 mod history;
 mod outage;
 mod partners;
@@ -28,6 +29,8 @@ pub enum Part {
     Store,
     /// 1,000 rows to a sheet that takes 60 a minute, and partners' webhooks beside Shopify's
     Partners,
+    /// A backtest of 1,000 events, alone and beside real runs
+    Backtest,
     /// Lists, search and the chart with 100,000 and 1,000,000 runs. Needs 5 GB of disk
     History,
     /// The window over 100,000 runs, and under load
@@ -46,6 +49,7 @@ pub async fn run(parts: Vec<Part>, admin_schema: Option<&std::path::Path>) -> Re
             Part::Outage => outage::run(load).await?,
             Part::Store => store::run(load, admin_schema).await?,
             Part::Partners => partners::run(load).await?,
+            Part::Backtest => backtest::run(load).await?,
             Part::History => history::run(load).await?,
             Part::Window => window::run(load).await?,
             Part::Postgres => speed::on_postgres(load).await?,

@@ -35,7 +35,7 @@ pub(crate) use self::metrics::Metrics;
 pub(crate) use self::notices::{channels, notice};
 pub(crate) use self::paging::window;
 pub(crate) use self::search::SearchIndex;
-pub(crate) use self::shops::{FedShop, Shops};
+pub(crate) use self::shops::{FedShop, Shops, checked_search};
 pub(crate) use self::vault::{Unlocked, Vault};
 pub(crate) use self::versions::{Version, Versions, examine, file_of};
 use crate::prelude::*;

@@ -12,6 +12,7 @@ use crate::prelude::*;
 
 /// A person is waiting for the editor to open.
 const PATIENCE_FOR_A_ZONE: Duration = Duration::from_secs(5);
+const LONGEST_SEARCH: usize = 2_000;
 const MOST_RECENT: usize = 3;
 const PATIENCE_FOR_A_SCHEMA: Duration = Duration::from_secs(15);
 /// The first try again is at once, as all that it may need is a new token.
@@ -78,7 +79,8 @@ impl Shops {
                 .is_none_or(|it| PolledTopic::named(it).is_some_and(|it| it.kind == kind.into()))
                 .then_some(())?;
             let admin = self.admin_of(&shop).ok()?;
-            let records = admin.records(&Search::newest(kind), None, &admin.facts().await.ok()?).await.ok()?.entries;
+            let records =
+                admin.records(&Search::newest(kind, ""), None, &admin.facts().await.ok()?).await.ok()?.entries;
             let as_event = |record: Value| match trigger.change().map(ChangeTrigger::example) {
                 Some(Value::Object(example)) => example
                     .into_iter()
@@ -144,6 +146,19 @@ impl Shops {
         }
         read().await
     }
+
+    /// For the person who asked for the read.
+    pub fn unread(&self, failure: Failure) -> Error {
+        Error::Conflict(words::sentence(&self.vault.unlocked().mask.line(&failure.message)))
+    }
+}
+
+/// A search as a person typed it.
+pub(crate) fn checked_search(query: &str) -> Result<&str> {
+    if query.chars().count() > LONGEST_SEARCH {
+        return Err(Error::Invalid("At query: a search can be at most 2,000 characters long.".to_owned()));
+    }
+    Ok(query.trim())
 }
 
 fn shopify(settings: &ConnectionSettings) -> Option<&ShopifyConnection> {

@@ -2,7 +2,7 @@
 
 use super::{Engine, Parts};
 use crate::admin::{Destinations, IdempotencyKeys, Privacy, SavedConnections, Team, Upkeep};
-use crate::author::{Editor, Workflows};
+use crate::author::{Backtests, Editor, Workflows};
 use crate::intake::{ByHand, Feeds, Hooks, Schedules, Webhooks};
 use crate::observe::{Health, History, Reports, Stories};
 use crate::recover::{Alerts, Jobs, Recover, ReviewQueue};
@@ -47,6 +47,10 @@ impl Engine {
     pub fn editor(&self) -> Editor {
         let Parts { base, walker, history, .. } = &*self.parts;
         Editor::new(base, self.workflows(), self.by_hand(), walker.clone(), history.clone(), self.actor())
+    }
+
+    pub fn backtests(&self) -> Backtests {
+        Backtests::new(self.base(), self.parts.walker.clone())
     }
 
     pub fn recover(&self) -> Recover {

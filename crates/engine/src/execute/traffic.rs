@@ -75,6 +75,11 @@ impl Traffic {
         self.is_troubled(destination) || self.known.read().watched.get(destination).is_some_and(is_slowed)
     }
 
+    /// Those that a person has set.
+    pub fn limits_at(&self, destination: &str) -> Limits {
+        self.known.read().watched.get(destination).map(|it| it.limits).unwrap_or_default()
+    }
+
     pub fn is_troubled(&self, destination: &str) -> bool {
         self.known.read().troubled.contains(destination)
     }

@@ -44,6 +44,7 @@ impl Judge {
             sentences.push("More failed further down.".to_owned());
         }
         sentences.push(match (newest.id == run.id, newest.status, step) {
+            _ if run.only_watched => "The workflow was only watching, so there is nothing to resume.".to_owned(),
             _ if is_reopened => REOPENED.to_owned(),
             (false, RunStatus::Succeeded, _) => "A later run has finished the work.".to_owned(),
             (false, ..) => "A later run has taken over.".to_owned(),

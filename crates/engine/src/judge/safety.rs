@@ -34,6 +34,8 @@ pub(crate) enum Hindrance {
     Dismissed,
     #[error("This run's data was erased, as Shopify asked. It cannot be resumed or run again.")]
     Erased,
+    #[error("This run only watched, so it cannot be resumed or run again. Nothing of it will ever be sent.")]
+    OnlyWatched,
     #[error("It was set aside because its record has changed, so a person has to choose what to send.")]
     ChangedSince,
     #[error("It was set aside because its workflow kept starting itself. Its own page can still resume it.")]
@@ -145,6 +147,7 @@ impl Standing {
     pub fn is_over(&self) -> Option<Hindrance> {
         match self.basis.status {
             _ if self.newest.is_redacted => Some(Hindrance::Erased),
+            _ if self.newest.only_watched => Some(Hindrance::OnlyWatched),
             // An answer that it went by has been corrected.
             RunStatus::Succeeded if self.newest.needs_attention => None,
             RunStatus::Succeeded => Some(Hindrance::Succeeded),

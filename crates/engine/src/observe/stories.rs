@@ -149,6 +149,7 @@ fn outcome(run: &Run, chain: &StoryChain) -> String {
     let failure = run.failure.as_ref().map_or("", |failure| &failure.message);
     let dismissed = if chain.needs_attention { "" } else { ", and dismissed" };
     match run.status {
+        _ if run.only_watched => run.summary.clone(),
         RunStatus::Succeeded if chain.needs_attention => "Not done after all: an answer was corrected".to_owned(),
         RunStatus::Succeeded => {
             let done = match run.origin.kind {
@@ -167,7 +168,8 @@ fn outcome(run: &Run, chain: &StoryChain) -> String {
 
 fn summary(lines: &[StoryLine], chains: &[StoryChain]) -> String {
     let undone = |line: &StoryLine| {
-        let run = line.run.as_ref().filter(|run| line.needs_attention || run.status != RunStatus::Succeeded)?;
+        let run = line.run.as_ref().filter(|run| line.needs_attention || run.status != RunStatus::Succeeded);
+        let run = run.filter(|run| !run.only_watched)?;
         let down = chains.iter().find(|chain| chain.newest == run.id)?.destination.as_deref();
         let down =
             down.filter(|_| run.set_aside.is_some()).map(|it| format!(" {} was down.", Destination::label_of(it)));
@@ -184,9 +186,15 @@ fn summary(lines: &[StoryLine], chains: &[StoryChain]) -> String {
     // What waits for a person comes first, and then the latest.
     let mut undone: Vec<_> = lines.iter().filter_map(|line| Some((line.needs_attention, undone(line)?))).collect();
     undone.sort_by_key(|(needs_attention, _)| *needs_attention);
+    let watched = lines.iter().filter(|line| line.run.as_ref().is_some_and(|run| run.only_watched)).count();
     match (undone.pop(), undone.len()) {
         (None, _) if chains.is_empty() => "No workflow has run for it.".to_owned(),
-        (None, _) => "Every workflow that ran for it is done.".to_owned(),
+        (None, _) => match watched {
+            0 => "Every workflow that ran for it is done.",
+            _ if watched == chains.len() => "It was only watched, and nothing was sent.",
+            _ => "Every workflow that ran for it is done, apart from those that only watched.",
+        }
+        .to_owned(),
         (Some((_, only)), 0) => only,
         (Some((_, first)), more) => {
             format!("{first} {} not done either.", words::count(more, "other is", "others are"))

@@ -37,6 +37,9 @@ impl Recover {
         if standing.newest.is_redacted {
             return Err(Hindrance::Erased.into());
         }
+        if standing.newest.only_watched {
+            return Err(Hindrance::OnlyWatched.into());
+        }
         if !standing.newest.status.is_finished() {
             return Err(Hindrance::Unfinished.into());
         }

@@ -30,7 +30,8 @@ const GO_ON: &str = of_unfinished!(
 );
 const HOLD: &str = of_unfinished!(
     "UPDATE runs SET awaits = 'workflow', awaited = $1, awaited_since = COALESCE(due_at, awaited_since), due_at = NULL",
-    "status = 'queued' AND started_at IS NULL AND origin IN ('webhook', 'schedule') AND NOT cancel_requested"
+    "status = 'queued' AND started_at IS NULL AND origin IN ('webhook', 'schedule') AND NOT cancel_requested
+     AND NOT only_watched"
 );
 const RELEASE: &str =
     "UPDATE runs SET due_at = awaited_since, awaits = NULL, awaited = NULL WHERE awaits = 'workflow' AND awaited = $1";
@@ -62,32 +63,41 @@ impl WorkflowStore {
         let before =
             sql::query("SELECT state FROM workflows WHERE id = $1 AND version = $2").bind((&workflow, version));
         let Some(before) = before.fetch_optional(&mut *tx).await? else { return Ok(false) };
-        let before: WorkflowState = before.word("state")?;
-        if before == state {
-            return Ok(true);
-        }
-        let query = sql::query(
-            "UPDATE workflows SET state = $2, scheduled_at = CASE WHEN $3 THEN scheduled_at ELSE $4 END WHERE id = $1",
-        );
-        query.bind((&workflow, word(state), before.listens() && state.listens(), next)).execute(&mut *tx).await?;
-
-        let (is_released, is_held) = (!before.listens() && state.listens(), before.listens() && !state.listens());
-        let statements = [
-            (GO_ON, is_released || before == WorkflowState::Paused),
-            (RELEASE, is_released),
-            (HOLD, is_held),
-            (PAUSE[0], state == WorkflowState::Paused),
-            (PAUSE[1], state == WorkflowState::Paused),
-        ];
-        for (statement, _) in statements.into_iter().filter(|(_, applies)| *applies) {
-            sql::query(statement).bind((&workflow, now)).execute(&mut *tx).await?;
-        }
-        let held = sql::query_scalar(
-            "SELECT t.run FROM turns t CROSS JOIN runs r WHERE r.id = t.run AND r.awaits = 'workflow'",
-        );
-        for run in held.fetch_all(&mut *tx).await? {
-            turns::give_up(tx, run, false).await?;
-        }
-        graphile::announce(tx, &workflow, Duration::ZERO).await.map(|()| true)
+        switch(tx, &workflow, (before.word("state")?, state), next, now).await.map(|()| true)
     }
+}
+
+pub(super) async fn switch(
+    tx: &mut Tx,
+    workflow: &str,
+    (before, state): (WorkflowState, WorkflowState),
+    next: Option<DateTime<Utc>>,
+    now: DateTime<Utc>,
+) -> Result<()> {
+    if before == state {
+        return Ok(());
+    }
+    let query = sql::query(
+        "UPDATE workflows SET state = $2, scheduled_at = CASE WHEN $3 THEN scheduled_at ELSE $4 END WHERE id = $1",
+    );
+    query.bind((workflow, word(state), before.listens() && state.listens(), next)).execute(&mut *tx).await?;
+
+    let (took_on_work, takes_on_work) = (before.takes_on_work(), state.takes_on_work());
+    let (is_released, is_held) = (!took_on_work && takes_on_work, took_on_work && !takes_on_work);
+    let statements = [
+        (GO_ON, is_released || before == WorkflowState::Paused),
+        (RELEASE, is_released),
+        (HOLD, is_held),
+        (PAUSE[0], state == WorkflowState::Paused),
+        (PAUSE[1], state == WorkflowState::Paused),
+    ];
+    for (statement, _) in statements.into_iter().filter(|(_, applies)| *applies) {
+        sql::query(statement).bind((workflow, now)).execute(&mut *tx).await?;
+    }
+    let held =
+        sql::query_scalar("SELECT t.run FROM turns t CROSS JOIN runs r WHERE r.id = t.run AND r.awaits = 'workflow'");
+    for run in held.fetch_all(&mut *tx).await? {
+        turns::give_up(tx, run, false).await?;
+    }
+    graphile::announce(tx, workflow, Duration::ZERO).await
 }

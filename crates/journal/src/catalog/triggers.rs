@@ -19,10 +19,10 @@ impl CatalogReader {
         query.fetch_optional(&self.readers).await?.as_ref().map(trigger_state).transpose()
     }
 
-    /// The workflows that are on or paused, and have a schedule, soonest first.
+    /// The workflows that listen, and have a schedule, soonest first.
     pub async fn scheduled(&self) -> Result<Vec<TriggerState>> {
         let query = sql::query(
-            "SELECT * FROM workflows WHERE state IN ('on', 'paused') AND scheduled_at IS NOT NULL ORDER BY scheduled_at",
+            "SELECT * FROM workflows WHERE state IN ('on', 'paused', 'watching') AND scheduled_at IS NOT NULL ORDER BY scheduled_at",
         );
         query.fetch_all(&self.readers).await?.iter().map(trigger_state).collect()
     }
@@ -31,12 +31,12 @@ impl CatalogReader {
         Ok(sql::query_scalar("SELECT id FROM workflows WHERE state = 'paused'").fetch_all(&self.readers).await?)
     }
 
-    /// Those of the workflows that are on or paused.
+    /// Those of the workflows that are on, paused or watching.
     pub async fn listeners(&self) -> Result<BTreeSet<Listener>> {
         let read =
             |row: &DbRow| Ok(read_row!(row => Listener { topic, watch as maybe_json, only_if_polled, quiet_seconds }));
         let query = sql::query(
-            "SELECT l.* FROM listeners l JOIN workflows w ON w.id = l.workflow WHERE w.state IN ('on', 'paused')",
+            "SELECT l.* FROM listeners l JOIN workflows w ON w.id = l.workflow WHERE w.state IN ('on', 'paused', 'watching')",
         );
         query.fetch_all(&self.readers).await?.iter().map(read).collect()
     }

@@ -19,6 +19,8 @@ pub struct NewVersion {
     pub base_version: Option<u32>,
     /// The draft that ends with this.
     pub draft: Option<SeenDraft>,
+    /// The workflow is watching from the same commit on, so that no event meets it switched on.
+    pub to_watch: bool,
     pub author: Option<String>,
     pub at: DateTime<Utc>,
 }
@@ -96,18 +98,19 @@ impl WorkflowStore {
     /// Returns the new version's number, or `None` when `base_version` is no longer the latest.
     #[transition]
     pub async fn publish(&self, tx: &mut Tx, new: NewVersion) -> Result<Option<u32>> {
-        let published: Option<(u32, bool)> = sql::query_as(
+        let published: Option<(u32, String)> = sql::query_as(
             "INSERT INTO workflows (id, version, schedule, scheduled_at, one_at_a_time) VALUES ($1, 1, $4, $5, $2)
              ON CONFLICT (id) DO UPDATE SET version = workflows.version + 1, schedule = $4, one_at_a_time = $2,
                scheduled_at = CASE WHEN workflows.schedule = $4 THEN workflows.scheduled_at ELSE $5 END
              WHERE $3 IS NULL OR workflows.version = $3
-             RETURNING version, state <> 'on'",
+             RETURNING version, state",
         )
         .bind((&new.workflow, new.one_at_a_time, new.base_version, new.schedule.as_ref().map(|(key, _)| key)))
         .bind(new.schedule.as_ref().map(|(_, next)| next))
         .fetch_optional(&mut *tx)
         .await?;
-        let Some((version, is_stopped)) = published else { return Ok(None) };
+        let Some((version, state)) = published else { return Ok(None) };
+        let state: WorkflowState = state.parse().map_err(Error::damaged)?;
         sql::query(
             "INSERT INTO workflow_versions (workflow, version, name, file, published_at, author)
              VALUES ($1, $2, $3, $4, $5, $6)",
@@ -119,7 +122,11 @@ impl WorkflowStore {
         if !new.takes_calls {
             super::missed::forget_missed_calls(tx, &new.workflow).await?;
         }
-        if is_stopped {
+        if new.to_watch {
+            let next = new.schedule.as_ref().map(|(_, next)| *next);
+            super::states::switch(tx, &new.workflow, (state, WorkflowState::Watching), next, new.at).await?;
+        }
+        if state != WorkflowState::On {
             super::states::move_kept_runs(tx, &new.workflow, version).await?;
         }
         if let Some(draft) = new.draft {

@@ -28,13 +28,15 @@ impl IntakeStore {
         let query = sql::query_scalar(concat!(
             "SELECT id FROM runs WHERE facets IN (",
             runs::all_facets!("facets LIKE 'queued schedule %'"),
-            ") AND workflow || '' = $1 AND started_at IS NULL ORDER BY id DESC LIMIT 1"
+            ") AND workflow || '' = $1 AND started_at IS NULL
+               AND only_watched = (SELECT state = 'watching' FROM workflows WHERE id = $1) ORDER BY id DESC LIMIT 1"
         ));
         Ok(query.bind(workflow).fetch_optional(&self.db.readers).await?)
     }
 
     /// Moves a schedule on and queues its run, if it gets one, unless the workflow no longer stands as it was seen. A run
-    /// that is `queued` already takes the new event in its place, unless it has begun meanwhile.
+    /// that is `queued` already takes the new event in its place, unless it has begun meanwhile, or the workflow has
+    /// begun or ceased to watch.
     #[transition]
     pub async fn advance_schedule(
         &self,
@@ -44,13 +46,16 @@ impl IntakeStore {
         run: Option<(NewEvent, NewRun)>,
         queued: Option<Uuid>,
     ) -> Result<()> {
-        let begun = sql::query("SELECT 1 FROM runs WHERE id = $1 AND started_at IS NOT NULL").bind(queued);
-        if begun.fetch_optional(&mut *tx).await?.is_some() {
+        let is_unfit = sql::query(
+            "SELECT 1 FROM runs r CROSS JOIN workflows w WHERE r.id = $1 AND w.id = r.workflow
+               AND (r.started_at IS NOT NULL OR r.only_watched <> (w.state = 'watching'))",
+        );
+        if is_unfit.bind(queued).fetch_optional(&mut *tx).await?.is_some() {
             return Ok(());
         }
         let moved = sql::query(
             "UPDATE workflows SET scheduled_at = $4
-             WHERE id = $1 AND version = $2 AND scheduled_at = $3 AND state IN ('on', 'paused')",
+             WHERE id = $1 AND version = $2 AND scheduled_at = $3 AND state IN ('on', 'paused', 'watching')",
         )
         .bind((&seen.workflow, seen.version, seen.scheduled_at, next))
         .execute(&mut *tx)

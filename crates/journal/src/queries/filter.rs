@@ -16,6 +16,7 @@ pub(crate) struct Filter {
     cause: Option<Uuid>,
     outage: Option<Uuid>,
     version: Option<u32>,
+    only_watched: Option<bool>,
     sought: Option<Sought>,
 }
 
@@ -29,6 +30,7 @@ impl RunReader {
             class,
             origin,
             needed_retries,
+            only_watched,
             since,
             until,
             job,
@@ -48,6 +50,7 @@ impl RunReader {
             cause: *cause,
             outage: *outage,
             version: *version,
+            only_watched: *only_watched,
             sought: None,
         };
         if let Some(text) = filter.search() {
@@ -74,7 +77,10 @@ impl Filter {
 
     /// Whether facets and time are all that it asks about.
     pub fn is_plain(&self) -> bool {
-        self.job.or(self.cause).or(self.outage).is_none() && self.version.is_none() && self.sought.is_none()
+        self.job.or(self.cause).or(self.outage).is_none()
+            && self.version.is_none()
+            && self.only_watched.is_none()
+            && self.sought.is_none()
     }
 
     /// The order in which the index gives them. A search's goes by number, which is the order of their commits.
@@ -95,7 +101,7 @@ impl Filter {
                 .push(" FROM outage_chains c CROSS JOIN runs r WHERE r.chain = c.chain AND c.outage = ")
                 .push_bind(outage);
             self.push_pattern(query.push(" AND r.facets"));
-        } else if self.job.is_some() {
+        } else if self.job.is_some() || self.only_watched == Some(true) {
             self.push_pattern(query.push(" FROM runs r WHERE r.facets"));
         } else {
             self.push_pattern(query.push(concat!(" FROM runs r WHERE r.facets IN (", all_facets!("facets"))));
@@ -103,6 +109,9 @@ impl Filter {
         }
         if let Some(version) = self.version {
             query.push(" AND r.version = ").push_bind(version);
+        }
+        if let Some(only_watched) = self.only_watched {
+            query.push(if only_watched { " AND r.only_watched" } else { " AND NOT r.only_watched" });
         }
         if let Some(outage) = self.outage.filter(|_| self.is_search() || self.cause.is_some()) {
             query

@@ -1,7 +1,9 @@
 //! Reading the history. These handles have no way to the writer.
 
 mod attention;
+mod backtests;
 mod chart;
+mod deeds;
 mod deliveries;
 mod filter;
 mod operations;
@@ -15,7 +17,9 @@ mod runs;
 mod track_record;
 
 pub use self::attention::{StoredCause, Unresolved};
+pub use self::backtests::{FirstRun, PastEvent, Period};
 pub use self::chart::MOST_CHARTED_MATCHES;
+pub use self::deeds::{DeedKey, StoredDeed, VersionCounts};
 pub use self::past::{Link, PastRow};
 pub use self::records::{Heard, Lateness, Parent, StoryChain, StoryEvent};
 pub use self::report::{Troubled, WorkflowCount};

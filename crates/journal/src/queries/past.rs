@@ -34,7 +34,7 @@ pub struct Link {
     pub set_aside: Option<SetAside>,
     pub record: Option<String>,
     pub has_a_parent: bool,
-
+    pub only_watched: bool,
     /// These two are said of its chain.
     pub needs_attention: bool,
     pub has_dismissal: bool,
@@ -74,10 +74,9 @@ impl RowReader {
     /// The chains that these runs are in, each oldest first.
     pub async fn links(&self, runs: &[Uuid]) -> Result<Vec<Vec<Link>>> {
         let mut query = QueryBuilder::new(
-            "SELECT r.id, r.chain, r.pass, r.event, r.workflow, r.version, r.subject, r.status, r.set_aside,
+            "SELECT r.id, r.chain, r.pass, r.event, r.workflow, r.version, r.subject, r.status, r.set_aside, r.only_watched,
                  COALESCE(r.first_event, r.event) AS first_event,
                  COALESCE(r.failure_reason = 'interrupted', FALSE) AS was_interrupted, r.origin = 'workflow' AS has_a_parent,
-
                  (SELECT record FROM events WHERE id = r.event) AS record,
                COALESCE(r.succeeded + r.failed, 100) AS row_count,
                CASE WHEN r.status = 'canceled' OR r.failure_reason <> 'step_failed' THEN EXISTS
@@ -187,6 +186,6 @@ fn link(row: &DbRow) -> Result<Link> {
     Ok(read_row!(row => Link {
             id, chain, pass, event, first_event, workflow, version, subject, status as word, was_cut_short, rows from "row_count",
             is_redacted from "redacted", needs_attention, has_dismissal, was_interrupted, set_aside as maybe_word, record,
-            has_a_parent
+            has_a_parent, only_watched
     }))
 }

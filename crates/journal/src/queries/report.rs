@@ -1,5 +1,7 @@
 //! What became of the events of a period. Most were done at once, and those are only counted.
 
+use std::collections::HashMap;
+
 use super::RunReader;
 use super::filter::push_within;
 use crate::prelude::*;
@@ -32,7 +34,7 @@ pub struct Troubled {
 }
 
 impl RunReader {
-    /// Both by one snapshot, so that they add up.
+    /// Both by one snapshot, so that they add up. What was only watched does not count.
     pub async fn outcomes(&self, filter: &ReportFilter) -> Result<(Vec<WorkflowCount>, Vec<Troubled>)> {
         let ReportFilter { workflow, since, until } = filter.clone();
         let filter = self.filter(&RunFilter { workflow, since, until, ..RunFilter::default() }).await?;
@@ -46,9 +48,14 @@ impl RunReader {
         let mut query = QueryBuilder::new("SELECT facets, COUNT(*)");
         push_first_runs(&mut query, "");
         let counts = query.push(" GROUP BY facets").build_query_as::<(String, u32)>().fetch_all(&mut snapshot).await?;
+        // They are taken off afterwards, so that the index alone counts all the others.
+        let mut query = QueryBuilder::new("SELECT facets, COUNT(*) FROM runs WHERE only_watched");
+        push_within(&mut query, "created_at", &filter.created);
+        let watched = query.push(" GROUP BY facets").build_query_as::<(String, u32)>().fetch_all(&mut snapshot).await?;
+        let watched = HashMap::<_, _>::from_iter(watched);
         let count = |(facets, events): (String, u32)| WorkflowCount {
             workflow: facets.rsplit(' ').next().unwrap_or_default().to_owned(),
-            events,
+            events: events - watched.get(&facets).unwrap_or(&0),
         };
 
         let mut query = QueryBuilder::new(
@@ -66,7 +73,8 @@ impl RunReader {
         push_first_runs(&mut query, " AND (facets NOT LIKE 'succeeded %' OR facets LIKE '% retried % %')");
         query.push(
             " UNION SELECT chain FROM outage_chains UNION SELECT chain FROM attention) AS chains
-             CROSS JOIN runs f CROSS JOIN runs n WHERE f.id = chains.id AND n.chain = f.id AND n.next_run IS NULL",
+             CROSS JOIN runs f CROSS JOIN runs n WHERE f.id = chains.id AND n.chain = f.id AND n.next_run IS NULL
+             AND NOT f.only_watched",
         );
         if let Some(workflow) = filter.workflow() {
             query.push(" AND f.workflow || '' = ").push_bind(workflow);
@@ -79,6 +87,6 @@ impl RunReader {
         };
         let troubled =
             query.push(") AS t").build().fetch_all(&mut snapshot).await?.iter().map(read).collect::<Result<_>>()?;
-        Ok((counts.into_iter().map(count).collect(), troubled))
+        Ok((counts.into_iter().map(count).filter(|it| it.events > 0).collect(), troubled))
     }
 }

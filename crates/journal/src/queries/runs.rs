@@ -20,7 +20,9 @@ macro_rules! select_runs {
                  AS n_carried_over,
                EXISTS (SELECT 1 FROM redactions WHERE chain = r.chain AND stage <> 'awaited') AS redacted,
                r.link > 0 AND COALESCE(r.first_event, r.event) <> (SELECT event FROM runs WHERE id = r.chain) AS edited,
-               COALESCE(r.first_event, r.event) <> r.event AS refreshed
+               COALESCE(r.first_event, r.event) <> r.event AS refreshed,
+               CASE WHEN r.only_watched THEN
+                 (SELECT COUNT(*) FROM steps WHERE run = r.id AND reason = 'preview' AND applied IS NOT NULL) END AS withheld
              FROM runs r
              LEFT JOIN workflow_versions v ON v.workflow = r.workflow AND v.version = r.version
              LEFT JOIN events e ON e.id = r.event ",
@@ -159,14 +161,23 @@ fn run(row: &DbRow) -> Result<Run> {
         Some(awaits) => Some(awaits.summary(row.try_get("awaited")?)),
         None => row.try_get::<Option<String>, _>("summary")?.filter(|_| status.is_finished()),
     };
+    let summary = summary.unwrap_or_else(|| status.label().to_owned());
+    let summary = match (row.try_get::<Option<u32>, _>("withheld")?, status) {
+        (None, _) => summary,
+        (Some(0), RunStatus::Succeeded) => "Watched: nothing to send".to_owned(),
+        (Some(writes), RunStatus::Succeeded) => {
+            format!("Watched: would have made {}", words::count(writes, "change", "changes"))
+        }
+        (Some(_), _) => format!("Watched: {summary}"),
+    };
     Ok(read_row!(row => Run {
             id, workflow, workflow_name, version, subject, shop, topic, created_at as time, started_at as maybe_time,
             ended_at as maybe_time, started_by, next_run, event_retry_at as maybe_time, job,
-            redacted, edited, refreshed, record, set_aside as maybe_word, went_by;
+            redacted, edited, refreshed, record, set_aside as maybe_word, went_by, only_watched;
     status,
     awaits,
     due_at: row.maybe_time("due_at")?.filter(|_| awaits.is_none()),
-            summary: summary.unwrap_or_else(|| status.label().to_owned()),
+            summary,
             origin: Origin { kind: row.word("origin")?, run: row.try_get("origin_run")? },
             failure: failure(row)?,
             counts: Counts {

@@ -64,7 +64,7 @@ impl RecoveryStore {
         let linked = sql::query(
             "UPDATE runs SET next_run = $2, event_retry_at = NULL
              WHERE id = $1 AND next_run IS NULL AND ended_at IS NOT NULL AND (event_retry_at IS NOT NULL OR NOT $3)
-               AND NOT EXISTS (SELECT 1 FROM redactions WHERE chain = runs.chain AND stage <> 'awaited')",
+               AND NOT only_watched AND NOT EXISTS (SELECT 1 FROM redactions WHERE chain = runs.chain AND stage <> 'awaited')",
         );
         if linked.bind((extension.after, id, is_event_retry)).execute(&mut *tx).await? == 0 {
             return Ok(None);

@@ -31,6 +31,8 @@ pub struct Claimed {
     /// How many event retries its pass has had, this run included.
     pub event_retries: u32,
     pub cancel_requested: bool,
+    /// Its workflow was watching, so it must send nothing.
+    pub only_watched: bool,
     /// Set for late work, which writes only by a picture of its record that is newer than this.
     pub late_since: Option<DateTime<Utc>>,
     /// When a person began it, who was shown how its record stood.
@@ -65,6 +67,7 @@ impl Claimed {
             closings: 0,
             event_retries: 0,
             cancel_requested: false,
+            only_watched: false,
             late_since: None,
             seen_at: None,
             first_event: None,
@@ -240,7 +243,7 @@ fn claimed(row: &DbRow) -> Result<Claimed> {
     let body: Option<&[u8]> = row.try_get("body")?;
     Ok(read_row!(row => Claimed {
             id, workflow, version, origin as word, chain, pass, event_id from "event", depth, selection as maybe_json,
-            closings, event_retries, cancel_requested, late_since as maybe_time, seen_at as maybe_time, first_event,
+            closings, event_retries, cancel_requested, only_watched, late_since as maybe_time, seen_at as maybe_time, first_event,
         awaited_since as maybe_time, rows from "row_count";
             supplied: row.maybe_json("supplied")?.unwrap_or_default(),
             event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),

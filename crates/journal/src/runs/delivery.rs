@@ -53,7 +53,8 @@ pub(crate) async fn deliver_hook(tx: &mut Tx, new: NewEvent, id: String, workflo
         return Ok(());
     }
     let Some(workflow) = workflow else { return leave_idle(tx, new.id, Some(TakenIn::Example)).await };
-    let listens = sql::query("SELECT 1 FROM workflows WHERE id = $1 AND state IN ('on', 'paused')").bind(&workflow);
+    let listens =
+        sql::query("SELECT 1 FROM workflows WHERE id = $1 AND state IN ('on', 'paused', 'watching')").bind(&workflow);
     if listens.fetch_optional(&mut *tx).await?.is_none() {
         miss(tx, workflow, new.id).await?;
         return leave_idle(tx, new.id, None).await;
@@ -117,7 +118,7 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arri
 async fn waiting_for(tx: &mut Tx, event: &Event, arrival: &Arrival) -> Result<Vec<Waiting>> {
     let query = match &arrival.only_for {
         Some(workflow) => sql::query_as(
-            "SELECT id, FALSE, '', CAST(0 AS BIGINT) FROM workflows WHERE id = $1 AND state IN ('on', 'paused')",
+            "SELECT id, FALSE, '', CAST(0 AS BIGINT) FROM workflows WHERE id = $1 AND state IN ('on', 'paused', 'watching')",
         )
         .bind(workflow),
         None => sql::query_as(
@@ -175,7 +176,8 @@ async fn queue_quietly(
     let query = sql::query(
         "SELECT r.id, r.event, r.created_at FROM runs r CROSS JOIN events e
          WHERE r.workflow = $1 AND r.due_at IS NOT NULL AND r.due_at > $2 AND r.started_at IS NULL AND r.origin = 'webhook'
-           AND NOT r.cancel_requested AND e.id = r.event AND e.record = $3 AND e.topic = $4 LIMIT 1",
+           AND NOT r.cancel_requested AND e.id = r.event AND e.record = $3 AND e.topic = $4
+           AND r.only_watched = (SELECT state = 'watching' FROM workflows WHERE id = $1) LIMIT 1",
     );
     let (id, first_at) =
         match query.bind((&run.workflow, run.at, &event.record, &event.topic)).fetch_optional(&mut *tx).await? {

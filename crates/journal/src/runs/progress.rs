@@ -76,6 +76,16 @@ pub enum Change {
     Echo(Echo),
 }
 
+impl Change {
+    /// Whether a run that is only watched may make it. Without a doubt there is no permit, and so no write.
+    pub fn suits_a_watched_run(&self) -> bool {
+        match self {
+            Self::Row { row, .. } => row.doubt.is_none() && row.operation.is_none(),
+            other => matches!(other, Self::EndTurn | Self::SlowDown { .. }),
+        }
+    }
+}
+
 /// What a run has come to since its last commit.
 pub struct Progress {
     pub run: Uuid,
@@ -186,8 +196,11 @@ async fn apply_and_release(tx: &mut Tx, owner: Uuid, progress: Progress, tally: 
 }
 
 async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, now, changes }: Progress) -> Result<()> {
-    let guard = sql::query("SELECT 1 FROM runs WHERE id = $1 AND status = 'running' AND owner = $2");
-    guard.bind((run, owner)).fetch_optional(&mut *tx).await?.ok_or(Error::NotOwner)?;
+    let guard = sql::query_scalar("SELECT only_watched FROM runs WHERE id = $1 AND status = 'running' AND owner = $2");
+    let only_watched: bool = guard.bind((run, owner)).fetch_optional(&mut *tx).await?.ok_or(Error::NotOwner)?;
+    if only_watched && !changes.iter().all(Change::suits_a_watched_run) {
+        return Err(Error::NotRecorded("a run that is only watched was about to act".to_owned()));
+    }
     for change in changes {
         match change {
             Change::Row { row, received } => rows::record(tx, run, &row, &received).await?,
@@ -224,6 +237,7 @@ struct Released {
     chain: Uuid,
     workflow: String,
     job: Option<Uuid>,
+    only_watched: bool,
 }
 
 async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, release: &Release) -> Result<Released> {
@@ -245,7 +259,7 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, relea
              SELECT SUM(CASE status WHEN 'succeeded' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'failed' THEN 1 ELSE 0 END),
                     SUM(CASE status WHEN 'skipped' THEN 1 ELSE 0 END), SUM(CASE status WHEN 'carried_over' THEN 1 ELSE 0 END)
              FROM steps WHERE run = CASE WHEN $4 IS NOT NULL THEN $1 END)
-         WHERE id = $1 RETURNING chain, workflow, job, facets, created_at",
+         WHERE id = $1 RETURNING chain, workflow, job, only_watched, facets, created_at",
     )
     .bind((run, word(status), due_at, ended_at, event_retry_at))
     .bind((i64::try_from(tally.time_used.as_micros()).unwrap_or(i64::MAX), tally.most_tries))
@@ -257,7 +271,7 @@ async fn let_go(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, tally: &Tally, relea
     if ended_at.is_some() {
         tallies::count_ended(tx, row.try_get("facets")?, row.try_get("created_at")?).await?;
     }
-    Ok(Released { id: run, chain: row.try_get("chain")?, workflow: row.try_get("workflow")?, job: row.try_get("job")? })
+    Ok(read_row!(row => Released { chain, workflow, job, only_watched; id: run }))
 }
 
 /// A run that is to be canceled stays due. So does one of a paused workflow, which could not use a turn.
@@ -287,6 +301,7 @@ async fn update_attention(
     tally: &Tally,
 ) -> Result<()> {
     let query = match (status, &tally.failure) {
+        _ if released.only_watched => return Ok(()),
         // Unless it was listed on its way, because an answer that it went by was corrected.
         (RunStatus::Succeeded, _) if released.chain != released.id => sql::query(
             "DELETE FROM attention WHERE chain = $1 AND NOT EXISTS (SELECT 1 FROM steps WHERE run = $2 AND overturned)",

@@ -75,25 +75,27 @@ pub(crate) async fn start(tx: &mut Tx, event: &NewEvent, run: &NewRun) -> Result
 pub(crate) async fn insert(tx: &mut Tx, run: &NewRun, event: Uuid, job: Option<Uuid>) -> Result<()> {
     let inserted = sql::query(
         "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, origin_run, chain, pass, depth,
-                           event_retries, job, status, due_at, created_at, started_by, late_since)
+                           event_retries, job, status, due_at, created_at, started_by, late_since, only_watched)
          SELECT $1, w.id, w.version, e.id, e.subject, e.shop, $4, $5, $1, $1, $6, 0, $7, 'queued', $8, $8,
                 COALESCE($9, (SELECT started_by FROM jobs WHERE id = $7)),
-             (SELECT created_at FROM jobs WHERE id = $7 AND $10)
+                (SELECT created_at FROM jobs WHERE id = $7 AND $10), w.state = 'watching' AND $11
          FROM workflows w, events e WHERE w.id = $2 AND e.id = $3",
     )
     .bind((run.id, &run.workflow, event, word(run.origin), run.parent, run.depth, job, run.at, &run.by, run.is_late))
+    // No job starts while its workflow is watching, so this one was asked for in earnest.
+    .bind(job.is_none())
     .execute(&mut *tx)
     .await?;
     if inserted == 0 {
         return Err(Error::NotRecorded(format!("there is no workflow “{}”", run.workflow)));
     }
     if run.parent.is_some() {
-        // A workflow that is off does not start itself.
+        // A workflow that is off or watching does not start itself.
         let hold = sql::query(
-            "UPDATE runs SET awaits = 'workflow', awaited = workflow, awaited_since = due_at, due_at = NULL WHERE id = $1
-             AND EXISTS (SELECT 1 FROM runs p CROSS JOIN workflows w WHERE p.id = runs.origin_run
-                 AND p.workflow = runs.workflow AND w.id = p.workflow AND w.state IN ('off', 'archived'))",
-);
+            "UPDATE runs SET awaits = 'workflow', awaited = workflow, awaited_since = due_at, due_at = NULL, only_watched = FALSE
+             WHERE id = $1 AND EXISTS (SELECT 1 FROM runs p CROSS JOIN workflows w WHERE p.id = runs.origin_run
+                 AND p.workflow = runs.workflow AND w.id = p.workflow AND w.state NOT IN ('on', 'paused'))",
+        );
         hold.bind(run.id).execute(&mut *tx).await?;
     }
     graphile::announce(tx, &run.workflow, Duration::ZERO).await

@@ -35,10 +35,17 @@ pub enum WorkflowState {
     /// Its trigger queues no runs, and those that it had queued are held. Runs that have begun go on.
     Off,
     Archived,
+    /// Like `off`, but each event starts a run that records what it would have sent, and sends nothing.
+    Watching,
 }
 
 impl WorkflowState {
     pub fn listens(self) -> bool {
+        self.takes_on_work() || self == Self::Watching
+    }
+
+    /// Whether the runs that its trigger queues are real.
+    pub fn takes_on_work(self) -> bool {
         matches!(self, Self::On | Self::Paused)
     }
 }

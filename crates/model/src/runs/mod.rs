@@ -1,5 +1,7 @@
 //! Runs, their steps and tries, and the two decisions that keep the promise.
 
+mod backtest;
+mod deeds;
 mod delivery;
 mod failure;
 mod operation;
@@ -9,6 +11,8 @@ mod run;
 mod step;
 pub mod write;
 
+pub use backtest::*;
+pub use deeds::*;
 pub use delivery::*;
 pub use failure::*;
 pub use operation::*;

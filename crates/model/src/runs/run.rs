@@ -49,6 +49,9 @@ pub struct Run {
     pub set_aside: Option<SetAside>,
     /// Set when Shopify could not say whether its record had changed, and tells what Reprise went by.
     pub went_by: Option<String>,
+    /// Its workflow was watching. It sends nothing, and cannot be resumed or run again.
+    #[serde(default)]
+    pub only_watched: bool,
 }
 
 #[wire]
@@ -151,6 +154,8 @@ pub struct RunFilter {
     pub origin: Option<OriginKind>,
     /// Only runs in which a step took more than one try.
     pub needed_retries: Option<bool>,
+    /// True takes only the runs that were watched, and false only the others.
+    pub only_watched: Option<bool>,
     pub since: Option<DateTime<Utc>>,
     pub until: Option<DateTime<Utc>>,
     pub job: Option<Uuid>,

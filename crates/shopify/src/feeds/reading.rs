@@ -45,8 +45,8 @@ impl Search {
         Self { kind: kind.into(), query: query.to_owned(), sort: "ID", reverse: false }
     }
 
-    pub fn newest(kind: RecordKind) -> Self {
-        Self { sort: "CREATED_AT", reverse: true, ..Self::typed(kind, "") }
+    pub fn newest(kind: RecordKind, query: &str) -> Self {
+        Self { sort: "CREATED_AT", reverse: true, ..Self::typed(kind, query) }
     }
 
     /// Whether each record that it finds says how far it has got.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use reprise_steps::kit::*;
-use reprise_template::JsonTemplate;
+use reprise_template::{JsonTemplate, text_of};
 
 use crate::actions::{self, Errand, Mode, Visit};
 use crate::client::Shop;
@@ -142,6 +142,16 @@ impl Call for ActionCall {
 
     fn changed_nothing(&self) -> bool {
         self.errand.changed_nothing()
+    }
+
+    fn in_short(&self) -> Option<String> {
+        let verb = match self.action.name.as_str() {
+            "add_tags" => "get",
+            "remove_tags" => "lose",
+            _ => return None,
+        };
+        let tags: Vec<_> = self.fields.get("tags")?.as_array()?.iter().map(text_of).collect();
+        Some(format!("{verb} the {} {}", if tags.len() == 1 { "tag" } else { "tags" }, words::list(&tags)))
     }
 
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {

@@ -214,6 +214,10 @@ impl Call for ScriptCall {
         self.errand.as_ref().is_none_or(Errand::changed_nothing)
     }
 
+    fn works_out_its_writes(&self) -> bool {
+        true
+    }
+
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {
         let mut shown = None;
         self.run(world, Mode::Rehearse, &mut shown).await?;

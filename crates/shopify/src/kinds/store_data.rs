@@ -150,6 +150,10 @@ impl Call for Reading {
         Some(self.shop.domain.clone())
     }
 
+    fn reads_the_outside(&self) -> bool {
+        self.known_from_the_event().is_none()
+    }
+
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {
         if let Some(values) = self.known_from_the_event() {
             *received = Some(Exhibit::new("Nothing had to be asked: the event has the ids"));

@@ -231,6 +231,21 @@ pub trait Call: Send + Sync {
         false
     }
 
+    /// Whether a read may be answered differently on another day.
+    fn reads_the_outside(&self) -> bool {
+        self.destination().or_else(|| self.place()).is_some()
+    }
+
+    /// Whether [`Self::sent`] only shows how its writes are worked out, so that it takes a rehearsal to know them.
+    fn works_out_its_writes(&self) -> bool {
+        false
+    }
+
+    /// What a write does to the things that it is about, if that can be said in a few words: "get the tag vip".
+    fn in_short(&self) -> Option<String> {
+        None
+    }
+
     /// What a write would send, for a preview. It may read, and never writes.
     async fn rehearse(&self, _world: &World) -> Result<Exhibit, Failure> {
         Ok(self.sent())

@@ -28,7 +28,8 @@ const ROUTES: [(Role, &str); 4] = [
          GET feeds, GET privacy-requests, GET retention, GET editor/services, GET editor/kinds, GET connection-kinds,
          POST jobs/cancel-plan, GET attention/{cause}/changes, GET report, POST report/export, GET workflows/{id}/missed,
          GET destinations, GET records, GET records/{key}, GET records/{key}/standing, GET reviews/groups,
-         POST reviews/match, POST reviews/export",
+         POST reviews/match, POST reviews/export, GET workflows/{id}/versions/{version}/deeds,
+         GET workflows/{id}/versions/{version}/deeds/list, POST workflows/{id}/versions/{version}/deeds/export",
     ),
     (
         Role::Support,
@@ -42,7 +43,9 @@ const ROUTES: [(Role, &str); 4] = [
     ),
     (
         Role::Editor,
-        "POST editor/lookup-test, GET editor/shop-schema, POST editor/workflows, PUT workflows/{id},
+        "POST workflows/{id}/backtest, POST workflows/{id}/backtest/sides, PUT workflows/{id}/watching,
+         POST workflows/{id}/drafts/watch, POST workflows/{id}/go-back,
+         POST editor/lookup-test, GET editor/shop-schema, POST editor/workflows, PUT workflows/{id},
          PUT workflows/{id}/alert, POST workflows/{id}/drafts, POST workflows/{id}/drafts/discard,
          POST workflows/{id}/drafts/preview, POST workflows/{id}/drafts/publish, POST workflows/{id}/examples,
          POST workflows/{id}/preview, PUT workflows/{id}/state, POST editor/rewrite, POST editor/scope,

@@ -45,7 +45,7 @@ async fn after<T>(scene: &Scene, given: &Value, gesture: impl Future<Output = T>
 fn arguments(run: &Finished, job: Option<&Job>) -> Value {
     json!({
         "run": run.run.id, "other": run.run.id, "jobId": job.map(|job| job.id), "name": "token", "position": 0,
-        "from": 0, "limit": 100, "filter": {}, "paging": {}, "on": {}, "job": { "filter": {} },
+        "from": 0, "version": 1, "limit": 100, "filter": {}, "paging": {}, "on": {}, "job": { "filter": {} },
         "key": run.run.record, "search": { "q": "1042" }, "list": { "text": "1042" },
         "file": r#"{ "trigger": { "kind": "manual" }, "steps": [] }"#,
         "question": { "trigger": r#"{ "kind": "webhook", "secret": "token", "proof": "address" }"#, "engine_url": "https://reprise.example" },

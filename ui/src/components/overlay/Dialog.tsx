@@ -16,6 +16,8 @@ interface DialogProps {
   /** The words on the main button. One that is only to be read has none. */
   action?: string;
   danger?: boolean;
+  /** For two things side by side. */
+  wide?: boolean;
   disabled?: boolean;
   /** What the main button sets off. Give `progress` and `onSubmit` instead where a press does more. */
   mutation?: Progress & { mutate: () => void };
@@ -43,7 +45,7 @@ export function Dialog(props: DialogProps) {
       <Radix.Portal>
         <Radix.Overlay className="scrim" />
         <Radix.Content
-          className="dialog"
+          className={props.wide ? "dialog wide" : "dialog"}
           onInteractOutside={(event) => event.preventDefault()}
           onEscapeKeyDown={(event) => {
             // Esc also closes a list of suggestions, so it is easily pressed once too often.

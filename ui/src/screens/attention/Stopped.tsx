@@ -1,4 +1,4 @@
-// A workflow that is paused or off, and has runs that wait for it.
+// A workflow that is paused, off or watching, and has runs that wait for it.
 
 import { useMutation } from "@tanstack/react-query";
 import { CirclePause } from "lucide-react";
@@ -12,7 +12,7 @@ export function Stopped({ workflow: { id, name, state, queued, waiting } }: { wo
   const switchOn = useMutation({ mutationFn: () => commands.setWorkflowState(id, "on") });
   const cancel = (
     <CancelRunsDialog
-      filter={{ ...ALL_RUNS, workflow: id }}
+      filter={{ ...ALL_RUNS, workflow: id, only_watched: false }}
       description={`For all runs of “${name}” that have not ended.`}
     />
   );

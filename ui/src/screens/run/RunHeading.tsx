@@ -18,7 +18,13 @@ export function RunHeading({ overview: { run, deliveries } }: { overview: RunOve
         <TextLink to="/workflows/$id" params={{ id: run.workflow }}>
           {run.workflow_name}
         </TextLink>{" "}
-        v{run.version}
+        <TextLink
+          to="/workflows/$id/versions/$version"
+          params={{ id: run.workflow, version: `${run.version}` }}
+          title={`What version ${run.version} did`}
+        >
+          v{run.version}
+        </TextLink>
       </span>
       <TimeCell at={run.created_at} />
       {took(run) && <span>{took(run)}</span>}

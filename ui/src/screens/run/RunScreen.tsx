@@ -2,7 +2,7 @@
 
 import * as Tabs from "@radix-ui/react-tabs";
 import { Link, useParams } from "@tanstack/react-router";
-import { Ban } from "lucide-react";
+import { Ban, Eye } from "lucide-react";
 import { useState } from "react";
 import { commands, type RunOverview } from "../../bindings";
 import { Confirm, DialogButton, Loaded, Notice, Screen, stateOf, STATES, Time } from "../../components";
@@ -58,6 +58,12 @@ function RunPage({ overview }: { overview: RunOverview }) {
     <div className="scroller" ref={setScroller}>
       <div className="sheet stack">
         <RunHeading overview={overview} />
+        {run.only_watched && (
+          <Notice icon={Eye}>
+            The workflow was only watching when this event came. This run sends nothing, now or later. Open a step to
+            see what it would have sent.
+          </Notice>
+        )}
         {explanation && (
           <Notice tone={run.redacted ? "plain" : STATES[stateOf(run)].tone}>
             <p className="explanation">{explanation}</p>

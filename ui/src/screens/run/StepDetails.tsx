@@ -69,8 +69,13 @@ export function StepDetails({ run, row }: { run: Run; row: StepRow }) {
           ))}
         </ol>
       )}
+      {stateOfStep(run, row) === "watched" && (
+        <Payloads run={run} row={row}>
+          {({ sent }) => <ExhibitView title="Would have sent" exhibit={sent} />}
+        </Payloads>
+      )}
       {row.operation && <StepOperation operationKey={row.operation} run={run.id} />}
-      {(row.applied || row.linked_run || failedOnce) && (
+      {((row.applied && !run.only_watched) || row.linked_run || failedOnce) && (
         <div className="inline">
           <p className="soft grow">
             {row.applied && APPLIED[row.applied]}{" "}

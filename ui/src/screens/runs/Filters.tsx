@@ -5,9 +5,11 @@ import { Check, X } from "lucide-react";
 
 import { type Options, ORIGINS, stateOptions } from "../../components";
 import { FilterMenu, TimeFilter } from "../../components/list";
-import { useAsking, useShops, workflowsQuery } from "../../engine";
+import { useAsking, useAskingOnce, useShops, workflowsQuery } from "../../engine";
 import { shopName } from "../../lib/format";
 import { CLASSES, type RunsSearch, STATUSES } from "./filter";
+
+const WATCHED = { true: "Only those", false: "Leave them out" };
 
 interface FiltersProps {
   search: RunsSearch;
@@ -17,6 +19,7 @@ interface FiltersProps {
 export function Filters({ search, onChange }: FiltersProps) {
   const workflows = Object.fromEntries(useQuery(workflowsQuery).data?.map(({ id, name }) => [id, name]) ?? []);
   const shops = useShops();
+  const isAnyWatching = useAskingOnce("workflowCards").data?.items.some(({ state }) => state === "watching");
   function menu(label: string, name: "status" | "workflow" | "class" | "origin", options: Options<string>) {
     const value = search[name];
     const choose = (to: string | undefined) =>
@@ -50,6 +53,14 @@ export function Filters({ search, onChange }: FiltersProps) {
         {search.needed_retries && <Check />}
         Needed retries
       </button>
+      {(search.only_watched !== undefined || isAnyWatching) && (
+        <FilterMenu
+          label="Watched"
+          chosen={search.only_watched === undefined ? undefined : WATCHED[`${search.only_watched}`]}
+          options={WATCHED}
+          onChange={(to) => onChange({ only_watched: to && to === "true" })}
+        />
+      )}
       {search.job && (
         <button type="button" className="chip" data-on onClick={() => onChange({ job: undefined })}>
           Started by one job

@@ -16,6 +16,7 @@ export const runsSearch = v.partial(
     class: v.picklist(CLASSES),
     origin: v.picklist(entries(ORIGINS).map(([origin]) => origin)),
     needed_retries: v.boolean(),
+    only_watched: v.boolean(),
     since: v.string(),
     until: v.string(),
     shop: v.string(),

@@ -1,13 +1,24 @@
-// What publishing would change, and whatever stands in its way.
+// What publishing would change, how that would have treated past events, and whatever stands in its way.
 
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import type { Finding, PublishedDraft } from "../../bindings";
-import { Dialog, Loaded, useClose } from "../../components";
+import { useState } from "react";
+import type { Finding, PublishedDraft, WorkflowState } from "../../bindings";
+import { Checkbox, Dialog, Loaded, useClose } from "../../components";
 import { askingOnce, useAskingOnce } from "../../engine";
+import { BacktestSection } from "../backtest/BacktestSection";
+import { useBacktest } from "../backtest/useBacktest";
 import { Differences } from "./Differences";
 import { asFinding } from "./file/unread";
 import { FindingList } from "./FindingList";
 import type { Workbench } from "./workbench";
+
+const EFFECTS: Record<WorkflowState, string> = {
+  on: "It handles the events that come from now on. Runs that have begun keep their version.",
+  watching: "It records what it would do with each event, and sends nothing until you switch it on.",
+  paused: "The workflow stays paused until you switch it on.",
+  off: "The workflow stays off until you switch it on.",
+  archived: "The workflow stays off until you switch it on.",
+};
 
 interface PublishDialogProps {
   bench: Workbench;
@@ -23,9 +34,10 @@ export function PublishDialog({ bench, onShow, onPublished }: PublishDialogProps
   const files = { before: published ?? "", after: text };
   // The button moves as the changes come in, so it cannot be pressed until they have.
   const changes = useQuery({ ...askingOnce("compare", files), enabled: published !== null });
+  const [toWatch, setToWatch] = useState(false);
   const client = useQueryClient();
   const publish = useMutation({
-    mutationFn: () => session.publish(),
+    mutationFn: () => session.publish(toWatch),
     onSuccess(published) {
       close();
       onPublished(published);
@@ -34,26 +46,33 @@ export function PublishDialog({ bench, onShow, onPublished }: PublishDialogProps
   });
   const findings = [...bench.unread.map(asFinding), ...(check.data?.findings ?? [])];
   const of = (wanted: string) => findings.filter(({ severity }) => severity === wanted);
+  const isSound = check.data !== undefined && of("error").length === 0;
+  const backtest = useBacktest(card.id, text, isSound);
   function show(finding: Finding) {
     close();
     onShow(finding);
   }
-  const effect =
-    card.version > 0 && card.state !== "on"
-      ? `The workflow stays ${card.state === "paused" ? "paused" : "off"} until you switch it on.`
-      : "It handles the events that come from now on. Runs that have begun keep their version.";
+  const isFirst = card.version === 0;
   return (
     <Dialog
-      title={card.version === 0 ? "Publish and switch on" : `Publish version ${card.version + 1}`}
-      description={effect}
+      title={isFirst ? `Publish and ${toWatch ? "watch" : "switch on"}` : `Publish version ${card.version + 1}`}
+      description={EFFECTS[toWatch ? "watching" : isFirst ? "on" : card.state]}
       action="Publish"
-      disabled={!check.data || changes.isLoading || of("error").length > 0}
+      disabled={!isSound || changes.isLoading || backtest.isGoing}
+      aside={
+        isFirst && (
+          <Checkbox checked={toWatch} onChange={setToWatch}>
+            Only watch at first, and send nothing
+          </Checkbox>
+        )
+      }
       mutation={publish}
     >
       <Loaded query={check}>
         {({ trigger }) => (
           <>
             <FindingList heading="Put this right first" file={file} findings={of("error")} onShow={show} />
+            {isSound && <BacktestSection backtest={backtest} isFirst={isFirst} />}
             <section className="stack tight">
               <h3>{published ? "What changes" : "What starts it"}</h3>
               {published ? <Differences before={published} after={text} /> : <p className="soft">{trigger}</p>}

@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Activity, FileUp, History, Play, Search, Trash2, Undo2 } from "lucide-react";
+import { Activity, FileUp, History, ListChecks, Play, Search, Trash2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { commands } from "../../bindings";
 import { ActionMenu, Dialog, SelectField, useDialogs } from "../../components";
@@ -30,6 +30,8 @@ export function WorkflowMenu({ bench, onVersions, onDiscard }: WorkflowMenuProps
     delete: <DeleteDialog bench={bench} />,
   });
   const isPublished = card.version > 0;
+  const toDeeds = () =>
+    void navigate({ to: "/workflows/$id/versions/$version", params: { id: card.id, version: `${card.version}` } });
   const toRuns = () => void navigate({ to: "/runs", search: { workflow: card.id } });
   return (
     <>
@@ -37,6 +39,7 @@ export function WorkflowMenu({ bench, onVersions, onDiscard }: WorkflowMenuProps
         label="More"
         actions={[
           isPublished && { label: "Versions", icon: History, run: onVersions },
+          isPublished && { label: "What it did", icon: ListChecks, run: toDeeds },
           isPublished && { label: "Its runs", icon: Activity, run: toRuns },
           isPublished && { label: "Run now", icon: Play, run: () => dialogs.open("run") },
           isPublished && { label: "Run over a file", icon: FileUp, run: () => dialogs.open("file") },
@@ -53,7 +56,11 @@ export function WorkflowMenu({ bench, onVersions, onDiscard }: WorkflowMenuProps
 }
 
 function RunNowDialog({ bench: { editing, examples, changed } }: { bench: Workbench }) {
-  const { id, version } = editing.card;
+  const { id, version, state } = editing.card;
+  const effect =
+    state === "watching"
+      ? "The workflow is only watching, so this run sends nothing."
+      : "This is no preview: it sends and changes things for real.";
   const { event = "{}", shop = null } = examples.chosen ?? {};
   const shops = useShops();
   const [picked, setPicked] = useState("");
@@ -61,7 +68,7 @@ function RunNowDialog({ bench: { editing, examples, changed } }: { bench: Workbe
   return (
     <Dialog
       title={`Run version ${version} now`}
-      description={`This is no preview: it sends and changes things for real.${changed ? " Your draft is not used." : ""}`}
+      description={`${effect}${changed ? " Your draft is not used." : ""}`}
       action="Run it"
       mutation={start}
     >

@@ -23,6 +23,9 @@ export function WorkflowView({ editing: { card, published } }: { editing: Editin
     <>
       <span className="small faint">Version {card.version} · only an editor can change it</span>
       <StateSwitch card={card} />
+      <ButtonLink to="/workflows/$id/versions/$version" params={{ id: card.id, version: `${card.version}` }}>
+        What it did
+      </ButtonLink>
       <ButtonLink to="/runs" search={{ workflow: card.id }}>
         Its runs
       </ButtonLink>

@@ -34,7 +34,7 @@ function CatchUpDialog({ card: { id, name, version, state } }: { card: WorkflowC
       title={`Catch up “${name}”`}
       description={`A job starts version ${version} for each event that came while it was off.`}
       action={events ? `Start ${count(events, "run")}` : "Start"}
-      disabled={events === 0}
+      disabled={events === 0 || state === "watching"}
       mutation={start}
       aside={<Button mutation={forget}>Do not catch up</Button>}
       outcome={<Refusal error={forget.error} />}
@@ -58,6 +58,7 @@ function CatchUpDialog({ card: { id, name, version, state } }: { card: WorkflowC
               <Notice>No event is left to catch up on.</Notice>
             )}
             {state === "paused" && <Notice tone="doubt">It is paused, so the runs wait until it is on again.</Notice>}
+            {state === "watching" && <Notice tone="doubt">It is only watching. Switch it on to catch up.</Notice>}
             <p className="small faint">
               These are the events that reached Reprise. For those that Shopify never sent, choose “Run over a search”
               in the workflow's menu.

@@ -1,10 +1,10 @@
-// Whether a workflow is on, paused or off.
+// Whether a workflow is on, watching, paused or off.
 
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { useMutation } from "@tanstack/react-query";
-import { Archive, Check, ChevronDown, CircleOff, CirclePause, CirclePlay, type LucideIcon } from "lucide-react";
+import { Archive, Check, ChevronDown, CircleOff, CirclePause, CirclePlay, Eye, type LucideIcon } from "lucide-react";
 import { commands, type WorkflowCard, type WorkflowState } from "../../bindings";
-import { Button, Tag, type Tone, useDialog } from "../../components";
+import { Button, Confirm, Tag, type Tone, useDialog } from "../../components";
 import { ALL_RUNS, useMay } from "../../engine";
 import { CancelRunsDialog } from "../jobs/CancelRunsDialog";
 import { Failure } from "./cardActions";
@@ -13,33 +13,47 @@ import "./workflows.css";
 const LOOKS: Record<WorkflowState, { label: string; tone: Tone; icon: LucideIcon }> = {
   on: { label: "On", tone: "good", icon: CirclePlay },
   paused: { label: "Paused", tone: "doubt", icon: CirclePause },
+  watching: { label: "Watching", tone: "busy", icon: Eye },
   off: { label: "Off", tone: "plain", icon: CircleOff },
   archived: { label: "Archived", tone: "plain", icon: Archive },
 };
 
 const CHOICES: [WorkflowState, string, string][] = [
   ["on", "On", "Each event starts a run."],
+  ["watching", "Watch", "Each event shows what it would do. Nothing is sent."],
   ["paused", "Pause", "Events queue up. Nothing starts or goes on."],
   ["off", "Off", "Events start no runs. Those that have begun go on."],
 ];
 
 export function StateSwitch({ card: { id, name, state, version } }: { card: WorkflowCard }) {
-  const filter = { ...ALL_RUNS, workflow: id };
-  const leftOver = useDialog(() => (
+  const filter = { ...ALL_RUNS, workflow: id, only_watched: false };
+  const leftOver = useDialog((now: WorkflowState) => (
     <CancelRunsDialog
       filter={filter}
-      title={`“${name}” is off. Cancel its runs too?`}
+      title={`“${name}” is ${now}. Cancel its ${now === "off" ? "runs too" : "real runs"}?`}
       description="If you keep them, those that its trigger queued are held until it is on again, and the others go on."
     />
   ));
   const set = useMutation({
     async mutationFn(to: WorkflowState) {
       await commands.setWorkflowState(id, to);
-      if (to !== "off") return;
+      if (to !== "off" && to !== "watching") return;
       const { queued, waiting } = await commands.cancelPlan({ runs: null, filter });
-      if (queued + waiting > 0) leftOver.open();
+      if (queued + waiting > 0) leftOver.open(to);
     },
   });
+  const goingLive = useDialog(() => (
+    <Confirm
+      title={`Switch “${name}” on?`}
+      description="From now on it sends for real. If Shopify Flow or another app does the same work, turn that off, or it is done twice. The events that were only watched are not handled again."
+      action="Switch on"
+      onConfirm={() => commands.setWorkflowState(id, "on")}
+    />
+  ));
+  function choose(to: WorkflowState) {
+    if (state === "watching" && to === "on") goingLive.open();
+    else if (to !== state) set.mutate(to);
+  }
   const mayEdit = useMay("editor");
   if (version === 0) return null;
   const { label, tone, icon: Icon } = LOOKS[state];
@@ -56,8 +70,8 @@ export function StateSwitch({ card: { id, name, state, version } }: { card: Work
         </Menu.Trigger>
         <Menu.Portal>
           <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>
-            {CHOICES.map(([to, words, effect]) => (
-              <Menu.Item key={to} className="menu-item state-choice" onSelect={() => to !== state && set.mutate(to)}>
+            {CHOICES.filter(([to]) => to !== "paused" || state !== "watching").map(([to, words, effect]) => (
+              <Menu.Item key={to} className="menu-item state-choice" onSelect={() => choose(to)}>
                 <span className="grow two-lines">
                   <strong>{words}</strong>
                   <span className="small faint">{effect}</span>
@@ -69,6 +83,7 @@ export function StateSwitch({ card: { id, name, state, version } }: { card: Work
         </Menu.Portal>
       </Menu.Root>
       {leftOver.shown}
+      {goingLive.shown}
       <Failure error={set.error} onClose={set.reset} />
     </>
   );

@@ -70,27 +70,45 @@ impl Workflows {
         if moved_on { Err(changed_elsewhere("discarded")) } else { Ok(()) }
     }
 
-    /// Unlike a file that is published as it is, a draft must be free of every error that a check finds.
     pub async fn publish_draft(&self, id: &str, publish: PublishDraft) -> Result<PublishedDraft> {
+        self.publish_seen(id, publish, false).await
+    }
+
+    pub async fn publish_draft_to_watch(&self, id: &str, publish: PublishDraft) -> Result<PublishedDraft> {
+        self.publish_seen(id, publish, true).await
+    }
+
+    async fn publish_seen(&self, id: &str, publish: PublishDraft, to_watch: bool) -> Result<PublishedDraft> {
         let mut drafts = self.catalog.drafts(id).await?.into_iter();
         let draft = drafts.find(|draft| SeenDraft { id: draft.id, revision: draft.revision } == publish.draft);
         let draft = draft.ok_or_else(|| changed_elsewhere("published"))?;
         if let Some(conflict) = self.overtaken(id, draft.base_version).await? {
             return Err(Error::Conflict(format!("{conflict} Nothing was published.")));
         }
-        let findings = self.check(id, &draft.file).await?.findings;
+        let publisher = Publisher { author: publish.author, draft: Some(publish.draft), to_watch };
+        self.publish_if_sound(publisher, id, ("The draft", &draft.file), draft.base_version).await
+    }
+
+    /// Unlike a file that is published as it is, this one must be free of every error that a check finds.
+    pub(super) async fn publish_if_sound(
+        &self,
+        publisher: Publisher,
+        id: &str,
+        (what, file): (&str, &str),
+        base_version: u32,
+    ) -> Result<PublishedDraft> {
+        let findings = self.check(id, file).await?.findings;
         let errors: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
         if let Some(first) = errors.first() {
             let step = first.step.as_ref().map(|step| format!("step “{step}”, ")).unwrap_or_default();
             let count = words::count(errors.len(), "problem", "problems");
             return Err(Error::Invalid(format!(
-                "The draft has {count} to put right first. At {step}{}: {}",
+                "{what} has {count} to put right first. At {step}{}: {}",
                 first.field, first.message
             )));
         }
-        let Checked { workflow, mut warnings } = reprise_workflow::read(draft.file.as_bytes())?;
-        let publisher = Publisher { author: publish.author, draft: Some(publish.draft) };
-        let version = self.add_version(publisher, id, &workflow, Some(draft.base_version)).await?;
+        let Checked { workflow, mut warnings } = reprise_workflow::read(file.as_bytes())?;
+        let version = self.add_version(publisher, id, &workflow, Some(base_version)).await?;
         warnings.extend(self.until_watched(id, &workflow).await?);
         Ok(PublishedDraft { version, file: file_of(&workflow)?.to_string(), warnings })
     }

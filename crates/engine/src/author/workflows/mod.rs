@@ -87,6 +87,15 @@ impl Workflows {
     pub async fn set_workflow_state(&self, id: &str, state: WorkflowState) -> Result<WorkflowCard> {
         loop {
             let latest = self.versions.latest(id).await?;
+            let is_watching =
+                self.catalog.trigger_state(id).await?.is_some_and(|it| it.state == WorkflowState::Watching);
+            if is_watching && state == WorkflowState::Paused {
+                return Err(Error::Conflict(
+                    "This workflow is only watching. A pause would queue its events to be sent for real, so switch it off \
+                     instead."
+                        .to_owned(),
+                ));
+            }
             let next = latest.workflow.schedule().and_then(|schedule| schedule.after(self.clock.now()));
             if self.store.set_state(id.to_owned(), latest.number, state, next, self.clock.now()).await? {
                 self.traffic.refresh().await?;
@@ -96,6 +105,7 @@ impl Workflows {
                     WorkflowState::Paused => "Paused",
                     WorkflowState::Off => "Switched off",
                     WorkflowState::Archived => "Archived",
+                    WorkflowState::Watching => "Began to watch with",
                 };
                 self.actor.audit(format!("{what} “{}”", latest.workflow.name), About::Workflow(id)).await;
                 return Ok(self.editing(id).await?.card);

@@ -14,6 +14,7 @@ use crate::prelude::*;
 pub(crate) struct Publisher {
     pub author: Option<String>,
     pub draft: Option<SeenDraft>,
+    pub to_watch: bool,
 }
 
 impl Workflows {
@@ -56,11 +57,28 @@ impl Workflows {
 
     /// Makes a new version, and warns of all that the editor would. Publishing never starts a run.
     pub async fn publish(&self, id: &str, file: &[u8]) -> Result<Published> {
+        self.publish_file(Publisher::default(), id, file).await
+    }
+
+    pub async fn publish_to_watch(&self, id: &str, file: &[u8]) -> Result<Published> {
+        self.publish_file(Publisher { to_watch: true, ..Publisher::default() }, id, file).await
+    }
+
+    /// Publishes an earlier version's file again. Drafts stay as they are.
+    pub async fn go_back(&self, id: &str, GoBack { from, to }: GoBack) -> Result<PublishedDraft> {
+        if to >= from {
+            return Err(Error::Invalid(format!("Version {to} is not earlier than version {from}.")));
+        }
+        let file = file_of(&self.versions.get(id, to).await?.workflow)?.to_string();
+        self.publish_if_sound(Publisher::default(), id, (&format!("Version {to}"), &file), from).await
+    }
+
+    async fn publish_file(&self, publisher: Publisher, id: &str, file: &[u8]) -> Result<Published> {
         check_name("a workflow's id", id)?;
         let mut checked = reprise_workflow::read(file)?;
         let workflow = file_of(&checked.workflow)?;
         checked.warn_of(self.check(id, &workflow.to_string()).await?.findings);
-        let version = self.add_version(Publisher::default(), id, &checked.workflow, None).await?;
+        let version = self.add_version(publisher, id, &checked.workflow, None).await?;
         checked.warnings.extend(self.until_watched(id, &checked.workflow).await?);
         Ok(Published { id: id.to_owned(), version, workflow, warnings: checked.warnings })
     }
@@ -81,7 +99,7 @@ impl Workflows {
 
     pub(super) async fn add_version(
         &self,
-        Publisher { author, draft }: Publisher,
+        Publisher { author, draft, to_watch }: Publisher,
         id: &str,
         workflow: &Workflow,
         base_version: Option<u32>,
@@ -102,6 +120,7 @@ impl Workflows {
             revisions: revisions.map(|once| (once.action.clone(), once.revision)).collect(),
             base_version,
             draft,
+            to_watch,
             author: self.actor.signature(author),
             at: now,
         };
@@ -112,7 +131,11 @@ impl Workflows {
                     .to_owned(),
             )
         })?;
-        self.actor.audit(format!("Published version {number} of “{}”", workflow.name), About::Workflow(id)).await;
+        let how = if to_watch { ", to watch" } else { "" };
+        self.actor.audit(format!("Published version {number} of “{}”{how}", workflow.name), About::Workflow(id)).await;
+        if to_watch {
+            self.traffic.refresh().await?;
+        }
         Ok(number)
     }
 }

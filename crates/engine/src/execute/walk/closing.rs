@@ -17,7 +17,7 @@ pub(crate) async fn close_open_rows(walker: &Walker, run: Claimed, message: Stri
     };
     let (subject, body) = Default::default();
     let event = Event { shop: None, topic: None, subject, record: None, received_at: now, next_serial: None, body };
-    let (recorder, halt) = (Recorder::for_journal(run.rows), Some(Halt::Interrupted(message)));
+    let (recorder, halt) = (Recorder::for_journal(&run), Some(Halt::Interrupted(message)));
     let mut walk = Walk { halt, ..Walk::new(walker, &version, run, event, recorder)? };
     let index = version.workflow.index();
     for position in walker.rows.open_positions(walk.run.id).await? {

@@ -66,7 +66,10 @@ impl Walk<'_> {
         }
         let write_id = match &row.operation {
             Some(operation) => format!("operation {} {}", operation.revision, operation.key),
-            None => format!("step {} {} {:?}", self.run.pass, row.place.step, row.place.item),
+            None => {
+                let step = self.replay.as_ref().map_or(&*row.place.step, |replay| replay.earlier_id(&row.place.step));
+                format!("step {} {step} {:?}", self.run.pass, row.place.item)
+            }
         };
         let in_this_pass = history.rows.iter().filter(|past| past.pass == self.run.pass);
         row.keys_spent = in_this_pass.map(|past| past.row.keys_spent).fold(row.keys_spent, u32::max);
@@ -75,13 +78,16 @@ impl Walk<'_> {
             Err(failure) => return Ok(End::refused(failure)),
         };
         row.destination = call.destination().map(|destination| self.mask.line(&destination));
-        if self.recorder.is_preview()
-            && let Some(end) = self.hold_back(&call, row, scope).await
+        if self.sends_nothing()
+            && let Some(end) = self.hold_back(&call, row, scope).await?
         {
             return Ok(end);
         }
         let intent = Intent { write_id, nature: call.nature, request: call.digest(), settle: step.settle() };
         let mut task = Task { step, scope, path, call, intent, target };
+        if self.replay.is_some() {
+            return self.read_now(&mut task, row).boxed().await;
+        }
         let end = self.make_tries(&mut task, row).await?;
         self.report_miss(task.target, &end);
         Ok(end)
@@ -166,6 +172,10 @@ impl Walk<'_> {
         let (title, writes) = (step.title(), step.writes());
         // A script looks names up while it runs. By now they can only be listed.
         self.note_undefined(row, scope).ok();
+        if self.run.only_watched {
+            // It has only looked at its operation.
+            (row.operation, row.doubt) = (None, None);
+        }
         match end {
             End::Answered { output, after_doubt } => {
                 let (output, evidence) = self.with_evidence(effect, output, scope);

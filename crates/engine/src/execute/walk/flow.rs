@@ -95,7 +95,7 @@ impl Walk<'_> {
     }
 
     /// Leaves `continues_at` set while there is still time to wait.
-    fn wait(&self, seconds: &JsonTemplate, row: &mut Row, scope: &Scope) -> Result<(), Failure> {
+    fn wait(&mut self, seconds: &JsonTemplate, row: &mut Row, scope: &Scope) -> Result<(), Failure> {
         let mut began = row.started_at.unwrap_or(self.now());
         let end = match row.continues_at {
             // It began by a clock that has been set back since, so it begins anew.
@@ -111,7 +111,10 @@ impl Walk<'_> {
             }
         };
         let length = words::duration((end - began).to_std().unwrap_or_default());
-        if self.recorder.is_preview() {
+        if let Some(replay) = &mut self.replay {
+            replay.wait_until(end);
+        }
+        if self.recorder.is_preview() && self.replay.is_none() {
             skip(row, SkipReason::Preview);
             row.summary = format!("Would wait {length}");
         } else if end <= self.now() {
@@ -160,10 +163,8 @@ impl Walk<'_> {
                 Source::derived(&self.event, topic, &value, value.to_string().into()).in_field("event")?
             }
         };
-        if self.recorder.is_preview() {
-            let sent = Exhibit::new(format!("Start “{name}”")).body(String::from_utf8_lossy(&event.body));
-            row.sent = Some(self.mask.exhibit(&sent));
-            skip(row, SkipReason::Preview);
+        if self.sends_nothing() {
+            self.withhold(row, &Exhibit::new(format!("Start “{name}”")).body(String::from_utf8_lossy(&event.body)));
             return Ok(());
         }
         let run = NewRun::new(target.id.clone(), OriginKind::Workflow, self.now());

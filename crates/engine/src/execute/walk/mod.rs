@@ -1,12 +1,13 @@
 //! Walks a workflow for one run.
 //!
-//! Starting, going on after a Wait, resuming, closing a run that was cut off and previewing are all this one
-//! walk. At each step it first asks what the rows already say, and does the step only if they say nothing.
+//! Starting, going on after a Wait, resuming, closing a run that was cut off, watching and previewing are all this
+//! one walk. At each step it first asks what the rows already say, and does the step only if they say nothing.
 
 mod bookmark;
 mod closing;
 mod effect;
 mod flow;
+mod kinship;
 mod lookup;
 mod loops;
 mod memory;
@@ -14,6 +15,7 @@ mod once;
 mod outcome;
 mod preview;
 mod record;
+mod replay;
 mod scope;
 mod send;
 mod set_aside;
@@ -42,9 +44,11 @@ use crate::base::{Base, Clock, Metrics, Unlocked, Vault, Version, Versions, even
 use crate::prelude::*;
 
 pub(super) use self::closing::close_open_rows;
+pub(crate) use self::kinship::Kinship;
 pub(crate) use self::lookup::{checked_question, found_in};
 pub(crate) use self::memory::deciding_row;
 pub(crate) use self::once::{ASKS_FOR_OWNER, ASKS_FOR_SHOP};
+pub(crate) use self::replay::{Replayed, Script};
 pub(crate) use self::scope::Givens;
 
 /// Why nothing more is done in a run. The walk still goes to its end, to give every step its row.
@@ -112,6 +116,7 @@ struct Walk<'a> {
     began: Instant,
     /// The places that a preview would have written to.
     held_back: HashSet<String>,
+    replay: Option<Box<replay::Replay<'a>>>,
     dealings: Dealings,
     reading: store::Reading,
     /// Until when its record counts as unchanged.
@@ -171,7 +176,7 @@ pub(crate) async fn run(
         Some(event) => event.decompress()?,
         None => walker.rows.event_of(run.id).await?.ok_or_else(|| Error::no_such("event of the run", run.id))?,
     };
-    let recorder = Recorder::for_journal(run.rows);
+    let recorder = Recorder::for_journal(&run);
     let mut walk = Walk { cancel, halt, ..Walk::new(walker, &version, run, event, recorder)? };
     let release = walk.whole().await?;
     Ok(WalkEnd { run: walk.run, changes: walk.recorder.take(), release })
@@ -192,7 +197,7 @@ impl WalkEnd {
         let (status, has_news) =
             (release.status(), progress.changes.iter().any(|change| matches!(change, Change::Miss(_))));
         walker.store.park_or_end(progress, run.tally, release).await?;
-        if status.is_finished() {
+        if status.is_finished() && !run.only_watched {
             walker.metrics.run_ended(run.id, &run.workflow, status);
         }
         if has_news {
@@ -221,6 +226,7 @@ impl<'a> Walk<'a> {
             halt: None,
             began: walker.clock.instant(),
             held_back: HashSet::new(),
+            replay: None,
             dealings: Dealings::default(),
             checked_until: None,
             echo: None,
@@ -291,7 +297,7 @@ impl<'a> Walk<'a> {
                 Action::Flow(Flow::RepeatForEach { items, .. }) => self.begin_loop(items, &mut row, scope),
                 Action::Flow(flow) => self.flow(flow, &mut row, scope).await?,
             }
-            if self.recorder.is_preview() {
+            if self.sends_nothing() {
                 self.admit_guesses(step, &mut row, scope);
             }
         }
@@ -400,12 +406,17 @@ impl<'a> Walk<'a> {
         })
     }
 
+    /// In a preview, a replay, or a run that is only watched.
+    fn sends_nothing(&self) -> bool {
+        self.recorder.is_preview() || self.run.only_watched
+    }
+
     fn is_event_retry(&self) -> bool {
         self.run.origin == OriginKind::EventRetry
     }
 
     fn now(&self) -> DateTime<Utc> {
-        self.walker.clock.now()
+        self.replay.as_ref().map_or_else(|| self.walker.clock.now(), |replay| replay.now)
     }
 
     /// Waiting for a turn, or for word of a record, does not count against the time limit.

@@ -140,8 +140,14 @@ impl Walk<'_> {
     async fn try_to_claim(&mut self, row: &mut Row, wanted: &Wanted) -> Result<Claim> {
         let store = &self.walker.store;
         (row.operation, row.linked_run) = (Some(wanted.believed.clone()), None);
-        if self.recorder.is_preview() {
-            return Ok(store.peek_operation(wanted, self.run.chain).await?);
+        if self.sends_nothing() {
+            return Ok(match store.peek_operation(wanted, self.run.chain).await? {
+                // At the time of a replay, that was yet to come.
+                Claim::Completed { run, .. } if self.replay.is_some() && run >= self.run.id => {
+                    Claim::Held { doubt: None }
+                }
+                claim => claim,
+            });
         }
         self.recorder.put(row);
         Ok(store.claim_operation(self.take_progress(self.now()), self.run.chain, wanted.clone()).await?)

@@ -93,7 +93,7 @@ impl Walk<'_> {
 
     fn has_event_retries_left(&self) -> bool {
         let by_itself = !matches!(self.halt, Some(Halt::Canceled | Halt::Interrupted(_) | Halt::SetAside(..)))
-            && !self.recorder.is_preview();
+            && !self.sends_nothing();
         by_itself && self.workflow.event_retries.is_some_and(|retries| self.run.event_retries < retries.times)
     }
 

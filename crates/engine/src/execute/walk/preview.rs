@@ -1,4 +1,5 @@
-//! A preview: reads are real, writes are shown and not sent, and nothing is recorded.
+//! A walk that sends nothing: reads are real, and writes are only shown. A preview records nothing of it, and a run that
+//! is only watched records its rows.
 
 use reprise_shopify::Sample;
 
@@ -47,6 +48,7 @@ impl Walker {
             awaits: None,
             set_aside: None,
             went_by: None,
+            only_watched: false,
             next_run: None,
             event_retry_at: None,
             job: None,
@@ -57,27 +59,59 @@ impl Walker {
 
 impl Walk<'_> {
     /// Shows a call in place of making it. `None` for a read that can be made for real.
-    pub(super) async fn hold_back(&mut self, call: &Prepared, row: &mut Row, scope: &Scope) -> Option<End> {
-        let (sent, why) = if call.nature.writes() {
-            self.held_back.extend(call.place());
-            match self.rehearse(call).await {
-                Ok(sent) => (Some(sent), None),
-                Err(failure) if failure.found_no_record && self.is_of_a_sample() => {
-                    (Some(call.sent()), Some("Not sent, and not checked: the sample is not in your shop"))
-                }
-                Err(failure) => return Some(End::refused(failure)),
-            }
-        } else if scope.has_guessed() || call.place().is_some_and(|place| self.held_back.contains(&place)) {
-            (None, Some("Not read: an earlier step would have changed it"))
-        } else {
-            return None;
-        };
-        row.sent = sent.map(|sent| self.mask.exhibit(&sent));
-        skip(row, SkipReason::Preview);
-        if let Some(why) = why {
-            why.clone_into(&mut row.summary);
+    pub(super) async fn hold_back(&mut self, call: &Prepared, row: &mut Row, scope: &Scope) -> Result<Option<End>> {
+        if call.nature.writes() {
+            return self.show_write(call, row).await.map(Some);
         }
-        Some(End::Skipped)
+        if let Some(answered) = self.recorded_answer(call, row)? {
+            return Ok(Some(answered));
+        }
+        if !scope.has_guessed() && call.place().is_none_or(|place| !self.held_back.contains(&place)) {
+            return Ok(None);
+        }
+        skip(row, SkipReason::Preview);
+        "Not read: an earlier step would have changed it".clone_into(&mut row.summary);
+        Ok(Some(End::Skipped))
+    }
+
+    async fn show_write(&mut self, call: &Prepared, row: &mut Row) -> Result<End> {
+        self.held_back.extend(call.place());
+        // A rehearsal reads the record as it is now. After a real run, or beside Flow, the write has been made already.
+        let is_rehearsed = match &self.replay {
+            Some(replay) => call.works_out_its_writes() && replay.is_changed_by_the_draft(&row.place.step),
+            None => call.works_out_its_writes() || !self.run.only_watched,
+        };
+        let shown = if is_rehearsed { self.rehearse(call).await } else { Ok(call.sent()) };
+        if let Some(replay) = &mut self.replay {
+            replay.note_write(row, call.in_short().map(|words| self.mask.line(&words)));
+            if is_rehearsed {
+                replay.note_read(row, shown.as_ref().err(), &self.mask);
+            }
+        }
+        match shown {
+            Ok(sent) => self.withhold(row, &sent),
+            Err(failure) if failure.found_no_record && self.is_of_a_sample() => {
+                self.withhold(row, &call.sent());
+                "Not sent, and not checked: the sample is not in your shop".clone_into(&mut row.summary);
+            }
+            Err(failure) => return Ok(End::refused(failure)),
+        }
+        let Some(answer) = self.replay.as_ref().and_then(|replay| replay.answer_at(&row.place)) else {
+            return Ok(End::Skipped);
+        };
+        row.reason = None;
+        Ok(End::Answered { output: answer.parse()?, after_doubt: false })
+    }
+
+    pub(super) fn withhold(&self, row: &mut Row, sent: &Exhibit) {
+        row.sent = Some(self.mask.exhibit(sent));
+        skip(row, SkipReason::Preview);
+        if self.run.only_watched {
+            "Not sent: the workflow was only watching".clone_into(&mut row.summary);
+            (row.started_at, row.ended_at) = (Some(self.now()), Some(self.now()));
+        }
+        // This tells it from a step that could not be previewed.
+        row.applied = (self.run.only_watched || self.replay.is_some()).then_some(Applied::NotDone);
     }
 
     fn is_of_a_sample(&self) -> bool {
@@ -93,13 +127,11 @@ impl Walk<'_> {
             || (step.writes() && row.status != StepStatus::Failed);
         if let Some(earlier) = scope.take_guess().filter(|_| !only_shows) {
             skip(row, SkipReason::Preview);
-            row.summary = format!("Cannot be previewed: it goes by what “{earlier}” would give");
+            let lead = if self.run.only_watched { "Not known" } else { "Cannot be previewed" };
+            row.summary = format!("{lead}: it goes by what “{earlier}” would give");
             (row.output, row.items, row.progress) = (None, None, None);
             (row.error, row.class, row.applied) = (None, None, None);
             self.recorder.put(row);
-        }
-        if row.reason == Some(SkipReason::Preview) {
-            scope.hold_back(&step.id, step.title());
         }
     }
 }

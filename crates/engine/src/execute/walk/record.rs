@@ -8,8 +8,11 @@ const MOST_UNCOMMITTED: usize = 500;
 const MOST_UNCOMMITTED_BYTES: usize = 2 * MEGABYTE;
 const MOST_PREVIEW_ROWS: u32 = 100_000;
 const MOST_PREVIEW_BYTES: usize = 8 * MEGABYTE;
+/// A backtest holds two replays at once, beside real runs.
+const MOST_REPLAY_ROWS: u32 = 10_000;
 const LEFT_OUT: &str = "Left out: a preview shows the first 8 MB of what its steps send and give.";
 
+#[derive(Default)]
 pub(super) struct Recorder {
     changes: Vec<Change>,
     /// Of the payloads that it holds.
@@ -19,15 +22,22 @@ pub(super) struct Recorder {
     rows: u32,
     /// A preview keeps its rows here, and leaves no trace in the journal.
     preview: Option<Vec<Row>>,
+    /// A replay's rows are compared, so none may be cut short.
+    is_replay: bool,
+    only_watched: bool,
 }
 
 impl Recorder {
-    pub fn for_journal(rows: u32) -> Self {
-        Self { changes: Vec::new(), bytes: 0, rows_before: rows, rows, preview: None }
+    pub fn for_journal(run: &Claimed) -> Self {
+        Self { rows_before: run.rows, rows: run.rows, only_watched: run.only_watched, ..Self::default() }
     }
 
     pub fn for_preview() -> Self {
-        Self { preview: Some(Vec::new()), ..Self::for_journal(0) }
+        Self { preview: Some(Vec::new()), ..Self::default() }
+    }
+
+    pub fn for_replay() -> Self {
+        Self { is_replay: true, ..Self::for_preview() }
     }
 
     pub fn is_preview(&self) -> bool {
@@ -55,7 +65,7 @@ impl Recorder {
         };
         let mut kept = Row { items: None, ..row.clone() };
         self.bytes -= rows.get(row.position as usize).map_or(0, Row::bytes);
-        if self.bytes > MOST_PREVIEW_BYTES && kept.bytes() > LEFT_OUT.len() + 2 {
+        if self.bytes > MOST_PREVIEW_BYTES && !self.is_replay && kept.bytes() > LEFT_OUT.len() + 2 {
             kept.output = kept.output.map(|_| Payload::of(&LEFT_OUT.into()));
             kept.sent = kept.sent.map(|sent| sent.body(LEFT_OUT));
         }
@@ -80,7 +90,7 @@ impl Recorder {
     }
 
     pub fn add(&mut self, change: Change) {
-        if !self.is_preview() {
+        if !self.is_preview() && (!self.only_watched || change.suits_a_watched_run()) {
             if let Change::Start { event, .. } = &change {
                 self.bytes += event.bytes();
             }
@@ -89,6 +99,9 @@ impl Recorder {
     }
 
     pub fn is_full(&self) -> Result<bool> {
+        if self.is_replay && (self.rows > MOST_REPLAY_ROWS || self.bytes > MOST_PREVIEW_BYTES) {
+            return Err(Error::TooLarge("This run is too large to try.".to_owned()));
+        }
         if self.is_preview() && self.rows > MOST_PREVIEW_ROWS {
             return Err(Error::TooLarge(
                 "A preview shows at most 100,000 steps and items. Preview with a smaller event.".to_owned(),

@@ -36,6 +36,18 @@ impl Prepared {
         self.call.changed_nothing()
     }
 
+    pub fn reads_the_outside(&self) -> bool {
+        self.call.reads_the_outside()
+    }
+
+    pub fn works_out_its_writes(&self) -> bool {
+        self.call.works_out_its_writes()
+    }
+
+    pub fn in_short(&self) -> Option<String> {
+        self.call.in_short()
+    }
+
     /// The same for two calls only if they send the same or, where a key finds them, send to the same place.
     pub fn digest(&self) -> String {
         let (mut hash, sent) = (Sha256::new(), self.sent());

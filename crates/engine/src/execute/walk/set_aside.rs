@@ -27,7 +27,9 @@ impl Walk<'_> {
 
     pub(super) async fn set_aside_if_changed(&mut self, row: &Row, target: Option<&Target>) -> Walked<Option<Failure>> {
         let is_due = self.checked_until.is_none_or(|until| until <= self.now());
-        let Some(not_before) = self.run.late_since.filter(|_| is_due) else { return Ok(None) };
+        let Some(not_before) = self.run.late_since.filter(|_| is_due && !self.run.only_watched) else {
+            return Ok(None);
+        };
         self.commit().await?;
         let (walker, run, since) = (self.walker, &self.run, self.walker.clock.instant());
         let work = Work {

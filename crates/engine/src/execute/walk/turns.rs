@@ -31,10 +31,13 @@ pub(super) enum Purpose {
 }
 
 impl Walk<'_> {
+    /// Where it takes its turn.
     pub(super) fn target_of(&self, kind: &dyn Kind, scope: &Scope) -> Option<Target> {
-        if self.recorder.is_preview() {
-            return None;
-        }
+        let takes_none = self.recorder.is_preview() || (self.run.only_watched && kind.nature().writes());
+        if takes_none { None } else { self.destination_of(kind, scope) }
+    }
+
+    pub(super) fn destination_of(&self, kind: &dyn Kind, scope: &Scope) -> Option<Target> {
         let target = kind.target(&Inputs {
             scope,
             connections: &self.vault.connections,
@@ -58,7 +61,7 @@ impl Walk<'_> {
             destination: target.name.clone(),
             usual: self.vault.usual_limits(&target.name),
             record: target.record.clone(),
-            may_be_held: self.workflow.holds() && row.tries.is_empty() && row.operation.is_none(),
+            may_be_held: self.holds() && row.tries.is_empty() && row.operation.is_none(),
             takes_a_slot: purpose != Purpose::Place,
         });
         let has_to_ask = |it: &TurnRequest| {
@@ -79,6 +82,11 @@ impl Walk<'_> {
             self.leave_uncounted(since);
         }
         Ok(if self.cancel.is_cancelled() { Err(End::CutOff) } else { Ok(()) })
+    }
+
+    /// A run that is only watched takes no part in an outage.
+    fn holds(&self) -> bool {
+        self.workflow.holds() && !self.run.only_watched
     }
 
     fn join(&mut self, awaits: Awaits, line: String, row: &mut Row) -> Walked<End> {
@@ -155,7 +163,7 @@ impl Walk<'_> {
         scope: &Scope,
     ) -> Walked<bool> {
         let fallback = || step.with_inner_steps().into_iter().skip(1);
-        let may_wait = self.workflow.holds() && self.halt.is_none() && failed.class != Some(Class::Permanent);
+        let may_wait = self.holds() && self.halt.is_none() && failed.class != Some(Class::Permanent);
         let is_to_come = fallback().any(Step::does_work) && !fallback().any(|step| frame.has_met(step));
         let Some(step) = step.effect().filter(|_| may_wait && is_to_come && !failed.tries.is_empty()) else {
             return Ok(false);

@@ -96,7 +96,8 @@ impl History {
         let needs_attention = self.runs.needs_attention(id).await?;
         let is_undone = matches!(newest.status, RunStatus::Failed | RunStatus::Canceled)
             || (newest.status == RunStatus::Succeeded && needs_attention);
-        let verdict = if is_undone && !run.redacted { Some(self.judge.verdict(newest).await?) } else { None };
+        let can_go_on = !run.redacted && !run.only_watched;
+        let verdict = if is_undone && can_go_on { Some(self.judge.verdict(newest).await?) } else { None };
         let (explanation, next_move) = self.judge.explain(run, newest, verdict, failed_row.as_ref()).await?;
         Ok(RunOverview {
             explanation,
@@ -111,8 +112,8 @@ impl History {
             needs_attention,
             latest_version: self.catalog.latest_version(&run.workflow).await?.unwrap_or(run.version),
             can_cancel: !run.status.is_finished(),
-            can_run_again: newest.status.is_finished() && !run.redacted,
-            can_resume: is_undone && !run.redacted,
+            can_run_again: newest.status.is_finished() && can_go_on,
+            can_resume: is_undone && can_go_on,
             run: run.clone(),
             chain,
         })

@@ -32,7 +32,7 @@ const COLUMNS: [&str; 16] = [
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A spreadsheet takes 32,767 characters.
-const LONGEST_CELL: usize = 30_000;
+pub(super) const LONGEST_CELL: usize = 30_000;
 
 impl Reports {
     /// Chosen runs come in the order given, and others newest first.
@@ -109,7 +109,7 @@ pub(super) fn csv_file<const COLUMNS: usize>(
     Ok([format!("{BYTE_ORDER_MARK}{}\r\n", header.join(",")).into_bytes(), csv_rows(rows)?].concat())
 }
 
-fn csv_rows<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) -> Result<Vec<u8>> {
+pub(super) fn csv_rows<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) -> Result<Vec<u8>> {
     // Quotes keep a cell whole even for a spreadsheet that splits at semicolons.
     let mut table = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
@@ -121,7 +121,7 @@ fn csv_rows<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMN
     table.into_inner().map_err(unwritable)
 }
 
-fn time(time: DateTime<Utc>) -> String {
+pub(super) fn time(time: DateTime<Utc>) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 

@@ -2,6 +2,7 @@
 
 mod chart;
 mod compare;
+mod deeds;
 mod export;
 mod outcomes;
 mod summary;

@@ -128,6 +128,13 @@ impl Jobs {
 
     async fn draft_job(&self, task: JobTask, batch_size: Option<u32>, retries_job: Option<Uuid>) -> Result<Uuid> {
         let (id, batch_size) = (Uuid::now_v7(), checked_batch_size(batch_size)?);
+        if let JobTask::Start { workflow } | JobTask::CatchUp { workflow } = &task
+            && self.catalog.trigger_state(workflow).await?.is_some_and(|it| it.state == WorkflowState::Watching)
+        {
+            return Err(Error::Conflict(
+                "This workflow is only watching, and a job would send for real. Switch it on first.".to_owned(),
+            ));
+        }
         self.store
             .draft_job(NewJobRecord {
                 id,

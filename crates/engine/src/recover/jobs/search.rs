@@ -5,11 +5,10 @@ use reprise_shopify::feeds::{Admin, Search, ShopFacts};
 
 use super::manual::{ITEMS_SHOWN, fields, item};
 use super::{Jobs, checked_batch_size};
-use crate::base::Source;
+use crate::base::{Source, checked_search};
 use crate::prelude::*;
 
 const MOST_FOUND: usize = 10_000;
-const LONGEST_QUERY: usize = 2_000;
 
 /// A search that has been checked and counted.
 struct Counted<'a> {
@@ -25,8 +24,11 @@ impl Jobs {
     /// Counts what a search finds, and reads the first few. Nothing runs.
     pub async fn look_at_search(&self, asked: &ItemsSearch) -> Result<ItemsLook> {
         let Counted { admin, facts, search, total, .. } = self.counted(asked).await?;
-        let page =
-            self.shops.read_patiently(|| admin.records(&search, None, &facts)).await.map_err(|it| self.unread(it))?;
+        let page = self
+            .shops
+            .read_patiently(|| admin.records(&search, None, &facts))
+            .await
+            .map_err(|it| self.shops.unread(it))?;
         let mut lacking = self.lacking_for(&self.versions.latest(&asked.workflow).await?.workflow).await?;
         page.entries.iter().for_each(|record| lacking.observe(&record.event));
         Ok(ItemsLook {
@@ -44,8 +46,12 @@ impl Jobs {
         loop {
             let page = self.shops.read_patiently(|| admin.records(&search, after.as_deref(), &facts));
             let stopped = || Error::Conflict("The engine is stopping, so no job was started.".to_owned());
-            let page =
-                self.stopping.run_until_cancelled(page).await.ok_or_else(stopped)?.map_err(|it| self.unread(it))?;
+            let page = self
+                .stopping
+                .run_until_cancelled(page)
+                .await
+                .ok_or_else(stopped)?
+                .map_err(|it| self.shops.unread(it))?;
             for record in &page.entries {
                 items.push(item(&source, &record.event)?);
             }
@@ -65,9 +71,7 @@ impl Jobs {
 
     async fn counted(&self, asked: &ItemsSearch) -> Result<Counted<'_>> {
         checked_batch_size(asked.batch_size)?;
-        if asked.query.chars().count() > LONGEST_QUERY {
-            return Err(Error::Invalid("At query: a search can be at most 2,000 characters long.".to_owned()));
-        }
+        let query = checked_search(&asked.query)?;
         let version = self.versions.latest(&asked.workflow).await?;
         let workflow = &version.workflow;
         let fitting =
@@ -79,16 +83,16 @@ impl Jobs {
         let source =
             Source { topic: fitting, ..self.by_hand.source_by_hand(&version.id, workflow, asked.shop.clone()).await? };
         let shop = source.shop.clone().map_or_else(|| self.vault.only_shop(), Ok)?;
-        let admin = self.shops.admin_of(&shop).map_err(|it| self.unread(it))?;
-        let facts = self.shops.read_patiently(|| admin.facts()).await.map_err(|it| self.unread(it))?;
-        let search = Search::typed(asked.records, asked.query.trim());
+        let admin = self.shops.admin_of(&shop).map_err(|it| self.shops.unread(it))?;
+        let facts = self.shops.read_patiently(|| admin.facts()).await.map_err(|it| self.shops.unread(it))?;
+        let search = Search::typed(asked.records, query);
         let (mut total, mut after) = (0, None);
         loop {
             let page = self
                 .shops
                 .read_patiently(|| admin.ids(&search, after.as_deref()))
                 .await
-                .map_err(|it| self.unread(it))?;
+                .map_err(|it| self.shops.unread(it))?;
             total += page.entries.len();
             check_size(total, asked.records)?;
             after = page.next;
@@ -96,10 +100,6 @@ impl Jobs {
                 return Ok(Counted { admin, facts, search, source, workflow_name: workflow.name.clone(), total });
             }
         }
-    }
-
-    fn unread(&self, failure: Failure) -> Error {
-        Error::Conflict(words::sentence(&self.vault.unlocked().mask.line(&failure.message)))
     }
 }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod building;
 mod canvas;
+mod changing;
 mod chips;
 mod drafts;
 mod forms;
@@ -143,7 +144,7 @@ impl Window {
 
     pub async fn publish(&self, version: u32) {
         self.press("Publish").await;
-        self.text_of("//*[@role='dialog']//h3").await;
+        self.text_of("//*[@role='dialog']//section[@aria-busy='false']").await;
         self.press("Publish").await;
         self.sees(&format!("Published as version {version}.")).await;
     }

@@ -165,9 +165,10 @@ export class DraftSession {
     }
   }
 
-  publish(): Promise<PublishedDraft> {
+  publish(toWatch = false): Promise<PublishedDraft> {
     return this.inTurn(async () => {
-      const published = await commands.publishDraft(this.id, { draft: await this.store(), author: null });
+      const publish = toWatch ? commands.publishDraftToWatch : commands.publishDraft;
+      const published = await publish(this.id, { draft: await this.store(), author: null });
       this.draft = null;
       this.published = { version: published.version, text: write(read(published.file)) };
       this.tell({ baseVersion: published.version });

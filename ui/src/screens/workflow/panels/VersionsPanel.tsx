@@ -1,9 +1,9 @@
 // Every version, what each one changed, and the way back to it.
 
 import { useQuery } from "@tanstack/react-query";
-import { BookOpen, History } from "lucide-react";
+import { BookOpen, History, ListChecks } from "lucide-react";
 import { useState } from "react";
-import { Button, DialogButton, Loaded, Select, Tag, Time } from "../../../components";
+import { Button, ButtonLink, DialogButton, Loaded, Select, Tag, Time } from "../../../components";
 import { useAsking } from "../../../engine";
 import { Differences } from "../Differences";
 import { versionQuery } from "../queries";
@@ -64,6 +64,10 @@ function Version({ id, version, latest, onRestore }: VersionProps) {
   return (
     <div className="stack tight">
       <div className="inline wrap">
+        <ButtonLink to="/workflows/$id/versions/$version" params={{ id, version: `${version}` }}>
+          <ListChecks />
+          What it did
+        </ButtonLink>
         <DialogButton icon={BookOpen} dialog={<VersionDialog id={id} version={version} />}>
           Read it
         </DialogButton>
