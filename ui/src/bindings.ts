@@ -506,9 +506,9 @@ export type BacktestFinding = {
 };
 
 /**  In the order in which they are told. */
-export type BacktestFindingKind = "fails" | "sends_more" | "sends_less" | "sends_other" | "fails_no_more" | "starts_no_more" | "waits_more" | "waits_less" | "waits_other" | "holds" | "holds_no_more" | 
+export type BacktestFindingKind = "fails" | "sends_more" | "sends_less" | "sends_other" | "sends_at_another_point" | "fails_no_more" | "starts_no_more" | "waits_more" | "waits_less" | "waits_other" | "holds" | "holds_no_more" | 
 /**  This and those below are gaps. */
-"unread" | "undecided" | "too_large" | "read_now" | "never_ran" | "ran_on_older";
+"unread" | "undecided" | "too_large" | "other_trigger" | "read_now" | "never_ran" | "ran_on_older";
 
 export type BacktestRequest = {
 	/**  The workflow file to try. */

@@ -10,5 +10,6 @@ pub(crate) use self::dispatch::{Dispatcher, Slots};
 pub(crate) use self::lookout::{Check, Haste, Lookout, Others, Sight, Work, picture_of};
 pub(crate) use self::traffic::Traffic;
 pub(crate) use self::walk::{
-    ASKS_FOR_OWNER, ASKS_FOR_SHOP, Givens, Kinship, Replayed, Script, Walker, checked_question, deciding_row, found_in,
+    ASKS_FOR_OWNER, ASKS_FOR_SHOP, Givens, Kinship, Likeness, Replayed, Script, Walker, checked_question, deciding_row,
+    found_in,
 };

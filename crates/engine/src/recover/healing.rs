@@ -83,7 +83,7 @@ impl Healing {
     /// `None` for a chain that is left to a person.
     async fn resume_of(&self, standing: Standing) -> Result<Option<Extension>> {
         let state = self.catalog.trigger_state(&standing.newest.workflow).await?;
-        let is_wanted = standing.version.workflow.holds() && state.is_some_and(|it| it.state.listens());
+        let is_wanted = standing.version.workflow.holds() && state.is_some_and(|it| it.state.takes_on_work());
         let standing = if standing.unsafe_change().is_some() { standing.on_original() } else { standing };
         let (now, newest) = (self.clock.now(), &standing.newest);
         let may_go =

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::WorkflowStore;
 use crate::db::graphile;
 use crate::prelude::*;
+use crate::recovery::JobTask;
 use crate::tables::runs::unfinished_facets;
 use crate::tables::turns;
 
@@ -93,6 +94,13 @@ pub(super) async fn switch(
     ];
     for (statement, _) in statements.into_iter().filter(|(_, applies)| *applies) {
         sql::query(statement).bind((workflow, now)).execute(&mut *tx).await?;
+    }
+    if state == WorkflowState::Watching {
+        // Their runs are real, and would be of the version that is only meant to watch.
+        let starts =
+            [JobTask::Start { workflow: workflow.to_owned() }, JobTask::CatchUp { workflow: workflow.to_owned() }];
+        let pause = sql::query("UPDATE jobs SET status = 'paused' WHERE status = 'running' AND task IN ($1, $2)");
+        pause.bind((json(&starts[0])?, json(&starts[1])?)).execute(&mut *tx).await?;
     }
     let held =
         sql::query_scalar("SELECT t.run FROM turns t CROSS JOIN runs r WHERE r.id = t.run AND r.awaits = 'workflow'");

@@ -7,7 +7,8 @@ use super::RunReader;
 use crate::prelude::*;
 
 /// The rows of the version `$2` of the workflow `$1`, each with its [`DeedOutcome`] or none. A write in doubt goes by its
-/// last review. One that a resume merely took as done belongs to the run that sent it.
+/// last review, unless a resume has repeated it. One that a resume merely took as done belongs to the run that sent it.
+/// An action or a script that found nothing to do made none.
 macro_rules! deeds {
     ($select:literal, $columns:literal, $narrowed:literal, $rest:literal) => {
         concat!(
@@ -19,10 +20,13 @@ macro_rules! deeds {
                  WHEN r.only_watched THEN CASE WHEN s.reason = 'preview' AND s.applied IS NOT NULL THEN 'would_have_sent' END
                  WHEN s.status = 'carried_over' OR s.overturned OR (s.kind <> 'start_workflow'
                    AND NOT EXISTS (SELECT 1 FROM tries WHERE run = s.run AND position = s.position)) THEN NULL
-                 WHEN s.applied = 'done' THEN 'sent'
-                 WHEN s.applied = 'uncertain' OR s.doubt IS NOT NULL THEN
-                   CASE (SELECT w.outcome FROM reviews o CROSS JOIN reviews w WHERE o.run = s.run AND o.position = s.position
-                         AND w.write_id = o.write_id ORDER BY w.round DESC, w.id DESC LIMIT 1)
+                 WHEN s.applied = 'done' THEN CASE WHEN (s.kind = 'liquid_script' AND s.output LIKE '%"actions":[]%')
+                   OR (s.kind = 'action' AND s.output LIKE '%"changed":false%"results":[]%') THEN NULL ELSE 'sent' END
+                 WHEN (s.applied = 'uncertain' OR s.doubt IS NOT NULL) AND NOT EXISTS (
+                   SELECT 1 FROM runs n CROSS JOIN steps l WHERE n.chain = r.chain AND n.link > r.link AND n.pass = r.pass
+                     AND n.version = r.version AND l.run = n.id AND l.item = s.item AND l.step = s.step
+                     AND l.applied IN ('done', 'uncertain') AND EXISTS (SELECT 1 FROM tries WHERE run = l.run AND position = l.position))
+                 THEN CASE (SELECT outcome FROM reviews WHERE write_id = JSON(s.doubt) ->> 'write_id' ORDER BY round DESC LIMIT 1)
                    WHEN 'happened' THEN 'sent' WHEN 'did_not_happen' THEN NULL ELSE 'maybe_sent' END
                END AS outcome
                FROM runs r CROSS JOIN steps s WHERE r.workflow = $1 AND r.version = $2 AND s.run = r.id "#,
@@ -97,7 +101,9 @@ impl RunReader {
     ) -> Result<Page<StoredDeed>> {
         let query = sql::query(deeds!(
             "SELECT *, (SELECT record FROM events WHERE id = deeds.event) AS record",
-            "r.id AS run, r.event, r.subject, s.position, s.item, s.summary, s.sent,
+            "r.id AS run, r.event, r.subject, s.position, s.item, s.summary,
+             s.sent, CASE WHEN s.kind = 'liquid_script' THEN (SELECT received FROM tries
+               WHERE run = s.run AND position = s.position ORDER BY number DESC LIMIT 1) END AS calls,
              COALESCE(s.ended_at, s.started_at, r.created_at) AS at,",
             "AND r.id <= $3 AND (r.id < $3 OR s.position > $4) AND ($5 = '' OR s.step = $5)",
             "AND (outcome = $6 OR ($6 = '' AND outcome NOT IN ('yes', 'no'))) ORDER BY run DESC, position LIMIT $7"
@@ -110,7 +116,9 @@ impl RunReader {
                 run, position, subject, record, at as time, step, title from "step", item as json, outcome as word,
                 words from "summary"
             });
-            Ok(StoredDeed { deed, sent: row.maybe_json("sent")? })
+            // What a script sent is only its source. Its try lists its calls, above the shop's last answer.
+            let calls = row.maybe_json("calls")?.map(|calls| Exhibit { body: None, ..calls });
+            Ok(StoredDeed { deed, sent: calls.or(row.maybe_json("sent")?) })
         };
         let deeds = query.fetch_all(&self.readers).await?.iter().map(read).collect::<Result<_>>()?;
         Ok(window.page(deeds, |StoredDeed { deed, .. }| DeedKey(deed.run, deed.position)))

@@ -214,8 +214,8 @@ impl Call for ScriptCall {
         self.errand.as_ref().is_none_or(Errand::changed_nothing)
     }
 
-    fn works_out_its_writes(&self) -> bool {
-        true
+    fn shows_its_input(&self) -> bool {
+        false
     }
 
     async fn rehearse(&self, world: &World) -> Result<Exhibit, Failure> {

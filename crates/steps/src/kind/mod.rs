@@ -236,9 +236,10 @@ pub trait Call: Send + Sync {
         self.destination().or_else(|| self.place()).is_some()
     }
 
-    /// Whether [`Self::sent`] only shows how its writes are worked out, so that it takes a rehearsal to know them.
-    fn works_out_its_writes(&self) -> bool {
-        false
+    /// False if [`Self::sent`] only describes what it goes by, as a script's source does. It then takes a rehearsal to
+    /// know its writes, and one with no body has none.
+    fn shows_its_input(&self) -> bool {
+        true
     }
 
     /// What a write does to the things that it is about, if that can be said in a few words: "get the tag vip".

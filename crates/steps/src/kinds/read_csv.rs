@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::files::{FilePath, Place};
+use crate::files::{FilePath, OWN_STORE, Place};
 use crate::kit::*;
 
 #[kind("read_csv")]
@@ -76,6 +76,14 @@ impl Call for Csv {
             Self::File(name) => Exhibit::new(format!("Read the rows of {}", name.as_str())),
             Self::Text(text) => Exhibit::new(format!("Read the rows of {} of text", words::size(text.len() as u64))),
         }
+    }
+
+    fn place(&self) -> Option<String> {
+        if let Self::File(name) = self { Some(format!("{OWN_STORE} {name}")) } else { None }
+    }
+
+    fn shows_its_input(&self) -> bool {
+        matches!(self, Self::File(_))
     }
 
     async fn perform(&self, world: &World, received: &mut Received) -> Result<Value, Failure> {

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::files::{FilePath, Place};
+use crate::files::{FilePath, OWN_STORE, Place};
 use crate::kit::*;
 
 /// What is stored has to be read again, by a reader that stops at 128. An element in a list counts twice.
@@ -106,6 +106,14 @@ impl Call for Reading {
             self.file.as_ref().map_or_else(text, |file| file.as_str().to_owned()),
             self.format
         ))
+    }
+
+    fn place(&self) -> Option<String> {
+        self.file.as_ref().map(|name| format!("{OWN_STORE} {name}"))
+    }
+
+    fn shows_its_input(&self) -> bool {
+        self.file.is_some()
     }
 
     async fn perform(&self, world: &World, _: &mut Received) -> Result<Value, Failure> {

@@ -123,6 +123,63 @@ async fn a_run_that_failed_or_still_waits_neither_differs_for_that_nor_hides_a_l
 }
 
 #[tokio::test]
+async fn the_same_write_at_another_point_is_a_difference_and_so_is_an_hour_more() {
+    let scene = scene().await;
+    let (first, second, week) = (scene.post("first", [200]), scene.post("second", [200]), wait("week", 604_800));
+    scene.publish(json!([first, second, week])).await;
+    sell(&scene, [10]).await;
+    for (draft, expected) in [
+        (json!([first, week, second]), "1 comes sooner or later to “second”"),
+        (json!([second, first, week]), "1 comes sooner or later to “first”"),
+        (json!([first, second, wait("week", 608_400)]), "1 waits for another time at “week”"),
+    ] {
+        assert_eq!(said(&backtest(&scene, draft).await.findings), [expected]);
+    }
+    let with_a_schedule = json!({ "more_triggers": [{ "kind": "schedule", "cron": "0 8 * * *", "time_zone": "UTC" }] });
+    let file = with(serde_json::from_str(&file(json!([first, second, week]))).unwrap(), with_a_schedule).to_string();
+    let found = scene.client.backtest("main", &BacktestRequest { file, ..Default::default() }).await.unwrap();
+    assert_eq!(said(&found.gaps), ["For 1, the trigger was another, and only the steps were tried"]);
+}
+
+#[tokio::test]
+async fn a_step_that_does_not_show_its_input_is_done_afresh_when_that_may_differ() {
+    let scene = scene().await;
+    let through = [
+        (json!({ "kind": "liquid_script", "script": "{{ steps.rate.message }}" }), "text"),
+        (json!({ "kind": "read_data", "format": "json", "text": "[{{ steps.rate.message }}]" }), "value"),
+    ];
+    for (step, output) in through {
+        let mut email = scene.post("email", [200]);
+        email["json"] = json!({ "discount": format!("{{{{ steps.through.{output} }}}}") });
+        let steps = |rate| json!([log("rate", rate), with(step.clone(), json!({ "id": "through" })), email]);
+        scene.publish(steps("10")).await;
+        sell(&scene, [10]).await;
+        let differs = async |rate| {
+            let request = BacktestRequest { last: Some(1), ..trial(steps(rate)) };
+            scene.client.backtest("main", &request).await.unwrap().different
+        };
+        assert_eq!((differs("10").await, differs("90").await), (0, 1), "{step}");
+    }
+}
+
+#[tokio::test]
+async fn a_change_behind_an_answer_that_never_came_is_not_called_the_same() {
+    let scene = scene().await;
+    let steps = |title: &str, path: &str| {
+        let read = json!({ "id": "read", "title": title, "kind": "http_request", "url": scene.crm.url(path) + "{{ steps.crm.body.id }}" });
+        json!([
+            scene.post("crm", [200]),
+            read,
+            with(scene.post("note", [200]), json!({ "json": "{{ steps.read.body }}" }))
+        ])
+    };
+    scene.client.publish_to_watch("main", file(steps("Read", "/a/"))).await.unwrap();
+    sell(&scene, [10]).await;
+    assert_eq!(backtest(&scene, steps("Retitled", "/a/")).await.summary, "The last event would not go differently.");
+    assert_eq!(backtest(&scene, steps("Read", "/b/")).await.summary, "It could not be tried on the last event.");
+}
+
+#[tokio::test]
 async fn switching_only_once_off_shows_the_duplicates_that_it_kept_back() {
     let scene = scene().await;
     let voucher = scene.post("voucher", [200]);

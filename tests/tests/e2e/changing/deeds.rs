@@ -85,6 +85,17 @@ async fn a_write_in_doubt_goes_by_its_review_and_a_resume_does_not_list_it_twice
 }
 
 #[tokio::test]
+async fn a_write_that_resumes_repeat_under_its_key_is_listed_once() {
+    let scene = scene().await;
+    let crm = scene.post_once_off("crm", [Reply::lost_answer(), Reply::lost_answer(), 200.into()]);
+    let mut run = scene.run(json!([with(crm, json!({ "idempotency_header": "Idempotency-Key" }))]), order()).await;
+    for expected in ["crm maybe_sent 1", "crm sent 1"] {
+        run = scene.resume(&run, json!({})).await.unwrap();
+        assert_eq!(counts(&scene, 1).await.1, [expected]);
+    }
+}
+
+#[tokio::test]
 async fn going_back_publishes_the_earlier_file_once_however_often_it_is_pressed() {
     let scene = scene().await;
     let steps = |amount| json!([above(amount, json!([scene.post("voucher", [200])]))]);

@@ -89,10 +89,22 @@ async fn a_script_is_compared_and_watched_by_what_it_would_do() {
     }
     fed.shop.will([]);
     assert_eq!((backtest(&fed.rig, script(5)).await.different, fed.shop.requests()), (0, Vec::new()));
-    assert_eq!(said(&backtest(&fed.rig, script(2)).await.findings), ["1 sends something else in “script”"]);
+    assert_eq!(said(&backtest(&fed.rig, script(2)).await.findings), ["1 more runs “script”"]);
+    let [made] = fed
+        .rig
+        .client
+        .deeds("main", 1, &DeedFilter::default(), &Paging::default())
+        .await
+        .unwrap()
+        .items
+        .try_into()
+        .unwrap();
+    assert_eq!(made.words, format!("1 change made · Done: Add bulk to the tags of order {}", orders[2]["id"]));
 
     fed.rig.client.publish_to_watch("main", file(script(2))).await.unwrap();
     let watched = fed.rig.finished(fed.rig.begin(orders[1].clone()).await).await;
     assert_says(&watched.row("script").sent.as_ref().unwrap().body, "bulk");
+    let idle = fed.rig.finished(fed.rig.begin(orders[0].clone()).await).await;
+    assert_eq!(idle.run.summary, "Watched: nothing to send");
     assert_eq!(mutations(&fed), 0);
 }

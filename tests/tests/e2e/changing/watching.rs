@@ -1,6 +1,7 @@
 //! A workflow that only watches.
 
-use reprise_tests::CLIENT_SECRET;
+use reprise_tests::{CLIENT_SECRET, Reply};
+use tokio_util::sync::CancellationToken;
 
 use super::*;
 
@@ -161,6 +162,24 @@ async fn real_work_that_has_not_begun_waits_until_it_is_on_again() {
     assert_eq!(
         (scene.crm.records()[0]["order"].clone(), scene.client.missed_events("main").await.unwrap().events),
         (json!(2), 1)
+    );
+}
+
+#[tokio::test]
+async fn a_job_under_way_is_paused_when_its_workflow_begins_to_watch() {
+    let (scene, answers) = (scene().await, CancellationToken::new());
+    scene.publish(json!([scene.post("crm", [Reply::from(200).held_until(&answers)])])).await;
+    let events = [order_of(1, 10), order_of(2, 10)];
+    let job = scene
+        .start_job(json!({ "kind": "manual_execution", "workflow": "main", "events": events, "batch_size": 1 }))
+        .await;
+    scene.until_hits("/crm", 1).await;
+    watch(&scene, json!([scene.post("new", [200])]), json!({})).await;
+    answers.cancel();
+    newest(&scene).await;
+    assert_eq!(
+        (scene.client.job(job.id).await.unwrap().status, scene.applied()),
+        (JobStatus::Paused, vec!["crm".to_owned()])
     );
 }
 

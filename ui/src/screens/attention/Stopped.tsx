@@ -7,6 +7,7 @@ import { Button, DialogButton, Notice, Refusal, TextLink } from "../../component
 import { ALL_RUNS, May } from "../../engine";
 import { breakdown } from "../../lib/format";
 import { CancelRunsDialog } from "../jobs/CancelRunsDialog";
+import { GoLiveDialog } from "../workflows/StateSwitch";
 
 export function Stopped({ workflow: { id, name, state, queued, waiting } }: { workflow: StoppedWorkflow }) {
   const switchOn = useMutation({ mutationFn: () => commands.setWorkflowState(id, "on") });
@@ -22,7 +23,11 @@ export function Stopped({ workflow: { id, name, state, queued, waiting } }: { wo
         {queued + waiting === 1 ? "Cancel it" : "Cancel them"}
       </DialogButton>
       <May as="editor">
-        <Button mutation={switchOn}>Switch on</Button>
+        {state === "watching" ? (
+          <DialogButton dialog={<GoLiveDialog id={id} name={name} />}>Switch on</DialogButton>
+        ) : (
+          <Button mutation={switchOn}>Switch on</Button>
+        )}
       </May>
     </May>
   );

@@ -45,9 +45,10 @@ export function BacktestSection({ backtest, isFirst }: { backtest: Backtesting; 
 }
 
 /** Green only when all were tried, and none differs. */
-function toneOf({ isOver }: Backtesting, { total, different, unclear }: Backtest, isFirst: boolean): Tone {
+function toneOf({ isOver }: Backtesting, { total, different, unclear, gaps }: Backtest, isFirst: boolean): Tone {
   if (unclear > 0 || (different > 0 && !isFirst)) return "doubt";
-  return isOver && total > 0 && !isFirst ? "good" : "plain";
+  const isWhole = isOver && total > 0 && gaps.every(({ kind }) => kind !== "other_trigger");
+  return isWhole && !isFirst ? "good" : "plain";
 }
 
 function Progress({ backtest: { found, error, isGoing, stop, goOn } }: { backtest: Backtesting }) {

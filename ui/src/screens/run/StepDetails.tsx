@@ -32,12 +32,13 @@ export function StepDetails({ run, row }: { run: Run; row: StepRow }) {
   // With one try there is nothing to choose from, so it starts open.
   const isOpen = (index: number) => (row.tries.length === 1 && row.ended_at !== null) !== toggled.members.has(index);
   const failedOnce = row.tries.some((made) => made.class);
+  const isWatched = stateOfStep(run, row) === "watched";
   const reader = readerOf(row.step);
   const lastError = row.tries.at(-1)?.error;
   const blank = row.undefined.filter((name) => !row.error?.includes(`“${name}”`));
   return (
     <div className="step-details stack tight">
-      {row.tries.length === 0 && !row.error && <p className="soft">{row.summary}</p>}
+      {row.tries.length === 0 && !row.error && !isWatched && <p className="soft">{row.summary}</p>}
       {row.error && row.error !== lastError && (
         <Notice tone={stateOfStep(run, row) === "set_aside" ? "doubt" : "bad"}>{row.error}</Notice>
       )}
@@ -69,7 +70,7 @@ export function StepDetails({ run, row }: { run: Run; row: StepRow }) {
           ))}
         </ol>
       )}
-      {stateOfStep(run, row) === "watched" && (
+      {isWatched && (
         <Payloads run={run} row={row}>
           {({ sent }) => <ExhibitView title="Would have sent" exhibit={sent} />}
         </Payloads>

@@ -6,7 +6,11 @@ import { commands, type WorkflowCard } from "../../bindings";
 import { Confirm, Loaded, Notice } from "../../components";
 import { askingOnce } from "../../engine";
 import { Differences } from "../workflow/Differences";
+import { read } from "../workflow/file/json";
+import type { WorkflowFile } from "../workflow/file/tree";
 import { versionQuery } from "../workflow/queries";
+import { namesOf } from "../workflow/values/names";
+import { NamesContext } from "../workflow/values/Worded";
 
 export function GoBackDialog({ card: { id, version, state, has_draft } }: { card: WorkflowCard }) {
   // What is published meanwhile was not shown here.
@@ -26,9 +30,11 @@ export function GoBackDialog({ card: { id, version, state, has_draft } }: { card
     >
       <section className="stack tight">
         <h3>What changes</h3>
-        <Loaded query={inUse}>
-          {(before) => <Loaded query={earlier}>{(after) => <Differences before={before} after={after} />}</Loaded>}
-        </Loaded>
+        <NamesContext value={namesOf(read(earlier.data ?? "{}") as WorkflowFile, check.data?.values)}>
+          <Loaded query={inUse}>
+            {(before) => <Loaded query={earlier}>{(after) => <Differences before={before} after={after} />}</Loaded>}
+          </Loaded>
+        </NamesContext>
       </section>
       {remarks?.map(({ severity, message }, index) => (
         <Notice key={index} tone={severity === "error" ? "bad" : "doubt"}>

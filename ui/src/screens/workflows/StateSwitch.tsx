@@ -42,14 +42,7 @@ export function StateSwitch({ card: { id, name, state, version } }: { card: Work
       if (queued + waiting > 0) leftOver.open(to);
     },
   });
-  const goingLive = useDialog(() => (
-    <Confirm
-      title={`Switch “${name}” on?`}
-      description="From now on it sends for real. If Shopify Flow or another app does the same work, turn that off, or it is done twice. The events that were only watched are not handled again."
-      action="Switch on"
-      onConfirm={() => commands.setWorkflowState(id, "on")}
-    />
-  ));
+  const goingLive = useDialog(() => <GoLiveDialog id={id} name={name} />);
   function choose(to: WorkflowState) {
     if (state === "watching" && to === "on") goingLive.open();
     else if (to !== state) set.mutate(to);
@@ -86,5 +79,17 @@ export function StateSwitch({ card: { id, name, state, version } }: { card: Work
       {goingLive.shown}
       <Failure error={set.error} onClose={set.reset} />
     </>
+  );
+}
+
+/** For a workflow that is watching. */
+export function GoLiveDialog({ id, name }: { id: string; name: string }) {
+  return (
+    <Confirm
+      title={`Switch “${name}” on?`}
+      description="From now on it sends for real. If Shopify Flow or another app does the same work, turn that off, or it is done twice. The events that were only watched are not handled again."
+      action="Switch on"
+      onConfirm={() => commands.setWorkflowState(id, "on")}
+    />
   );
 }

@@ -7,7 +7,7 @@ use reprise_workflow::{Step, Workflow};
 
 use super::findings::{Note, Outcome};
 use super::trial::Trial;
-use crate::execute::Replayed;
+use crate::execute::{Likeness, Replayed};
 use crate::prelude::{BacktestFindingKind as Kind, *};
 
 /// What a row comes to, as far as anyone outside the run could tell.
@@ -48,6 +48,8 @@ pub(super) struct Pair<'a> {
     /// What the journal has of it.
     pub real: Option<&'a Row>,
     pub differs: bool,
+    /// It went by a placeholder, and that may hide a difference.
+    is_undecided: bool,
 }
 
 impl<'a> Pair<'a> {
@@ -80,7 +82,15 @@ impl Trial<'_> {
         }
         pairs.sort_by_key(|(order, _)| *order);
         let mut pairs: Vec<_> = pairs.into_iter().map(|(_, pair)| pair).collect();
+        for pair in &mut pairs {
+            let is_changed = self.kinship.likeness(pair.before.map(|met| &*met.step.id)) == Likeness::Changed;
+            let steers = |step: &Step| step.effect().is_none() && !step.branches().is_empty();
+            let matters = |met: &Met<'_>| is_changed || met.step.writes() || steers(met.step);
+            let was_guessed = |met: &Met<'_>| met.row.reason == Some(SkipReason::Preview) && met.row.sent.is_none();
+            pair.is_undecided = [pair.before, pair.after].iter().flatten().any(|met| was_guessed(met) && matters(met));
+        }
         mark_differences(&mut pairs);
+        mark_moves(&mut pairs);
         pairs
     }
 
@@ -97,7 +107,7 @@ impl Trial<'_> {
         if self.after.is_none() {
             findings.push(Note::of_the_run(Kind::StartsNoMore, "start the workflow"));
         }
-        let undecided = pairs.iter().flat_map(|pair| [pair.before, pair.after]).flatten().filter(is_undecided);
+        let undecided = pairs.iter().filter(|pair| pair.is_undecided).filter_map(Pair::either);
         let mut gaps = Vec::from_iter(undecided.map(|Met { step, .. }| {
             let what = format!("“{}” goes by the answer to something that was never sent", step.title());
             Note::new(Kind::Undecided, step.id.clone(), what)
@@ -128,14 +138,8 @@ pub(super) fn was_reached(row: &Row) -> bool {
     matches!(row.reason, None | Some(SkipReason::Preview | SkipReason::AlreadyDone))
 }
 
-/// Whether a step that steers or writes went by a placeholder.
-fn is_undecided(Met { step, row, .. }: &Met<'_>) -> bool {
-    let steers = step.effect().is_none() && !step.branches().is_empty();
-    row.reason == Some(SkipReason::Preview) && row.applied.is_none() && (steers || step.writes())
-}
-
 fn mark_differences(pairs: &mut [Pair<'_>]) {
-    let undecided = pairs.iter().flat_map(|pair| [pair.before, pair.after]).flatten().filter(is_undecided);
+    let undecided = pairs.iter().filter(|pair| pair.is_undecided).flat_map(|pair| [pair.before, pair.after]).flatten();
     let unknown: HashSet<_> = undecided.flat_map(|met| met.step.with_inner_steps()).map(|step| &step.id).collect();
     for pair in pairs.iter_mut() {
         let is_known = [pair.before, pair.after].iter().flatten().all(|met| !unknown.contains(&met.step.id));
@@ -163,6 +167,17 @@ fn mark_differences(pairs: &mut [Pair<'_>]) {
     }
 }
 
+/// The same write, sent in another order or on the other side of a Wait. A Wait that differs explains any other time.
+fn mark_moves(pairs: &mut [Pair<'_>]) {
+    let is_a_wait = |pair: &Pair<'_>| pair.deeds().iter().any(|deed| matches!(deed, Some(Deed::Waits(_))));
+    let (waits_alike, mut furthest) = (!pairs.iter().any(|pair| pair.differs && is_a_wait(pair)), 0);
+    for pair in pairs.iter_mut().filter(|pair| matches!(pair.deeds(), [Some(Deed::Sends(_)), Some(Deed::Sends(_))])) {
+        let Some((Met { row: before, .. }, Met { row: after, .. })) = pair.before.zip(pair.after) else { continue };
+        pair.differs |= before.position < furthest || (waits_alike && before.started_at != after.started_at);
+        furthest = furthest.max(before.position);
+    }
+}
+
 /// One for each step and kind, however many items it has.
 fn findings_in(pairs: &[Pair<'_>]) -> Vec<Note> {
     let sending = |side: usize| -> HashSet<_> {
@@ -181,6 +196,9 @@ fn findings_in(pairs: &[Pair<'_>]) -> Vec<Note> {
                 note(Kind::Fails, "fail at").or_rather(": ", met.row.error.as_deref().unwrap_or_default())
             }
             [Some(Deed::Fails), _] => note(Kind::FailsNoMore, "fail at"),
+            [Some(Deed::Sends(before)), Some(Deed::Sends(after))] if before == after => {
+                note(Kind::SendsAtAnotherPoint, "come sooner or later to")
+            }
             [Some(Deed::Sends(_)), Some(_)] if in_short(pair.before) != in_short(pair.after) => {
                 sends_other().or_just(in_short(pair.after).map(|what| format!("{what} instead")))
             }

@@ -125,18 +125,25 @@ pub(super) fn summed_up(mut found: Backtest, is_of_a_search: bool, is_first: boo
     found.gaps.iter_mut().for_each(|it| it.words = format!("For {}, {}", it.events, it.what));
 
     let Backtest { total, different, unclear, findings, .. } = &found;
-    let of_all = if is_of_a_search { format!("the newest {total} found") } else { format!("the last {total}") };
-    let would = if is_first { "would have something done" } else { "would go differently" };
+    let all = match (total, is_of_a_search) {
+        (1, true) => "the one found".to_owned(),
+        (1, false) => "the last event".to_owned(),
+        (_, true) => format!("the newest {total} found"),
+        (_, false) => format!("the last {total}"),
+    };
+    let go = if is_first { "have something done" } else { "go differently" };
     let leads = findings.first().map(|it| is_of_a_write(it.kind));
     let main = findings.iter().filter(|it| Some(is_of_a_write(it.kind)) == leads).take(IN_THE_SUMMARY);
     let main = main.map(|it| it.words.as_str()).collect::<Vec<_>>().join(", and ");
     let mut sentences = vec![match (total, different) {
         (0, _) if is_of_a_search => "The search finds nothing to try it on".to_owned(),
         (0, _) => "There are no past events to try it on".to_owned(),
-        _ if unclear == total => format!("It could not be tried on {of_all}"),
-        (_, 0) if *unclear > 0 => format!("None of the {} that could be tried {would}", total - unclear.min(total)),
-        (_, 0) => format!("None of {of_all} {would}"),
-        _ => format!("{different} of {of_all} {would}: {main}"),
+        _ if unclear == total => format!("It could not be tried on {all}"),
+        (1, 0) => format!("{} would not {go}", words::capitalized(&all)),
+        (1, _) => format!("{} would {go}: {main}", words::capitalized(&all)),
+        (_, 0) if *unclear > 0 => format!("None of the {} that could be tried would {go}", total - unclear.min(total)),
+        (_, 0) => format!("None of {all} would {go}"),
+        _ => format!("{different} of {all} would {go}: {main}"),
     }];
     sentences.extend((1..*total).contains(unclear).then(|| format!("{unclear} could not be tried")));
     found.summary = sentences.iter().map(|it| words::sentence(it)).collect::<Vec<_>>().join(" ");

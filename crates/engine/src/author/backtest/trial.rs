@@ -62,6 +62,11 @@ impl<'a> Trials<'a> {
             )),
             _ => None,
         });
+        let triggers = |workflow: &Workflow| json!(Vec::from_iter(workflow.triggers()));
+        if trial.after.is_some() && trial.earlier.is_some_and(|it| triggers(&it.workflow) != triggers(trial.draft)) {
+            let what = "the trigger was another, and only the steps were tried";
+            outcome.gaps.push(Note::of_the_run(BacktestFindingKind::OtherTrigger, what));
+        }
         Ok(outcome)
     }
 
@@ -73,9 +78,10 @@ impl<'a> Trials<'a> {
             None => None,
         };
         let earlier = earlier.filter(|earlier| run.is_some() || is_started_by(earlier, candidate));
-        let kinship = self.kinships.entry(earlier.as_ref().map(|earlier| earlier.number)).or_insert_with(|| {
-            earlier.as_ref().map(|it| Kinship::between(&it.workflow, &self.draft.workflow)).unwrap_or_default().into()
-        });
+        let kinship = self
+            .kinships
+            .entry(earlier.as_ref().map(|earlier| earlier.number))
+            .or_insert_with(|| earlier.as_ref().map(|it| Kinship::between(it, &self.draft)).unwrap_or_default().into());
         let too_large = || Error::TooLarge("This run is too large to try.".to_owned());
         let real = match run {
             Some(run) => rows.recorded_rows(run.id, MOST_RECORDED_BYTES).await?.ok_or_else(too_large)?,

@@ -67,7 +67,7 @@ impl Walk<'_> {
         let write_id = match &row.operation {
             Some(operation) => format!("operation {} {}", operation.revision, operation.key),
             None => {
-                let step = self.replay.as_ref().map_or(&*row.place.step, |replay| replay.earlier_id(&row.place.step));
+                let step = self.earlier_id(&row.place.step).unwrap_or(&row.place.step);
                 format!("step {} {step} {:?}", self.run.pass, row.place.item)
             }
         };

@@ -110,7 +110,8 @@ impl Walk<'_> {
                 began + wait_length(&seconds).in_field("seconds")?
             }
         };
-        let length = words::duration((end - began).to_std().unwrap_or_default());
+        let in_words = if self.replay.is_some() { words::exact_duration } else { words::duration };
+        let length = in_words((end - began).to_std().unwrap_or_default());
         if let Some(replay) = &mut self.replay {
             replay.wait_until(end);
         }

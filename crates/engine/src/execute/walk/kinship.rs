@@ -5,30 +5,48 @@ use super::*;
 /// What a step is called, what stands inside it and how it is retried do not change what it asks or sends.
 const BESIDE_THE_POINT: [&str; 6] = ["id", "title", "then", "else", "steps", "if_it_fails"];
 
+/// How a step of the draft stands to the earlier version's.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Likeness {
+    /// Or it is new, or gone.
+    Changed,
+    /// It is written alike, and a step before it that gives data is not.
+    FedOtherwise,
+    Same,
+}
+
 #[derive(Default)]
 pub(crate) struct Kinship {
     /// By the draft's id. A step that was renamed is known by its fields.
     earlier_ids: HashMap<String, String>,
-    unchanged: HashSet<String>,
+    /// By the earlier id.
+    likenesses: HashMap<String, Likeness>,
     /// Whether the draft names something of the store that the earlier version did not read.
     pub(super) reads_more: bool,
 }
 
 impl Kinship {
-    pub fn between(earlier: &Workflow, draft: &Workflow) -> Self {
-        let (before, after) = (steps_of(earlier), steps_of(draft));
+    pub fn between(earlier: &Version, draft: &Version) -> Self {
+        let (before, after) = (steps_of(&earlier.workflow), steps_of(&draft.workflow));
         let mut gone: Vec<_> = before.iter().filter(|(old, _)| after.iter().all(|(new, _)| new.id != old.id)).collect();
-        let reads_more = draft.wanted.keys().any(|wanted| !earlier.wanted.contains_key(wanted));
-        let mut kinship = Self { reads_more, ..Self::default() };
+        let reads_more = draft.workflow.wanted.keys().any(|wanted| !earlier.workflow.wanted.contains_key(wanted));
+        let (mut kinship, mut at_best) = (Self { reads_more, ..Self::default() }, Likeness::Same);
         for (step, fields) in &after {
             let found = match before.iter().find(|(old, _)| old.id == step.id) {
                 None => gone.iter().position(|(_, old)| old == fields).map(|renamed| gone.remove(renamed)),
                 namesake => namesake,
             };
-            let Some((old, old_fields)) = found.filter(|(old, _)| old.kind() == step.kind()) else { continue };
-            kinship.earlier_ids.insert(step.id.clone(), old.id.clone());
-            if fields == old_fields && !step.passes_on_more_than(old) {
-                kinship.unchanged.insert(step.id.clone());
+            let found = found.filter(|(old, _)| old.kind() == step.kind());
+            let is_alike =
+                found.is_some_and(|(old, old_fields)| fields == old_fields && !step.passes_on_more_than(old));
+            if let Some((old, _)) = found {
+                let reads = step.data.read.as_deref().zip(old.data.read.as_deref());
+                let kin = [(*step, *old)].into_iter().chain(reads);
+                kinship.earlier_ids.extend(kin.map(|(step, old)| (step.id.clone(), old.id.clone())));
+                kinship.likenesses.insert(old.id.clone(), if is_alike { at_best } else { Likeness::Changed });
+            }
+            if !is_alike && gives_data(draft, step) {
+                at_best = Likeness::FedOtherwise;
             }
         }
         kinship
@@ -43,14 +61,15 @@ impl Kinship {
         self.earlier_ids.get(step).map(String::as_str)
     }
 
-    pub(super) fn is_unchanged(&self, step: &str) -> bool {
-        self.unchanged.contains(step)
+    pub fn likeness(&self, earlier_id: Option<&str>) -> Likeness {
+        earlier_id.and_then(|id| self.likenesses.get(id)).copied().unwrap_or(Likeness::Changed)
     }
+}
 
-    /// Whether the earlier version's step is in the draft as it was.
-    pub(super) fn has_kept(&self, earlier: &str) -> bool {
-        self.unchanged.iter().any(|step| self.earlier_id(step) == Some(earlier))
-    }
+/// Whether a later step reads what it gives, or what a step inside it does.
+fn gives_data(version: &Version, step: &Step) -> bool {
+    let is_read = |step: &Step| version.outputs_read.as_ref().is_none_or(|read| read.contains(&step.id));
+    matches!(step.action, Action::Flow(Flow::RepeatForEach { .. })) || step.with_inner_steps().into_iter().any(is_read)
 }
 
 fn steps_of(workflow: &Workflow) -> Vec<(&Step, Value)> {

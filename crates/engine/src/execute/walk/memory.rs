@@ -203,7 +203,7 @@ impl Walk<'_> {
     /// Lets later steps read this one's output. Of a lost answer that is what a lookup or a person has told.
     pub(super) async fn expose(&mut self, step: &Step, row: &mut Row, scope: &mut Scope) -> Result<()> {
         if row.reason == Some(SkipReason::Preview) {
-            scope.hold_back(&step.id, step.title());
+            scope.hold_back(&step.id, self.earlier_id(&step.id).unwrap_or(step.title()));
         }
         let is_read = self.version.outputs_read.as_ref().is_none_or(|read| read.contains(&step.id));
         if !is_read || !(row.is_done() || row.progress.is_some()) {

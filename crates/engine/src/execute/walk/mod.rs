@@ -44,7 +44,7 @@ use crate::base::{Base, Clock, Metrics, Unlocked, Vault, Version, Versions, even
 use crate::prelude::*;
 
 pub(super) use self::closing::close_open_rows;
-pub(crate) use self::kinship::Kinship;
+pub(crate) use self::kinship::{Kinship, Likeness};
 pub(crate) use self::lookup::{checked_question, found_in};
 pub(crate) use self::memory::deciding_row;
 pub(crate) use self::once::{ASKS_FOR_OWNER, ASKS_FOR_SHOP};

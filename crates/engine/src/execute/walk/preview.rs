@@ -78,8 +78,8 @@ impl Walk<'_> {
         self.held_back.extend(call.place());
         // A rehearsal reads the record as it is now. After a real run, or beside Flow, the write has been made already.
         let is_rehearsed = match &self.replay {
-            Some(replay) => call.works_out_its_writes() && replay.is_changed_by_the_draft(&row.place.step),
-            None => call.works_out_its_writes() || !self.run.only_watched,
+            Some(replay) => !call.shows_its_input() && !replay.is_alike(row, call),
+            None => !call.shows_its_input() || !self.run.only_watched,
         };
         let shown = if is_rehearsed { self.rehearse(call).await } else { Ok(call.sent()) };
         if let Some(replay) = &mut self.replay {
@@ -89,6 +89,11 @@ impl Walk<'_> {
             }
         }
         match shown {
+            Ok(sent) if !call.shows_its_input() && sent.body.is_none() => {
+                self.withhold(row, &sent);
+                (row.applied, row.summary) = (None, "Nothing to send".to_owned());
+                return Ok(End::Skipped);
+            }
             Ok(sent) => self.withhold(row, &sent),
             Err(failure) if failure.found_no_record && self.is_of_a_sample() => {
                 self.withhold(row, &call.sent());
@@ -108,10 +113,12 @@ impl Walk<'_> {
         skip(row, SkipReason::Preview);
         if self.run.only_watched {
             "Not sent: the workflow was only watching".clone_into(&mut row.summary);
+        }
+        if self.run.only_watched || self.replay.is_some() {
+            // This tells it from a step that could not be previewed.
+            row.applied = Some(Applied::NotDone);
             (row.started_at, row.ended_at) = (Some(self.now()), Some(self.now()));
         }
-        // This tells it from a step that could not be previewed.
-        row.applied = (self.run.only_watched || self.replay.is_some()).then_some(Applied::NotDone);
     }
 
     fn is_of_a_sample(&self) -> bool {

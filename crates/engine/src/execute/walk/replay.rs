@@ -6,7 +6,6 @@
 use reprise_shopify::StoreData;
 
 use super::effect::Task;
-use super::kinship::Kinship;
 use super::outcome::End;
 use super::record::Recorder;
 use super::send::Prepared;
@@ -82,14 +81,15 @@ impl<'a> Replay<'a> {
         (self.now, self.waits) = (end, self.waits + 1);
     }
 
-    /// The step's id in the earlier version, from which its key is made.
-    pub fn earlier_id<'s>(&'s self, step: &'s str) -> &'s str {
-        self.script.kinship.earlier_id(step).filter(|_| self.script.is_of_the_draft).unwrap_or(step)
+    /// What both replays know a step by. `None` for one that is new in the draft.
+    pub fn earlier_id<'s>(&'s self, step: &'s str) -> Option<&'s str> {
+        if self.script.is_of_the_draft { self.script.kinship.earlier_id(step) } else { Some(step) }
     }
 
-    pub fn is_changed_by_the_draft(&self, step: &str) -> bool {
-        let Script { kinship, is_of_the_draft, .. } = self.script;
-        !if is_of_the_draft { kinship.is_unchanged(step) } else { kinship.has_kept(step) }
+    /// Whether a call that shows the same in both replays is the same.
+    pub fn is_alike(&self, row: &Row, call: &Prepared) -> bool {
+        let least = if call.shows_its_input() { Likeness::FedOtherwise } else { Likeness::Same };
+        self.script.kinship.likeness(self.earlier_id(&row.place.step)) >= least
     }
 
     pub fn note_write(&mut self, row: &Row, in_short: Option<String>) {
@@ -119,13 +119,13 @@ impl<'a> Replay<'a> {
     }
 
     /// A read's answer holds only for the very same question.
-    fn answer_to(&self, row: &Row, asked: &Exhibit) -> Option<&'a Payload> {
+    fn answer_to(&self, row: &Row, call: &Prepared, asked: &Exhibit) -> Option<&'a Payload> {
         let is_new = self.script.is_of_the_draft;
         if row.kind == StoreData::KIND {
             return self.readings.get(&self.waits).copied().filter(|_| !(is_new && self.script.kinship.reads_more));
         }
         let is_asked_alike = || self.row_at(&row.place).is_some_and(|earlier| earlier.sent.as_ref() == Some(asked));
-        let fits = !is_new || (self.script.kinship.is_unchanged(&row.place.step) && is_asked_alike());
+        let fits = !is_new || (self.is_alike(row, call) && is_asked_alike());
         self.answer_at(&row.place).filter(|_| fits)
     }
 
@@ -138,10 +138,15 @@ impl<'a> Replay<'a> {
 }
 
 impl Walk<'_> {
+    /// In a replay, what a step's key and its placeholders are made from, so that a new name changes neither.
+    pub(super) fn earlier_id<'s>(&'s self, step: &'s str) -> Option<&'s str> {
+        self.replay.as_ref()?.earlier_id(step)
+    }
+
     pub(super) fn recorded_answer(&self, call: &Prepared, row: &mut Row) -> Result<Option<End>> {
         let Some(replay) = self.replay.as_ref().filter(|_| !call.nature.writes()) else { return Ok(None) };
         let asked = self.mask.exhibit(&call.sent());
-        let Some(answer) = replay.answer_to(row, &asked) else { return Ok(None) };
+        let Some(answer) = replay.answer_to(row, call, &asked) else { return Ok(None) };
         row.sent = Some(asked);
         Ok(Some(End::Answered { output: answer.parse()?, after_doubt: false }))
     }

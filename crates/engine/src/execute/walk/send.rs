@@ -40,8 +40,8 @@ impl Prepared {
         self.call.reads_the_outside()
     }
 
-    pub fn works_out_its_writes(&self) -> bool {
-        self.call.works_out_its_writes()
+    pub fn shows_its_input(&self) -> bool {
+        self.call.shows_its_input()
     }
 
     pub fn in_short(&self) -> Option<String> {

@@ -48,21 +48,11 @@ impl Reports {
 
     pub async fn deeds(&self, workflow: &str, number: u32, filter: &DeedFilter, paging: &Paging) -> Result<Page<Deed>> {
         let Page { items, next } = self.lister(workflow, number, filter).await?.page(window(paging)?).await?;
-        let in_a_line = |StoredDeed { deed, sent }| {
-            let body = |sent: &Exhibit| {
-                sent.body
-                    .as_deref()
-                    .unwrap_or_default()
-                    .split_whitespace()
-                    .take(LONGEST_LINE)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            };
-            let line =
-                sent.map(|sent| [without_body(&sent), body(&sent)].join(" · ").trim_end_matches([' ', '·']).to_owned());
-            Deed { words: words::shorten(&line.unwrap_or(deed.words), LONGEST_LINE), ..deed }
+        let worded = |StoredDeed { deed, sent }| Deed {
+            words: words::shorten(&sent.map_or(deed.words, in_a_line), LONGEST_LINE),
+            ..deed
         };
-        Ok(Page { items: items.into_iter().map(in_a_line).collect(), next })
+        Ok(Page { items: items.into_iter().map(worded).collect(), next })
     }
 
     pub async fn export_deeds(
@@ -111,9 +101,16 @@ impl Lister {
     }
 }
 
+/// The list says what each is about, so ids are left out.
+fn in_a_line(mut sent: Exhibit) -> String {
+    sent.facts.retain(|fact| fact.label != "Shop" && !fact.value.starts_with("gid://"));
+    let body = sent.body.as_deref().map(|body| Vec::from_iter(body.split_whitespace().take(LONGEST_LINE)).join(" "));
+    Vec::from_iter([without_body(&sent)].into_iter().chain(body)).join(" · ")
+}
+
 /// Only a request's headers have no capital letter, and they say little.
 fn without_body(sent: &Exhibit) -> String {
-    let facts = sent.facts.iter().filter(|fact| fact.label.contains(char::is_uppercase) && fact.label != "Shop");
+    let facts = sent.facts.iter().filter(|fact| fact.label.contains(char::is_uppercase));
     let facts = facts.map(|fact| format!("{}: {}", fact.label, fact.value));
     [sent.headline.clone()].into_iter().chain(facts).collect::<Vec<_>>().join(" · ")
 }

@@ -1,10 +1,11 @@
 //! No change is published blind, and a new workflow can watch first.
 
 use fantoccini::key::Key;
-use reprise_model::{Paging, RunFilter, RunStatus, WorkflowState};
+use reprise_model::{Paging, RunFilter, RunStatus, SaveDraft, WorkflowState};
 use reprise_practice::{Practice, Sale};
-use reprise_tests::until;
+use reprise_tests::{Destination, Reply, Rig, until};
 use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
 
 use super::{card, labelled, with_practice_shop};
 use crate::window::rig::shop::Shop;
@@ -100,6 +101,42 @@ async fn a_typo_of_50_for_500_is_caught_in_publish_before_anything_runs() {
     engine.set_workflow_state("big", WorkflowState::On).await.unwrap();
     until_done(shop, "big", 107).await;
     assert_eq!(tagged(practice), 14);
+}
+
+#[tokio::test]
+async fn a_slow_backtest_can_be_stopped_and_a_versions_waiting_runs_canceled() {
+    let shop = Shop::empty().await;
+    let (Shop { window, engine, .. }, partner, answers) = (&shop, Destination::start().await, CancellationToken::new());
+    let file = |steps: Value| {
+        json!({ "format": 1, "name": NAME, "trigger": { "kind": "manual" }, "steps": steps }).to_string()
+    };
+    let wait = json!({ "id": "wait", "kind": "wait", "seconds": 86_400 });
+    engine.publish("slow", file(json!([wait]))).await.unwrap();
+    for number in 0..3 {
+        engine.start_run("slow", &Rig::event(json!({ "id": number }))).await.unwrap();
+    }
+    let url = partner.script("/score", [200.into(), Reply::from(200).held_until(&answers)]);
+    let file = file(json!([{ "id": "score", "kind": "http_request", "url": url }, wait]));
+    engine.save_draft("slow", &SaveDraft { draft: None, base_version: 1, file, author: None }).await.unwrap();
+
+    window.edit_workflow(NAME).await;
+    window.press("Publish").await;
+    window.text_of("//*[@role='dialog']//button[@type='submit'][@disabled]").await;
+    until("the second read", async || (partner.hits("/score") == 2).then_some(())).await;
+    window.press("Stop").await;
+    window.sees("Go on").await;
+    window.press("Publish").await;
+    window.sees("Published as version 2.").await;
+    answers.cancel();
+
+    window.press("More").await;
+    window.press("Versions").await;
+    window.press("Version 1").await;
+    window.press("What it did").await;
+    window.press("Cancel 3 open runs").await;
+    window.press("Cancel 3 runs").await;
+    let canceled = RunFilter { status: Some(RunStatus::Canceled), ..RunFilter::default() };
+    until("the cancels", async || (engine.chart(&canceled).await.unwrap().total == 3).then_some(())).await;
 }
 
 #[tokio::test]
