@@ -56,6 +56,20 @@ async fn an_outage_heals_by_itself_and_sets_aside_what_has_changed() {
 }
 
 #[tokio::test]
+async fn a_workflow_that_has_begun_to_watch_is_not_healed() {
+    let depot = holding_depot().await;
+    depot.go_down_and_hold(0..0).await;
+    depot.set_state(WorkflowState::Watching).await;
+    depot.warehouse_answers(201, 200);
+    depot.skip(60);
+    until("healing to pass them over", async || {
+        (depot.count_rows("outage_chains WHERE to_heal").await == 0).then_some(())
+    })
+    .await;
+    assert_eq!((depot.shipped(), depot.attention().await.total), (names([]), 3));
+}
+
+#[tokio::test]
 async fn a_file_that_does_not_ask_for_holding_fails_after_its_tries_and_is_left_to_a_person() {
     let depot = Depot::open().await;
     depot.publish_as("main", json!([depot.ship()]), json!({ "alert": true })).await;
