@@ -54,6 +54,8 @@ export const commands = {
 	chooseFile: (kind: string, endings: string[]) => __TAURI_INVOKE<string | null>("choose_file", { kind, endings }),
 	/**  Enters or leaves the practice shop when the page next loads. Leaving throws its data away. */
 	choosePractice: (chosen: boolean) => __TAURI_INVOKE<void>("choose_practice", { chosen }),
+	/**  Lets the person choose one file or several, of Reprise's or Flow's, in the system's dialog. */
+	chooseWorkflowFiles: () => __TAURI_INVOKE<string[]>("choose_workflow_files"),
 	/**  Takes a request off Needs attention. */
 	closePrivacyRequest: (id: string) => __TAURI_INVOKE<PrivacyRequest>("close_privacy_request", { id }),
 	/**  The differences between two workflow files, in words. */
@@ -115,6 +117,8 @@ export const commands = {
 	goBack: (id: string, versions: GoBack) => __TAURI_INVOKE<PublishedDraft>("go_back", { id, versions }),
 	/**  Where another system calls this workflow, and how it proves itself. */
 	hookAddress: (id: string, question: HookQuestion) => __TAURI_INVOKE<HookAddress>("hook_address", { id, question }),
+	/**  Makes a draft of each file. A folder stands for the `.flow` files in it. One that cannot be used does not stop the others. */
+	importFlowFiles: (paths: string[], asCopy: boolean) => __TAURI_INVOKE<FlowFile[]>("import_flow_files", { paths, asCopy }),
 	/**  Makes a draft of a workflow file, so that it meets the editor's check before it handles any event. */
 	importWorkflow: (id: string, file: string) => __TAURI_INVOKE<SavedDraft>("import_workflow", { id, file }),
 	/**  What the mutation or the input type with this name takes. */
@@ -1151,6 +1155,32 @@ export type Finding = {
 	suggestion: string | null,
 };
 
+/**  What came of one file. */
+export type FlowFile = {
+	path: string,
+	imported: ImportedFlow | null,
+	/**  Why there is no draft. */
+	problem: string | null,
+};
+
+export type FlowNote = {
+	/**  The id of the draft's step that it is about, if there is one. */
+	step: string | null,
+	/**  What that step, or the trigger, is called. */
+	title: string,
+	text: string,
+};
+
+export type FlowReport = {
+	/**  The workflow's. */
+	name: string,
+	carried_over: FlowNote[],
+	/**  What Reprise does otherwise than Flow. */
+	different: FlowNote[],
+	/**  What must be done before it is published. */
+	needs_a_person: FlowNote[],
+};
+
 /**  A folder on the engine's machine. */
 export type FolderConnection = {
 	path: string,
@@ -1246,6 +1276,14 @@ export type Identity = {
 	api_level: number,
 	/**  Set while the engine starts nothing, because it was restored from a backup. */
 	restored: Restored | null,
+};
+
+export type ImportedFlow = {
+	/**  The id of the new draft, or of the workflow that was there. */
+	workflow: string,
+	/**  False if a workflow of this name was there, in which case nothing was saved. */
+	is_new: boolean,
+	report: FlowReport,
 };
 
 /**  An argument of a mutation, or a part of one. */

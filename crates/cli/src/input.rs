@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::output;
 
 /// A file's bytes, or those of standard input for "-".
-fn bytes(path: &Path) -> Result<Vec<u8>> {
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: io::Error| Error::in_file(path, format_args!("This file could not be read: {error}."));
     let source: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };

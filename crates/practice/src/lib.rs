@@ -27,7 +27,7 @@ pub use mailbox::Mail;
 pub use mood::Mood;
 pub use order::OrderChange;
 pub use practice::{Practice, PracticeState, Service};
-pub use sale::{Currency, Payment, Risk, Sale};
+pub use sale::{Currency, Payment, Risk, Sale, Terms};
 pub use services::{Chat, ChatMessage, Sheets};
 pub use store::{Store, StoreOrder};
 pub use warehouse::Shipment;

@@ -14,6 +14,16 @@ pub struct Sale {
     pub(crate) is_picked_up: bool,
     pub(crate) discount_code: Option<String>,
     pub(crate) campaign: Option<String>,
+    pub(crate) company: Option<String>,
+    pub(crate) terms: Option<Terms>,
+}
+
+/// The whole of an order is paid later, at once.
+#[derive(Debug, Clone, Copy)]
+pub struct Terms {
+    /// Such as `NET` or `FULFILLMENT`.
+    pub kind: &'static str,
+    pub saved_cards: usize,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -81,6 +91,15 @@ impl Sale {
 
     pub fn payment(self, payment: Payment) -> Self {
         Self { payment, ..self }
+    }
+
+    /// The customer buys for a company of this name.
+    pub fn for_company(self, name: &str) -> Self {
+        Self { company: Some(name.to_owned()), ..self }
+    }
+
+    pub fn on_terms(self, terms: Terms) -> Self {
+        Self { terms: Some(terms), payment: Payment::Pending, ..self }
     }
 
     pub fn currency(self, currency: Currency) -> Self {

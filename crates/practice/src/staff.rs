@@ -44,6 +44,11 @@ impl Store {
         self.as_staff(|shop| shop.take_back(&shop.order_called(order)?, lines).map(|refund| shop.body_of(&refund)))
     }
 
+    /// The payment of an order on terms falls due. Returns the body of its webhook.
+    pub fn fall_due(&self, order: &str) -> Result<Value> {
+        self.as_staff(|shop| shop.fall_due(&shop.order_called(order)?).map(|schedule| shop.body_of(&schedule)))
+    }
+
     /// So many are in the warehouse from now on, and none anywhere else.
     pub fn set_stock(&self, sku: &str, quantity: i32) -> Result<()> {
         self.as_staff(|shop| shop.count_stock(sku, quantity.into()))

@@ -15,6 +15,7 @@ const TOPICS: &[(&str, &str)] = &[
     ("refunds/create", "a refund is created"),
     ("fulfillments/create", "a fulfilment is created"),
     ("fulfillments/update", "a fulfilment changes"),
+    ("payment_schedules/due", "a payment falls due"),
     ("customers/create", "a customer is created"),
     ("customers/update", "a customer changes"),
     ("customers/delete", "a customer is deleted"),
@@ -57,6 +58,7 @@ pub fn happening(topic: &str) -> String {
         "fulfillments" | "fulfillment_events" => "fulfilment",
         "order_transactions" => "transaction",
         "inventory_levels" => "stock",
+        "payment_schedules" => "payment",
         _ => "",
     };
     words::capitalized(format!("{subject} {what}").replace('_', " ").trim())

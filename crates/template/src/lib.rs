@@ -29,7 +29,7 @@ pub use render::ScriptHost;
 pub use scope::{Gap, Scope, step_in};
 pub use script::Script;
 pub use syntax::tree::ActionTag;
-pub use syntax::{ANY_KEY, DataFlow, EACH, Meanings, Use};
+pub use syntax::{ANY_KEY, DataFlow, EACH, Meanings, Mention, MentionedKey, Use};
 pub use syntax::{paths_read, rename_steps, resolved_paths_read, values_read, whole_paths_read};
 pub use template::{Entries, Template};
 pub use value::text_of;

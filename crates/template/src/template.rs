@@ -10,7 +10,7 @@ use crate::limits::{MB, SOURCE_BYTES};
 use crate::render::{Rendering, ScriptHost};
 use crate::source::written_as_source;
 use crate::syntax::tree::{Expression, Kind, Node, Tree};
-use crate::syntax::{self, Dialect};
+use crate::syntax::{self, Dialect, Mention};
 use crate::value::Datum;
 use crate::{Escape, Scope, TemplateError};
 
@@ -44,6 +44,11 @@ impl Template {
     /// Whether the source is exactly one `{{ … }}`.
     pub fn is_one_value(&self) -> bool {
         self.only_output().is_some()
+    }
+
+    pub fn mentions(&self) -> Vec<Mention<'_>> {
+        let in_tree = self.tree.as_ref().map(|tree| syntax::mentions(&tree.nodes, &self.source));
+        in_tree.unwrap_or_else(|| vec![Mention::Text(&self.source)])
     }
 
     pub fn render(&self, scope: &Scope) -> Result<String, TemplateError> {

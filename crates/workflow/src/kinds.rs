@@ -10,7 +10,16 @@ use crate::FlowKind;
 use crate::prelude::*;
 use crate::rules::Operator;
 
+/// Stands in a draft for what could not be imported. The reader refuses it, so it is never published or run.
+pub const UNFINISHED: &str = "unfinished";
+
 const ON_ITEM_FAILURE: [(&str, &str); 2] = [("stop", "Stop the run"), ("continue", "Carry on with the next item")];
+
+/// Why a workflow cannot be published with this unfinished step.
+pub(crate) fn why_unfinished(why: Option<&Value>) -> String {
+    let why = why.and_then(Value::as_str).unwrap_or_default();
+    format!("This could not be imported. {why} Rebuild it, then delete this step.").replace("  ", " ")
+}
 
 /// Each with its name.
 pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static Description)> {

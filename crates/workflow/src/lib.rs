@@ -23,6 +23,7 @@ pub use data::Knowledge;
 pub use editor::{library, offered_kinds};
 pub use fields::InvalidWorkflow;
 pub use file::*;
+pub use kinds::UNFINISHED;
 pub use lists::{ListStep, TableStep, as_list};
 pub use read::{Checked, read};
 pub use reads::EventUse;

@@ -125,6 +125,10 @@ impl Reader {
             return Err(fields.error("title", format!("it must be at most {LONGEST_NAME} characters long")));
         }
         let kind = fields.text("kind", LONGEST_ID)?.to_lowercase();
+        if kind == UNFINISHED {
+            let why = kinds::why_unfinished(fields.raw("why").as_ref());
+            return Err(invalid(&fields.place, format!("“{}”: {why}", title.unwrap_or(id))));
+        }
         let action = match kind.parse() {
             Ok(kind) => {
                 let flow = self.flow(kind, &mut fields, depth)?;

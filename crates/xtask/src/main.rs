@@ -25,12 +25,13 @@ Usage: cargo xtask COMMAND
   bench [PART…]       Measure a release build: speed, size, recovery, outage, store, partners, history, window, postgres
   torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, limits, load, fuzz
   simulate [OPTION…]  Play random histories of real engines, and judge each. --help lists the options
-  conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/, admin-schema/ and services/";
+  conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/, admin-schema/, flow/ and services/";
 
 /// Each example, with the file or folder of the suite that it checks against.
-const SUITES: [(&str, &str); 3] = [
+const SUITES: [(&str, &str); 4] = [
     ("golden_liquid", "golden-liquid/golden_liquid.json"),
     ("admin_schema", "admin-schema/admin_2026-10.json.gz"),
+    ("flow_exports", "flow"),
     ("services", "services"),
 ];
 
@@ -106,7 +107,7 @@ fn pictures(tests: &[OsString]) -> Result {
     let chosen = if tests.is_empty() { &all } else { tests };
     run(cargo().arg("test").args(END_TO_END).args(chosen).env("REPRISE_PICTURES", &folder))?;
     if tests.is_empty() {
-        for name in ["run", "outage", "changed-orders", "order"] {
+        for name in ["run", "outage", "changed-orders", "order", "flow-report"] {
             fs::copy(folder.join(format!("{name}-1440-light.png")), root.join(format!("docs/images/{name}.png")))
                 .map_err(|error| format!("docs/images/{name}.png could not be renewed: {error}."))?;
         }

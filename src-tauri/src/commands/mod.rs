@@ -7,6 +7,7 @@ mod background;
 mod bindings;
 mod engines;
 mod files;
+mod from_flow;
 mod practice;
 
 use reprise_client::Result;
@@ -31,6 +32,8 @@ fn own() -> Commands<Wry> {
         engines::forget_engine,
         files::choose_file,
         files::import_workflow,
+        from_flow::choose_workflow_files,
+        from_flow::import_flow_files,
         files::export_workflow,
         files::export_runs,
         files::export_reviews,

@@ -6,6 +6,7 @@ mod changing;
 mod cli;
 mod editor;
 mod engine;
+mod flow;
 mod live;
 mod partners;
 mod shopify;

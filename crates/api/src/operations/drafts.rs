@@ -8,6 +8,14 @@ async fn new_workflow(engine: &Engine, #[body] workflow: NewWorkflow) -> Result<
     engine.workflows().new_workflow(workflow).await
 }
 
+/// Makes a draft of an export of Shopify Flow, and reports what was carried over. An admin's import also saves the keys
+/// that are typed into its steps as secrets.
+#[operation(POST "/editor/flow-imports", role = Editor, not_in_window)]
+async fn import_flow(engine: &Engine, #[body] import: ImportFlow) -> Result<ImportedFlow> {
+    let save = |name: String, secret| async move { engine.connections().save_connection(&name, secret).await };
+    engine.workflows().import_flow(import, save).await
+}
+
 /// A workflow's latest version and its drafts.
 #[operation(GET "/workflows/{id}/drafts", role = Viewer, reads(Drafts, Workflows, Runs))]
 async fn editing(engine: &Engine, id: String) -> Result<Editing> {

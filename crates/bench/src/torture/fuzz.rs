@@ -45,6 +45,11 @@ const CURL: [&str; 2] = [
     "curl -G a.test --data-urlencode 'q=a b' -d n=1 -F 'f=@/a/b.csv;type=text/csv' -T c --url=https://a.test",
 ];
 const SCHEDULES: [&str; 3] = ["30 8 * * 1,5", "*/7 3-5 1-31/2 JAN,JUL *", "0 2 L 3 SUN#2"];
+const FLOW_FILES: [&str; 3] = [
+    include_str!("../../../../tests/flow/every-task.flow"),
+    include_str!("../../../../tests/flow/reward-big-orders.flow"),
+    include_str!("../../../../tests/flow/tag-trade-preorders.flow"),
+];
 
 pub fn run(seed: u64) -> Result<()> {
     heading(format_args!("Inputs that each parser survived, seed {seed}"));
@@ -64,6 +69,7 @@ pub fn run(seed: u64) -> Result<()> {
         .ok();
     };
     let files = [include_str!("../../../../tests/tests/e2e/editor/every-kind.json")];
+    let flow_settings = flow_settings()?;
     let mut fuzz = |name, seeds: &[&str], parse: &dyn Fn(&[u8])| fuzz(name, seeds, parse, &mut random);
     let survived = [
         fuzz("Liquid", &LIQUID, &|input| {
@@ -100,9 +106,45 @@ pub fn run(seed: u64) -> Result<()> {
             let trigger = json!({ "kind": "schedule", "cron": text(input), "time_zone": "Europe/Amsterdam" });
             workflow(trigger, json!({ "id": "a", "kind": "log", "message": "" }));
         })?,
+        fuzz("Flow files", &FLOW_FILES, &|input| {
+            reprise_flow::text_of(input).iter().for_each(|file| import_flow(file))
+        })?,
+        // Damage to the whole file seldom gets past its JSON, to the languages inside it.
+        fuzz("Flow's settings", &Vec::from_iter(flow_settings.iter().map(|(_, _, seed)| seed.as_str())), &|input| {
+            let input = text(input);
+            let (number, value) = input.split_once(' ').unwrap_or_default();
+            if let Some((export, place, _)) = number.parse().ok().and_then(|number: usize| flow_settings.get(number)) {
+                let mut export = export.clone();
+                export.pointer_mut(place).into_iter().for_each(|setting| *setting = value.into());
+                import_flow(&export.to_string());
+            }
+        })?,
     ];
     ensure!(!survived.contains(&false), "a parser failed");
     Ok(())
+}
+
+/// Each setting of a step: its export, its place there, and its number in this list followed by its value.
+fn flow_settings() -> Result<Vec<(Value, String, String)>> {
+    let mut settings = Vec::new();
+    for file in FLOW_FILES {
+        let export: Value = serde_json::from_str(file.split_once(':').unwrap_or_default().1)?;
+        let place = |step, field| format!("/root/steps/{step}/config_field_values/{field}/value");
+        for place in (0..20).flat_map(|step| (0..10).map(move |field| place(step, field))) {
+            let seed =
+                export.pointer(&place).and_then(Value::as_str).map(|value| format!("{} {value}", settings.len()));
+            settings.extend(seed.map(|seed| (export.clone(), place, seed)));
+        }
+    }
+    Ok(settings)
+}
+
+/// A file that is said to need no person must be one that can be published.
+fn import_flow(file: &str) {
+    let around = reprise_flow::Surroundings { mail: Some("mail".to_owned()), ..Default::default() };
+    if let Some(done) = reprise_flow::convert(file, &around).ok().filter(|it| it.report.needs_a_person.is_empty()) {
+        reprise_workflow::read(done.file.to_string().as_bytes()).expect("the draft can be published");
+    }
 }
 
 /// Returns whether it survived. If not, the input is left in a file.

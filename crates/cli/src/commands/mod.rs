@@ -6,6 +6,7 @@ pub mod connections;
 pub mod demo;
 pub mod destinations;
 pub mod feeds;
+mod from_flow;
 pub mod jobs;
 pub mod privacy;
 pub mod records;

@@ -3,6 +3,7 @@
 use chrono::Utc;
 use reprise_workflow::Checked;
 
+use super::from_flow;
 use super::run::{Start, show_ended};
 use super::runs::Follow;
 use crate::prelude::*;
@@ -23,6 +24,16 @@ pub enum Command {
     },
     /// Check a file as the editor would. With no engine at hand, its connections and secrets are left unchecked
     Check { file: PathBuf },
+    /// Print an export of Shopify Flow as a workflow file. Needs no engine, and exits with 1 if a person must finish it
+    Convert { file: PathBuf },
+    /// Make a draft of each of these exports of Shopify Flow. Exits with 1 if one was not made, or needs a person
+    Import {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Make a draft even if a workflow of that name is there
+        #[arg(long)]
+        copy: bool,
+    },
     /// Let its trigger start it, and go on with what it had held back
     On { id: String },
     /// Keep its events as queued runs, and start or continue nothing
@@ -68,6 +79,8 @@ impl Command {
                 let result = json!({ "workflow": checked.workflow, "warnings": checked.warnings });
                 output.show(&result, |_| Text::of(format_args!("“{}” is a valid workflow.", checked.workflow.name)))
             }
+            Self::Convert { file } => from_flow::convert(&file),
+            Self::Import { files, copy } => from_flow::import(remote, &files, copy).await,
             Self::On { id } => switch(remote, &id, WorkflowState::On).await,
             Self::Pause { id } => switch(remote, &id, WorkflowState::Paused).await,
             Self::Off { id } => switch(remote, &id, WorkflowState::Off).await,

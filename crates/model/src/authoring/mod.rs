@@ -2,6 +2,7 @@
 
 mod action;
 mod editor;
+mod flow;
 pub mod form;
 mod partners;
 mod values;
@@ -9,6 +10,7 @@ mod workflow;
 
 pub use action::*;
 pub use editor::*;
+pub use flow::*;
 pub use partners::*;
 pub use values::*;
 pub use workflow::*;

@@ -133,6 +133,10 @@ impl Records {
                     "gateway": record["gateway"], "amount": currency.spell(amount(&record["amount"])), "currency": currency.code(),
                 })
             }
+            "PaymentSchedule" => json!({
+                "payment_terms_id": plain_id(&record["paymentTerms"]), "due_at": time(&record["dueAt"]),
+                "completed_at": time(&field("completedAt")), "balance_due": field("balanceDue")["amount"],
+            }),
             // Its webhooks have no tags, and nothing of its orders.
             "Customer" => json!({
                 "email": record["email"], "phone": record["phone"], "first_name": record["firstName"],

@@ -113,6 +113,7 @@ impl Admin {
     fn run(&mut self, request: &Request, is_for_an_app: bool) -> Result<Value, Value> {
         self.records.carry_out_cancellations();
         self.records.carry_out_moves();
+        self.records.carry_out_charges();
         let document = ExecutableDocument::parse_and_validate(&SCHEMA, &request.query, "query").map_err(|invalid| {
             let explain =
                 |error| json!({ "message": format!("{error} (the practice shop has only a part of the API)") });

@@ -100,6 +100,7 @@ impl Root<'_> {
             ("codeDiscountNodeByCode", _) => {
                 Ok(records.discount_with(&arguments["code"]).map(|it| it["id"].clone()).into())
             }
+            ("orderPaymentStatus", _) => Ok(records.charge_with(&arguments["paymentReferenceId"]).cloned().into()),
             ("node", _) => Ok(node(records, id)),
             ("nodes", _) => Ok(given(&arguments["ids"]).iter().map(|id| node(records, id)).collect()),
             _ if resource_of(id) == kind => Ok(id.clone()),

@@ -17,7 +17,7 @@ pub struct Ways {
     pub routing_time: TimeDelta,
     /// The code with which an accepted cancellation fails later.
     pub cancellations_fail_with: Option<&'static str>,
-    /// The status of each refund and capture from now on, such as `FAILURE` or `PENDING`.
+    /// The status of each refund, capture and charge from now on, such as `FAILURE` or `PENDING`.
     pub payments_end_as: &'static str,
     /// So many inventory changes are answered `SERVICE_UNAVAILABLE`.
     pub inventory_outages: u32,

@@ -38,6 +38,6 @@ mod prelude {
     pub(super) use super::money::{self, Money};
     pub(super) use super::reading::{entries, incomplete, named, next_page, refuse};
     pub(super) use super::update::{Setting, Update};
-    pub(super) use super::visit::{Visit, Write};
+    pub(super) use super::visit::{Job, Visit, Write};
     pub(super) use crate::client::Document;
 }

@@ -69,8 +69,27 @@ pub struct Write {
     pub check: fn(&Value) -> Result<(), Failure>,
     /// Outputs that only its payload has, each with its place there.
     pub gives: &'static [(&'static str, &'static str)],
-    /// The query by which the `job` in its payload is followed to its end.
-    pub job: Option<Document>,
+    pub job: Option<Job>,
+}
+
+/// How a change that Shopify carries out later is followed to its end.
+pub struct Job {
+    pub query: Document,
+    /// From the write's variables and its payload. `None` if it has ended already.
+    pub variables: fn(&Value, &Value) -> Option<Value>,
+    /// Judges the query's outermost field. `None` while it is under way.
+    pub outcome: fn(&Value) -> Option<Result<(), Failure>>,
+}
+
+impl Job {
+    /// For a payload whose `job` says no more than whether it is done.
+    pub fn until_done(query: &Document) -> Self {
+        Self {
+            query: query.clone(),
+            variables: |_, payload| (payload["job"]["done"] == false).then(|| json!({ "id": payload["job"]["id"] })),
+            outcome: |job| (job["done"] == true).then_some(Ok(())),
+        }
+    }
 }
 
 impl Write {
@@ -161,6 +180,7 @@ impl<'a> Visit<'a> {
             let key = Uuid::new_v5(&Uuid::NAMESPACE_OID, identity.as_bytes());
             variables.insert(KEY_VARIABLE.to_owned(), key.to_string().into());
         }
+        let sent = Value::from(variables.clone());
         let request =
             Request { reads_afresh: self.changes == 0, ..Request::new(document, variables, self.errand.timeout) };
         if self.mode == Mode::Rehearse {
@@ -177,7 +197,7 @@ impl<'a> Visit<'a> {
         let outcome = async {
             let payload = outermost(self.send(&request).await?);
             check(&payload)?;
-            self.follow(job, &payload["job"]).await.map(|()| payload)
+            self.follow(job, &sent, &payload).await.map(|()| payload)
         };
         match outcome.await {
             Ok(payload) => {
@@ -198,14 +218,19 @@ impl<'a> Visit<'a> {
     }
 
     /// Returns once Shopify has carried out a job that it has accepted.
-    async fn follow(&self, query: Option<Document>, job: &Value) -> Result<(), Failure> {
-        let Some(query) = query.filter(|_| job["done"] == false) else { return Ok(()) };
-        let request = Request::new(query, Map::from_iter([("id".to_owned(), job["id"].clone())]), self.errand.timeout);
+    async fn follow(&self, job: Option<Job>, sent: &Value, payload: &Value) -> Result<(), Failure> {
+        let Some(Job { query, variables, outcome }) = job else { return Ok(()) };
+        let Some(Value::Object(variables)) = variables(sent, payload) else { return Ok(()) };
+        let request = Request::new(query, variables, self.errand.timeout);
         let (errand, world, patience) = (self.errand, self.world, self.errand.timeout * PATIENCE);
         let ended = async {
             let mut pause = FIRST_PAUSE;
-            // A read that fails says nothing of the job.
-            while !errand.shop.call(world, &request, &mut None).await.is_ok_and(|data| data["job"]["done"] == true) {
+            loop {
+                // A read that fails says nothing of the job.
+                let answer = errand.shop.call(world, &request, &mut None).await.map(outermost);
+                if let Some(end) = answer.ok().as_ref().and_then(outcome) {
+                    return end;
+                }
                 tokio::time::sleep(pause).await;
                 pause = LONGEST_PAUSE.min(pause * 2);
             }
@@ -214,7 +239,7 @@ impl<'a> Visit<'a> {
             let message =
                 format!("Shopify accepted the change, and had not finished it after {}", words::duration(patience));
             Failure::unknown(message).of_this_request().after_applying(Extent::Partly)
-        })
+        })?
     }
 
     /// The try's failure, given all that went before it.

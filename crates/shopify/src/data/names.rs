@@ -16,7 +16,7 @@ const fn name(name: &'static str, kind: &'static str, label: &'static str) -> Na
     Name { name, kind, label }
 }
 
-pub static NAMES: [Name; 15] = [
+pub static NAMES: [Name; 17] = [
     name("order", "Order", "Order"),
     name("draftOrder", "DraftOrder", "Draft order"),
     name("refund", "Refund", "Refund"),
@@ -31,6 +31,8 @@ pub static NAMES: [Name; 15] = [
     name("inventoryItem", "InventoryItem", "Inventory item"),
     name("inventoryLevel", "InventoryLevel", "Stock level"),
     name("location", "Location", "Location"),
+    name("paymentSchedule", "PaymentSchedule", "Payment schedule"),
+    name("metaobject", "Metaobject", "Metaobject"),
     name("store", "Shop", "Store"),
 ];
 
@@ -85,6 +87,8 @@ fn leads(topic: &str) -> &'static [(&'static str, Lead)] {
             OF_AN_ITEM[1],
         ],
         ("locations", _) => &[("location", OWN_ID)],
+        ("payment_schedules", _) => &[("paymentSchedule", OWN_ID)],
+        ("metaobjects", _) => &[("metaobject", OWN_ID)],
         _ => &[],
     }
 }
@@ -106,6 +110,11 @@ impl Name {
 
     pub(crate) fn query(&self) -> &'static str {
         if self.name == "store" { "shop" } else { self.name }
+    }
+
+    /// Shopify has no query for it but `node`.
+    pub(crate) fn is_read_as_a_node(&self) -> bool {
+        self.name == "paymentSchedule"
     }
 
     pub(crate) fn lead(&self, topic: Option<&str>) -> Option<Lead> {

@@ -52,8 +52,11 @@ impl Plan {
         let path: Vec<_> = way[1..].iter().map(|&key| key.to_owned()).chain(path[1..].iter().cloned()).collect();
         let route = schema.route(&Start::Name(root), &path)?;
         let arguments = Vec::from_iter((root.name != "store").then(|| format!("id: ${}", root.name)));
-        let record =
-            self.selection.include(Selected { arguments, ..Selected::of(schema, schema.query(root.query())?) });
+        let query = match root.is_read_as_a_node() {
+            true => Selected::node(schema, root.name, schema.named(root.kind)?),
+            false => Selected::of(schema, schema.query(root.query())?),
+        };
+        let record = self.selection.include(Selected { arguments, ..query });
         record.inner.iter_mut().for_each(|inner| inner.add(schema, &route, *is_whole));
         let pointer = [root.query()].iter().chain(&way[1..]).map(|key| format!("/{key}")).collect();
         self.places.insert(name.name, pointer);
@@ -62,7 +65,7 @@ impl Plan {
 
     /// The names whose records are asked for by their ids.
     pub(crate) fn records(&self) -> impl Iterator<Item = &'static Name> {
-        self.selection.fields.iter().filter_map(|field| Name::called(&field.name))
+        self.selection.fields.iter().filter_map(|field| Name::called(&field.place[0]))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

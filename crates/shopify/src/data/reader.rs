@@ -192,6 +192,10 @@ impl<'a> Reader<'a> {
             let mut object = Value::Object(Map::with_capacity(selection.fields.len()));
             for (index, field) in selection.fields.iter().enumerate() {
                 let value = match (raw.get_mut(field.alias(index)).map(Value::take), &field.inner) {
+                    (None, _) if field.on.as_ref() == field.place.first() => {
+                        object[&field.place[0]] = Value::Null;
+                        continue;
+                    }
                     (None, _) if field.on.is_some() => continue,
                     (None, _) => return Err(Failure::permanent(format!("Shopify's answer lacks “{}”.", field.name))),
                     (Some(page), _) if field.is_paged() && !page.is_null() => {

@@ -26,6 +26,8 @@ pub struct Route<'s> {
     pub is_spread: bool,
     /// It ends in `size`.
     pub is_a_count: bool,
+    /// It ends in the name of one member of a union or an interface, and comes to nothing for the others.
+    pub is_a_member: bool,
 }
 
 #[derive(Clone)]
@@ -36,6 +38,8 @@ pub struct Hop<'s> {
     pub given: Vec<String>,
     /// Of a union or an interface: the types that have the field, unless all have.
     pub on: Vec<&'s str>,
+    /// The path names the owner before it, as in `purchasingEntity.PurchasingCompany.company`.
+    pub is_of_a_member: bool,
 }
 
 /// The arguments that a path gives to a field. `None` if it needs some that a path cannot give.
@@ -59,7 +63,7 @@ impl Schema {
             Start::Payload(mutation) => self.held_by(self.mutation(mutation)?)?,
         };
         let (mut route, mut rest) =
-            (Route { hops: Vec::new(), end, is_list, is_spread: false, is_a_count: false }, path);
+            (Route { hops: Vec::new(), end, is_list, is_spread: false, is_a_count: false, is_a_member: false }, path);
         while let [key, after @ ..] = rest {
             rest = after;
             let is_a_field = !route.is_list && route.end.field(key).is_some();
@@ -69,9 +73,16 @@ impl Schema {
                 _ if route.end.name == "JSON" => break,
                 EACH => route.is_spread |= std::mem::take(&mut route.is_list),
                 "size" if may_be_a_list && !is_a_field => return Ok(Route { is_a_count: true, ..route }),
+                "__typename" if route.is_a_member => return Ok(route),
                 "__typename" if !route.is_list => return Ok(Route { end: self.named("String")?, ..route }),
                 key if may_be_a_list && !is_a_field && is_a_position(key) && (route.is_list || key != ANY_KEY) => {
                     route.is_list = false;
+                }
+                key if !route.is_list
+                    && route.end.sort == Sort::Abstract
+                    && route.end.members.iter().any(|it| it == key) =>
+                {
+                    (route.end, route.is_a_member) = (self.named(key)?, true);
                 }
                 key => route = self.onward(route, key, &mut rest)?,
             }
@@ -112,7 +123,7 @@ impl Schema {
         (route.end, route.is_list) = self.held_by(field)?;
         // Asked for one name, `quantities` answers with a list of one.
         route.is_list &= !arguments.iter().any(|argument| argument.is_list());
-        route.hops.push(Hop { owner, field, given, on });
+        route.hops.push(Hop { owner, field, given, on, is_of_a_member: std::mem::take(&mut route.is_a_member) });
         Ok(route)
     }
 

@@ -29,7 +29,7 @@ pub const SCOPES_OF_TYPES: Table = &[
     (&["GiftCard"], &["read_gift_cards"]),
     (&["StaffMember"], &["read_users"]),
     (&["Market"], &["read_markets"]),
-    (&["PaymentTerms"], &["read_payment_terms"]),
+    (&["PaymentTerms", "PaymentSchedule"], &["read_payment_terms"]),
     (&["StoreCreditAccount"], &["read_store_credit_accounts"]),
     (&["SubscriptionContract"], &["read_own_subscription_contracts"]),
 ];

@@ -25,6 +25,8 @@ pub(crate) struct Selected {
     pub arguments: Vec<String>,
     /// The one type of a union or an interface for which it is asked.
     pub on: Option<String>,
+    /// The one type that its value is taken to be, where the schema has only an interface.
+    pub taken_as: Option<String>,
     pub form: Form,
     pub inner: Option<Selection>,
     /// No further page is read once it has so many entries.
@@ -68,7 +70,8 @@ impl Selection {
 
     /// The route starts at this selection's type.
     pub fn add(&mut self, schema: &Schema, route: &Route<'_>, is_whole: bool) {
-        self.add_hops(schema, &route.hops, &|end| match end.fields.iter().any(|it| it.name == "__typename") {
+        self.add_hops(schema, &route.hops, &|end| match end.fields.iter().any(|it| it.place == ["__typename"]) {
+            _ if route.is_a_member => end.add_member(schema, route.end, is_whole),
             false if route.end.is_plain() => end.fields.push(Selected::plain("__typename")),
             _ if is_whole && !route.is_a_count => end.add_usual(schema),
             _ => {}
@@ -79,9 +82,19 @@ impl Selection {
         let Some((hop, rest)) = hops.split_first() else { return at_the_end(self) };
         let types = hop.on.iter().map(|&kind| Some(kind.to_owned())).chain(hop.on.is_empty().then_some(None));
         for on in types {
-            if let Some(inner) = &mut self.include(Selected { on, ..Selected::for_hop(schema, hop) }).inner {
+            let selected = Selected { on, ..Selected::for_hop(schema, hop) };
+            let selected = if hop.is_of_a_member { selected.of_member(hop.owner) } else { selected };
+            if let Some(inner) = &mut self.include(selected).inner {
                 inner.add_hops(schema, rest, at_the_end);
             }
+        }
+    }
+
+    fn add_member(&mut self, schema: &Schema, member: &Type, is_whole: bool) {
+        self.include(Selected::plain("__typename").of_member(member));
+        for field in usual_fields(schema, member).into_iter().filter(|_| is_whole) {
+            let selected = self.include(Selected::of(schema, field).of_member(member));
+            selected.inner.iter_mut().for_each(|inner| inner.add_usual(schema));
         }
     }
 
@@ -141,7 +154,19 @@ impl Selected {
 
     fn plain(name: &str) -> Self {
         let (name, form) = (name.to_owned(), Form::AsItComes);
-        Self { place: vec![name.clone()], name, arguments: Vec::new(), on: None, form, inner: None, enough: usize::MAX }
+        let (arguments, on, taken_as, inner) = Default::default();
+        Self { place: vec![name.clone()], name, arguments, on, taken_as, form, inner, enough: usize::MAX }
+    }
+
+    /// A record of this type, which goes under this name.
+    pub(super) fn node(schema: &Schema, name: &str, kind: &Type) -> Self {
+        let (taken_as, inner) = (Some(kind.name.clone()), Some(Selection::of(schema, kind)));
+        Self { place: vec![name.to_owned()], taken_as, inner, ..Self::plain("node") }
+    }
+
+    /// Asked for only of this member of a union, and kept under the member's name.
+    fn of_member(self, member: &Type) -> Self {
+        Self { place: [vec![member.name.clone()], self.place].concat(), on: Some(member.name.clone()), ..self }
     }
 
     fn for_hop(schema: &Schema, Hop { field, given, .. }: &Hop<'_>) -> Self {
@@ -166,7 +191,12 @@ impl Selected {
 
     /// What the answer calls it. Two that share a name there would have to be the same.
     pub(super) fn alias(&self, index: usize) -> String {
-        if self.place.len() > 1 || self.on.is_some() { format!("{}_{index}", self.name) } else { self.name.clone() }
+        if self.place.len() > 1 || self.on.is_some() {
+            // Only GraphQL's own names may start with two underscores.
+            format!("{}_{index}", self.name.trim_start_matches('_'))
+        } else {
+            self.name.clone()
+        }
     }
 
     /// What comes before its own fields, and what comes after them.
@@ -176,9 +206,10 @@ impl Selected {
         let arguments = self.arguments.iter().map(String::as_str).chain(Some(paging).filter(|it| !it.is_empty()));
         let arguments = Some(arguments.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
         let call = format!("{alias}{}{}", self.name, arguments.map(|it| format!("({it})")).unwrap_or_default());
-        match &self.on {
-            Some(kind) => (format!("... on {kind} {{ {call}"), " }"),
-            None => (call, ""),
+        match (&self.on, &self.taken_as) {
+            (Some(kind), _) => (format!("... on {kind} {{ {call}"), " }"),
+            (None, Some(kind)) => (format!("{call} {{ ... on {kind}"), " }"),
+            (None, None) => (call, ""),
         }
     }
 

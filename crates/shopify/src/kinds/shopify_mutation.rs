@@ -2,13 +2,13 @@
 
 use reprise_steps::Effect;
 use reprise_steps::kit::*;
-use reprise_template::{JsonTemplate, Use};
+use reprise_template::{Escape, JsonTemplate, Use};
 
 use super::reading::{schema_for, select};
 use super::shopify_graphql::rules_of;
 use crate::client::{CANCELLATION, JOB, KEY_VARIABLE, Request, Shop, takes_a_key};
 use crate::data::{Reader, Selection, Sizes, Start, Variable};
-use crate::schema::{Schema, in_words};
+use crate::schema::{Schema, Taking, in_words};
 use crate::scopes;
 
 /// Of a list in the answer. The rest is read afterwards.
@@ -20,9 +20,12 @@ pub struct ShopifyMutation {
     connection: Option<String>,
     /// Its name in the Admin API, such as `orderEditBegin`.
     mutation: String,
-    /// Text becomes whatever the mutation takes. One that is blank is left out.
+    /// Text becomes whatever the mutation takes. One that is blank is left out. They may also be one text that comes to JSON.
     #[serde(default, skip_serializing_if = "JsonTemplate::is_null")]
     arguments: JsonTemplate,
+    /// Whether an argument that is blank is sent, which can clear what is there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    send_blanks: bool,
     #[serde(default)]
     timeout_seconds: Timeout,
     /// What later steps read of the answer.
@@ -39,6 +42,9 @@ impl Kind for ShopifyMutation {
             place: (Group::Shop, 20),
             form: vec![
                 field("mutation", "Change", Control::Mutation).also("arguments"),
+                field("send_blanks", "Send blank values too", Control::Flag)
+                    .hint("That can clear what is there. Otherwise they are left out.")
+                    .rare(),
                 field("connection", "Shop", Control::Shop).rare(),
                 Timeout::field(),
             ],
@@ -87,10 +93,22 @@ impl Kind for ShopifyMutation {
     fn prepare(&self, inputs: &Inputs<'_>) -> Result<Box<dyn Call>, Failure> {
         Ok(Box::new(Mutating {
             shop: Shop::chosen(self.connection.as_deref(), inputs)?,
-            arguments: self.arguments.render(inputs.scope).in_field("arguments")?,
+            arguments: self.filled_in(inputs.scope)?,
             key: inputs.key.to_owned(),
             step: self.clone(),
         }))
+    }
+}
+
+impl ShopifyMutation {
+    fn filled_in(&self, scope: &Scope) -> Result<Value, Failure> {
+        let Some(text) = self.arguments.as_text().filter(|text| !text.is_one_value()) else {
+            return self.arguments.render(scope).in_field("arguments");
+        };
+        match text.render_as(Escape::Json, scope).in_field("arguments")?.trim() {
+            "" => Ok(Value::Null),
+            json => serde_json::from_str(json).map_err(|why| format!("it is not JSON: {why}")).in_field("arguments"),
+        }
     }
 }
 
@@ -106,7 +124,8 @@ impl Mutating {
     fn request_by(&self, schema: &Schema) -> Result<(Request, Selection), Failure> {
         let name = &self.step.mutation;
         let mutation = schema.mutation(name).in_field("mutation")?;
-        let values = schema.coerce(&mutation.arguments, &self.arguments, false);
+        let how = Taking { is_written: false, sends_blanks: self.step.send_blanks };
+        let values = schema.coerce(&mutation.arguments, &self.arguments, how);
         let values = values.or_else(|error| {
             Err(error.message).in_field(if error.field.is_empty() { "arguments" } else { &error.field })
         })?;

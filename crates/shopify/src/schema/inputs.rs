@@ -5,6 +5,15 @@ use reprise_template::{parse_date, text_of};
 
 use super::*;
 
+/// How what was given for a mutation is taken.
+#[derive(Clone, Copy)]
+pub struct Taking {
+    /// It is as a workflow file has it, and a text with Liquid in it passes for anything.
+    pub is_written: bool,
+    /// Otherwise what is blank is left out, and so left alone.
+    pub sends_blanks: bool,
+}
+
 impl Schema {
     /// Those that have all the words, with the ones that have them in their name first, and the shortest of those.
     pub fn mutations(&self, search: &str) -> Vec<Mutation> {
@@ -45,9 +54,8 @@ impl Schema {
         Ok(described)
     }
 
-    /// What was given for these fields, as Shopify takes it. What is blank is left out, and so left alone. With
-    /// `is_written`, it is as a workflow file has it, and a text with Liquid in it passes for anything.
-    pub fn coerce(&self, fields: &[Field], given: &Value, is_written: bool) -> Result<Map<String, Value>, FieldError> {
+    /// What was given for these fields, as Shopify takes it.
+    pub fn coerce(&self, fields: &[Field], given: &Value, how: Taking) -> Result<Map<String, Value>, FieldError> {
         let nothing = Map::new();
         let given = if is_blank(given) { Some(&nothing) } else { given.as_object() };
         let given = given.ok_or_else(|| FieldError::new("", "it must be a group of values"))?;
@@ -58,22 +66,31 @@ impl Schema {
         let mut values = Map::new();
         for field in fields {
             let value = match given.get(&field.name).filter(|value| !is_blank(value)) {
-                Some(value) => self.value_of(field, value, is_written).map_err(|error| within(&field.name, error))?,
+                Some(value) => self.value_of(field, value, how).map_err(|error| within(&field.name, error))?,
                 None if field.required => {
                     return Err(FieldError::new(&field.name, "it is blank, and Shopify needs it"));
                 }
-                None => continue,
+                None => match given.get(&field.name).filter(|_| how.sends_blanks) {
+                    Some(Value::Array(_)) => json!([]),
+                    Some(text @ Value::String(_)) if !field.is_list() && self.is_text(field) => text.clone(),
+                    Some(_) => Value::Null,
+                    None => continue,
+                },
             };
             values.insert(field.name.clone(), value);
         }
         Ok(values)
     }
 
-    fn value_of(&self, field: &Field, value: &Value, is_written: bool) -> Result<Value, FieldError> {
+    fn is_text(&self, field: &Field) -> bool {
+        self.named(field.type_name()).is_ok_and(|holds| holds.value_kind() == ValueKind::Text)
+    }
+
+    fn value_of(&self, field: &Field, value: &Value, how: Taking) -> Result<Value, FieldError> {
         let holds = self.named(field.type_name()).map_err(|message| FieldError::new("", message))?;
         let one = |value: &Value| match holds.sort {
-            _ if is_written && value.as_str().is_some_and(|text| text.contains('{')) => Ok(Value::Null),
-            Sort::Input => self.coerce(&holds.fields, value, is_written).map(Value::from),
+            _ if how.is_written && value.as_str().is_some_and(|text| text.contains('{')) => Ok(Value::Null),
+            Sort::Input => self.coerce(&holds.fields, value, how).map(Value::from),
             _ => plain_value(holds, value).map_err(|message| FieldError::new("", message)),
         };
         if !field.is_list() {

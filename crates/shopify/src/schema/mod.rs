@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::inputs::moves_money;
+pub use self::inputs::{Taking, moves_money};
 pub use self::kept::{Keepsake, Kept};
 pub use self::metafields::{Definition, Definitions};
 pub(crate) use self::plain::{choice_in_words, in_words, nearest};

@@ -7,7 +7,7 @@ use reprise_model::{EventSource, Need, PollKind};
 use crate::actions;
 use crate::client::Document;
 use crate::feeds::{PolledTopic, needs_types};
-use table::{MUTATIONS, OF_THE_OWNER, OWNERS, QUERIES, SINGLE_TOPICS, TOPICS, WRITE_SHIPMENTS, find};
+use table::{MUTATIONS, OF_THE_OWNER, OWNERS, QUERIES, READ_AS_A_NODE, SINGLE_TOPICS, TOPICS, WRITE_SHIPMENTS, find};
 
 pub fn of_topic(topic: &str) -> Need {
     known(find(SINGLE_TOPICS, topic).or_else(|| find(TOPICS, kind_of(topic))), topic)
@@ -62,7 +62,8 @@ pub(crate) fn of_action(action: &str, id: Option<&str>, topic: Option<&str>) -> 
     };
     let writes: Vec<_> = roots(true).flat_map(of_mutation).collect();
     let for_writing: Vec<_> = writes.iter().filter_map(|need| need.lacking(&[])).map(str::to_owned).collect();
-    let reads = roots(false).map(|name| known(find(QUERIES, name), name));
+    let of_query = |name| if name == "node" { find(READ_AS_A_NODE, action) } else { find(QUERIES, name) };
+    let reads = roots(false).map(|name| known(of_query(name), name));
     reads
         .filter(|need| matches!(need, Need::Unknown(_)) || need.lacking(&for_writing).is_some())
         .chain(writes)

@@ -27,6 +27,7 @@ pub const TOPICS: Table = &[
     (&["returns"], &["read_returns"]),
     (&["discounts"], &["read_discounts"]),
     (&["metaobjects"], &["read_metaobjects"]),
+    (&["payment_schedules"], &["read_payment_terms"]),
 ];
 
 /// Topics that differ from the others of their kind.
@@ -35,7 +36,7 @@ pub const SINGLE_TOPICS: Table =
 
 pub const QUERIES: Table = &[
     (&["shop", "currentAppInstallation", "job"], &[]),
-    (&["order", "orders", "ordersCount", "orderByIdentifier", "refund"], &["read_orders"]),
+    (&["order", "orders", "ordersCount", "orderByIdentifier", "orderPaymentStatus", "refund"], &["read_orders"]),
     (&["draftOrder", "draftOrders", "draftOrdersCount"], &["read_draft_orders"]),
     (&["customer", "customers", "customersCount", "customerByIdentifier"], &["read_customers"]),
     (&["product", "products", "productsCount", "productByIdentifier"], &["read_products"]),
@@ -73,6 +74,8 @@ pub const MUTATIONS: Table = &[
     (&["inventoryActivate", "inventoryItemUpdate"], &["write_inventory"]),
     (&["fulfillmentOrderHold", "fulfillmentOrderReleaseHold", "fulfillmentOrderMove"], WRITE_SHIPMENTS),
     (&["fulfillmentCreate", "fulfillmentTrackingInfoUpdate"], WRITE_SHIPMENTS),
+    (&["orderCreateMandatePayment"], &["write_payment_mandate"]),
+    (&["urlRedirectCreate"], &["write_online_store_navigation"]),
     (&["returnCreate"], &["write_returns"]),
     (&["discountCodeBasicCreate"], &["write_discounts"]),
     (&["giftCardCreate"], &["write_gift_cards"]),
@@ -85,6 +88,9 @@ pub const MUTATIONS: Table = &[
 
 /// The mutations that need the scope which changes whatever the tag or metafield belongs to.
 pub(super) const OF_THE_OWNER: [&str; 4] = ["tagsAdd", "tagsRemove", "metafieldsSet", "metafieldsDelete"];
+
+/// The actions that read through `node`, whose scope goes by what it is asked for.
+pub(super) const READ_AS_A_NODE: Table = &[(&["charge_payment_schedule"], &["read_payment_terms"])];
 
 /// An owner is named by its type in an id, or by the topics whose events are about it.
 pub(super) const OWNERS: Table = &[

@@ -22,14 +22,33 @@ pub(super) const FILTERS: &[Filter] = &[
     Filter("hmac_sha1", 1..=1, sign::<Sha1>),
     Filter("hmac_sha256", 1..=1, sign::<Sha256>),
     Filter("json", 0..=0, |call| Ok(Datum::encoded(&call.input.to_json()?.to_string(), Encoding::Json))),
+    Filter("json_text", 0..=0, json_text),
     Filter("md5", 0..=0, hash::<Md5>),
     Filter("newline_to_br", 0..=0, newline_to_br),
+    Filter("parse_json", 0..=0, parse_json),
     Filter("raw", 0..=0, |call| Ok(Datum::encoded(&call.text()?, Encoding::TrustedHtml))),
     Filter("sha1", 0..=0, hash::<Sha1>),
     Filter("sha256", 0..=0, hash::<Sha256>),
     Filter("url_decode", 0..=0, url_decode),
     Filter("url_encode", 0..=0, url_encode),
 ];
+
+/// Text is taken to be JSON already.
+fn json_text(call: &Call) -> Made {
+    match &call.input {
+        Datum::Text(_) | Datum::Nil => Ok(call.text()?.into_owned().into()),
+        data => Ok(data.to_json()?.to_string().into()),
+    }
+}
+
+/// What is no text has been read already.
+fn parse_json<'a>(call: &Call<'a>) -> Result<Datum<'a>> {
+    match &call.input {
+        Datum::Text(text) if text.trim().is_empty() => Ok(Datum::Nil),
+        Datum::Text(text) => serde_json::from_str(text).map(Datum::owned).or_else(|_| call.needs("text that is JSON")),
+        data => Ok(data.clone()),
+    }
+}
 
 fn decode_base64(call: &Call, alphabet: &impl Engine) -> Made {
     let bytes = alphabet.decode(call.text()?.trim_end_matches('=')).ok();

@@ -6,6 +6,7 @@
 
 mod flow;
 mod markup;
+mod mentions;
 mod names;
 mod parser;
 mod pieces;
@@ -13,5 +14,6 @@ mod tokens;
 pub mod tree;
 
 pub use flow::{ANY_KEY, DataFlow, EACH, Meanings, Use};
+pub use mentions::{Mention, MentionedKey, mentions};
 pub use names::{paths_read, rename_steps, resolved_paths_read, values_read, whole_paths_read};
 pub use parser::{ACTION_RESULT, Dialect, parse};

@@ -2,7 +2,7 @@
 
 use reprise_model::ValueKind;
 use reprise_shopify::data::{Findable, Name, Start, check_search};
-use reprise_shopify::schema::Schema;
+use reprise_shopify::schema::{Schema, Taking};
 
 use reprise_template::DataFlow;
 
@@ -93,7 +93,7 @@ impl<'a> Examination<'a> {
             );
         }
         if let Some(error) = schema
-            .coerce(&mutation.arguments, &step["arguments"], true)
+            .coerce(&mutation.arguments, &step["arguments"], Taking { is_written: true, sends_blanks: false })
             .err()
             .filter(|_| !step["arguments"].is_string())
         {

@@ -214,6 +214,9 @@ impl<'a> Examination<'a> {
     }
 
     fn own_fields(&mut self, step: &Value, standpoint: &Standpoint<'a>) {
+        if step["kind"] == crate::UNFINISHED {
+            return self.error("", crate::kinds::why_unfinished(step.get("why")));
+        }
         let time_limit = self.workflow.as_ref().map_or(u32::MAX, |workflow| workflow.time_limit_seconds);
         let reading =
             read_leniently(step.clone(), |fields| Reader::within(time_limit, standpoint.in_loop).single_step(fields));

@@ -252,6 +252,7 @@ pub(crate) fn is_plain(step: &Value, field: &str) -> bool {
     let (call, name) =
         field.strip_prefix("once.lookup.step.").map_or((step, field), |name| (&step["once"]["lookup"]["step"], name));
     matches!(field, "id" | "title")
+        || step["kind"] == crate::UNFINISHED
         || form_of(call)
             .iter()
             .any(|it| it.name == name && matches!(it.control, Control::Javascript | Control::Graphql))

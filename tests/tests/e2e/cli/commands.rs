@@ -186,3 +186,28 @@ async fn deleting_a_connection_names_what_used_it() {
     program.ask("connections uses key").await.expect(0, &["key is used by the workflow “Send orders” (orders)."]);
     program.ask("connections delete key").await.expect(0, &["Deleted key. It was used by the workflow “Send orders”"]);
 }
+
+#[tokio::test]
+async fn flows_files_are_converted_with_no_engine_and_imported_one_by_one() {
+    use crate::flow::export::{REWARD, TAG_PREORDERS};
+
+    let mut program = Program::new();
+    for (name, file) in [("tag.flow", TAG_PREORDERS), ("reward.flow", REWARD), ("cut.flow", &REWARD[..300])] {
+        program.write(name, file);
+    }
+    program.write("tag.json", program.run("workflows convert tag.flow").await.json(0));
+    let unfinished = program.run("workflows convert reward.flow").await;
+    program.write(
+        "reward.json",
+        unfinished.expect(1, &["Needs a person", "Award loyalty points: It belongs to an app"]).json(1),
+    );
+    program.run("workflows convert cut.flow").await.expect(2, &["cut.flow: The file is cut short"]);
+
+    program.serve().await;
+    program.ask("workflows publish tag.json").await.expect(0, &["Published tag"]);
+    program.ask("workflows publish reward.json").await.expect(2, &["could not be imported"]);
+    let told = ["cut.flow: The file is cut short", "is there already, as tag", "is now the draft reward-big-orders"];
+    program.ask("workflows import cut.flow tag.flow reward.flow").await.expect(1, &told);
+    let copy = program.ask("workflows import tag.flow --copy --json").await.json(1);
+    assert_eq!(copy["items"][0]["imported"]["workflow"], "tag-trade-pre-orders-2");
+}

@@ -44,7 +44,7 @@ const ROUTES: [(Role, &str); 4] = [
     (
         Role::Editor,
         "POST workflows/{id}/backtest, POST workflows/{id}/backtest/sides, PUT workflows/{id}/watching,
-         POST workflows/{id}/drafts/watch, POST workflows/{id}/go-back,
+         POST workflows/{id}/drafts/watch, POST workflows/{id}/go-back, POST editor/flow-imports,
          POST editor/lookup-test, GET editor/shop-schema, POST editor/workflows, PUT workflows/{id},
          PUT workflows/{id}/alert, POST workflows/{id}/drafts, POST workflows/{id}/drafts/discard,
          POST workflows/{id}/drafts/preview, POST workflows/{id}/drafts/publish, POST workflows/{id}/examples,
@@ -66,7 +66,7 @@ async fn secret_for(rig: &Rig, role: Role) -> String {
     rig.client.issue_token(&format!("the {}", <&str>::from(role)), role).await.unwrap().secret
 }
 
-async fn client_for(rig: &Rig, role: Role) -> Client {
+pub async fn client_for(rig: &Rig, role: Role) -> Client {
     Client::remote(&format!("http://{}", rig.address), secret_for(rig, role).await).unwrap()
 }
 

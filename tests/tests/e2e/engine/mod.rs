@@ -1,6 +1,6 @@
 //! A real engine behind its API, judged by what reaches the destination.
 
-mod access;
+pub mod access;
 mod api;
 mod changes;
 pub mod customers;

@@ -101,10 +101,12 @@ impl Workflows {
         let errors: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
         if let Some(first) = errors.first() {
             let step = first.step.as_ref().map(|step| format!("step “{step}”, ")).unwrap_or_default();
+            let place = format!("{step}{}", first.field);
             let count = words::count(errors.len(), "problem", "problems");
             return Err(Error::Invalid(format!(
-                "{what} has {count} to put right first. At {step}{}: {}",
-                first.field, first.message
+                "{what} has {count} to put right first. At {}: {}",
+                place.trim_end_matches(", "),
+                first.message
             )));
         }
         let Checked { workflow, mut warnings } = reprise_workflow::read(file.as_bytes())?;
@@ -119,7 +121,7 @@ fn changed_elsewhere(not_done: &str) -> Error {
 }
 
 /// "Tag big orders" becomes `tag-big-orders`.
-fn id_from(name: &str) -> String {
+pub(super) fn id_from(name: &str) -> String {
     let parts = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
     let mut id = parts.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     id.truncate(LONGEST_STEM);

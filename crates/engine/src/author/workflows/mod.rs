@@ -2,6 +2,7 @@
 
 mod check;
 mod drafts;
+mod from_flow;
 mod publish;
 mod watches;
 

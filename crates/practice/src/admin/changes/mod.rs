@@ -1,5 +1,6 @@
 //! What each mutation does to the records. One that is refused changes nothing.
 
+mod business;
 mod cancellations;
 mod collections;
 mod customers;
@@ -73,6 +74,7 @@ impl Records {
             "orderDelete" => self.delete("Order", &arguments["orderId"], "orders/delete"),
             "orderMarkAsPaid" => self.mark_as_paid(&input["id"]),
             "orderCapture" => self.capture(input),
+            "orderCreateMandatePayment" => self.accept_charge(arguments),
             "refundCreate" => self.refund(input),
             "orderInvoiceSend" => self.send_invoice("Order", id, &arguments["email"]),
             "orderEditBegin" => self.begin_edit(id),

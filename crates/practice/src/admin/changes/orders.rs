@@ -148,6 +148,7 @@ impl Records {
             lines.iter().for_each(|line| self.add_line(&parcel, line, share));
         }
         self.pay(&id, sale.payment, &at);
+        self.note_business(&id, sale);
         id
     }
 

@@ -38,6 +38,7 @@ impl Records {
                 self.of_order(record, field).or_else(|| self.of_books(record, field, arguments))
             }
             ("OrderTransaction", _) => self.of_transaction(record, field),
+            ("PaymentSchedule", _) => self.of_schedule(record, field),
             ("LineItem" | "DraftOrderLineItem", _) => self.of_line(record, field),
             ("FulfillmentOrder", _) => self.of_parcel(record, field),
             ("Product", _) => self.of_product(record, field, arguments),

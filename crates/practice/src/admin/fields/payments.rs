@@ -112,6 +112,7 @@ impl Records {
             "totalRefundedShippingSet" => bag(|it| it.refunded_shipping),
             "netPaymentSet" => bag(|it| it.received - it.refunded),
             "totalOutstandingSet" => bag(|it| (it.unpaid() - it.capturable).max(Decimal::ZERO)),
+            "paymentCollectionDetails" => json!({ "vaultedPaymentMethods": order["mandates"] }),
             "suggestedRefund" => self.suggest_refund(order, arguments),
             _ => return None,
         })
@@ -126,6 +127,20 @@ impl Records {
             "amountSet" => bag(amount(&transaction["amount"])),
             "totalUnsettledSet" => unsettled().map(bag).into(),
             "manuallyCapturable" => unsettled().is_some().into(),
+            "manualPaymentGateway" => (transaction["gateway"] == "manual").into(),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn of_schedule(&self, schedule: &Value, field: &str) -> Option<Value> {
+        let order = self.at(&self.at(&schedule["paymentTerms"])["order"]);
+        let books = self.books(order);
+        let money = |sum: Decimal| Currency::of(order).bag(sum.max(Decimal::ZERO))["presentmentMoney"].take();
+        Some(match field {
+            "due" => self.has_come(&schedule["dueAt"]).into(),
+            "completedAt" => books.unpaid().is_zero().then(|| order["updatedAt"].clone()).into(),
+            "balanceDue" => money(books.unpaid()),
+            "totalBalance" => money(books.unpaid() - books.capturable),
             _ => return None,
         })
     }

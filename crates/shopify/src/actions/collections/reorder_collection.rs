@@ -57,7 +57,10 @@ async fn plan(
     }
     let write = |moves: &[Value]| {
         let says = format!("Move {} in {title}", words::count(moves.len(), "product", "products"));
-        Write { job: Some(read_job.clone()), ..Write::new(&reorder, &json!({ "id": id, "moves": moves }), says) }
+        Write {
+            job: Some(Job::until_done(&read_job)),
+            ..Write::new(&reorder, &json!({ "id": id, "moves": moves }), says)
+        }
     };
     Ok(moves.chunks(MOVES_AT_ONCE).map(write).fold(Plan::new([id, &json!(moves.len()), &json!(left_out)]), Plan::then))
 }

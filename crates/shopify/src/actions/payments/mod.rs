@@ -1,6 +1,7 @@
 //! Money moves only in the currency that the customer paid in, which need not be the store's.
 
 mod capture_payment;
+mod charge_payment_schedule;
 mod refund_order;
 
 use reprise_model::currency;

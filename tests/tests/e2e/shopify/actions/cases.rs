@@ -1,6 +1,6 @@
 //! Each action once, in an order in which each finds something to do.
 
-use reprise_practice::{Payment, Sale};
+use reprise_practice::{Payment, Sale, Terms};
 use serde_json::{Value, json};
 
 use super::{action, on_order};
@@ -20,6 +20,8 @@ pub fn cases(scene: &Scene) -> Vec<Case> {
     let store = &scene.shop.store;
     let cups = || Sale::of(&[("CUP-MOSS", 2)]);
     let open = store.sell(cups().payment(Payment::Authorized)).unwrap()["admin_graphql_api_id"].take();
+    let on_terms = store.sell(cups().on_terms(Terms { kind: "NET", saved_cards: 1 })).unwrap();
+    let due = store.fall_due(on_terms["name"].as_str().unwrap()).unwrap()["id"].take();
     let draft = store.draft_order(cups()).unwrap()["admin_graphql_api_id"].take();
     let tin = store.add_product("Tin", &[("TIN", "5.00", 9)]).unwrap();
     store.skip(reprise_practice::Ways::default().routing_time);
@@ -122,6 +124,12 @@ pub fn cases(scene: &Scene) -> Vec<Case> {
             "orderCapture",
             other("displayFinancialStatus"),
             json!("PAID"),
+        ),
+        case(
+            action("charge_payment_schedule", json!({ "id": due })),
+            "orderCreateMandatePayment",
+            format!("order(id: {}) {{ transactions {{ status }} }}", on_terms["admin_graphql_api_id"]),
+            json!("SUCCESS"),
         ),
         case(
             action("fulfill_order", json!({ "id": open })),

@@ -121,7 +121,7 @@ async fn what_would_be_given_twice_is_given_once_with_only_once() {
         assert_eq!((seen(&scene, &selection), writes(&scene)), (expected, 0), "{step}");
         once_only += 1;
     }
-    assert_eq!(once_only, 9);
+    assert_eq!(once_only, 10);
 }
 
 #[test]

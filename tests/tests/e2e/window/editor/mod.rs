@@ -7,6 +7,7 @@ mod changing;
 mod chips;
 mod drafts;
 mod forms;
+mod from_flow;
 mod losses;
 mod mutations;
 mod partners;

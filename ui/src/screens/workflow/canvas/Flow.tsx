@@ -1,14 +1,14 @@
 // The trigger and the steps. Whoever shows them listens for presses on `data-step`, `data-trigger` and `data-slot`,
 // so that a card takes only plain values, and is drawn again only when one of them changes.
 
-import { Box, CircleAlert, Lightbulb, Plus, Zap } from "lucide-react";
+import { Box, CircleAlert, Lightbulb, Plus, Wrench, Zap } from "lucide-react";
 import { createContext, memo, use, useMemo } from "react";
 import type { Finding, Severity, StepHealth, StepMark, StepNote, StepStatus } from "../../../bindings";
 import { StateIcon, STATES, Tile, ToneIcon } from "../../../components";
 import { count } from "../../../lib/format";
 import { readerOf } from "../../../lib/reads";
 import type { Path } from "../file/json";
-import { FALLBACK, type Step, stepsAt, titleOf, type WorkflowFile } from "../file/tree";
+import { FALLBACK, type Step, stepsAt, titleOf, UNFINISHED, type WorkflowFile } from "../file/tree";
 import { type Kind, kindOf, useKinds } from "../queries";
 import { Worded } from "../values/Worded";
 
@@ -128,6 +128,8 @@ function Node({ step, path }: { step: Step; path: Path }) {
   const { notes, worst, health, marks, chosen, kinds } = use(Lookups);
   const [mark, past] = [marks?.get(step.id), marks ? undefined : health.get(step.id)];
   const inside = (branch: Path) => <Steps steps={stepsAt(step, branch)} list={[...path, ...branch]} />;
+  if (step.kind === UNFINISHED)
+    return <UnfinishedCard id={step.id} title={titleOf(step)} isChosen={chosen === step.id} />;
   const card = (
     <Card
       id={step.id}
@@ -221,6 +223,26 @@ const Card = memo(function Card(props: CardProps) {
       </span>
       {isOnce && <span className="step-once">Only once</span>}
       {status && status !== "skipped" ? <StateIcon state={status} /> : <Flag severity={severity} />}
+    </button>
+  );
+});
+
+const UnfinishedCard = memo(function UnfinishedCard(props: Pick<CardProps, "id" | "title" | "isChosen">) {
+  return (
+    <button
+      type="button"
+      className="step card unfinished"
+      data-row
+      data-step={props.id}
+      data-tone="bad"
+      aria-pressed={props.isChosen}
+    >
+      <Tile icon={Wrench} />
+      <span className="grow two-lines">
+        <strong className="clip">{props.title}</strong>
+        <span className="small toned">Not imported. It needs you.</span>
+      </span>
+      <Flag severity="error" />
     </button>
   );
 });

@@ -13,6 +13,8 @@ export interface Placed {
   path: Path;
 }
 
+/** The kind of a step that stands for one which could not be imported. */
+export const UNFINISHED = "unfinished";
 export const FALLBACK = ["if_it_fails", "fallback"];
 
 export function titleOf(step: Step): string {

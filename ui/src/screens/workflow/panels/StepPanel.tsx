@@ -8,7 +8,7 @@ import type { Finding, StepNote } from "../../../bindings";
 import { ActionMenu, Field, Input, type MenuAction, Tile } from "../../../components";
 import { Flag } from "../canvas/Flow";
 import { type Json, type Path, spelled, textOf, withValue } from "../file/json";
-import { after, everyStep, FALLBACK, type Placed, stepsAt, titleOf } from "../file/tree";
+import { after, everyStep, FALLBACK, type Placed, stepsAt, titleOf, UNFINISHED } from "../file/tree";
 import { isAt } from "../file/unread";
 import { sourcesAt } from "../file/values";
 import { Described } from "../forms/Described";
@@ -19,6 +19,7 @@ import type { Workbench } from "../workbench";
 import { IfItFails } from "./IfItFails";
 import { OnlyOnce } from "./OnlyOnce";
 import { Panel } from "./Panel";
+import { UnfinishedPanel } from "./UnfinishedPanel";
 
 const TABS = { setup: "Set up", if_it_fails: "If it fails", once: "Only once" };
 export type Tab = keyof typeof TABS;
@@ -38,7 +39,11 @@ interface StepPanelProps {
   onClose: () => void;
 }
 
-export function StepPanel({ bench, placed, tab, actions, onTab, onRenamed, onAdd, onClose }: StepPanelProps) {
+export function StepPanel(props: StepPanelProps) {
+  return props.placed.step.kind === UNFINISHED ? <UnfinishedPanel {...props} /> : <StepForms {...props} />;
+}
+
+function StepForms({ bench, placed, tab, actions, onTab, onRenamed, onAdd, onClose }: StepPanelProps) {
   const { session, file, checkup, material, examples, kinds } = bench;
   const { step, path } = placed;
   const kind = kindOf(kinds, step);

@@ -6,7 +6,7 @@ import type { Mutation } from "../../../../bindings";
 import { useDialog } from "../../../../components";
 import { textOf, withValue } from "../../file/json";
 import { mutationsQuery, useKinds } from "../../queries";
-import { type FieldProps, Frame } from "../fields";
+import { type FieldProps, Frame, LiquidField } from "../fields";
 import { useForm, useValue } from "../form";
 import { Arguments } from "./Arguments";
 import { MutationDialog } from "./MutationDialog";
@@ -18,6 +18,7 @@ export function MutationFields({ given, ...props }: FieldProps & { given: string
   const chosen = useQuery({ ...mutationsQuery(name), enabled: name !== "" }).data?.find((it) => it.name === name);
   const kind = useKinds().get(textOf(step.kind));
   const argumentsPath = props.path.with(-1, given);
+  const isText = typeof useValue(argumentsPath)[0] === "string";
   function choose(next: Mutation) {
     if (next.name === name) return;
     const titled = { ...step, title: step.title === (chosen ?? kind)?.label ? next.label : step.title };
@@ -41,7 +42,8 @@ export function MutationFields({ given, ...props }: FieldProps & { given: string
           <ChevronDown />
         </span>
       </Frame>
-      {name && <Arguments key={name} path={argumentsPath} of={name} />}
+      {isText && <LiquidField path={argumentsPath} label="What to send, as JSON" lines={8} isProse={false} />}
+      {name && !isText && <Arguments key={name} path={argumentsPath} of={name} />}
       {choosing.shown}
     </>
   );
