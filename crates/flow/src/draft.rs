@@ -94,7 +94,7 @@ impl Draft {
         let mut fields = IndexMap::<_, String>::new();
         for (name, value) in task.fields() {
             let shown = fields.entry(name).or_default();
-            shown.extend([if shown.is_empty() { "" } else { "\n" }, &without_credentials(name, value)]);
+            shown.extend([if shown.is_empty() { "" } else { "\n" }, &without_credentials(name, &plainly(value))]);
         }
         let task = &task.task_id;
         self.counted(
@@ -105,6 +105,16 @@ impl Draft {
 
 fn note(step: Option<&str>, title: &str, text: &str) -> FlowNote {
     FlowNote { step: step.map(str::to_owned), title: title.to_owned(), text: text.to_owned() }
+}
+
+/// A record's id, as Flow shows it rather than as it stores it.
+fn plainly(value: &str) -> String {
+    let id = serde_json::from_str::<Value>(value).unwrap_or_default();
+    match (id["value"].as_str().unwrap_or_default().trim(), id["default_value"].as_str()) {
+        ("", Some(path)) => format!("{{{{ {path} }}}}"),
+        (liquid, Some(_)) => liquid.to_owned(),
+        _ => value.to_owned(),
+    }
 }
 
 /// Everyone on a team can read a draft.

@@ -23,6 +23,8 @@ struct Layout<'a> {
     graph: &'a Graph<'a>,
     around: &'a Surroundings,
     patches: Patches,
+    /// For each step, how many before it in the file give a variable of the same usual name.
+    ranks: Vec<usize>,
     draft: Draft,
     /// The steps that have been written anywhere.
     written: HashSet<usize>,
@@ -46,7 +48,8 @@ struct Pending {
 
 pub(crate) fn lay_out(export: &Export, graph: &Graph<'_>, around: &Surroundings) -> Laid<Conversion> {
     let (draft, written, past) = Default::default();
-    let mut layout = Layout { export, graph, around, patches: Patches::of(export), draft, written, past };
+    let mut layout =
+        Layout { export, graph, around, patches: Patches::of(export), ranks: ranks_in(export), draft, written, past };
     let (trigger, steps) = layout.whole()?;
     layout.note_what_is_left_out();
     let has_a_loop = layout.written.iter().any(|&at| export.tasks[at].sort() == Sort::Loop);
@@ -62,6 +65,16 @@ pub(crate) fn lay_out(export: &Export, graph: &Graph<'_>, around: &Surroundings)
     file["steps"] = steps.into();
     reprise_workflow::Sketch::read(file.to_string()).map_err(|error| InvalidExport(error.to_string()))?;
     Ok(Conversion { file, report, secrets })
+}
+
+fn ranks_in(export: &Export) -> Vec<usize> {
+    let mut counts = HashMap::new();
+    let rank = |task: &Task| {
+        let name =
+            if task.sort() == Sort::Loop { Some(tasks::name_of_item(task)) } else { tasks::name_of_result(task) };
+        *counts.entry(name).and_modify(|count| *count += 1).or_default()
+    };
+    export.tasks.iter().map(rank).collect()
 }
 
 impl<'a> Layout<'a> {
@@ -197,7 +210,7 @@ impl<'a> Layout<'a> {
         })?;
         if let Some(usual) = tasks::name_of_result(task) {
             let missing = || (String::new(), Held::one(Shape::Missing(task.title())));
-            names.bind_result(at, task, usual, made.and_then(|made| made.result).unwrap_or_else(missing));
+            names.bind_result(self.ranks[at], task, usual, made.and_then(|made| made.result).unwrap_or_else(missing));
         }
         if task.sort() == Sort::Wait {
             self.past.waits += 1;
@@ -236,7 +249,7 @@ impl<'a> Layout<'a> {
         let entry = made.and_then(|made| made.result).map_or_else(|| Held::one(Shape::UNKNOWN), |(_, entry)| entry);
         let (keeper, is_kept) = (self.draft.new_id("outer_item"), Rc::new(Cell::new(false)));
         let mut inner = names.clone();
-        inner.bind_item(at, tasks::name_of_item(task), entry, (keeper.clone(), is_kept.clone()));
+        inner.bind_item(self.ranks[at], tasks::name_of_item(task), entry, (keeper.clone(), is_kept.clone()));
         let first = self.branches(at, self.graph.under(at, BODY));
         // The second item's turn comes after the first one's Wait.
         let waits = first.iter().any(|&at| self.graph.leads_to_a_wait(at));

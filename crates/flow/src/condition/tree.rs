@@ -4,7 +4,7 @@ use super::term::{Side, Term, check_depth};
 use crate::prelude::*;
 
 const UNKNOWN_FORM: &str = "Its rules are in an unknown form.";
-const NO_TEXT: [&str; 8] = ["Boolean", "Date", "DateTime", "Decimal", "Float", "Int", "Integer", "Money"];
+const NO_TEXT: [&str; 9] = ["Boolean", "Date", "DateTime", "Decimal", "Float", "ID", "Int", "Integer", "Money"];
 
 pub(super) fn read(node: &Value, depth: usize) -> Carried<Term> {
     check_depth(depth)?;

@@ -29,6 +29,9 @@ pub(super) fn carry(carrying: &mut Carrying<'_>) -> Carried<Made> {
             Some(json) => in_new_names(carrying, json)?,
             None => carrying.json_text(blob.trim())?.into(),
         };
+    if reprise_shopify::schema::moves_money(&name) {
+        carrying.differs("This moves money, and Run again would repeat it. Switch “Only once” on in this step.");
+    }
     // Flow sends a blank, which is how a value is cleared.
     let fields = json!({ "mutation": name, "arguments": arguments, "send_blanks": true });
     let made = carrying.step(&format!("Any other change: {name}"), "shopify_mutation", fields);

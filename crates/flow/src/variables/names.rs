@@ -22,8 +22,8 @@ struct Bound {
     called: Called,
     liquid: String,
     held: Held,
-    /// The position in the file of the step that gives it.
-    giver: Option<usize>,
+    /// For a step's result or a loop's item: how many of its sort come before that step in the file.
+    rank: Option<usize>,
     /// For a loop's item: the step that keeps it for inner loops, and whether one has asked for that.
     keeper: Option<(String, Rc<Cell<bool>>)>,
     difference: Option<&'static str>,
@@ -48,22 +48,22 @@ impl Names {
     /// One of the trigger's.
     pub fn with(mut self, name: &str, liquid: &str, shape: Shape, difference: Option<&'static str>) -> Self {
         let (called, liquid) = (Called { certainly: Some(name.to_owned()), perhaps: None }, liquid.to_owned());
-        self.bound.push(Bound { called, liquid, held: Held::one(shape), giver: None, keeper: None, difference }.into());
+        self.bound.push(Bound { called, liquid, held: Held::one(shape), rank: None, keeper: None, difference }.into());
         self
     }
 
     /// `usual` is what the result of the first step of this task is called.
-    pub fn bind_result(&mut self, giver: usize, task: &Task, usual: String, (liquid, held): (String, Held)) {
+    pub fn bind_result(&mut self, rank: usize, task: &Task, usual: String, (liquid, held): (String, Held)) {
         let certainly = task.name.as_deref().map(str::to_lower_camel_case).filter(|name| !name.is_empty());
         let is_usual = certainly.as_deref().is_some_and(|name| number_in(name, &usual).is_some());
         let called = Called { certainly, perhaps: (!is_usual).then_some(usual) };
-        self.bound.push(Bound { called, liquid, held, giver: Some(giver), keeper: None, difference: None }.into());
+        self.bound.push(Bound { called, liquid, held, rank: Some(rank), keeper: None, difference: None }.into());
     }
 
-    pub fn bind_item(&mut self, giver: usize, name: String, held: Held, keeper: (String, Rc<Cell<bool>>)) {
+    pub fn bind_item(&mut self, rank: usize, name: String, held: Held, keeper: (String, Rc<Cell<bool>>)) {
         let (called, liquid) = (Called { certainly: None, perhaps: Some(name) }, "item".to_owned());
         self.bound
-            .push(Bound { called, liquid, held, giver: Some(giver), keeper: Some(keeper), difference: None }.into());
+            .push(Bound { called, liquid, held, rank: Some(rank), keeper: Some(keeper), difference: None }.into());
     }
 
     pub fn wait(&mut self) {
@@ -83,7 +83,7 @@ impl Names {
 
     pub(super) fn find(&self, name: &str) -> Carried<Found> {
         let (at, is_by_order) = self.position(name)?;
-        let Bound { liquid, held, giver, keeper, difference, .. } = &*self.bound[at];
+        let Bound { liquid, held, rank, keeper, difference, .. } = &*self.bound[at];
         if let Shape::Missing(title) = &held.shape {
             return Err(format!("It reads the result of {}, which Reprise does not have.", quoted(title)));
         }
@@ -94,7 +94,7 @@ impl Names {
             }
             None => liquid.clone(),
         };
-        let is_found = matches!(held.shape, Shape::Store(_)) && giver.is_some() && (held.is_list || keeper.is_some());
+        let is_found = matches!(held.shape, Shape::Store(_)) && rank.is_some() && (held.is_list || keeper.is_some());
         let by_order =
             || format!("The file does not say which step gives “{name}”, so it was told by their order. Check it.");
         let difference = difference.map(str::to_owned).or_else(|| is_by_order.then(by_order));
@@ -108,10 +108,10 @@ impl Names {
         let (certain, possible) =
             (those(&|it| it.called.certainly.as_deref() == Some(name)), those(&|it| it.may_be(name)));
         // Flow numbers them as they were made. That is taken to be known if the file has them in the order that they run in.
-        let is_in_order = possible.is_sorted_by_key(|&at| self.bound[at].giver);
+        let is_in_order = possible.is_sorted_by_key(|&at| self.bound[at].rank);
         let by_order = || {
             let number = number_in(name, self.bound[*possible.first()?].called.perhaps.as_ref()?)?;
-            possible.get(number).filter(|_| is_in_order)
+            possible.iter().find(|&&at| is_in_order && self.bound[at].rank == Some(number))
         };
         match (&certain[..], &possible[..], by_order()) {
             ([only], ..) | ([], [only], _) => Ok((*only, false)),

@@ -1,7 +1,7 @@
 //! Charging a payment that is due. The practice shop would charge twice for two keys.
 
 use reprise_model::{AnswerReview, Applied, ReviewOutcome};
-use reprise_practice::{OrderChange, Terms};
+use reprise_practice::Terms;
 use reprise_tests::CLIENT_SECRET;
 
 use super::export::CHARGE_WHEN_DUE;
@@ -23,6 +23,13 @@ impl Moved {
         self.shop.store.skip(chrono::TimeDelta::seconds(1));
         let transactions = self.of_order(order, "transactions { status }")["transactions"].take();
         transactions.as_array().unwrap().iter().map(|it| it["status"].clone()).collect()
+    }
+
+    /// What the shop now answers to the action's read.
+    fn answer_about(&self, due: &Value) -> Value {
+        let read = reprise_shopify::actions::graphql().find(|it| it.contains("ReadPaymentSchedule")).unwrap();
+        let query = read.replace("($id: ID!)", "").replace("$id", &due["admin_graphql_api_id"].to_string());
+        json!({ "data": self.shop.store.ask(&query)["data"] })
     }
 
     /// A workflow that only charges, with no condition and no "Only once" before that.
@@ -59,14 +66,8 @@ async fn a_lost_answer_that_is_wrongly_reviewed_and_another_workflow_charge_once
     let mut moved = Moved::start().await;
     moved.charge_unguarded("first").await;
     let (order, due) = moved.due(1);
-    let query = format!(
-        "{{ node(id: {}) {{ ... on PaymentSchedule {{ due completedAt balanceDue {{ amount }} totalBalance {{ amount currencyCode }}
-           paymentTerms {{ order {{ id name transactions {{ kind }} paymentCollectionDetails {{ vaultedPaymentMethods {{ id }} }} }} }} }} }} }}",
-        due["admin_graphql_api_id"]
-    );
     // As the shop answers while the first charge is still on its way.
-    let still_unpaid = || Fault::Says(json!({ "data": moved.shop.store.ask(&query)["data"] }));
-    let [for_the_resume, for_the_other] = [still_unpaid(), still_unpaid()];
+    let [for_the_resume, for_the_other] = [(); 2].map(|()| Fault::Says(moved.answer_about(&due)));
 
     moved.shop.will([Fault::LosesAnswer.at(CHARGE)]);
     let lost = moved.run(&due).await;
@@ -114,14 +115,26 @@ async fn what_is_paid_or_must_not_be_charged_is_left_alone() {
     moved.staff(&format!("orderMarkAsPaid(input: {{ id: {} }})", paid["admin_graphql_api_id"]));
     assert_eq!(moved.run(&due).await.row("charge").output["changed"], false);
 
-    let (canceled, due) = moved.due(1);
-    moved.shop.store.change_order(canceled["name"].as_str().unwrap(), OrderChange::Cancel).unwrap();
-    moved.run(&due).await;
-    assert!(moved.shop.requests().iter().all(|it| !it["query"].as_str().unwrap().contains(CHARGE)));
+    let (order, due) = moved.due(1);
+    for (place, value, why) in [
+        ("/due", json!(false), "is not due yet"),
+        ("/totalBalance/amount", json!("0.0"), "authorised already"),
+        ("/paymentTerms/order/cancelledAt", json!("2026-03-02T09:30:00Z"), "has been canceled"),
+        ("/paymentTerms/order", Value::Null, "belongs to a draft order"),
+    ] {
+        let mut answer = moved.answer_about(&due);
+        *answer["data"]["node"].pointer_mut(place).unwrap() = value;
+        moved.shop.will([Fault::Says(answer)]);
+        assert_says(&failure(&due).await, why);
+    }
+    assert_eq!(moved.charges_of(&order).len(), 0);
 
     let (slow, due) = moved.due(1);
     moved.shop.store.change_ways(|ways| ways.payments_end_as = "PENDING");
     moved.told_of(&due).await;
     assert_says(&failure(&due).await, "still on its way");
     assert_eq!(moved.charges_of(&slow), ["PENDING"]);
+
+    moved.shop.store.change_ways(|ways| ways.payments_end_as = "UNKNOWN");
+    assert_eq!(moved.run(&moved.due(1).1).await.row("charge").row.applied, Some(Applied::Uncertain));
 }

@@ -18,6 +18,8 @@ async fn an_unknown_step_shows_its_fields_and_blocks_every_way_of_publishing() {
         ["{{ order.totalPriceSet.shopMoney.amount | floor }}", "(left out)"]
     );
 
+    assert_eq!(fields["customer_id"], "{{ order.customer.id }}");
+
     let errors =
         client.check(&id, text.clone()).await.unwrap().findings.into_iter().filter(|it| it.severity == Severity::Error);
     assert_eq!(Vec::from_iter(errors.map(|it| it.step)), [report.needs_a_person[0].step.clone()]);

@@ -110,6 +110,12 @@ async fn a_result_is_found_by_its_steps_name_or_else_by_their_order() {
         last.then("a", "flow::run_code", giving("a")).to("b").post("crm", &url, body),
         "which of several steps",
     );
+    // The first of three is on another branch, so the one that is called runCode1 is the first here.
+    let aside = Export::on_orders().then("x", "flow::run_code", giving("x")).from("start", "output");
+    let both = aside.then("a", "flow::run_code", giving("a")).then("b", "flow::run_code", giving("b"));
+    moved.adopt(both.post("crm", &url, r#""{{ runCode1.word }}""#)).await;
+    assert_eq!(moved.told_of(&order).await, ["a"]);
+
     assert_blocked(first.tag("tag", "{{ runCode.wort }}"), "“wort”, which the code does not give");
 }
 

@@ -6,7 +6,6 @@ import { CircleAlert, CircleCheck, CircleX, Copy, FileUp, Info, type LucideIcon,
 import { useState } from "react";
 import { commands, type FlowFile, type FlowNote, type ImportedFlow } from "../../bindings";
 import { Button, ButtonLink, Dialog, fileName, Notice, Refusal, type Tone, ToneIcon } from "../../components";
-import { count } from "../../lib/format";
 import "./flow-reports.css";
 
 interface Look {
@@ -28,14 +27,17 @@ const nameOf = ({ imported, path }: FlowFile) => imported?.report.name ?? fileNa
 export function FlowReports({ files: first, onMore }: { files: FlowFile[]; onMore: () => void }) {
   const [files, setFiles] = useState(first);
   const made = files.filter(({ imported }) => imported?.is_new).length;
-  const ofAll = made < files.length ? ` of ${count(files.length, "file")}` : "";
+  const outcome =
+    files.length === 1
+      ? "It is now a draft."
+      : `${made} of ${files.length} files became ${made === 1 ? "a draft" : "drafts"}.`;
   return (
     <Dialog
-      title="Imported from Shopify Flow"
+      title="Import from Shopify Flow"
       description={
         made === 0
           ? "No draft was made."
-          : `${count(made, "draft was", "drafts were")} made${ofAll}. A workflow that is on in both Flow and Reprise does everything twice.`
+          : `${outcome} A workflow that is on in both Flow and Reprise does everything twice.`
       }
       aside={
         <Button look="quiet" icon={FileUp} onClick={onMore}>
@@ -49,7 +51,7 @@ export function FlowReports({ files: first, onMore }: { files: FlowFile[]; onMor
             <Tabs.Trigger key={index} value={`${index}`} title={fileName(file.path)}>
               <span aria-hidden children={<ToneIcon {...lookOf(file)} />} />
               <span className="grow two-lines">
-                <strong className="clip">{nameOf(file)}</strong>
+                <strong className="clamp">{nameOf(file)}</strong>
                 <span className="small soft">{lookOf(file).label}</span>
               </span>
             </Tabs.Trigger>
@@ -75,7 +77,7 @@ function Report({ file, onCopied }: { file: FlowFile; onCopied: (copy: FlowFile)
     <>
       <div className="inline">
         <span className="grow two-lines">
-          <h3>{nameOf(file)}</h3>
+          <h2>{nameOf(file)}</h2>
           {imported && <span className="clip small faint">{fileName(path)}</span>}
         </span>
         {imported && (
@@ -125,7 +127,7 @@ function Notes({ notes, isBrief, ...look }: Look & { notes: FlowNote[]; isBrief?
   );
   return (
     <section className="stack tight">
-      <h4 className="caption">{look.label}</h4>
+      <h3 className="caption">{look.label}</h3>
       <ul className="card divided">
         {entries.map((entry, index) => (
           <li key={index} className="flow-note" data-brief={isBrief}>

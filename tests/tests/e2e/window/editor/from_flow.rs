@@ -12,7 +12,7 @@ fn file(name: &str) -> String {
 async fn import(window: &Window, path: &std::path::Path) {
     window.fill("Workflow file", path.to_str().unwrap()).await;
     window.press("Import").await;
-    window.sees_heading("Imported from Shopify Flow").await;
+    window.sees_heading("Import from Shopify Flow").await;
 }
 
 #[tokio::test]
@@ -34,7 +34,7 @@ async fn a_folder_of_flow_files_becomes_drafts_and_an_unfinished_one_is_finished
     window.press("Import a workflow").await;
     window.inspect("flow-import").await;
     import(window, &folder).await;
-    window.sees("3 drafts were made of 4 files").await;
+    window.sees("3 of 4 files became drafts").await;
     window.sees("It belongs to an app").await;
     window.inspect("flow-report").await;
     window.click(&file("old-export.flow")).await;
@@ -49,7 +49,7 @@ async fn a_folder_of_flow_files_becomes_drafts_and_an_unfinished_one_is_finished
     window.inspect("flow-report-again").await;
     assert_eq!(drafts().await, 3);
     window.press("Import as a copy").await;
-    window.sees("1 draft was made").await;
+    window.sees("It is now a draft").await;
     assert_eq!(drafts().await, 4);
 
     window.press("Open the draft").await;

@@ -45,10 +45,10 @@ export function UnfinishedPanel({ bench: { session }, placed, actions, onAdd, on
           </Button>
         </div>
         <h3 className="caption">As it was in Shopify Flow</h3>
-        {[...settings, ["Flow's name for it", step.task] as const].map(([name, value]) => (
+        {[...settings, ["Its id in Flow", step.task] as const].map(([name, value]) => (
           <section key={name} className="flow-setting">
             <div className="inline">
-              <h4 className="grow clip">{name}</h4>
+              <h4 className="grow clip">{name.replaceAll("_", " ")}</h4>
               <CopyButton label={`Copy ${name}`} text={() => textOf(value)} />
             </div>
             <pre className="well">{laidOut(textOf(value))}</pre>
