@@ -221,7 +221,7 @@ impl<'a> Layout<'a> {
 
     fn condition(&mut self, at: usize, names: &mut Names, depth: usize, steps: &mut Vec<Value>) -> Laid<Vec<usize>> {
         if self.carry(at, names, steps, condition::carry)?.is_none() {
-            steps.push(self.to_be_filled_in(at, json!({ "kind": "condition", "when": { "all": [{ "op": "==" }] } }))?);
+            steps.push(self.blank_holder(at, json!({ "kind": "condition", "when": { "all": [{ "op": "==" }] } }))?);
         }
         let (join, before) = (self.graph.join(at), self.past.clone());
         for (port, side) in [(YES, "then"), (NO, "else")] {
@@ -244,7 +244,7 @@ impl<'a> Layout<'a> {
             tasks::repeat(carrying).inspect(|_| is_stale = carrying.has_read_what_is_stale)
         })?;
         if made.is_none() {
-            steps.push(self.to_be_filled_in(at, json!({ "kind": "repeat_for_each" }))?);
+            steps.push(self.blank_holder(at, json!({ "kind": "repeat_for_each" }))?);
         }
         let entry = made.and_then(|made| made.result).map_or_else(|| Held::one(Shape::UNKNOWN), |(_, entry)| entry);
         let (keeper, is_kept) = (self.draft.new_id("outer_item"), Rc::new(Cell::new(false)));
@@ -273,7 +273,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Holds the steps within one that is unfinished. It cannot be published either until it is filled in.
-    fn to_be_filled_in(&mut self, at: usize, mut step: Value) -> Laid<Value> {
+    fn blank_holder(&mut self, at: usize, mut step: Value) -> Laid<Value> {
         (step["id"], step["title"]) = (self.draft.new_id(&self.task(at).stem()).into(), self.task(at).title().into());
         self.draft.counted(step)
     }

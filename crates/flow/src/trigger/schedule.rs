@@ -70,8 +70,8 @@ impl Rule<'_> {
             |otherwise: String| weekdays.map_or(Some(otherwise), |list| weekdays_in(list, unit == "month"));
         let hour = || hour_or(start.hour().to_string());
         Some(match (unit, interval) {
-            ("minute", _) if names_none && interval % 60 == 0 => return self.fields("hour", interval / 60),
-            ("hour", _) if names_none && interval % 24 == 0 => return self.fields("day", interval / 24),
+            ("minute", _) if names_none && interval.is_multiple_of(60) => return self.fields("hour", interval / 60),
+            ("hour", _) if names_none && interval.is_multiple_of(24) => return self.fields("day", interval / 24),
             ("day", 7) if names_none => return self.fields("week", 1),
             _ if days.is_some() && (unit != "month" || weekdays.is_some()) => return None,
             ("minute", _) if minutes.is_none() => {

@@ -92,7 +92,7 @@ impl Selection {
 
     fn add_member(&mut self, schema: &Schema, member: &Type, is_whole: bool) {
         self.include(Selected::plain("__typename").of_member(member));
-        for field in usual_fields(schema, member).into_iter().filter(|_| is_whole) {
+        for field in usual_fields(schema, member).filter(|_| is_whole) {
             let selected = self.include(Selected::of(schema, field).of_member(member));
             selected.inner.iter_mut().for_each(|inner| inner.add_usual(schema));
         }

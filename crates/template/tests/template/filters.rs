@@ -201,3 +201,20 @@ fn a_filter_says_what_it_needs() {
         ],
     );
 }
+
+#[test]
+fn json_as_text_and_as_data() {
+    let event = json!({ "text": "{\"a\": [1]}", "data": [1, "b"], "blank": " ", "word": "one" });
+    assert_renders(
+        event.clone(),
+        &[
+            ("{% assign it = event.text | parse_json %}{{ it.a.first | plus: 1 }}", "2"),
+            ("{{ event.data | parse_json | json }} {{ event.blank | parse_json | json }}", "[1,\"b\"] null"),
+            (
+                "{{ event.text | json_text }} {{ event.data | json_text }}{{ nil | json_text }}",
+                "{\"a\": [1]} [1,\"b\"]",
+            ),
+        ],
+    );
+    assert_refuses(event, &[("{{ event.word | parse_json }}", "needs text that is JSON")]);
+}

@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
 use super::*;
 
 const IS_A: &str = "(order.tags any? |tag| (tag == 'a'))";
@@ -73,4 +76,44 @@ fn copying_and_nesting_stop_at_their_limits() {
     assert_eq!(converted(row(999)).report.carried_over.len(), 1000);
     assert_says(&refusal(row(1000)), "more steps than the limit of 1000");
     assert!(began.elapsed() < Duration::from_secs(20));
+}
+
+/// The tags that these steps add to an order, if just these conditions hold. Each is known by its step's number.
+fn walked(steps: &Value, holds: &dyn Fn(usize) -> bool) -> Vec<usize> {
+    let number = |text: &Value| text.as_str().unwrap().parse().unwrap();
+    let done = |step: &Value| match step["when"]["all"].get(0) {
+        Some(rule) => walked(&step[if holds(number(&rule["right"])) { "then" } else { "else" }], holds),
+        None => vec![number(&step["fields"]["tags"])],
+    };
+    steps.as_array().unwrap().iter().flat_map(done).collect()
+}
+
+#[test]
+fn any_graph_of_conditions_does_the_same_steps_in_the_same_order() {
+    const STEPS: usize = 9;
+    let mut random = StdRng::seed_from_u64(1);
+    for _ in 0..200 {
+        // For each step, where each of its ports leads. A number past the last step ends the path.
+        let ports =
+            |at: usize| Vec::from_iter((0..random.random_range(1..=2)).map(|_| at + random.random_range(1..=3)));
+        let graph = Vec::from_iter((0..STEPS).map(ports));
+        let mut export = Export::on_orders().to("0");
+        for (at, next) in graph.iter().enumerate() {
+            let (id, ports) = (at.to_string(), if next.len() == 1 { &["output"][..] } else { &["true", "false"] });
+            let apart = export.apart();
+            export =
+                if next.len() == 1 { apart.tag(&id, &id) } else { apart.when(&id, format!("(order.number == {id})")) };
+            for (port, next) in ports.iter().zip(next).filter(|(_, next)| **next < STEPS) {
+                export = export.from(&id, port).to(&next.to_string());
+            }
+        }
+        let file = converted(export).file;
+        for truths in 0..1 << STEPS {
+            let holds = |at: usize| truths >> at & 1 == 1;
+            let onward =
+                |&at: &usize| Some(graph[at][usize::from(graph[at].len() == 2 && !holds(at))]).filter(|it| *it < STEPS);
+            let in_flow = std::iter::successors(Some(0), onward).filter(|&at| graph[at].len() == 1);
+            assert_eq!(walked(&file["steps"], &holds), Vec::from_iter(in_flow), "{graph:?}");
+        }
+    }
 }
