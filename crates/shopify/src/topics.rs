@@ -15,7 +15,6 @@ const TOPICS: &[(&str, &str)] = &[
     ("refunds/create", "a refund is created"),
     ("fulfillments/create", "a fulfilment is created"),
     ("fulfillments/update", "a fulfilment changes"),
-    ("payment_schedules/due", "a payment falls due"),
     ("customers/create", "a customer is created"),
     ("customers/update", "a customer changes"),
     ("customers/delete", "a customer is deleted"),
@@ -27,6 +26,9 @@ const TOPICS: &[(&str, &str)] = &[
     ("inventory_levels/update", "an inventory level changes"),
 ];
 
+/// These have a plain name too. They need a scope beyond the suggested ones, and so are not listed.
+const RARER: &[(&str, &str)] = &[("payment_schedules/due", "a payment falls due")];
+
 /// The topics that are "customer." and one of these.
 const DOTTED: [&str; 4] = ["tags_added", "tags_removed", "joined_segment", "left_segment"];
 
@@ -36,7 +38,7 @@ pub fn listed() -> Vec<Fact> {
 }
 
 pub fn describe(topic: &str) -> String {
-    match TOPICS.iter().find(|(known, _)| *known == topic) {
+    match TOPICS.iter().chain(RARER).find(|(known, _)| *known == topic) {
         Some((_, happens)) => format!("When {happens}"),
         None => format!("When Shopify sends {topic}"),
     }

@@ -145,6 +145,8 @@ async fn the_suggested_scopes_cover_every_listed_trigger_common_action_and_templ
     let tested = test(&scene, &SUGGESTED_SCOPES).await;
     let rarer = [
         "write_order_edits: add_order_item",
+        "read_payment_terms: charge_payment_schedule",
+        "write_payment_mandate: charge_payment_schedule",
         "write_discounts: create_discount_code",
         "write_gift_cards: create_gift_card",
         "write_store_credit_account_transactions: give_store_credit",

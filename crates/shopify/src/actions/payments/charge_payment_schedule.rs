@@ -43,7 +43,7 @@ register_action!(Action {
     once_only: true,
     form: vec![ActionField {
         suggestion: Some("{{ paymentSchedule.id }}".into()),
-        help: "The trigger “When a payment falls due” has it.".into(),
+        help: "It comes with the Shopify event payment_schedules/due.".into(),
         ..subject("Payment schedule", &["PaymentSchedule"])
     }],
     card: |it| format!("Charge the saved payment method for {}", it.get("id")),
