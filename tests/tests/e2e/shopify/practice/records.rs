@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
-use reprise_practice::{Currency, Payment, Risk, Sale};
+use reprise_practice::{Currency, Payment, Risk, Sale, Terms};
 use serde_json::{Value, json};
 
 use super::{open, read};
@@ -49,12 +49,15 @@ fn every_field_has_a_value_and_every_node_is_found_by_its_id() {
     store.draft_order(sale).unwrap();
     store.fulfill("#9001", &[("KETTLE-1L", 1)], Some("1Z1")).unwrap();
     store.refund("#9001", &[("KETTLE-1L", 1)]).unwrap();
+    store
+        .sell(Sale::of(&[("CUP-MOSS", 1)]).for_company("Tea House").on_terms(Terms { kind: "NET", saved_cards: 1 }))
+        .unwrap();
     let metafield = format!(r#"{{ ownerId: {order}, namespace: "custom", key: "gift_message", value: "Enjoy" }}"#);
     store.ask(&format!("mutation {{ metafieldsSet(metafields: [{metafield}]) {{ userErrors {{ message }} }} }}"));
 
     let named = "name ofType { name ofType { name ofType { name } } }";
     let fields = format!("fields {{ name args {{ name type {{ kind }} }} type {{ {named} }} }}");
-    let schema = read(&store, &format!("__schema {{ types {{ name interfaces {{ name }} {fields} }} }}"));
+    let schema = read(&store, &format!("__schema {{ types {{ name kind interfaces {{ name }} {fields} }} }}"));
     let types =
         BTreeMap::from_iter(schema["types"].as_array().unwrap().iter().map(|it| (it["name"].as_str().unwrap(), it)));
     let (mut waiting, mut seen) = (Vec::new(), BTreeSet::new());
@@ -70,9 +73,16 @@ fn every_field_has_a_value_and_every_node_is_found_by_its_id() {
             ids_in(&node, &mut waiting);
         }
     }
-    for kind in
-        ["Refund", "Fulfillment", "DraftOrderLineItem", "Metafield", "CustomerVisit", "InventoryLevel", "Channel"]
-    {
+    for kind in [
+        "Refund",
+        "Fulfillment",
+        "DraftOrderLineItem",
+        "Metafield",
+        "CustomerVisit",
+        "InventoryLevel",
+        "Channel",
+        "PaymentTerms",
+    ] {
         assert!(seen.iter().any(|id| id.contains(&format!("/{kind}/"))), "{kind}");
     }
 }
@@ -90,6 +100,7 @@ fn selection(types: &BTreeMap<&str, &Value>, kind: &str) -> String {
         let page = if kind.ends_with("Connection") { "(first: 9)" } else { "" };
         match types[kind] {
             _ if arguments.iter().any(|it| it["type"]["kind"] == "NON_NULL") => String::new(),
+            union if union["kind"] == "UNION" => format!("{name} {{ __typename }}"),
             leaf if leaf["fields"].is_null() => name.to_owned(),
             node if is_node(node) => format!("{name} {{ id }}"),
             _ => format!("{name}{page} {{ {} }}", selection(types, kind)),
