@@ -53,6 +53,16 @@ pub fn workflow(path: &Path) -> Result<(Checked, Vec<u8>)> {
     Ok((checked, file))
 }
 
+/// The one that was given, or else the file's name without its ending.
+pub fn workflow_id(given: Option<String>, file: &Path) -> Result<String> {
+    let id = given.unwrap_or_else(|| id_of(file));
+    if id == "-" { Err(Error::bad_input("A workflow from standard input needs an --id.")) } else { Ok(id) }
+}
+
+pub fn id_of(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 #[derive(clap::Args)]
 pub struct Consent {
     /// Go ahead without asking

@@ -44,8 +44,8 @@ pub use queries::{
     Unresolved, VersionCounts, WorkflowCount,
 };
 pub use recovery::{
-    AlertStore, Answered, DueItem, Extension, ItemSlot, JobStore, JobTask, NewAlert, NewItem, NewJobRecord, Outgoing,
-    RecoveryStore, RetryTask, Unreported,
+    AlertStore, Answered, DueItem, Extension, ItemSlot, JobStore, NewAlert, NewItem, NewJobRecord, Outgoing,
+    RecoveryStore, Unreported,
 };
 pub use runs::{
     Arrival, Change, Claim, ClaimStore, Claimed, Permit, Progress, Release, Revoked, RunStore, Tally, Wanted,
@@ -54,6 +54,7 @@ pub use search::{IndexEntry, SearchStore, Unindexed};
 pub use tables::alerts::{Channel, Notice};
 pub use tables::attention::Dismissal;
 pub use tables::events::{CompressedEvent, Event, NewEvent};
+pub use tables::jobs::{JobTask, RetryTask};
 pub use tables::marks::Mark;
 pub use tables::operations::{Completion, OperationKey};
 pub use tables::payload::Payload;

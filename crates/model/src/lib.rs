@@ -3,6 +3,7 @@
 
 mod admin;
 mod authoring;
+mod backtest;
 mod changes;
 pub mod limits;
 mod page;
@@ -16,6 +17,7 @@ mod traffic;
 
 pub use admin::*;
 pub use authoring::*;
+pub use backtest::*;
 pub use changes::*;
 pub use page::*;
 pub use problem::*;

@@ -9,6 +9,8 @@ pub const MAIN: &str = "main";
 pub const CHILD: &str = "child";
 pub const NIGHTLY: &str = "nightly";
 pub const NIGHTLY_ORDER: u64 = 101;
+/// It comes only while the main workflow is watching.
+pub const WATCHED_ORDER: u64 = 193;
 /// The name of the first shop's connection.
 pub const FIRST_SHOP: &str = "first";
 

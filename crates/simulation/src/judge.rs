@@ -4,13 +4,12 @@
 use anyhow::{bail, ensure};
 
 use crate::destination::{Note, Record};
-use crate::file::{CHILD, MAIN};
+use crate::file::{CHILD, MAIN, WATCHED_ORDER};
 use crate::gestures::Cast;
 use crate::plan::{Kind, Plan, Role, Step as Planned};
 use crate::prelude::*;
 use crate::runs::{Runs, is_healing, order_of, rows_of};
 use crate::shop::LINES;
-use crate::upsets::WATCHED_ORDER;
 
 pub struct Judge<'a> {
     pub(crate) engine: &'a Engine,

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::destination::HOST;
-use crate::file::MAIN;
+use crate::file::{MAIN, WATCHED_ORDER};
 use crate::gestures::Gesture;
 use crate::history::History;
 use crate::prelude::*;
@@ -16,8 +16,6 @@ use crate::shop::Change;
 /// Longer than Reprise may go by one answer of Shopify's.
 const AFTER_A_CHANGE: Duration = Duration::from_secs(61);
 const ORDERS_OF_AN_OUTAGE: Range<u64> = 194..199;
-/// It comes only while the workflow is watching.
-pub(crate) const WATCHED_ORDER: u64 = 193;
 
 impl History {
     pub(crate) fn upset(&mut self) -> Result<()> {

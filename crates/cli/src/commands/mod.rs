@@ -2,6 +2,7 @@
 
 pub mod attention;
 pub mod backup;
+pub mod changing;
 pub mod connections;
 pub mod demo;
 pub mod destinations;

@@ -52,7 +52,7 @@ pub fn table(report: &reprise_model::Report) -> Text {
     text
 }
 
-fn start_of(day: &str) -> std::result::Result<DateTime<Utc>, String> {
+pub fn start_of(day: &str) -> std::result::Result<DateTime<Utc>, String> {
     midnight(day, 0)
 }
 

@@ -3,9 +3,9 @@
 use chrono::Utc;
 use reprise_workflow::Checked;
 
-use super::from_flow;
 use super::run::{Start, show_ended};
 use super::runs::Follow;
+use super::{changing, from_flow};
 use crate::prelude::*;
 use crate::{input, view};
 
@@ -21,6 +21,9 @@ pub enum Command {
         /// The workflow's id [default: the file's name without its ending]
         #[arg(long)]
         id: Option<String>,
+        /// And let the workflow only watch, from the same moment on
+        #[arg(long)]
+        watch: bool,
     },
     /// Check a file as the editor would. With no engine at hand, its connections and secrets are left unchecked
     Check { file: PathBuf },
@@ -36,6 +39,8 @@ pub enum Command {
     },
     /// Let its trigger start it, and go on with what it had held back
     On { id: String },
+    /// Let its events start runs that record what they would send, and send nothing
+    Watch { id: String },
     /// Keep its events as queued runs, and start or continue nothing
     Pause { id: String },
     /// Stop its trigger, and hold the runs that this has queued
@@ -51,6 +56,8 @@ pub enum Command {
         #[command(flatten)]
         follow: Follow,
     },
+    #[command(flatten)]
+    Changing(changing::Command),
 }
 
 impl Command {
@@ -62,16 +69,17 @@ impl Command {
                 crate::output::print_json(&remote.connect()?.workflow(&id, None).await?).map(|()| ExitCode::SUCCESS)
             }
             Self::Show { id } => output.show(&remote.connect()?.outline(&id).await?, view::workflows::outline),
-            Self::Publish { file, id } => {
-                let id = id.unwrap_or_else(|| id_of(&file));
-                if id == "-" {
-                    return Err(Error::bad_input("A workflow from standard input needs an --id."));
-                }
-                let (_, bytes) = input::workflow(&file)?;
-                let published = remote.connect()?.publish(&id, bytes).await;
+            Self::Publish { file, id, watch } => {
+                let id = input::workflow_id(id, &file)?;
+                let ((_, bytes), client) = (input::workflow(&file)?, remote.connect()?);
+                let published =
+                    if watch { client.publish_to_watch(&id, bytes).await } else { client.publish(&id, bytes).await };
                 let published = published.map_err(|problem| Error::with_file(&file, problem))?;
                 view::workflows::warnings(&published.warnings).note();
-                output.show(&published, |it| Text::of(format_args!("Published {} as version {}.", it.id, it.version)))
+                let how = if watch { " It is only watching." } else { "" };
+                output.show(&published, |it| {
+                    Text::of(format_args!("Published {} as version {}.{how}", it.id, it.version))
+                })
             }
             Self::Check { file } => {
                 let checked = check(&file, remote).await?;
@@ -82,6 +90,8 @@ impl Command {
             Self::Convert { file } => from_flow::convert(&file),
             Self::Import { files, copy } => from_flow::import(remote, &files, copy).await,
             Self::On { id } => switch(remote, &id, WorkflowState::On).await,
+            Self::Watch { id } => switch(remote, &id, WorkflowState::Watching).await,
+            Self::Changing(command) => command.execute(remote).await,
             Self::Pause { id } => switch(remote, &id, WorkflowState::Paused).await,
             Self::Off { id } => switch(remote, &id, WorkflowState::Off).await,
             Self::Run { id, start, shop, follow } => {
@@ -98,7 +108,7 @@ impl Command {
 async fn switch(remote: &Remote, id: &str, state: WorkflowState) -> Result<ExitCode> {
     let client = remote.connect()?;
     let card = client.set_workflow_state(id, state).await?;
-    let filter = Some(RunFilter { workflow: Some(card.id.clone()), ..RunFilter::default() });
+    let filter = Some(RunFilter { workflow: Some(card.id.clone()), only_watched: Some(false), ..RunFilter::default() });
     let CancelPlan { queued, waiting, .. } = client.cancel_plan(&CancelJob { runs: None, filter }).await?;
     remote.output.show(&card, |card| {
         let mut text = Text::of(format_args!("“{}” is {}.", card.name, <&str>::from(state)));
@@ -113,17 +123,13 @@ async fn switch(remote: &Remote, id: &str, state: WorkflowState) -> Result<ExitC
     })
 }
 
-fn id_of(file: &Path) -> String {
-    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 async fn check(file: &Path, remote: &Remote) -> Result<Checked> {
     let (mut checked, _) = input::workflow(file)?;
     let by_engine = async {
         let client = remote.connect().ok()?;
         // The greeting gives up on an engine that is stuck, which the check itself would wait for.
         client.identity().await.ok()?;
-        client.check(&id_of(file), json!(checked.workflow).to_string()).await.ok()
+        client.check(&input::id_of(file), json!(checked.workflow).to_string()).await.ok()
     };
     checked.warn_of(match by_engine.await {
         Some(checkup) => checkup.findings,

@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::WorkflowStore;
 use crate::db::graphile;
 use crate::prelude::*;
-use crate::recovery::JobTask;
 use crate::tables::runs::unfinished_facets;
-use crate::tables::turns;
+use crate::tables::{jobs, turns};
 
 /// A statement about the unfinished runs of the workflow `$1`. A condition follows.
 macro_rules! of_unfinished {
@@ -97,10 +96,7 @@ pub(super) async fn switch(
     }
     if state == WorkflowState::Watching {
         // Their runs are real, and would be of the version that is only meant to watch.
-        let starts =
-            [JobTask::Start { workflow: workflow.to_owned() }, JobTask::CatchUp { workflow: workflow.to_owned() }];
-        let pause = sql::query("UPDATE jobs SET status = 'paused' WHERE status = 'running' AND task IN ($1, $2)");
-        pause.bind((json(&starts[0])?, json(&starts[1])?)).execute(&mut *tx).await?;
+        jobs::pause_starts_of(tx, workflow).await?;
     }
     let held =
         sql::query_scalar("SELECT t.run FROM turns t CROSS JOIN runs r WHERE r.id = t.run AND r.awaits = 'workflow'");

@@ -1,34 +1,9 @@
 //! Jobs and their items. An item changes state in the same commit as the run that it stands for.
 
-use serde::{Deserialize, Serialize};
-
 use crate::prelude::*;
 use crate::tables::events::NewEvent;
+use crate::tables::jobs::JobTask;
 use crate::tables::runs::{self, NewRun};
-
-/// What a job does with each item.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(tag = "task", rename_all = "snake_case")]
-pub enum JobTask {
-    Retry(RetryTask),
-    Start {
-        workflow: String,
-    },
-    /// Like `Start`, for events that the workflow has missed.
-    CatchUp {
-        workflow: String,
-    },
-    Cancel,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct RetryTask {
-    pub mode: RetryMode,
-    pub version: VersionChoice,
-    pub steps: Option<Vec<String>>,
-    #[serde(default)]
-    pub event: EventChoice,
-}
 
 pub struct NewJobRecord {
     pub id: Uuid,

@@ -7,7 +7,7 @@ mod reruns;
 mod reviews;
 
 pub use self::alerts::{AlertStore, NewAlert, Outgoing, Unreported};
-pub use self::jobs::{DueItem, ItemSlot, JobStore, JobTask, NewItem, NewJobRecord, RetryTask};
+pub use self::jobs::{DueItem, ItemSlot, JobStore, NewItem, NewJobRecord};
 pub use self::reruns::Extension;
 pub use self::reviews::Answered;
 use crate::prelude::*;

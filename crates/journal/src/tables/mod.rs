@@ -4,6 +4,7 @@ pub(crate) mod alerts;
 pub(crate) mod attention;
 pub(crate) mod chains;
 pub(crate) mod events;
+pub(crate) mod jobs;
 pub(crate) mod marks;
 pub(crate) mod nudges;
 pub(crate) mod operations;

@@ -1,6 +1,5 @@
 //! Runs, their steps and tries, and the two decisions that keep the promise.
 
-mod backtest;
 mod deeds;
 mod delivery;
 mod failure;
@@ -11,7 +10,6 @@ mod run;
 mod step;
 pub mod write;
 
-pub use backtest::*;
 pub use deeds::*;
 pub use delivery::*;
 pub use failure::*;

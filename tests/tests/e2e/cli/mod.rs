@@ -4,6 +4,7 @@
 mod backup;
 mod bad_input;
 mod bulk;
+mod changing;
 #[cfg(unix)]
 mod cluster;
 mod commands;

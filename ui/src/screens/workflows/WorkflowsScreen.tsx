@@ -89,7 +89,7 @@ function Row({ card }: { card: WorkflowCard }) {
         </span>
       </Link>
       <span className="workflow-runs small faint">
-        {recent.length === 0 ? "No runs yet" : <Outcomes recent={recent} />}
+        {recent.length === 0 ? "No runs yet" : <Outcomes recent={recent} isWatching={card.state === "watching"} />}
         {last_failure ? (
           <RunLink id={last_failure.id} className="clip">
             Last failed: <Time at={last_failure.created_at} />
@@ -108,12 +108,12 @@ function Row({ card }: { card: WorkflowCard }) {
   );
 }
 
-function Outcomes({ recent }: { recent: RunStatus[] }) {
+function Outcomes({ recent, isWatching }: { recent: RunStatus[]; isWatching: boolean }) {
   const failed = recent.filter((status) => status === "failed").length;
   return (
     <span className="outcomes" role="img" aria-label={`${failed} of the last ${count(recent.length, "run")} failed`}>
       {recent.map((status, index) => (
-        <span key={index} data-tone={STATES[status].tone} />
+        <span key={index} data-tone={STATES[isWatching && status === "succeeded" ? "watched" : status].tone} />
       ))}
     </span>
   );

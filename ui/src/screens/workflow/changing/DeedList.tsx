@@ -1,11 +1,11 @@
 // A version's writes one by one, or the events that took one of its branches.
 
 import { CircleCheck, CircleHelp, CircleMinus, Eye, GitBranch, ListX, type LucideIcon } from "lucide-react";
-import type { DeedFilter, DeedOutcome } from "../../bindings";
-import { Empty, RunLink, TimeCell, type Tone, ToneIcon } from "../../components";
-import { LiveList } from "../../components/list";
-import { usePages } from "../../engine";
-import { itemName } from "../../lib/format";
+import type { DeedFilter, DeedOutcome } from "../../../bindings";
+import { Empty, RunLink, TimeCell, type Tone, ToneIcon } from "../../../components";
+import { LiveList } from "../../../components/list";
+import { usePages } from "../../../engine";
+import { itemName } from "../../../lib/format";
 
 export const OUTCOMES: Record<DeedOutcome, { label: string; tone: Tone; icon: LucideIcon }> = {
   yes: { label: "Yes", tone: "plain", icon: GitBranch },

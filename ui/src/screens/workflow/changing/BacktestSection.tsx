@@ -2,9 +2,9 @@
 
 import { ChevronRight, LoaderCircle } from "lucide-react";
 import { useState } from "react";
-import type { Backtest, BacktestFinding, DifferentEvent } from "../../bindings";
-import { Button, Meter, Notice, Refusal, TextButton, Time, type Tone, useDialog } from "../../components";
-import { count } from "../../lib/format";
+import type { Backtest, BacktestFinding, DifferentEvent } from "../../../bindings";
+import { Button, Meter, Notice, Refusal, TextButton, Time, type Tone, useDialog } from "../../../components";
+import { count } from "../../../lib/format";
 import { ReachChoice } from "./ReachChoice";
 import { SidesDialog } from "./SidesDialog";
 import type { Backtesting } from "./useBacktest";

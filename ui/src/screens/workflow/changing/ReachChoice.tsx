@@ -1,9 +1,9 @@
 // Which events a backtest tries: the last few, those of a period, or what a search of the store finds.
 
 import { type ReactNode, useState } from "react";
-import type { RecordKind } from "../../bindings";
-import { Button, Input, type Options, Select } from "../../components";
-import { ShopChoice } from "../jobs/ShopChoice";
+import type { RecordKind } from "../../../bindings";
+import { Button, Input, type Options, Select } from "../../../components";
+import { ShopChoice } from "../../jobs/ShopChoice";
 import { type Reach, USUAL_REACH } from "./useBacktest";
 
 const DAY_MS = 86_400_000;

@@ -2,15 +2,15 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { commands, type WorkflowCard } from "../../bindings";
-import { Confirm, Loaded, Notice } from "../../components";
-import { askingOnce } from "../../engine";
-import { Differences } from "../workflow/Differences";
-import { read } from "../workflow/file/json";
-import type { WorkflowFile } from "../workflow/file/tree";
-import { versionQuery } from "../workflow/queries";
-import { namesOf } from "../workflow/values/names";
-import { NamesContext } from "../workflow/values/Worded";
+import { commands, type WorkflowCard } from "../../../bindings";
+import { Confirm, Loaded, Notice } from "../../../components";
+import { askingOnce } from "../../../engine";
+import { Differences } from "../Differences";
+import { read } from "../file/json";
+import type { WorkflowFile } from "../file/tree";
+import { versionQuery } from "../queries";
+import { namesOf } from "../values/names";
+import { NamesContext } from "../values/Worded";
 
 export function GoBackDialog({ card: { id, version, state, has_draft } }: { card: WorkflowCard }) {
   // What is published meanwhile was not shown here.

@@ -2,8 +2,8 @@
 
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { type Backtest, type BacktestRequest, commands } from "../../bindings";
-import { askedOnce } from "../../engine";
+import { type Backtest, type BacktestRequest, commands } from "../../../bindings";
+import { askedOnce } from "../../../engine";
 
 /** Which events to try. */
 export type Reach = Pick<BacktestRequest, "last" | "since" | "search">;

@@ -1,10 +1,10 @@
 // One past event: what became of it, beside what the draft would do.
 
-import type { Side, SidesRequest } from "../../bindings";
-import { Dialog, Facts, Loaded, Payload, StateIcon, Tag } from "../../components";
-import { useAskingOnce } from "../../engine";
-import { itemName } from "../../lib/format";
-import "../compare/compare.css";
+import type { Side, SidesRequest } from "../../../bindings";
+import { Dialog, Facts, Loaded, Payload, StateIcon, Tag } from "../../../components";
+import { useAskingOnce } from "../../../engine";
+import { itemName } from "../../../lib/format";
+import "../../compare/compare.css";
 
 export function SidesDialog({ id, request }: { id: string; request: SidesRequest }) {
   const query = useAskingOnce("backtestSides", id, request);
