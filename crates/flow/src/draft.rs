@@ -1,5 +1,6 @@
 //! The draft and its report, while they are being made.
 
+use chrono::{DateTime, Utc};
 use reprise_model::{FlowNote, FlowReport, credential};
 use reprise_workflow::UNFINISHED;
 
@@ -7,6 +8,8 @@ use crate::export::{InvalidExport, Task};
 use crate::prelude::*;
 
 const LEFT_OUT: &str = "(left out)";
+const SECRET_ADDRESSES: [&str; 4] =
+    ["hooks.slack.com/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "hooks.zapier.com/"];
 
 /// What the engine that gets the draft has. With no engine, that is nothing.
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub struct Surroundings {
     pub connections: HashMap<String, Option<String>>,
     /// Whether the secrets that come of a conversion will be saved.
     pub saves_secrets: bool,
+    /// Without it, every schedule is taken to have begun.
+    pub now: Option<DateTime<Utc>>,
 }
 
 pub struct Conversion {
@@ -39,6 +44,7 @@ pub(crate) struct Draft {
     pub report: FlowReport,
     pub secrets: IndexMap<String, String>,
     pub alerts: bool,
+    pub charges: u32,
     ids: HashSet<String>,
     /// Each difference, with the title of its step.
     said: HashSet<(String, String)>,
@@ -52,6 +58,12 @@ impl Draft {
         let id = [stem.to_owned()].into_iter().chain(numbered).find(|id| !self.ids.contains(id)).unwrap_or_default();
         self.ids.insert(id.clone());
         id
+    }
+
+    /// For one of Flow's steps that comes to none here. Its copies take time all the same.
+    pub fn count_one(&mut self) -> Result<(), InvalidExport> {
+        self.steps += 1;
+        self.spend(0)
     }
 
     /// Counts a step before those inside it are added, so that copying stops at the limit.
@@ -117,18 +129,31 @@ fn plainly(value: &str) -> String {
     }
 }
 
+/// Whether a header or a field is a credential, as plain text or as a text within Liquid.
+pub(crate) fn has_a_typed_key(name: &str, value: &str) -> bool {
+    let is_only_read = value.contains("secrets.") || (value.contains("{{") && !value.contains(['\'', '"']));
+    credential::is_named_so(name) && !is_only_read
+}
+
+/// Whether anyone who knows this address may post to it.
+pub(crate) fn is_a_key_itself(address: &str) -> bool {
+    address.trim().strip_prefix("https://").is_some_and(|rest| SECRET_ADDRESSES.iter().any(|it| rest.starts_with(it)))
+}
+
 /// Everyone on a team can read a draft.
 fn without_credentials(name: &str, value: &str) -> String {
     // A metafield's key is none.
-    let is_typed = |name: &str, value: &str| name != "key" && credential::is_named_so(name) && !value.contains("{{");
-    if is_typed(name, value) {
+    if (name != "key" && has_a_typed_key(name, value)) || is_a_key_itself(value) {
         return LEFT_OUT.to_owned();
     }
     if let Ok(pairs) = serde_json::from_str::<Vec<(String, String)>>(value) {
         let line = |(name, value): &(String, String)| {
-            format!("{name}: {}", if is_typed(name, value) { LEFT_OUT } else { value })
+            format!("{name}: {}", if has_a_typed_key(name, value) { LEFT_OUT } else { value })
         };
         return pairs.iter().map(line).collect::<Vec<_>>().join("\n");
+    }
+    if name == "headers" {
+        return LEFT_OUT.to_owned();
     }
     let (mut shown, mut copied) = (String::new(), 0);
     for place in credential::in_addresses(value).into_iter().filter(|place| !value[place.clone()].contains('{')) {

@@ -86,7 +86,7 @@ impl<'a> Layout<'a> {
         let (at, mut steps) = (self.graph.trigger, Vec::new());
         let task = self.task(at);
         self.written.insert(at);
-        let start = match trigger::carry(task) {
+        let start = match trigger::carry(task, self.around.now) {
             Ok(start) => {
                 self.draft.carried_over(None, &task.title(), &start.in_words);
                 start.different.iter().for_each(|how| self.draft.differs(None, &task.title(), how));
@@ -191,6 +191,9 @@ impl<'a> Layout<'a> {
             }
         };
         let step = Some(id.as_str()).filter(|_| !made.steps.is_empty());
+        if step.is_none() {
+            self.draft.count_one()?;
+        }
         if !is_a_copy {
             self.draft.carried_over(step, &title, &made.in_words);
         }

@@ -8,7 +8,10 @@ use crate::{input, output};
 
 /// The file is printed even if it is unfinished, so that a person can finish it.
 pub fn convert(path: &Path) -> Result<ExitCode> {
-    let converted = reprise_flow::convert(&text_in(path)?, &Surroundings::default());
+    let converted = reprise_flow::convert(
+        &text_in(path)?,
+        &Surroundings { now: Some(chrono::Utc::now()), ..Surroundings::default() },
+    );
     let Conversion { file, report, .. } = converted.map_err(|error| Error::in_file(path, error))?;
     output::print_json(&file)?;
     let is_finished = report.needs_a_person.is_empty();

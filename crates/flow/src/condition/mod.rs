@@ -79,6 +79,11 @@ fn rule(carrying: &mut Carrying<'_>, term: &Term) -> Carried<Value> {
             }
             if has_right && *may_be_text && !op.starts_with(['<', '>']) {
                 rule["ignore_case"] = true.into();
+                let is_a_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);
+                let has_a_number = matches!(right, Some(Side::Literal(text)) if text.split(',').any(is_a_number));
+                if has_a_number && (op.ends_with('=') || op.ends_with("one_of")) {
+                    carrying.differs("Reprise takes two spellings of one number, such as 2.1 and 2.10, to be equal.");
+                }
             }
             Ok(rule)
         }

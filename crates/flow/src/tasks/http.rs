@@ -6,6 +6,7 @@ use reprise_model::credential;
 use reprise_template::Template;
 
 use crate::carrying::{Carrying, Made};
+use crate::draft::{has_a_typed_key, is_a_key_itself};
 use crate::prelude::*;
 use crate::variables::{Held, Part, Shape};
 
@@ -37,6 +38,9 @@ pub(super) fn carry(carrying: &mut Carrying<'_>) -> Carried<Made> {
 }
 
 fn address(carrying: &mut Carrying<'_>, url: &str) -> Carried<String> {
+    if let Some(secret) = is_a_key_itself(url).then(|| as_secret(carrying, url, "address", url.trim())).flatten() {
+        return Ok(secret);
+    }
     let mut address = carrying.liquid(url)?;
     if url.get(1..).is_some_and(|rest| rest.contains("{{")) {
         carrying.differs(
@@ -65,6 +69,13 @@ fn headers(carrying: &mut Carrying<'_>, url: &str) -> Carried<IndexMap<String, S
         }
         if headers.keys().any(|other| other.eq_ignore_ascii_case(name)) {
             return Err(format!("It has the header {} twice.", quoted(name)));
+        }
+        if value.contains('{') && has_a_typed_key(name, value) {
+            return Err(format!(
+                "A key may be typed into the Liquid of its header {}, so that is left out. Keep the key under \
+                 Connections, as a secret.",
+                quoted(name)
+            ));
         }
         let scheme = ["Bearer ", "Basic "].into_iter().find(|scheme| value.starts_with(scheme)).unwrap_or_default();
         let secret =
@@ -112,6 +123,9 @@ fn body(carrying: &mut Carrying<'_>, text: &str, content_type: Option<&str>) -> 
         content_type.is_some_and(|kind| ["form-urlencoded", "xml", "html"].iter().any(|it| kind.contains(it)));
     if is_escaped && (text.contains("endcapture") || Template::parse(text).is_ok_and(|it| it.is_one_value())) {
         return Err("A value makes whole parts of its body, and Reprise would escape those as text.".to_owned());
+    }
+    if is_escaped && text.contains("{{") {
+        carrying.differs("A value in its body is escaped, so signs such as < and & in that value arrive as text.");
     }
     carrying.liquid(text)
 }

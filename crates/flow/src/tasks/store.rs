@@ -114,7 +114,10 @@ fn charge(carrying: &mut Carrying<'_>) -> Carried<Made> {
     carrying.differs("Your Shopify app needs the scopes read_payment_terms and write_payment_mandate for this.");
     carrying.differs("Switch this workflow off in Flow before you switch it on here, or both may charge the customer.");
     let mut made = action(carrying, "charge_payment_schedule", json!({ "id": id }))?;
-    made.steps[0]["once"] = json!({ "action": "charge-payment-schedule", "key": id });
+    // A later step tries again for a payment that has bounced since. The action itself leaves a paid one alone.
+    carrying.draft.charges += 1;
+    let number = if carrying.draft.charges > 1 { format!("-{}", carrying.draft.charges) } else { String::new() };
+    made.steps[0]["once"] = json!({ "action": format!("charge-payment-schedule{number}"), "key": id });
     Ok(made)
 }
 

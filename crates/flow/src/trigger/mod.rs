@@ -2,6 +2,8 @@
 
 mod schedule;
 
+use chrono::{DateTime, Utc};
+
 use reprise_shopify::data::{NAMES, Name};
 use reprise_shopify::feeds::can_be_polled;
 
@@ -34,13 +36,16 @@ pub(crate) struct Start {
     pub different: Vec<&'static str>,
 }
 
-pub(crate) fn carry(task: &Task) -> Carried<Start> {
+pub(crate) fn carry(task: &Task, now: Option<DateTime<Utc>>) -> Carried<Start> {
     let start = match (task.own_name(), EVENTS.iter().find(|(name, ..)| *name == task.own_name())) {
         (_, Some((_, topic, record))) => event(task, topic, record)?,
         (SCHEDULE, _) => {
             task.has_only(&["recurrence"])?;
             let [recurrence]: [String; 1] = task.json("recurrence")?;
-            Start { trigger: schedule::carry(&recurrence)?, names: of_a_schedule(), ..Start::default() }
+            let trigger = schedule::carry(&recurrence)?;
+            let next = check(trigger.clone(), Vec::new())?.schedule().zip(now).and_then(|(it, now)| it.after(now));
+            next.map_or(Ok(()), |next| schedule::refuse_a_later_start(&recurrence, next))?;
+            Start { trigger, names: of_a_schedule(), ..Start::default() }
         }
         ("admin::product_status_updated", _) => {
             task.has_only(&[])?;

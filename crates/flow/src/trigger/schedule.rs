@@ -1,6 +1,6 @@
 //! A recurrence rule, as a cron pattern that gives the very same times.
 
-use chrono::{Datelike, NaiveDateTime, Timelike};
+use chrono::{DateTime, Datelike, NaiveDateTime, Timelike, Utc};
 
 use crate::prelude::*;
 
@@ -25,6 +25,18 @@ pub(super) fn carry(recurrence: &str) -> Carried<Value> {
         });
     }
     Ok(json!({ "kind": "schedule", "cron": Rule { parts, start }.cron()?, "time_zone": zone }))
+}
+
+/// A cron pattern has no first day. `next` is the time at which it would start a run.
+pub(super) fn refuse_a_later_start(recurrence: &str, next: DateTime<Utc>) -> Carried<()> {
+    let (zone, start) = start_in(recurrence).ok_or(UNKNOWN_FORM)?;
+    let next = next.with_timezone(&reprise_template::Zone::named(zone).ok_or(UNKNOWN_FORM)?).naive_local();
+    // Cron has no seconds.
+    if (start - next).num_minutes() > 0 {
+        let day = start.format("%-d %b %Y");
+        return Err(format!("Its schedule begins on {day}, and Reprise's begin at once. Import it again by then."));
+    }
+    Ok(())
 }
 
 pub(super) fn time_zone_in(recurrence: &str) -> Option<String> {

@@ -114,7 +114,9 @@ impl Names {
             possible.iter().find(|&&at| is_in_order && self.bound[at].rank == Some(number))
         };
         match (&certain[..], &possible[..], by_order()) {
-            ([only], ..) | ([], [only], _) => Ok((*only, false)),
+            ([only], ..) | ([], [only], Some(_)) => Ok((*only, false)),
+            // Flow keeps a number when an earlier step is deleted. But it may also mean a step on another branch.
+            ([], [only], None) => Ok((*only, true)),
             ([], [], _) => Err(format!("It reads {}, which Reprise does not have here.", quoted(name))),
             ([], _, Some(at)) => Ok((*at, true)),
             _ => {

@@ -8,6 +8,7 @@ use reprise_template::{Mention, MentionedKey, Template};
 use super::{Held, Names, Patches, Shape};
 use crate::prelude::*;
 
+const ESCAPING: [&str; 2] = ["json", "replace"];
 const OF_A_LOOP: [&str; 2] = ["forloop", "tablerowloop"];
 /// What comes out of these is what went in, or some of it.
 const KEEP_A_LIST: [&str; 9] =
@@ -61,9 +62,22 @@ impl<'a> Rewriting<'a> {
                     self.outcome.held = Some(self.path(source, &keys, leads)?);
                     values.extend(self.outcome.held.clone().map(|held| (at, held)));
                 }
-                Mention::Output { end, filters } if is_json => self.output_in_json(end, &filters, quoting.is_inside),
+                Mention::Output { end, filters } if is_json => {
+                    if quoting.is_inside && joins_with_quotes(&source[..end]) {
+                        return Err(
+                            "Its Liquid makes a JSON list by joining with quotation marks, which Reprise would \
+                                    escape. Use the filter json on the list."
+                                .to_owned(),
+                        );
+                    }
+                    self.output_in_json(end, &filters, quoting.is_inside);
+                }
                 Mention::Output { .. } => {}
                 Mention::Binding { name, place, from, filters, is_a_loop, is_nested } => {
+                    // What a `capture` does to its values is not known here.
+                    let escapes =
+                        |filter: &&str| filters.contains(filter) || (from.is_none() && source.contains(filter));
+                    self.outcome.may_escape_twice |= is_json && ESCAPING.iter().any(escapes);
                     self.edits.push((place, self.names.name_for_own(name)));
                     let held = after(&filters, from.and_then(|from| values.get(&from)));
                     self.bind(name, held, is_a_loop, is_nested)?;
@@ -96,7 +110,7 @@ impl<'a> Rewriting<'a> {
     /// Flow prints a value as it is, so outside quotation marks the text 12.50 is a number. Reprise would keep it text.
     fn output_in_json(&mut self, end: usize, filters: &[&str], is_in_quotes: bool) {
         if is_in_quotes {
-            self.outcome.may_escape_twice |= filters.iter().any(|filter| matches!(*filter, "json" | "replace"));
+            self.outcome.may_escape_twice |= filters.iter().any(|filter| ESCAPING.contains(filter));
         } else if !matches!(filters.last(), Some(&"json" | &"size")) {
             self.edits.push((end..end, " | parse_json".to_owned()));
         }
@@ -220,4 +234,11 @@ impl Quoting {
             self.is_escaped = letter == '\\' && !self.is_escaped;
         }
     }
+}
+
+/// Whether the output at the end of this source has something like `join: '","'`.
+fn joins_with_quotes(source: &str) -> bool {
+    let output = source.rsplit("{{").next().unwrap_or_default();
+    let mut separators = output.split("join:").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('\''));
+    separators.any(|rest| rest.split('\'').next().is_some_and(|separator| separator.contains('"')))
 }

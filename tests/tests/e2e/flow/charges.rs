@@ -138,3 +138,11 @@ async fn what_is_paid_or_must_not_be_charged_is_left_alone() {
     moved.shop.store.change_ways(|ways| ways.payments_end_as = "UNKNOWN");
     assert_eq!(moved.run(&moved.due(1).1).await.row("charge").row.applied, Some(Applied::Uncertain));
 }
+
+#[test]
+fn a_second_charge_after_a_wait_is_not_taken_as_done_by_the_first() {
+    let (task, id) = ("admin::capture_vaulted_payment_method", json!({ "payment_schedule_id": "paymentSchedule.id" }));
+    let first = Export::on("admin::payment_schedule_due", json!({})).then("first", task, id.clone());
+    let steps = &converted(first.wait("days", 72).then("second", task, id)).file["steps"];
+    assert_eq!([0, 2].map(|at| &steps[at]["once"]["action"]), ["charge-payment-schedule", "charge-payment-schedule-2"]);
+}

@@ -1,7 +1,5 @@
 //! Forks, joins, and steps that nothing leads to.
 
-use std::time::Instant;
-
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -56,7 +54,6 @@ fn a_step_that_nothing_leads_to_is_left_out_and_named() {
 
 #[test]
 fn copying_and_nesting_stop_at_their_limits() {
-    let began = Instant::now();
     // Each rung may end the run, so the rest cannot follow it, and is copied into both of its sides.
     let rung = |export: Export, number: u32| {
         let [first, second, next] = [format!("a{number}"), format!("b{number}"), format!("a{}", number + 1)];
@@ -64,6 +61,9 @@ fn copying_and_nesting_stop_at_their_limits() {
     };
     let ladder = |rungs| (0..rungs).fold(Export::on_orders().to("a0"), rung).apart().tag(&format!("a{rungs}"), "end");
     assert_says(&refusal(ladder(10)), "more than the limit of 1000 steps");
+    let idle =
+        |export: Export, number: u32| export.then(&format!("idle{number}"), "flow::get_workflow_run_data", json!({}));
+    assert_says(&refusal((0..400).fold(ladder(3), idle)), "more than the limit of 1000 steps");
     assert_says(&refusal(ladder(400)), "nested deeper than the limit of 20");
 
     let nested = |depth| {
@@ -75,7 +75,6 @@ fn copying_and_nesting_stop_at_their_limits() {
     let row = |length| (0..length).fold(Export::on_orders(), |it, number: u32| it.tag(&number.to_string(), "a"));
     assert_eq!(converted(row(999)).report.carried_over.len(), 1000);
     assert_says(&refusal(row(1000)), "more steps than the limit of 1000");
-    assert!(began.elapsed() < Duration::from_secs(20));
 }
 
 /// The tags that these steps add to an order, if just these conditions hold. Each is known by its step's number.

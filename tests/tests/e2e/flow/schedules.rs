@@ -85,3 +85,13 @@ async fn a_metaobject_of_another_type_does_nothing() {
     let told = [moved.told_of(&json!({ "type": "review" })).await, moved.told_of(&json!({ "type": "recipe" })).await];
     assert_eq!(json!(told), json!([[1], []]));
 }
+
+#[test]
+fn one_that_has_yet_to_begin_needs_a_person() {
+    let needs_a_person = |now: &str| {
+        let around = Surroundings { now: Some(now.parse().unwrap()), ..Surroundings::default() };
+        reprise_flow::convert(&every("FREQ=DAILY").to_string(), &around).unwrap().report.needs_a_person
+    };
+    assert_notes(&needs_a_person("2026-01-14T09:00:00+09:00"), "begins on 15 Jan 2026");
+    assert_eq!(needs_a_person("2026-01-14T10:00:00+09:00"), []);
+}

@@ -232,3 +232,52 @@ fn a_step_or_a_setting_that_is_not_known_is_not_guessed_at() {
         assert_blocked(Export::on_orders().then("it", task, settings), why);
     }
 }
+
+#[test]
+fn no_typed_key_stays_in_a_file() {
+    let (key, url) = ("made-up-key-4711", "https://crm.example");
+    let (hook, in_liquid) = (
+        format!("https://hooks.slack.com/services/T0/B0/{key}"),
+        format!("Basic {{{{ 'ann:{key}' | base64_encode }}}}"),
+    );
+    for export in [
+        request(&hook, json!({})),
+        request(&hook, json!({ "unknown": "setting" })),
+        request(url, json!({ "headers": [["Authorization", in_liquid]] })),
+        request(url, json!({ "headers": [["key", key]], "unknown": "setting" })),
+        request(url, json!({ "headers": { "Authorization": key } })),
+    ] {
+        let Conversion { file, report, .. } = converted(export);
+        assert!(!file.to_string().contains(key) && !report.needs_a_person.is_empty(), "{file:#}");
+    }
+    assert_eq!(Vec::from_iter(converted(request(&hook, json!({}))).secrets.into_values()), [hook]);
+}
+
+#[test]
+fn what_reprise_would_escape_or_compare_otherwise_is_refused_or_said() {
+    let with_body = |kind: &str, body: &str| {
+        request("https://crm.example", json!({ "headers": [["Content-Type", kind]], "body": body }))
+    };
+    assert_blocked(
+        with_body("application/json", r#"["{{ order.tags | join: '","' }}"]"#),
+        "joining with quotation marks",
+    );
+    let captured = r#"{% capture note %}{{ order.note | replace: '"', '\"' }}{% endcapture %}["{{ note }}"]"#;
+    for (export, remark) in [
+        (with_body("application/json", captured), "escaped twice"),
+        (with_body("application/xml", "<note>{{ order.note }}</note>"), "arrive as text"),
+        (Export::on_orders().when("if", "(order.note == '2.10')"), "two spellings of one number"),
+        (
+            Export::on_orders()
+                .then(
+                    "a",
+                    "flow::run_code",
+                    json!({ "script": "export default () => ({})", "output_schema": "type Output { word: String }" }),
+                )
+                .tag("tag", "{{ runCode1.word }}"),
+            "Check it",
+        ),
+    ] {
+        assert_notes(&converted(export).report.different, remark);
+    }
+}

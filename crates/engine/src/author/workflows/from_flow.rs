@@ -77,6 +77,7 @@ impl Workflows {
             mail: connections.iter().find(is_mail).map(|it| it.name.clone()),
             connections: connections.iter().map(|it| (it.name.clone(), value_of(&it.name))).collect(),
             saves_secrets,
+            now: Some(self.clock.now()),
         }
     }
 }
