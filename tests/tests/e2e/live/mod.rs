@@ -21,9 +21,10 @@ use stage::{Stage, eventually};
 /// It is subscribed to for a moment, and only for `products/delete`.
 const PUBLIC_URL: &str = "https://reprise.example.com";
 /// These move money, write to people, change the store's own settings, or leave what cannot be cleared up.
-const LEFT_OUT: [&str; 19] = [
+const LEFT_OUT: [&str; 20] = [
     "refund_order",
     "capture_payment",
+    "charge_payment_schedule",
     "fulfill_order",
     "add_tracking",
     "add_order_item",
