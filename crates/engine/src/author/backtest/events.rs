@@ -166,7 +166,7 @@ impl<'a> Searching<'a> {
         let facts = shops.read_patiently(|| admin.facts()).await.map_err(|it| shops.unread(it))?;
         let source = Source { shop: Some(shop), topic: Some(topic), received_at: clock.now() };
         let mut searching =
-            Self { admin, facts, search, source, page: None, next_page: page, records: Vec::new(), taken };
+            Self { admin, facts, search, source, page: None, next_page: page, records: Vec::new(), taken: 0 };
         searching.turn_the_page(backtests).await?;
         Ok(Supply::Found(Box::new(Self { taken, ..searching })))
     }

@@ -5,6 +5,7 @@ use reprise_workflow::Sketch;
 
 use super::Workflows;
 use super::drafts::id_from;
+use crate::base::blocking;
 use crate::prelude::*;
 
 /// Imports take turns, so that the second of two sees the draft and the secrets of the first.
@@ -20,10 +21,8 @@ impl Workflows {
         let _turn = IMPORTING.lock().await;
         let around = self.around_an_import();
         let saves_secrets = around.saves_secrets;
-        let converting = tokio::task::spawn_blocking(move || reprise_flow::convert(&file, &around));
-        let converted =
-            converting.await.map_err(|error| Error::Invalid(format!("The file could not be read: {error}.")))?;
-        let Conversion { file, mut report, secrets } = converted.map_err(|error| Error::Invalid(error.to_string()))?;
+        let convert = move || reprise_flow::convert(&file, &around).map_err(|error| Error::Invalid(error.to_string()));
+        let Conversion { file, mut report, secrets } = blocking(convert).await?;
 
         let cards = self.workflow_cards().await?;
         let (name, id) = (report.name.clone(), id_from(&report.name));
