@@ -15,14 +15,14 @@ mod feeds;
 mod jobs;
 #[cfg(target_os = "linux")]
 mod outages;
+#[cfg(target_os = "linux")]
+mod power_cuts;
 mod privacy;
 mod program;
 #[cfg(target_os = "linux")]
 mod proxy;
 mod run;
 mod served;
-#[cfg(target_os = "linux")]
-mod silent_database;
 #[cfg(unix)]
 mod stopping;
 mod team;

@@ -1,5 +1,7 @@
 //! Two engines on one PostgreSQL.
 
+mod silent_database;
+
 use std::time::Duration;
 
 use futures::future::join_all;
