@@ -3,6 +3,8 @@
 
 mod auth_server;
 #[cfg(target_os = "linux")]
+mod cable;
+#[cfg(target_os = "linux")]
 pub mod chromium;
 #[cfg(target_os = "linux")]
 pub mod desktop;
@@ -14,6 +16,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use auth_server::AuthServer;
+#[cfg(target_os = "linux")]
+pub use cable::Cable;
 pub use port::ReservedPort;
 pub use postgres::Postgres;
 

@@ -8,6 +8,8 @@ use std::{env, fs};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 
+pub(crate) const SOCKET: &str = ".s.PGSQL.5432";
+
 pub struct Postgres {
     folder: TempDir,
     settings: &'static str,
@@ -53,11 +55,11 @@ impl Postgres {
     }
 
     pub fn url_of(&self, role: &str) -> String {
-        format!("postgres://{role}@localhost/postgres?host={}", self.folder.path().display())
+        url_at(self.folder.path(), role)
     }
 
     pub fn socket(&self) -> PathBuf {
-        self.folder.path().join(".s.PGSQL.5432")
+        self.folder.path().join(SOCKET)
     }
 
     pub fn start_again(&self) {
@@ -72,6 +74,32 @@ impl Postgres {
     pub async fn execute(&self, sql: &str) {
         let mut connection = PgConnection::connect(&self.url()).await.unwrap();
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+    }
+
+    /// Whether the query gives a row.
+    pub async fn finds(&self, query: &str) -> bool {
+        let mut connection = PgConnection::connect(&self.url()).await.unwrap();
+        !sqlx::raw_sql(AssertSqlSafe(query)).fetch_all(&mut connection).await.unwrap().is_empty()
+    }
+
+    /// A copy that follows this server through the socket in that folder. From now on every commit waits for it.
+    pub async fn synchronous_standby(&self, socket_folder: &Path) -> Self {
+        let standby = Self { folder: TempDir::new().unwrap(), settings: self.settings };
+        let source = format!("host={} user=reprise", socket_folder.display());
+        standby.run(
+            "pg_basebackup",
+            &["--pgdata=data", "--checkpoint=fast", "--write-recovery-conf", "--dbname", &source],
+        );
+        standby.start_again();
+        self.execute("ALTER SYSTEM SET synchronous_standby_names = '*'").await;
+        self.execute("SELECT pg_reload_conf()").await;
+        let is_synchronous = "SELECT FROM pg_stat_replication WHERE sync_state = 'sync' AND state = 'streaming'";
+        crate::until("the standby to catch up", async || self.finds(is_synchronous).await.then_some(())).await;
+        standby
+    }
+
+    pub fn promote(&self) {
+        self.run("pg_ctl", &["promote", "--wait"]);
     }
 
     pub fn dump(&self) -> Vec<u8> {
@@ -91,6 +119,10 @@ impl Postgres {
         give_up_root(&mut command, self.folder.path());
         command
     }
+}
+
+pub(crate) fn url_at(socket_folder: &Path, role: &str) -> String {
+    format!("postgres://{role}@localhost/postgres?host={}", socket_folder.display())
 }
 
 impl Drop for Postgres {

@@ -26,7 +26,7 @@ Usage: cargo xtask COMMAND
   package             Build an installer of the window and an archive of the engine, into target/packages
   pictures [TEST]     Take pictures of the window into target/pictures, and renew the one in the README
   bench [PART…]       Measure a release build: speed, size, recovery, outage, store, partners, backtest, history, window, postgres
-  torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, limits, load, fuzz
+  torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, failover, split, limits, load, fuzz
   simulate [OPTION…]  Play random histories of real engines, and judge each. --help lists the options
   conformance FOLDER  Run the outside suites in FOLDER: golden-liquid/, admin-schema/, flow/ and services/
   windows FOLDER [GROUP…]

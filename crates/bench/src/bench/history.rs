@@ -14,19 +14,19 @@ use crate::rig::order;
 const ASKED: u64 = 40;
 const OUTAGE: u64 = 1_000;
 
-pub(super) async fn run(mut load: Load) -> Result<()> {
+pub(super) async fn run(mut load: Load, most: u64) -> Result<()> {
     let mut engine = Engine::relaying_to(&load.destination, None).await?;
     let mut columns = Vec::new();
-    for runs in [100_000, 1_000_000] {
+    for runs in [100_000, most] {
         let past = fill(&mut load, &engine, runs).await?;
         columns.push(ask(&engine.client, &past).await?);
     }
-    heading("Milliseconds at p95, with 100,000 and 1,000,000 runs");
+    heading(format_args!("Milliseconds at p95, with 100000 and {most} runs"));
     for ((question, small), (_, large)) in columns[0].iter().zip(&columns[1]) {
         figure(question, format_args!("{small:>7.1} {large:>7.1}"));
     }
 
-    heading("With 1,000,000 runs");
+    heading(format_args!("With {most} runs"));
     load.destination.behave(|_| Conduct::Accept);
     let mut shares = Vec::new();
     for _ in 0..3 {
@@ -138,7 +138,16 @@ async fn ask(client: &Client, past: &Past) -> Result<Vec<(String, f64)>> {
         "Needs attention, with 1,000 failures".to_owned(),
         p95(async |_| Ok(client.attention().await.map(drop)?)).await?,
     ));
-    for (name, filter) in [("Events received", json!({})), ("  searched in vain", json!({ "q": "unheard" }))] {
+    let filters = [
+        ("Events received", json!({})),
+        ("  that came twice", json!({ "outcome": "duplicate" })),
+        ("  that started nothing", json!({ "outcome": "no_workflow" })),
+        ("  searched in vain", json!({ "q": "unheard" })),
+        ("  searched for an early order", json!({ "q": format!("#{}", some_order(0)) })),
+        ("  searched for a topic", json!({ "q": order::TOPICS[1] })),
+        ("  searched for a word in all", json!({ "q": "example" })),
+    ];
+    for (name, filter) in filters {
         let filter = serde_json::from_value(filter)?;
         let deliveries = async |_| Ok(client.deliveries(&filter, &Paging::first(100)).await.map(drop)?);
         times.push((name.to_owned(), p95(deliveries).await?));

@@ -4,6 +4,7 @@ mod backtest;
 mod history;
 mod outage;
 mod partners;
+mod postgres;
 mod recovery;
 mod size;
 mod speed;
@@ -31,28 +32,28 @@ pub enum Part {
     Partners,
     /// A backtest of 1,000 events, alone and beside real runs
     Backtest,
-    /// Lists, search and the chart with 100,000 and 1,000,000 runs. Needs 5 GB of disk
+    /// Lists, search and the chart with 100,000 runs and with --runs. Needs 4 GB of disk for each million
     History,
     /// The window over 100,000 runs, and under load
     Window,
-    /// One and two engines on PostgreSQL
+    /// PostgreSQL beside SQLite: near, 1 ms away, with two engines, and with one frozen
     Postgres,
 }
 
-pub async fn run(parts: Vec<Part>, admin_schema: Option<&std::path::Path>) -> Result<()> {
+pub async fn run(parts: Vec<Part>, admin_schema: Option<&std::path::Path>, runs: u64) -> Result<()> {
     for part in parts {
         let load = Load { destination: Destination::start().await?, sender: order::signed, sent: 0 };
         match part {
-            Part::Speed => speed::on_sqlite(load).await?,
+            Part::Speed => speed::run(load).await?,
             Part::Size => size::run(load).await?,
             Part::Recovery => recovery::run(load).await?,
             Part::Outage => outage::run(load).await?,
             Part::Store => store::run(load, admin_schema).await?,
             Part::Partners => partners::run(load).await?,
             Part::Backtest => backtest::run(load).await?,
-            Part::History => history::run(load).await?,
+            Part::History => history::run(load, runs).await?,
             Part::Window => window::run(load).await?,
-            Part::Postgres => speed::on_postgres(load).await?,
+            Part::Postgres => postgres::run(load).await?,
         }
     }
     Ok(())

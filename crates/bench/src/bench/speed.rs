@@ -2,7 +2,6 @@
 
 use std::env;
 
-use reprise_testbed::Postgres;
 use tokio::process::Command;
 
 use super::*;
@@ -13,7 +12,7 @@ const ROUNDS: usize = 3;
 const ORDERS_IN_A_ROUND: u64 = 30_000;
 const IDLE_FOR: Duration = Duration::from_secs(10);
 
-pub(super) async fn on_sqlite(mut load: Load) -> Result<()> {
+pub(super) async fn run(mut load: Load) -> Result<()> {
     heading(format_args!("Speed, with orders of {} bytes", order::body(100_000).len()));
     let mut engine = Engine::relaying_to(&load.destination, None).await?;
     let mut relay = Command::new(env::current_exe()?);
@@ -62,20 +61,5 @@ pub(super) async fn idle(engine: &Engine) -> Result<()> {
     let busy = 100.0 * (engine.process.processor_time()? - before).div_duration_f64(IDLE_FOR);
     let (all, own) = (engine.process.mebibytes()?, engine.process.own_mebibytes()?);
     figure("Idle", format_args!("{all:.0} MiB, of which {own:.0} is data; {busy:.1}% of a core"));
-    Ok(())
-}
-
-pub(super) async fn on_postgres(mut load: Load) -> Result<()> {
-    heading("On PostgreSQL, which shares the machine");
-    let postgres = Postgres::durable();
-    let (mut engines, mut addresses) = (Vec::new(), Vec::new());
-    for label in ["One engine", "Two engines"] {
-        let engine = Engine::relaying_to(&load.destination, Some(postgres.url())).await?;
-        addresses.push(engine.process.address);
-        let rate = load.top_rate(&addresses, 5_000).await?;
-        engine.settle().await?;
-        figure(label, format_args!("{rate:.0} runs a second"));
-        engines.push(engine);
-    }
     Ok(())
 }

@@ -35,8 +35,12 @@ impl Process {
         Ok(self.child.kill().await?)
     }
 
+    pub async fn signal(&self, name: &str) -> Result<()> {
+        Ok(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id()?)]).status().await.map(drop)?)
+    }
+
     pub async fn stop(&mut self) -> Result<()> {
-        Command::new("sh").args(["-c", &format!("kill -TERM {}", self.id()?)]).status().await?;
+        self.signal("TERM").await?;
         ensure!(self.child.wait().await?.success(), "it did not stop in order");
         Ok(())
     }

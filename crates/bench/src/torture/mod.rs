@@ -1,9 +1,10 @@
 //! Trials that fail when something is lost, repeated or let through.
 
 mod fuzz;
-mod kills;
 mod limits;
 mod load;
+mod trial;
+mod upsets;
 
 use reprise_testbed::Postgres;
 
@@ -18,6 +19,10 @@ pub enum Part {
     Sqlite,
     /// Kill two engines on PostgreSQL, and the database
     Postgres,
+    /// Crash PostgreSQL, and promote its synchronous standby
+    Failover,
+    /// Cut the network between one of two engines and PostgreSQL
+    Split,
     /// Try the limits just under and just over
     Limits,
     /// Overload an engine on each database, under caps on memory and open files, and take its log away
@@ -29,8 +34,10 @@ pub enum Part {
 pub async fn run(parts: Vec<Part>, seed: u64) -> Result<()> {
     for part in parts {
         match part {
-            Part::Sqlite => kills::run(None, seed).await?,
-            Part::Postgres => kills::run(Some(Postgres::durable()), seed).await?,
+            Part::Sqlite => upsets::kills(None, seed).await?,
+            Part::Postgres => upsets::kills(Some(Postgres::durable()), seed).await?,
+            Part::Failover => upsets::failovers(seed).await?,
+            Part::Split => upsets::splits(seed).await?,
             Part::Limits => limits::run().await?,
             Part::Load => load::run().await?,
             Part::Fuzz => fuzz::run(seed)?,

@@ -1,5 +1,5 @@
-//! Orders go on arriving, some twice, while engines are killed and the destination misbehaves or is down.
-//! One retry job follows.
+//! Orders go on arriving, some twice, while the destination misbehaves and worse things happen. One retry job follows,
+//! and then each order is judged.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -12,19 +12,17 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use reprise_client::{Client, pages};
 use reprise_model::{JobStatus, Limits, NewJob, OriginKind, RetryJob, ReviewFilter};
-use tokio::task::block_in_place;
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
 
 use super::*;
 use crate::rig::destination::{Conduct, Destination};
 use crate::rig::engine::post;
 use crate::rig::wait_until;
 
-const KILLS: u32 = 200;
-const KILLS_BETWEEN_DATABASE_CRASHES: u32 = 20;
-const KILLS_BETWEEN_OUTAGES: u32 = 50;
-/// During these of them, the destination is down.
-const OUTAGE: Range<u32> = 10..20;
 const SENDERS: u64 = 8;
+/// Then a sender hangs up, and tries again at any engine.
+const PATIENCE: Duration = Duration::from_secs(1);
 /// The first is once-only. The second has nothing but its doubt to guard it.
 const WRITES: [&str; 2] = ["refund", "note"];
 
@@ -37,59 +35,79 @@ struct Orders {
     closing: AtomicBool,
 }
 
-pub async fn run(postgres: Option<Postgres>, seed: u64) -> Result<()> {
-    heading(format_args!("{KILLS} kills on {}, seed {seed}", if postgres.is_some() { "PostgreSQL" } else { "SQLite" }));
-    let (destination, mut random) = (Destination::start().await?, StdRng::seed_from_u64(seed));
-    let mut engines = vec![Engine::start(postgres.as_ref().map(Postgres::url)).await?];
-    if let Some(postgres) = &postgres {
-        engines.push(Engine::start(Some(postgres.url())).await?);
-    }
-    let mut writes = WRITES.map(|id| post(id, &destination));
-    for write in &mut writes {
-        (write["timeout_seconds"], write["if_it_fails"]) = (json!(1), json!({ "first_wait_seconds": 0.05 }));
-    }
-    writes[0]["once"] = json!({ "action": "refund", "key": "{{ event.id }}" });
-    let steps = json!([writes[0], { "id": "wait", "kind": "wait", "seconds": 0.05 }, writes[1]]);
-    engines[0].handle_orders_with(steps, "hold").await?;
-    engines[0].client.save_limits(&destination.address.to_string(), Limits { at_once: Some(48), rate: None }).await?;
-    destination.behave(misbehaving(random.random()));
+pub struct Trial {
+    pub random: StdRng,
+    destination: Destination,
+    engines: Vec<Engine>,
+    orders: Arc<Orders>,
+    senders: Vec<JoinHandle<()>>,
+}
 
-    let orders = Arc::new(Orders::default());
-    let announce =
-        |engines: &[Engine]| *orders.engines.lock() = engines.iter().map(|engine| engine.process.address).collect();
-    announce(&engines);
-    let senders: Vec<_> = (0..SENDERS).map(|_| tokio::spawn(orders.clone().send(random.random()))).collect();
-    for kill in 1..=KILLS {
-        sleep(Duration::from_millis(random.random_range(0..500))).await;
-        if let Some(postgres) = postgres.as_ref().filter(|_| kill % KILLS_BETWEEN_DATABASE_CRASHES == 0) {
-            block_in_place(|| {
-                postgres.crash();
-                postgres.start_again();
-            });
-            sleep(Duration::from_secs(2)).await;
+impl Trial {
+    /// With an engine for each database's address. `None` is SQLite.
+    pub async fn begin(urls: Vec<Option<String>>, seed: u64) -> Result<Self> {
+        let (destination, mut random) = (Destination::start().await?, StdRng::seed_from_u64(seed));
+        let engines = try_join_all(urls.into_iter().map(Engine::start)).await?;
+        let mut writes = WRITES.map(|id| post(id, &destination));
+        for write in &mut writes {
+            (write["timeout_seconds"], write["if_it_fails"]) = (json!(1), json!({ "first_wait_seconds": 0.05 }));
         }
-        destination.set_down(OUTAGE.contains(&(kill % KILLS_BETWEEN_OUTAGES)));
-        // An engine that has just lost its database may refuse.
-        try_now(&engines[0].client).await.ok();
-        let victim = random.random_range(0..engines.len());
-        engines[victim].process.kill().await?;
-        engines[victim].start_again().await?;
-        announce(&engines);
-    }
-    orders.closing.store(true, Relaxed);
-    try_join_all(senders).await?;
+        writes[0]["once"] = json!({ "action": "refund", "key": "{{ event.id }}" });
+        let steps = json!([writes[0], { "id": "wait", "kind": "wait", "seconds": 0.05 }, writes[1]]);
+        engines[0].handle_orders_with(steps, "hold").await?;
+        engines[0]
+            .client
+            .save_limits(&destination.address.to_string(), Limits { at_once: Some(48), rate: None })
+            .await?;
+        destination.behave(misbehaving(random.random()));
 
-    destination.behave(|_| Conduct::Accept);
-    let engine = &engines[0];
-    wait_until("the last outage is over", async || try_now(&engine.client).await).await?;
-    engine.settle().await?;
-    figure(
-        "Orders acknowledged, and deliveries made again",
-        format_args!("{:?} and {:?}", orders.begun, orders.duplicates),
-    );
-    figure("Failed before the retry job", engine.count(Some(RunStatus::Failed)).await?);
-    retry_all(&engine.client).await?;
-    judge(&engine.client, &destination, orders.begun.load(Relaxed)).await
+        let orders = Arc::new(Orders::default());
+        let senders = (0..SENDERS).map(|_| tokio::spawn(orders.clone().send(random.random()))).collect();
+        let trial = Self { random, destination, engines, orders, senders };
+        trial.announce_engines();
+        Ok(trial)
+    }
+
+    pub async fn pass(&mut self, milliseconds: Range<u64>) {
+        sleep(Duration::from_millis(self.random.random_range(milliseconds))).await;
+    }
+
+    pub fn records(&self) -> u64 {
+        self.destination.records()
+    }
+
+    pub async fn set_down(&self, is_down: bool) {
+        self.destination.set_down(is_down);
+        // An engine that has just lost its database may refuse.
+        try_now(&self.engines[0].client).await.ok();
+    }
+
+    pub async fn kill_an_engine(&mut self) -> Result<()> {
+        let victim = self.random.random_range(0..self.engines.len());
+        self.engines[victim].process.kill().await?;
+        self.engines[victim].start_again().await?;
+        self.announce_engines();
+        Ok(())
+    }
+
+    fn announce_engines(&self) {
+        *self.orders.engines.lock() = self.engines.iter().map(|engine| engine.process.address).collect();
+    }
+
+    pub async fn end(self) -> Result<()> {
+        let Self { destination, engines, orders, senders, .. } = self;
+        orders.closing.store(true, Relaxed);
+        try_join_all(senders).await?;
+        destination.behave(|_| Conduct::Accept);
+        let engine = &engines[0];
+        wait_until("the last outage is over", async || try_now(&engine.client).await).await?;
+        engine.settle().await?;
+        let (begun, duplicates) = (orders.begun.load(Relaxed), orders.duplicates.load(Relaxed));
+        figure("Orders acknowledged, and deliveries made again", format_args!("{begun} and {duplicates}"));
+        figure("Failed before the retry job", engine.count(Some(RunStatus::Failed)).await?);
+        retry_all(&engine.client).await?;
+        judge(&engine.client, &destination, begun).await
+    }
 }
 
 /// Spares the quarter of an hour after a failed trial. Returns whether no outage has anything left to send.
@@ -133,7 +151,7 @@ impl Orders {
         loop {
             let engine = self.engines.lock().choose(random).copied();
             if let Some(engine) = engine
-                && deliver_one(engine, number, order::body(number)).await.is_ok()
+                && let Ok(Ok(())) = timeout(PATIENCE, deliver_one(engine, number, order::body(number))).await
             {
                 return;
             }
