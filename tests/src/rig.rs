@@ -101,6 +101,11 @@ impl Rig {
         unpacked.chain(self.postgres.iter().flat_map(Postgres::dump)).collect()
     }
 
+    /// As it is written in a statement for [`Self::tamper`].
+    pub fn sql_id(&self, id: Uuid) -> String {
+        if self.postgres.is_some() { format!("'{id}'::UUID") } else { format!("X'{}'", id.simple()) }
+    }
+
     /// `from` is a table, and may have a condition.
     pub async fn count_rows(&self, from: &str) -> i64 {
         let query = AssertSqlSafe(format!("SELECT COUNT(*) FROM {from}"));

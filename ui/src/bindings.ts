@@ -290,6 +290,8 @@ export const commands = {
 	tokens: () => __TAURI_INVOKE<Page<Token>>("tokens"),
 	/**  Lets one run through as a trial now, without waiting for the next look. */
 	tryOutageNow: (id: string) => __TAURI_INVOKE<null>("try_outage_now", { id }),
+	/**  While this computer's engine is opening the history of an earlier version. */
+	upgradeProgress: () => __TAURI_INVOKE<string | null>("upgrade_progress"),
 	/**  What such values are in the shop just now. Each label is a value's Liquid. */
 	valueExamples: (search: ExampleSearch) => __TAURI_INVOKE<Page<Fact>>("value_examples", { search }),
 	/**  What a version did: its events by branch, and its writes by step. */

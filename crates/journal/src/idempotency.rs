@@ -3,6 +3,7 @@
 use crate::prelude::*;
 
 const KEPT_FOR: TimeDelta = TimeDelta::hours(24);
+const REQUESTS: Lock = Lock::Table("requests");
 
 #[derive(Debug, PartialEq)]
 pub enum Remembered {
@@ -26,7 +27,7 @@ pub struct IdempotencyStore {
 
 impl IdempotencyStore {
     /// Takes the key before the request is carried out, so that a crash cannot lead to doing it twice.
-    #[transition]
+    #[transition(REQUESTS)]
     pub async fn begin_request(
         &self,
         tx: &mut Tx,
@@ -52,11 +53,11 @@ impl IdempotencyStore {
 
     pub async fn answer_request(&self, key: String, status: u16, body: Vec<u8>) -> Result<()> {
         let query = sql::query("UPDATE requests SET status = $2, answer = $3 WHERE key = $1");
-        self.db.execute(query.bind((key, status, body))).await.map(drop)
+        self.db.under(REQUESTS).execute(query.bind((key, status, body))).await.map(drop)
     }
 
     /// Frees the key of a request that was refused and did nothing.
     pub async fn forget_request(&self, key: String) -> Result<()> {
-        self.db.execute(sql::query("DELETE FROM requests WHERE key = $1").bind(key)).await.map(drop)
+        self.db.under(REQUESTS).execute(sql::query("DELETE FROM requests WHERE key = $1").bind(key)).await.map(drop)
     }
 }

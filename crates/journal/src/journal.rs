@@ -16,7 +16,7 @@ use crate::privacy::PrivacyStore;
 use crate::queries::RecordReader;
 use crate::queries::{RowReader, RunReader};
 use crate::recovery::{AlertStore, JobStore, RecoveryStore};
-use crate::runs::{ClaimStore, RunStore};
+use crate::runs::{ClaimStore, RunStore, driver};
 use crate::search::SearchStore;
 use crate::traffic::TrafficStore;
 use crate::upkeep::{Monitor, UpkeepStore, inspect, refuse_if_moved};
@@ -73,15 +73,18 @@ impl Journal {
             }
         };
         let writer = Writer::start(database.writers, count, lock.clone());
-        if let sql::Pool::Postgres(pool) = &database.readers {
-            tokio::spawn(postgres::hear_commits(pool.clone(), writer.commits.clone()));
-        }
         let (readers, db) = (database.readers.clone(), Arc::new(Db { readers: database.readers, writer }));
         let cluster = Cluster::new(readers.clone(), settings);
+        let driver = driver(db.clone(), cluster.engine);
         Ok(Self {
             intake: IntakeStore { db: db.clone() },
-            claims: ClaimStore { db: db.clone(), cluster: cluster.clone(), failed_claims: Arc::default() },
-            progress: RunStore { db: db.clone(), cluster: cluster.clone() },
+            claims: ClaimStore {
+                db: db.clone(),
+                driver: driver.clone(),
+                cluster: cluster.clone(),
+                failed_claims: Arc::default(),
+            },
+            progress: RunStore { db: db.clone(), driver, cluster: cluster.clone() },
             traffic: TrafficStore { db: db.clone() },
             values: KeyValueStore { db: db.clone() },
             recovery: RecoveryStore { db: db.clone() },

@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::prelude::*;
 
+const VALUES: Lock = Lock::Table("key_values");
+
 /// Reads and changes the values.
 #[derive(Clone)]
 pub struct KeyValueStore {
@@ -34,12 +36,12 @@ impl KeyValueStore {
         )
         .bind((key.to_owned(), json(value)?, value.as_i64().or_else(|| value.as_str()?.trim().parse().ok())))
         .bind(expires_at);
-        self.db.write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
+        self.db.under(VALUES).write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
     }
 
     pub async fn delete_value(&self, key: &str, now: DateTime<Utc>) -> Result<()> {
         let statement = sql::query("DELETE FROM key_values WHERE key = $1 RETURNING number").bind(key.to_owned());
-        self.db.write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
+        self.db.under(VALUES).write(move |tx| change(tx, statement, now).boxed()).await.map(drop)
     }
 
     /// Returns the sum. None, and no change, if the value is no whole number or the sum would not fit.
@@ -58,7 +60,7 @@ impl KeyValueStore {
              RETURNING number",
         )
         .bind((key.to_owned(), by, expires_at, i64::MIN.saturating_sub(by), i64::MAX.saturating_sub(by)));
-        self.db.write(move |tx| change(tx, statement, now).boxed()).await
+        self.db.under(VALUES).write(move |tx| change(tx, statement, now).boxed()).await
     }
 }
 

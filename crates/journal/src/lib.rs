@@ -28,9 +28,9 @@ pub use catalog::{
     StoredVersion, Switched, TeamStore, TriggerState, WorkflowStore,
 };
 pub use cluster::Cluster;
-pub use db::JournalSettings;
 pub use db::columns::Window;
 pub use db::graphile::Starter;
+pub use db::{JournalSettings, upgrade_progress};
 pub use error::{Error, Result};
 pub use folder::{copy_file, create_folder};
 pub use idempotency::{IdempotencyStore, Remembered};
@@ -48,7 +48,8 @@ pub use recovery::{
     RecoveryStore, Unreported,
 };
 pub use runs::{
-    Arrival, Change, Claim, ClaimStore, Claimed, Permit, Progress, Release, Revoked, RunStore, Tally, Wanted,
+    Arrival, Change, Claim, ClaimStore, Claimed, Owned, Permit, Progress, Release, Revoked, Room, Rooms, Route,
+    RunStore, Taken, Tally, Wanted, Webhook,
 };
 pub use search::{IndexEntry, SearchStore, Unindexed};
 pub use tables::alerts::{Channel, Notice};

@@ -10,5 +10,5 @@ pub(crate) use uuid::Uuid;
 
 pub(crate) use crate::db::columns::*;
 pub(crate) use crate::db::sql::{self, Pool, QueryBuilder};
-pub(crate) use crate::db::{Db, DbRow, Statement, Tx};
+pub(crate) use crate::db::{Db, DbRow, Lock, Statement, Tx};
 pub(crate) use crate::{Error, Result};

@@ -31,31 +31,32 @@ const MOST_FOLLOWED: u32 = 2_000;
 
 /// A run that is new or has new errors, or an event that started none.
 pub struct Unindexed {
-    pub entry: IndexEntry,
+    /// With its subject, its webhook's id and its errors.
+    entry: IndexEntry,
     compressed_event: Vec<u8>,
+    on_postgres: bool,
 }
 
 pub struct IndexEntry {
     number: i64,
-    /// Set when it stands for this event, and not for a run.
-    idle_event: Option<Uuid>,
-    /// The run may end, with new errors, before its entry is stored.
+    stamp: Uuid,
+    /// Until then its facets change.
     had_ended: bool,
     facets: String,
-    /// To begin with, its subject, its webhook's id and its errors.
-    pub words: String,
+    words: String,
 }
 
 const UNINDEXED: [&str; 2] = [
-    "SELECT r.number, CAST(NULL AS UUID) AS idle_event, r.ended_at IS NOT NULL AS had_ended, r.facets, e.body,
-       CONCAT_WS(' ', r.subject, e.webhook_id, r.failure_message,
+    "SELECT u.number, u.stamp, r.ended_at IS NOT NULL AS had_ended, r.facets, e.body,
+       CONCAT_WS(' ', r.subject, e.webhook_id, r.failure_message, CASE WHEN r.status <> 'succeeded' OR r.most_tries > 1 THEN
          (SELECT STRING_AGG(error, ' ') FROM (
             SELECT error FROM tries WHERE run = r.id AND error IS NOT NULL
-            UNION SELECT error FROM steps WHERE run = r.id AND error IS NOT NULL LIMIT 50) AS errors)) AS words
-     FROM runs r CROSS JOIN events e WHERE r.unindexed AND e.id = r.event ORDER BY r.number LIMIT $1",
-    "SELECT i.number, i.event AS idle_event, TRUE AS had_ended, '' AS facets, e.body,
-       CONCAT_WS(' ', e.subject, e.webhook_id) AS words
-     FROM idle_events i CROSS JOIN events e WHERE i.unindexed AND e.id = i.event ORDER BY i.number LIMIT $1",
+            UNION SELECT error FROM steps WHERE run = r.id AND error IS NOT NULL LIMIT 50) AS errors) END) AS words
+     FROM unindexed u CROSS JOIN runs r CROSS JOIN events e
+     WHERE u.number > 0 AND r.number = u.number AND e.id = r.event ORDER BY u.number LIMIT $1",
+    "SELECT u.number, u.stamp, TRUE AS had_ended, '' AS facets, e.body, CONCAT_WS(' ', e.subject, e.webhook_id) AS words
+     FROM unindexed u CROSS JOIN idle_events i CROSS JOIN events e
+     WHERE u.number < 0 AND i.number = u.number AND e.id = i.event ORDER BY u.number LIMIT $1",
 ];
 
 /// Fills the index, and writes nothing else.
@@ -71,7 +72,7 @@ impl SearchStore {
         for statement in UNINDEXED {
             let mut rows = sql::query(statement).bind(BATCH_RUNS as i64).fetch(&self.db.readers);
             while let Some(row) = rows.try_next().await? {
-                let found = unindexed(&row)?;
+                let found = unindexed(&row, self.db.readers.is_postgres())?;
                 bytes += found.compressed_event.len();
                 batch.push(found);
                 if batch.len() == BATCH_RUNS || bytes >= BATCH_BYTES {
@@ -82,73 +83,102 @@ impl SearchStore {
         Ok((batch, false))
     }
 
-    #[transition]
-    pub async fn index(&self, tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
-        let mut current = Vec::new();
-        for entry in entries {
-            let query = match entry.idle_event {
-                Some(event) => {
-                    let sql = "UPDATE idle_events SET unindexed = FALSE WHERE number = $1 AND unindexed AND event = $2";
-                    sql::query(sql).bind((entry.number, event))
-                }
-                None => {
-                    let sql = "UPDATE runs SET unindexed = FALSE WHERE number = $1 AND unindexed AND (ended_at IS NOT NULL) = $2";
-                    sql::query(sql).bind((entry.number, entry.had_ended))
-                }
-            };
-            if query.execute(&mut *tx).await? > 0 {
-                current.push(entry);
-            }
+    /// Passes over those whose words have changed since they were read.
+    pub async fn index(&self, entries: Vec<IndexEntry>) -> Result<()> {
+        let writing = self.db.under(Lock::Table("run_words"));
+        if !self.db.readers.is_postgres() {
+            return writing.write(move |tx| index_on_sqlite(tx, entries).boxed()).await;
         }
-        // One after the other, so that the index writes them as one segment.
-        for entry in current {
-            let text = address_words(&entry.words).chain(once(entry.words.clone())).collect::<Vec<_>>().join(" ");
-            let query = if tx.is_postgres() {
-                let sql = "INSERT INTO run_words (number, words) VALUES ($1, TO_TSVECTOR('simple', $2))
-                           ON CONFLICT (number) DO UPDATE SET words = excluded.words";
-                sql::query(sql).bind((entry.number, words(&text).join(" ")))
-            } else {
-                let words = format!("{text} {}", facets_word(entry.had_ended.then_some(&entry.facets)));
-                sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)")
-                    .bind((entry.number, words))
-            };
-            query.execute(&mut *tx).await?;
+        let mut records = sql::Records::default();
+        for entry in &entries {
+            records.push("number, stamp, words", sql::values((entry.number, entry.stamp, &entry.words)));
         }
-        Ok(())
+        // One that is locked is getting a new stamp.
+        let query = sql::query(
+            "INSERT INTO run_words (number, words)
+             SELECT number, TO_TSVECTOR('simple', words) FROM json_to_recordset($1::JSON) g (number BIGINT, stamp UUID, words TEXT)
+             WHERE (SELECT stamp FROM unindexed WHERE number = g.number FOR UPDATE SKIP LOCKED) = g.stamp
+             ON CONFLICT (number) DO UPDATE SET words = excluded.words RETURNING number",
+        );
+        writing.write(move |tx| index_on_postgres(tx, query.bind(records)).boxed()).await
     }
 }
 
-pub(crate) async fn add_idle_event(tx: &mut Tx, event: Uuid) -> Result<()> {
-    let query = sql::query(
-        "INSERT INTO idle_events (event, number) VALUES ($1, COALESCE((SELECT MAX(number) FROM idle_events), $2) + 1)",
-    );
-    query.bind((event, BEFORE_IDLE_EVENTS)).execute(tx).await?;
+async fn index_on_sqlite(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
+    let mut current = Vec::new();
+    for entry in entries {
+        let query = sql::query("DELETE FROM unindexed WHERE number = $1 AND stamp = $2");
+        if query.bind((entry.number, entry.stamp)).execute(&mut *tx).await? > 0 {
+            current.push(entry);
+        }
+    }
+    // One after the other, so that the index writes them as one segment.
+    for entry in current {
+        let query = sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)");
+        query.bind((entry.number, entry.words)).execute(&mut *tx).await?;
+    }
     Ok(())
+}
+
+async fn index_on_postgres(tx: &mut Tx, indexing: Statement) -> Result<()> {
+    let indexed = indexing.fetch_all(&mut *tx).await?;
+    let indexed = indexed.iter().map(|row| row.try_get("number")).collect::<sqlx::Result<Vec<i64>>>()?;
+    let query = sql::query(
+        "DELETE FROM unindexed WHERE number = ANY (ARRAY(SELECT json_array_elements_text($1::JSON)::BIGINT))",
+    );
+    Ok(query.bind(json(&indexed)?).execute(tx).await.map(drop)?)
+}
+
+pub(crate) async fn add_idle_event(tx: &mut Tx, event: Uuid) -> Result<()> {
+    let query = sql::query(if tx.is_postgres() {
+        "INSERT INTO idle_events (event, number) VALUES ($1, NEXTVAL('idle_event_numbers'))"
+    } else {
+        "INSERT INTO idle_events (event, number) VALUES ($1, COALESCE((SELECT MAX(number) FROM idle_events), $2) + 1)"
+    });
+    let listed = "INSERT INTO unindexed (number, stamp) SELECT number, event FROM idle_events WHERE event = $1";
+    Ok(query.bind((event, BEFORE_IDLE_EVENTS)).execute_then(listed, tx).await.map(drop)?)
 }
 
 /// Does nothing for an event that started a run.
 pub(crate) async fn drop_idle_event(tx: &mut Tx, event: Uuid) -> Result<()> {
-    let words = dropping(tx, "idle_events WHERE event = $1").bind(event);
-    Ok(words.execute_then("DELETE FROM idle_events WHERE event = $1", tx).await.map(drop)?)
+    drop_words(tx, "idle_events WHERE event = $1", event).await?;
+    Ok(sql::query("DELETE FROM idle_events WHERE event = $1").bind(event).execute(tx).await.map(drop)?)
 }
 
 pub(crate) async fn drop_chain(tx: &mut Tx, chain: Uuid) -> Result<()> {
-    Ok(dropping(tx, "runs WHERE chain = $1").bind(chain).execute(tx).await.map(drop)?)
+    drop_words(tx, "runs WHERE chain = $1", chain).await
 }
 
-fn dropping(tx: &Tx, rows: &'static str) -> Statement {
-    let number = if tx.is_postgres() { "number" } else { "rowid" };
-    sql::query(AssertSqlSafe(format!("DELETE FROM run_words WHERE {number} IN (SELECT number FROM {rows})")))
+async fn drop_words(tx: &mut Tx, rows: &'static str, id: Uuid) -> Result<()> {
+    for (table, number) in [("unindexed", "number"), ("run_words", if tx.is_postgres() { "number" } else { "rowid" })] {
+        let query = format!("DELETE FROM {table} WHERE {number} IN (SELECT number FROM {rows})");
+        sql::query(AssertSqlSafe(query)).bind(id).execute(&mut *tx).await?;
+    }
+    Ok(())
 }
 
-fn unindexed(row: &DbRow) -> Result<Unindexed> {
-    let entry = read_row!(row => IndexEntry { number, idle_event, had_ended, facets, words });
-    Ok(Unindexed { entry, compressed_event: row.try_get("body")? })
+fn unindexed(row: &DbRow, on_postgres: bool) -> Result<Unindexed> {
+    let entry = read_row!(row => IndexEntry { number, stamp, had_ended, facets, words });
+    Ok(Unindexed { entry, compressed_event: row.try_get("body")?, on_postgres })
 }
 
 impl Unindexed {
     pub fn event(&self) -> Result<Vec<u8>> {
         decompress(&self.compressed_event)
+    }
+
+    /// Takes the values of its event that are to be found.
+    pub fn into_entry(self, values: impl IntoIterator<Item = String>) -> IndexEntry {
+        let mut entry = self.entry;
+        let texts: Vec<_> = once(entry.words).chain(values).collect();
+        let addresses: Vec<_> =
+            texts.iter().filter(|text| text.contains('@')).flat_map(|text| address_words(text)).collect();
+        let text = [addresses, texts].concat().join(" ");
+        entry.words = match self.on_postgres {
+            true => words(&text).join(" "),
+            false => format!("{text} {}", facets_word(entry.had_ended.then_some(&entry.facets))),
+        };
+        entry
     }
 }
 

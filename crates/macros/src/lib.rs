@@ -92,8 +92,8 @@ pub fn kind(name: TokenStream, fields: TokenStream) -> TokenStream {
 }
 
 /// Makes a method of a journal's store one transition: all of it is committed, or none. The writer supplies its
-/// `tx: &mut Tx`, so callers leave that parameter out.
+/// `tx: &mut Tx`, so callers leave that parameter out. It runs alone, unless its locks are given: `#[transition(Lock::Job(job))]`.
 #[proc_macro_attribute]
-pub fn transition(_: TokenStream, method: TokenStream) -> TokenStream {
-    transition::wrap(parse_macro_input!(method)).unwrap_or_else(Error::into_compile_error).into()
+pub fn transition(locks: TokenStream, method: TokenStream) -> TokenStream {
+    transition::wrap(&locks.into(), parse_macro_input!(method)).unwrap_or_else(Error::into_compile_error).into()
 }

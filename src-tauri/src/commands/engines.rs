@@ -15,6 +15,12 @@ pub struct NewEngine {
     allow_http: bool,
 }
 
+/// While this computer's engine is opening the history of an earlier version.
+#[desktop_command]
+pub async fn upgrade_progress() -> Result<Option<String>> {
+    Ok(reprise_engine::upgrade_progress())
+}
+
 #[desktop_command]
 pub async fn known_engines(host: State<'_, Host>) -> Result<Vec<KnownEngine>> {
     host.with_engines(|engines| Ok(engines.known())).await

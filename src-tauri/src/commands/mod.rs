@@ -28,6 +28,7 @@ fn own() -> Commands<Wry> {
         background::background,
         background::start_at_login,
         background::quit,
+        engines::upgrade_progress,
         engines::known_engines,
         engines::connect_engine,
         engines::choose_engine,

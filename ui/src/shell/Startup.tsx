@@ -8,6 +8,11 @@ import { askingOnce, asProblem, sessionQuery } from "../engine";
 import { EnginesDialog } from "../screens/engines/EnginesDialog";
 import { NetworkDialog } from "../screens/settings/Network";
 
+function Starting() {
+  const upgrade = useQuery({ ...askingOnce("upgradeProgress"), refetchInterval: 500 }).data;
+  return <Loading>{`${upgrade ?? "Starting Reprise"}…`}</Loading>;
+}
+
 export function Startup({ children }: { children: ReactNode }) {
   const session = useQuery(sessionQuery);
   const known = useQuery({ ...askingOnce("knownEngines"), enabled: session.isError }).data;
@@ -32,7 +37,7 @@ export function Startup({ children }: { children: ReactNode }) {
           ))}
         </Empty>
       ) : (
-        <Loading>Starting Reprise…</Loading>
+        <Starting />
       )}
     </main>
   );

@@ -81,9 +81,7 @@ fn entry(run: Unindexed) -> IndexEntry {
         }
     };
     event_json::skim(&run.event().unwrap_or_default(), |field, _| is_sought(field), keep).ok();
-    let mut entry = run.entry;
-    entry.words.extend(values.iter().flat_map(|value| [" ", value]));
-    entry
+    run.into_entry(values)
 }
 
 fn is_sought(field: &str) -> bool {

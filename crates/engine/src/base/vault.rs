@@ -1,5 +1,7 @@
 //! Saved connections and their secrets, which are in the clear only in memory.
 
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
 use parking_lot::RwLock;
 use reprise_journal::{CatalogReader, StoredConnection};
 use reprise_steps::{Connections, Mask};
@@ -16,6 +18,8 @@ pub(crate) struct Vault {
     is_shared: bool,
     pub sealer: Sealer,
     unlocked: RwLock<Arc<Unlocked>>,
+    /// How many looks at the journal have begun, and the number of the last that is through.
+    looks: (AtomicU64, tokio::sync::Mutex<u64>),
     /// Held from reading a connection until the changed one is unlocked.
     pub changing: tokio::sync::Mutex<()>,
 }
@@ -23,7 +27,14 @@ pub(crate) struct Vault {
 impl Vault {
     pub async fn open(sealer: Sealer, catalog: CatalogReader, is_shared: bool) -> Result<Self> {
         let unlocked = RwLock::new(unlock(&sealer, catalog.connections().await?)?);
-        Ok(Self { catalog, is_shared, sealer, unlocked, changing: tokio::sync::Mutex::default() })
+        Ok(Self {
+            catalog,
+            is_shared,
+            sealer,
+            unlocked,
+            looks: Default::default(),
+            changing: tokio::sync::Mutex::default(),
+        })
     }
 
     pub fn unlocked(&self) -> Arc<Unlocked> {
@@ -51,11 +62,22 @@ impl Vault {
         self.refresh().await
     }
 
-    /// Takes in what other engines have saved.
+    /// Takes in what other engines have saved. Those who ask during one look share the next.
     pub async fn refresh(&self) -> Result<()> {
         if !self.is_shared {
             return Ok(());
         }
+        let ((begun, last), before) = (&self.looks, self.looks.0.load(SeqCst));
+        let mut last = last.lock().await;
+        if *last <= before {
+            let number = begun.fetch_add(1, SeqCst) + 1;
+            self.reload_if_changed().await?;
+            *last = number;
+        }
+        Ok(())
+    }
+
+    async fn reload_if_changed(&self) -> Result<()> {
         let (stored, unlocked) = (self.catalog.connections().await?, self.unlocked());
         let known = unlocked.listed.iter().map(|known| (&known.name, known.updated_at));
         if known.eq(stored.iter().map(|stored| (&stored.name, stored.updated_at))) {

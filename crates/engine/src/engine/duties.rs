@@ -65,6 +65,7 @@ impl Engine {
     fn start_acting(&self) {
         let (base, dispatcher, millis) = (self.base(), &self.parts.dispatcher, Duration::from_millis);
         let (alerts, privacy) = (Arc::new(self.alerts()), Arc::new(self.privacy()));
+        dispatcher.begin_acting();
         if base.journal.cluster.is_shared() {
             base.tasks.spawn(dispatcher.clone().work_on_queue());
         }
@@ -86,6 +87,9 @@ impl Engine {
                 search.catch_up().await.map(|()| None)
             });
         }
+        self.keep_up("counting runs", millis(500), base.journal.upkeep.clone().into(), |store| async move {
+            Ok(store.add_up_tallies().await.map(|()| None)?)
+        });
         self.keep_up("raising alerts", millis(250), alerts.clone(), Alerts::raise_alerts);
         self.keep_up("delivering alerts", millis(250), alerts, Alerts::deliver_alerts);
         self.keep_up("tending feeds", millis(250), self.feeds().into(), Feeds::tend_feeds);

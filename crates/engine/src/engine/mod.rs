@@ -70,7 +70,7 @@ impl Engine {
         let dispatcher = Arc::new(Dispatcher::new(&base, walker.clone(), slots));
         let judge = Arc::new(Judge::new(&base, lookout.clone()));
         let history = Arc::new(History::new(&base, judge.clone(), traffic.clone()));
-        let (webhooks, hooks) = (Webhooks::new(&base), Hooks::new(&base));
+        let (webhooks, hooks) = (Webhooks::new(&base, dispatcher.clone()), Hooks::new(&base, dispatcher.clone()));
 
         // Another engine may be filling a job at this moment.
         let in_use_for = if base.journal.cluster.is_shared() { TimeDelta::days(1) } else { TimeDelta::zero() };

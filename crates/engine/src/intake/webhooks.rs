@@ -1,12 +1,13 @@
 //! Webhooks from Shopify: which connected shop has signed one, and taking it in or listing it as refused.
 
 use bytes::Bytes;
-use reprise_journal::{Event, IntakeStore, Mark, NewEvent};
+use reprise_journal::{Event, IntakeStore, Mark, NewEvent, Route};
 use reprise_shopify::connection;
 
 use super::feeds::mark_of;
 use crate::base::event_json::{heading, parse};
 use crate::base::{Base, Clock, LONGEST_SUBJECT, Metrics, Source, Vault, subject};
+use crate::execute::Dispatcher;
 use crate::prelude::*;
 
 const LONGEST_HEADER: usize = 255;
@@ -31,15 +32,16 @@ struct Unsigned {
 /// Takes webhooks in.
 pub struct Webhooks {
     store: IntakeStore,
+    dispatcher: Arc<Dispatcher>,
     vault: Arc<Vault>,
     metrics: Arc<Metrics>,
     clock: Clock,
 }
 
 impl Webhooks {
-    pub(crate) fn new(base: &Base) -> Self {
+    pub(crate) fn new(base: &Base, dispatcher: Arc<Dispatcher>) -> Self {
         let Base { journal, vault, metrics, clock, .. } = base.clone();
-        Self { store: journal.intake, vault, metrics, clock }
+        Self { store: journal.intake, dispatcher, vault, metrics, clock }
     }
 
     /// Returns once the event and its runs are on disk. A second delivery is recorded and starts nothing.
@@ -55,7 +57,7 @@ impl Webhooks {
             }
         };
         match self.event_of_webhook(shop, &named, &webhook) {
-            Ok((event, mark)) => Ok(self.store.deliver(NewEvent::new(event)?, webhook.id, mark).await?),
+            Ok((event, mark)) => self.dispatcher.take_in(NewEvent::new(event)?, webhook.id, Route::ByTopic(mark)).await,
             Err(refusal) => Err(self.refuse(&webhook, refusal).await),
         }
     }

@@ -51,7 +51,7 @@ impl LedgerStore {
     }
 
     /// Returns the key that has the message, which is this one unless another came first.
-    #[transition]
+    #[transition(Lock::Table("claimed_messages"))]
     pub async fn claim_message(
         &self,
         tx: &mut Tx,

@@ -42,7 +42,7 @@ impl TeamStore {
         let query = sql::query(
             "INSERT INTO audit (id, at, actor, what, run, job, workflow) VALUES ($1, $2, $3, $4, $5, $6, $7)",
         );
-        self.db.execute(query.bind((id, at, by, what, run, job, workflow))).await.map(drop)
+        self.db.under(Lock::Table("audit")).execute(query.bind((id, at, by, what, run, job, workflow))).await.map(drop)
     }
 
     pub async fn audit(&self, window: Window<Uuid>) -> Result<Page<AuditEntry>> {

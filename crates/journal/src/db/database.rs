@@ -29,7 +29,6 @@ impl JournalSettings {
 /// A database whose tables are up to date.
 pub(crate) struct Database {
     pub readers: sql::Pool,
-    /// Of one connection.
     pub writers: sql::Pool,
     /// Where it is, for messages. Never a password.
     pub place: String,

@@ -122,7 +122,7 @@ impl IntakeStore {
 
     /// Stores the feed, the events that are new and the alert, unless the feed has changed since it was read.
     /// Returns its new revision.
-    #[transition]
+    #[transition(Lock::Intake(&feed.shop))]
     pub async fn save_feed(
         &self,
         tx: &mut Tx,
@@ -158,7 +158,7 @@ impl IntakeStore {
     /// Moves a due feed's time on. Of the engines that saw it due, one is told true and takes the turn.
     pub async fn take_turn(&self, seen: &Feed, next: DateTime<Utc>) -> Result<bool> {
         let query = sql::query("UPDATE feeds SET due_at = $3 WHERE revision = $1 AND due_at = $2");
-        self.db.execute(query.bind((seen.revision, seen.due_at, next))).await
+        self.db.under(Lock::Intake(&seen.shop)).execute(query.bind((seen.revision, seen.due_at, next))).await
     }
 }
 

@@ -18,7 +18,7 @@ pub struct IntakeStore {
 }
 
 impl IntakeStore {
-    #[transition]
+    #[transition(Lock::Run(run.id))]
     pub async fn start(&self, tx: &mut Tx, event: NewEvent, run: NewRun) -> Result<()> {
         runs::start(tx, &event, &run).await
     }
@@ -64,8 +64,7 @@ impl IntakeStore {
             (Some((event, run)), None) => runs::start(tx, &event, &run).await,
             (Some((event, _)), Some(queued)) => {
                 event.insert(tx, None).await?;
-                let query = sql::query("UPDATE runs SET event = $2, subject = $3, unindexed = TRUE WHERE id = $1");
-                Ok(query.bind((queued, event.id, &event.heading().subject)).execute(tx).await.map(drop)?)
+                runs::replace_event(tx, queued, &event).await
             }
             (None, _) => Ok(()),
         }

@@ -54,7 +54,7 @@ impl IntakeStore {
     }
 
     /// Stores all of it unless the feed has changed since it was read. Returns the feed's new revision.
-    #[transition]
+    #[transition(Lock::Intake(&feed.shop))]
     pub async fn save_look(&self, tx: &mut Tx, feed: Feed, look: Look) -> Result<Option<Uuid>> {
         let Some(revision) = save(tx, &feed).await? else { return Ok(None) };
         let part = feed.state.task.part();

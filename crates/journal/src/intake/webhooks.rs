@@ -1,11 +1,8 @@
-//! Webhooks: those that get in, those that are refused, and the other name that a shop's may carry.
+//! Webhooks: those that are refused, and the other name that a shop's may carry.
 
 use super::IntakeStore;
 use crate::db::settings;
 use crate::prelude::*;
-use crate::runs::{deliver_hook, deliver_webhook};
-use crate::tables::events::NewEvent;
-use crate::tables::marks::Mark;
 
 const REFUSALS_KEPT: u32 = 1_000;
 
@@ -16,17 +13,6 @@ pub struct LastingRefusals {
 }
 
 impl IntakeStore {
-    /// Records a delivery and queues a run of every workflow on its topic, unless it is a duplicate: of an earlier
-    /// webhook or, by its mark, of a polled event.
-    pub async fn deliver(&self, event: NewEvent, webhook_id: String, mark: Option<Mark>) -> Result<()> {
-        self.db.write(move |tx| deliver_webhook(tx, event, webhook_id, mark).boxed()).await
-    }
-
-    /// The same for a partner's webhook. Without a workflow, it is only kept as an example.
-    pub async fn deliver_hook(&self, event: NewEvent, id: String, workflow: Option<String>) -> Result<()> {
-        self.db.write(move |tx| deliver_hook(tx, event, id, workflow).boxed()).await
-    }
-
     pub async fn add_refusal(&self, refused: Delivery) -> Result<()> {
         let query = sql::query(
             "INSERT INTO refusals (id, shop, topic, webhook_id, subject, received_at, refusal)
@@ -35,7 +21,7 @@ impl IntakeStore {
         let query = query.bind((refused.id, refused.shop, refused.topic, refused.webhook_id));
         let query = query.bind((refused.subject, refused.received_at, refused.refusal));
         let oldest = "DELETE FROM refusals WHERE id <= (SELECT id FROM refusals ORDER BY id DESC LIMIT 1 OFFSET $8)";
-        self.db.execute_then(query.bind(REFUSALS_KEPT), oldest).await.map(drop)
+        self.db.under(Lock::Table("refusals")).execute_then(query.bind(REFUSALS_KEPT), oldest).await.map(drop)
     }
 
     /// Those of webhooks that have not got in since.

@@ -10,6 +10,7 @@ use crate::prelude::*;
 use crate::search;
 use crate::tables::chains::{execute_all, of_chain, unsettled};
 use crate::tables::events::{spend_webhook, webhook_digest};
+use crate::tables::unindexed;
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
@@ -44,10 +45,10 @@ const PAYLOADS: [&str; 11] = [
     "UPDATE alerts SET title = 'A run failed', body = 'Erased' WHERE id IN
        (SELECT f.alert FROM runs r CROSS JOIN failures f WHERE r.chain = $1 AND f.run = r.id)",
     "UPDATE alerts SET body = 'Erased' WHERE outage IN (SELECT outage FROM outage_chains WHERE chain = $1)",
-of_chain!("DELETE FROM failures WHERE run"),
+    of_chain!("DELETE FROM failures WHERE run"),
     "DELETE FROM attention WHERE chain = $1",
     "DELETE FROM notes WHERE chain = $1",
-    "UPDATE runs SET event_retry_at = NULL, unindexed = TRUE, went_by = NULL,
+    "UPDATE runs SET event_retry_at = NULL, went_by = NULL,
          failure_message = CASE WHEN failure_message IS NOT NULL THEN 'Erased' END WHERE chain = $1",
 ];
 
@@ -56,7 +57,7 @@ const SUBJECTS: [&str; 3] = [
         "UPDATE audit SET what = REPLACE(what, (SELECT subject FROM runs WHERE id = audit.run), 'an erased run') WHERE run"
     ),
     of_chain!("UPDATE job_items SET subject = 'Erased' WHERE run"),
-    "UPDATE runs SET subject = 'Erased', unindexed = FALSE WHERE chain = $1",
+    "UPDATE runs SET subject = 'Erased' WHERE chain = $1",
 ];
 
 impl PrivacyStore {
@@ -156,7 +157,9 @@ async fn erase(tx: &mut Tx, request: Uuid, chain: Uuid, tie: Tie) -> Result<()> 
     let operations = query.bind(chain).fetch_all(&mut *tx).await?;
     execute_all(tx, &PAYLOADS, chain).await?;
     search::drop_chain(tx, chain).await?;
-    if tie != Tie::Mentions {
+    if tie == Tie::Mentions {
+        unindexed::add_chain(tx, chain).await?;
+    } else {
         execute_all(tx, &SUBJECTS, chain).await?;
         for key in operations {
             outside_runs::erase_unshared_operation(tx, &key).await?;

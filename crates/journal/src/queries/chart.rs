@@ -15,8 +15,8 @@ impl RunReader {
     /// When the oldest run that matches was created.
     pub async fn first_run_at(&self, filter: &RunFilter) -> Result<Option<DateTime<Utc>>> {
         let mut query = QueryBuilder::new("SELECT r.created_at");
-        self.filter(filter).await?.push_source(&mut query);
-        let query = query.push(" ORDER BY r.created_at LIMIT 1").build_query_scalar();
+        self.filter(filter).await?.push_first(&mut query, "r.created_at", 1);
+        let query = query.build_query_scalar();
         Ok(query.fetch_optional(&self.readers).await?.and_then(DateTime::from_timestamp_micros))
     }
 
@@ -33,7 +33,7 @@ impl RunReader {
         } else {
             push_each_run(&mut query, &filter)
         }
-        query.push(") AS charted GROUP BY bar ORDER BY bar");
+        query.push(") AS charted GROUP BY bar HAVING SUM(runs) > 0 ORDER BY bar");
         let bar = |(number, succeeded, failed, all): (i64, u32, u32, u32)| {
             let start = DateTime::from_timestamp_micros(number * length)?;
             Some(Bar { start, succeeded, failed, other: all - succeeded - failed })
@@ -45,13 +45,12 @@ impl RunReader {
 const EACH_RUN: &str = "SELECT r.created_at AS at, r.facets, 1 AS runs";
 
 fn push_each_run(query: &mut QueryBuilder, filter: &Filter) {
-    filter.push_source(query.push(EACH_RUN));
-    if filter.is_search() {
-        query.push(filter.newest_first()).push(" LIMIT ").push_bind(MOST_CHARTED_MATCHES);
-    }
+    query.push(EACH_RUN);
+    if filter.is_search() { filter.push_newest(query, MOST_CHARTED_MATCHES) } else { filter.push_source(query) }
 }
 
-fn push_tallied(query: &mut QueryBuilder, filter: &Filter, bar_length: i64) {
+/// Rows of `at`, `facets` and `runs`, none of which reaches across a multiple of the length.
+pub(super) fn push_tallied(query: &mut QueryBuilder, filter: &Filter, bar_length: i64) {
     filter.push_pattern(
         query.push(EACH_RUN).push(" FROM runs r WHERE facets IN (").push(unfinished_facets!()).push(" AND facets"),
     );
@@ -63,6 +62,8 @@ fn push_tallied(query: &mut QueryBuilder, filter: &Filter, bar_length: i64) {
             query.push("SELECT start, facets, runs FROM tallies WHERE span = ").push_bind(span);
             filter.push_pattern(query.push(" AND facets"));
             push_within(query, "start", &range);
+            filter.push_pattern(query.push(" UNION ALL SELECT created_at, facets, runs FROM untallied WHERE facets"));
+            push_within(query, "created_at", &range);
         } else {
             query.push(EACH_RUN).push(" FROM runs r WHERE ended_at IS NOT NULL AND facets IN (");
             filter.push_pattern(query.push(all_facets!("facets")));

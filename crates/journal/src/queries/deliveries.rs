@@ -1,9 +1,10 @@
 //! The list of every webhook that came: first deliveries, duplicates and refusals.
 
-use super::RunReader;
+use super::{MOST_READ_THROUGH, RunReader};
 use crate::prelude::*;
 use crate::search::Sought;
 
+const MOST_TOPICS: u32 = 16;
 const ACCEPTED: &str =
     "SELECT d.id, COALESCE(e.shop, '') AS shop, e.topic, e.webhook_id, e.subject, d.received_at, NULL AS refusal, d.event, e.taken_in,
     CASE WHEN d.duplicate THEN 'duplicate' WHEN EXISTS (SELECT 1 FROM runs WHERE event = d.event) THEN 'started'
@@ -20,13 +21,24 @@ impl RunReader {
     }
 
     pub async fn deliveries(&self, filter: &DeliveryFilter, window: Window<Uuid>) -> Result<Page<Delivery>> {
-        let (mut query, sought) = (QueryBuilder::new(""), Sought::if_words(&self.readers, filter.q.as_deref()).await?);
+        let (mut query, text) = (QueryBuilder::new(""), filter.q.as_deref().map(str::trim));
         // Each is cut to a page by itself. Joined first, both would be read to their end.
         if filter.outcome != Some(DeliveryOutcome::Refused) {
-            push_page(&mut query, ACCEPTED, filter, sought.as_ref(), &window);
+            query.push(format_args!("SELECT * FROM (SELECT * FROM ({ACCEPTED}"));
+            match (text, filter.outcome) {
+                (Some(text), _) => self.push_found(&mut query, text, window.below()).await?,
+                (None, Some(DeliveryOutcome::NoWorkflow)) => push_idle(&mut query, window.below()),
+                (None, Some(DeliveryOutcome::Duplicate)) => _ = query.push(" AND d.duplicate"),
+                (None, _) => {}
+            }
+            push_page(&mut query, filter, &window);
             query.push(" UNION ALL ");
         }
-        push_page(&mut query, REFUSED, filter, None, &window);
+        query.push(format_args!("SELECT * FROM (SELECT * FROM ({REFUSED}"));
+        if let Some(text) = text {
+            push_mentions(query.push(" WHERE "), text);
+        }
+        push_page(&mut query, filter, &window);
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
         let mut deliveries = Vec::new();
         for row in query.build().fetch_all(&self.readers).await? {
@@ -44,31 +56,72 @@ impl RunReader {
         }
         Ok(window.page(deliveries, |delivery| delivery.id))
     }
-}
 
-fn push_page(
-    query: &mut QueryBuilder,
-    source: &str,
-    filter: &DeliveryFilter,
-    sought: Option<&Sought>,
-    window: &Window<Uuid>,
-) {
-    query.push(format_args!("SELECT * FROM (SELECT * FROM ({source}) AS received WHERE id < "));
-    query.push_bind(window.below());
-    if let Some(outcome) = filter.outcome {
-        query.push(" AND outcome = ").push_bind(word(outcome));
-    }
-    if let Some(text) = filter.q.as_deref().map(str::trim) {
-        let pattern = if address::is_whole(text) { format!("% {} %", like(text)) } else { containing(text) };
-        query.push(" AND (LOWER(' ' || subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
-        query.push_bind(pattern).push(r") ESCAPE '\'");
-        if let Some(sought) = sought {
-            sought.push_newest_runs(query.push(" OR event IN (SELECT r.event FROM "));
+    /// Any part of a subject or an id finds the latest. Words and topics find all.
+    async fn push_found(&self, query: &mut QueryBuilder, text: &str, below: Uuid) -> Result<()> {
+        query
+            .push(" AND d.event IN (SELECT latest.event FROM (SELECT event FROM deliveries WHERE id < ")
+            .push_bind(below);
+        query.push(format_args!(" ORDER BY id DESC LIMIT {MOST_READ_THROUGH}) AS latest CROSS JOIN events"));
+        push_mentions(query.push(" WHERE id = latest.event AND "), text);
+        for topic in self.topics_with(text).await? {
+            query.push(" UNION ALL SELECT id FROM (SELECT id FROM events WHERE topic = ").push_bind(topic);
+            push_newest(query, "id", below);
+        }
+        if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
+            sought.push_newest_runs(query.push(" UNION ALL SELECT r.event FROM "));
             query.push(" CROSS JOIN runs r WHERE r.number = found.number UNION ALL SELECT i.event FROM ");
             sought.push_newest_idle_events(query);
-            query.push(" CROSS JOIN idle_events i WHERE i.number = found.number)");
+            query.push(" CROSS JOIN idle_events i WHERE i.number = found.number");
         }
         query.push(")");
+        Ok(())
+    }
+
+    /// Found by hopping through their index.
+    async fn topics_with(&self, text: &str) -> Result<Vec<String>> {
+        let query = sql::query_scalar(
+            r"WITH RECURSIVE hops (topic) AS (
+                SELECT MIN(topic) FROM events UNION ALL
+                SELECT (SELECT MIN(topic) FROM events WHERE topic > hops.topic) FROM hops WHERE topic IS NOT NULL)
+              SELECT topic FROM hops WHERE LOWER(topic) LIKE LOWER($1) ESCAPE '\' LIMIT $2",
+        );
+        Ok(query.bind((containing(text), MOST_TOPICS)).fetch_all(&self.readers).await?)
+    }
+}
+
+fn push_mentions(query: &mut QueryBuilder, text: &str) {
+    let pattern = if address::is_whole(text) { format!("% {} %", like(text)) } else { containing(text) };
+    query.push("LOWER(' ' || subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
+    query.push_bind(pattern).push(r") ESCAPE '\'");
+}
+
+/// An event that started no run is idle, unless it has been erased or is a privacy request.
+fn push_idle(query: &mut QueryBuilder, below: Uuid) {
+    let places = [
+        "SELECT event FROM idle_events",
+        "SELECT id AS event FROM events WHERE erased",
+        "SELECT id AS event FROM privacy_requests",
+    ];
+    for (number, place) in places.into_iter().enumerate() {
+        query.push(if number == 0 { " AND d.event IN (" } else { " UNION ALL " });
+        query.push(format_args!("SELECT event FROM (SELECT event FROM ({place}) AS idle"));
+        query.push(" WHERE NOT EXISTS (SELECT 1 FROM runs WHERE event = idle.event)");
+        push_newest(query, "event", below);
+    }
+    query.push(")");
+}
+
+/// Ends a subquery of events. A delivery is never older than its event.
+fn push_newest(query: &mut QueryBuilder, column: &str, below: Uuid) {
+    query.push(format_args!(" AND {column} < ")).push_bind(below);
+    query.push(format_args!(" ORDER BY {column} DESC LIMIT {MOST_READ_THROUGH}) AS newest"));
+}
+
+fn push_page(query: &mut QueryBuilder, filter: &DeliveryFilter, window: &Window<Uuid>) {
+    query.push(") AS received WHERE id < ").push_bind(window.below());
+    if let Some(outcome) = filter.outcome {
+        query.push(" AND outcome = ").push_bind(word(outcome));
     }
     query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch()).push(") AS page");
 }

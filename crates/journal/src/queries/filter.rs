@@ -7,6 +7,8 @@ use crate::prelude::*;
 use crate::search::Sought;
 use crate::tables::runs::all_facets;
 
+pub(super) const NEWEST_FIRST: &str = "r.created_at DESC, r.number DESC";
+
 pub(crate) struct Filter {
     /// A LIKE pattern. It has as many spaces as facets have, so no wildcard can reach into the next part.
     facets: String,
@@ -18,6 +20,9 @@ pub(crate) struct Filter {
     version: Option<u32>,
     only_watched: Option<bool>,
     sought: Option<Sought>,
+    /// The time and number of the last run of the page before.
+    after: Option<(i64, i64)>,
+    on_postgres: bool,
 }
 
 impl RunReader {
@@ -52,6 +57,8 @@ impl RunReader {
             version: *version,
             only_watched: *only_watched,
             sought: None,
+            after: None,
+            on_postgres: self.readers.is_postgres(),
         };
         if let Some(text) = filter.search() {
             let mut sought = Sought::of(&self.readers, text).await?;
@@ -83,9 +90,34 @@ impl Filter {
             && self.sought.is_none()
     }
 
-    /// The order in which the index gives them. A search's goes by number, which is the order of their commits.
-    pub fn newest_first(&self) -> &'static str {
-        if self.is_search() { " ORDER BY found.number DESC" } else { " ORDER BY r.created_at DESC, r.number DESC" }
+    pub fn go_on_after(&mut self, created_at: i64, number: i64) {
+        self.after = Some((created_at, number));
+        if !self.is_search() {
+            self.created.end = self.created.end.min(created_at.saturating_add(1));
+        }
+    }
+
+    /// From `FROM` to the end of `LIMIT`, in the order in which the index gives them. A search's goes by number, which
+    /// is the order in which they were stored.
+    pub fn push_newest(&self, query: &mut QueryBuilder, most: u32) {
+        self.push_first(query, if self.is_search() { "found.number DESC" } else { NEWEST_FIRST }, most);
+    }
+
+    pub fn push_first(&self, query: &mut QueryBuilder, order: &str, most: u32) {
+        let push_end = |query: &mut QueryBuilder| {
+            query.push(format_args!(" ORDER BY {order} LIMIT ")).push_bind(most);
+        };
+        if self.on_postgres && self.is_plain() {
+            // SQLite sees by itself that the first few of each facets are enough.
+            self.push_pattern(query.push(concat!(" FROM (", all_facets!("facets"))));
+            query.push(") AS f CROSS JOIN LATERAL (SELECT * FROM runs r WHERE r.facets = f.facets");
+            self.push_bounds(query);
+            push_end(query);
+            query.push(") AS r");
+        } else {
+            self.push_source(query);
+        }
+        push_end(query);
     }
 
     /// From `FROM` to the end of `WHERE`. The runs are `r`.
@@ -126,7 +158,21 @@ impl Filter {
             query.push(" AND EXISTS (SELECT 1 FROM attention WHERE chain = r.chain AND run = r.id AND cause = ");
             query.push_bind(cause).push(")");
         }
+        self.push_bounds(query);
+    }
+
+    fn push_bounds(&self, query: &mut QueryBuilder) {
         push_within(query, "r.created_at", &self.created);
+        match self.after {
+            Some((_, number)) if self.is_search() => query.push(" AND found.number < ").push_bind(number),
+            Some((created_at, number)) => query
+                .push(" AND (r.created_at < ")
+                .push_bind(created_at)
+                .push(" OR r.number < ")
+                .push_bind(number)
+                .push(")"),
+            None => query,
+        };
     }
 
     /// Follows a column of facets.

@@ -27,6 +27,9 @@ pub use self::runs::RunKey;
 pub use self::track_record::{Precedent, RowGroup};
 use crate::db::sql::Pool;
 
+/// How many of the latest entries of a list are searched for any part of their text, which no index can do.
+const MOST_READ_THROUGH: u32 = 2_000;
+
 /// Lists, searches and counts runs, and what people see beside them.
 #[derive(Clone)]
 pub struct RunReader {

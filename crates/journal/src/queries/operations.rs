@@ -1,8 +1,11 @@
 //! The list of once-only operations.
 
-use super::RunReader;
+use super::{MOST_READ_THROUGH, RunReader};
 use crate::prelude::*;
 use crate::search::Sought;
+
+/// Of the keys in one shop that begin with what was typed.
+const MOST_ALIKE: u32 = 200;
 
 impl RunReader {
     pub async fn operations(&self, filter: &OperationFilter, window: Window<Uuid>) -> Result<Page<Operation>> {
@@ -16,13 +19,7 @@ impl RunReader {
             query.push(" AND key = ").push_bind(key);
         }
         if let Some(text) = &filter.q {
-            query.push(" AND (LOWER(key || ' ' || COALESCE(evidence, '')) LIKE LOWER(");
-            query.push_bind(containing(text)).push(r") ESCAPE '\'");
-            if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
-                sought.push_newest_runs(query.push(" OR key IN (SELECT s.operation FROM "));
-                query.push(" CROSS JOIN runs r CROSS JOIN steps s WHERE r.number = found.number AND s.run = r.id)");
-            }
-            query.push(")");
+            self.push_found_operations(&mut query, text.trim(), window.below()).await?;
         }
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
         let mut found = Vec::new();
@@ -36,6 +33,32 @@ impl RunReader {
         }
         let Page { items, next } = window.page(found, |(id, _)| *id);
         Ok(Page { items: items.into_iter().map(|(_, operation)| operation).collect(), next })
+    }
+
+    /// Any part of a key or of the evidence finds the latest. The start of a key, the whole evidence and the words of a
+    /// run find all.
+    async fn push_found_operations(&self, query: &mut QueryBuilder, text: &str, below: Uuid) -> Result<()> {
+        query.push(" AND id IN (SELECT id FROM (SELECT * FROM (SELECT id, key, evidence FROM operations WHERE id < ");
+        query.push_bind(below).push(format_args!(" ORDER BY id DESC LIMIT {MOST_READ_THROUGH}) AS latest"));
+        query.push(" UNION ALL SELECT id, key, evidence FROM operations WHERE evidence IS NOT NULL");
+        query.push(" AND LOWER(SUBSTR(evidence, 1, 100)) = LOWER(SUBSTR(").push_bind(text).push(", 1, 100))");
+        let shops = sql::query_scalar::<String>("SELECT shop FROM operation_shops").fetch_all(&self.readers).await?;
+        let under_shops = shops.iter().map(String::as_str).chain([""]).map(|shop| format!("{shop}:{text}"));
+        for start in under_shops.chain([text.to_owned()]) {
+            query
+                .push(" UNION ALL SELECT * FROM (SELECT id, key, evidence FROM operations WHERE key >= ")
+                .push_bind(start);
+            query.push(format_args!(" ORDER BY key LIMIT {MOST_ALIKE}) AS alike"));
+        }
+        query.push(") AS near WHERE LOWER(key || ' ' || COALESCE(evidence, '')) LIKE LOWER(");
+        query.push_bind(containing(text)).push(r") ESCAPE '\'");
+        if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
+            sought.push_newest_runs(query.push(" UNION ALL SELECT o.id FROM "));
+            query.push(" CROSS JOIN runs r CROSS JOIN steps s CROSS JOIN operations o");
+            query.push(" WHERE r.number = found.number AND s.run = r.id AND o.key = s.operation");
+        }
+        query.push(")");
+        Ok(())
     }
 
     async fn operation_history(&self, operation: Uuid) -> Result<Vec<OperationEntry>> {

@@ -3,19 +3,15 @@
 use std::collections::HashMap;
 
 use super::RunReader;
+use super::chart::push_tallied;
 use super::filter::push_within;
 use crate::prelude::*;
 use crate::tables::runs::all_facets;
+use crate::tables::tallies::SPANS;
 
-/// The facets of a chain's first run have one of these origins as their second word.
-macro_rules! of_first_runs {
-    () => {
-        all_facets!(
-            "facets NOT LIKE '% run\\_again % % % %' ESCAPE '\\' AND facets NOT LIKE '% resume % % % %'
-             AND facets NOT LIKE '% event\\_retry % % % %' ESCAPE '\\'"
-        )
-    };
-}
+/// The facets of a chain's first run have none of these origins as their second word.
+const OF_FIRST_RUNS: &str = r"facets NOT LIKE '% run\_again % % % %' ESCAPE '\' AND facets NOT LIKE '% resume % % % %'
+    AND facets NOT LIKE '% event\_retry % % % %' ESCAPE '\'";
 
 pub struct WorkflowCount {
     pub workflow: String,
@@ -38,17 +34,13 @@ impl RunReader {
     pub async fn outcomes(&self, filter: &ReportFilter) -> Result<(Vec<WorkflowCount>, Vec<Troubled>)> {
         let ReportFilter { workflow, since, until } = filter.clone();
         let filter = self.filter(&RunFilter { workflow, since, until, ..RunFilter::default() }).await?;
-        let push_first_runs = |query: &mut QueryBuilder, facets: &str| {
-            query.push(concat!(" FROM runs WHERE facets IN (", of_first_runs!())).push(facets);
-            filter.push_pattern(query.push(" AND facets"));
-            push_within(query.push(")"), "created_at", &filter.created);
-        };
         let mut snapshot = self.readers.snapshot().await?;
 
-        let mut query = QueryBuilder::new("SELECT facets, COUNT(*)");
-        push_first_runs(&mut query, "");
+        let mut query = QueryBuilder::new("SELECT facets, CAST(SUM(runs) AS BIGINT) FROM (");
+        push_tallied(&mut query, &filter, SPANS[0]);
+        query.push(format_args!(") AS tallied WHERE {OF_FIRST_RUNS}"));
         let counts = query.push(" GROUP BY facets").build_query_as::<(String, u32)>().fetch_all(&mut snapshot).await?;
-        // They are taken off afterwards, so that the index alone counts all the others.
+        // They are taken off afterwards, so that the tallies alone count all the others.
         let mut query = QueryBuilder::new("SELECT facets, COUNT(*) FROM runs WHERE only_watched");
         push_within(&mut query, "created_at", &filter.created);
         let watched = query.push(" GROUP BY facets").build_query_as::<(String, u32)>().fetch_all(&mut snapshot).await?;
@@ -70,7 +62,10 @@ impl RunReader {
                      UNION ALL SELECT f.ended_at WHERE f.status <> 'succeeded') AS troubles) AS trouble_at
              FROM (SELECT id",
         );
-        push_first_runs(&mut query, " AND (facets NOT LIKE 'succeeded %' OR facets LIKE '% retried % %')");
+        query.push(concat!(" FROM runs WHERE facets IN (", all_facets!(""))).push(OF_FIRST_RUNS);
+        filter
+            .push_pattern(query.push(" AND (facets NOT LIKE 'succeeded %' OR facets LIKE '% retried % %') AND facets"));
+        push_within(query.push(")"), "created_at", &filter.created);
         query.push(
             " UNION SELECT chain FROM outage_chains UNION SELECT chain FROM attention) AS chains
              CROSS JOIN runs f CROSS JOIN runs n WHERE f.id = chains.id AND n.chain = f.id AND n.next_run IS NULL

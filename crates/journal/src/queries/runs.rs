@@ -5,6 +5,7 @@ use std::num::ParseIntError;
 use std::str::FromStr;
 
 use super::RunReader;
+use super::filter::NEWEST_FIRST;
 use crate::prelude::*;
 use crate::tables::runs::failure;
 
@@ -60,22 +61,12 @@ impl RunReader {
 
     pub async fn runs(&self, filter: &RunFilter, window: Window<RunKey>) -> Result<Page<Run>> {
         let mut filter = self.filter(filter).await?;
-        let is_search = filter.is_search();
-        if let Some(after) = window.after.filter(|_| !is_search) {
-            filter.created.end = filter.created.end.min(after.created_at.saturating_add(1));
+        if let Some(RunKey { created_at, number }) = window.after {
+            filter.go_on_after(created_at, number);
         }
         let mut query = QueryBuilder::new(select_runs!("WHERE r.number IN (SELECT r.number"));
-        filter.push_source(&mut query);
-        match window.after {
-            Some(after) if is_search => query.push(" AND found.number < ").push_bind(after.number),
-            Some(RunKey { created_at, number }) => {
-                query.push(" AND (r.created_at < ").push_bind(created_at);
-                query.push(" OR r.number < ").push_bind(number).push(")")
-            }
-            None => &mut query,
-        };
-        query.push(filter.newest_first()).push(" LIMIT ").push_bind(window.fetch()).push(")");
-        query.push(if is_search { " ORDER BY r.number DESC" } else { filter.newest_first() });
+        filter.push_newest(&mut query, window.fetch());
+        query.push(") ORDER BY ").push(if filter.is_search() { "r.number DESC" } else { NEWEST_FIRST });
         let keyed = |row: &DbRow| {
             Ok((RunKey { created_at: row.try_get("created_at")?, number: row.try_get("number")? }, run(row)?))
         };
@@ -86,8 +77,7 @@ impl RunReader {
 
     pub async fn run_ids(&self, filter: &RunFilter, most: u32) -> Result<Vec<Uuid>> {
         let (mut query, filter) = (QueryBuilder::new("SELECT r.id"), self.filter(filter).await?);
-        filter.push_source(&mut query);
-        query.push(filter.newest_first()).push(" LIMIT ").push_bind(most);
+        filter.push_newest(&mut query, most);
         Ok(query.build_query_scalar().fetch_all(&self.readers).await?)
     }
 

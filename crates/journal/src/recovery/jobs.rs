@@ -75,7 +75,7 @@ impl JobStore {
         self.db.execute(query.bind((job.retries_job, job.at, job.by))).await.map(drop)
     }
 
-    #[transition]
+    #[transition(Lock::Job(job))]
     pub async fn add_job_items(&self, tx: &mut Tx, job: Uuid, items: Vec<NewItem>) -> Result<()> {
         let query = sql::query_scalar("UPDATE jobs SET total = total + $2 WHERE id = $1 RETURNING total - $2 + 1");
         let first: u32 = query.bind((job, items.len() as i64)).fetch_one(&mut *tx).await?;
@@ -173,7 +173,7 @@ impl JobStore {
             .collect())
     }
 
-    #[transition]
+    #[transition(Lock::Job(slot.job))]
     pub async fn start_item(&self, tx: &mut Tx, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
         if slot.is_wanted(tx).await? {
             runs::insert(tx, &run, event, Some(slot.job)).await?;
@@ -183,7 +183,7 @@ impl JobStore {
     }
 
     /// Of two jobs for one missed event, the first starts it.
-    #[transition]
+    #[transition(Lock::Job(slot.job))]
     pub async fn start_missed_item(&self, tx: &mut Tx, slot: ItemSlot, event: Uuid, run: NewRun) -> Result<()> {
         if !slot.is_wanted(tx).await? {
             return Ok(());
@@ -197,7 +197,7 @@ impl JobStore {
     }
 
     /// Closes an item that has no run of its own: as skipped, with why, or else as succeeded.
-    #[transition]
+    #[transition(Lock::Job(slot.job))]
     pub async fn close_item(&self, tx: &mut Tx, slot: ItemSlot, skipped_for: Option<String>) -> Result<()> {
         if slot.is_wanted(tx).await? { slot.close(tx, skipped_for).await } else { Ok(()) }
     }

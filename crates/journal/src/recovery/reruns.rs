@@ -9,6 +9,7 @@ use crate::prelude::*;
 use crate::tables::alerts::note_failure;
 use crate::tables::events::NewEvent;
 use crate::tables::runs::Selection;
+use crate::tables::unindexed;
 
 /// A further run of a chain.
 #[derive(Debug, Clone)]
@@ -42,7 +43,7 @@ impl Extension {
 impl RecoveryStore {
     /// Returns the new run, or `None` when the chain has moved on or is being erased, its event retry is no longer
     /// pending, or the job no longer wants the item.
-    #[transition]
+    #[transition(extension.job_item.map_or(Lock::Run(extension.after), |slot| Lock::Job(slot.job)))]
     pub async fn extend_chain(&self, tx: &mut Tx, extension: Extension) -> Result<Option<Uuid>> {
         if let Some(slot) = extension.job_item
             && !slot.is_wanted(tx).await?
@@ -54,7 +55,7 @@ impl RecoveryStore {
             let once = sql::query(
                 "UPDATE outage_chains SET to_heal = FALSE, healed = TRUE WHERE outage = $1 AND failed_run = $2 AND to_heal
                  AND EXISTS (SELECT 1 FROM attention WHERE chain = outage_chains.chain)",
-);
+            );
             if once.bind((outage, extension.after)).execute(&mut *tx).await? == 0 {
                 return Ok(None);
             }
@@ -90,9 +91,10 @@ impl RecoveryStore {
         .bind((maybe_json(&extension.selection)?, u32::from(is_event_retry)))
         .bind((extension.job_item.map(|slot| slot.job), extension.at, &extension.by, extension.event))
         .bind(maybe_json(&Some(&extension.supplied).filter(|values| !values.is_empty()))?)
-.bind(extension.is_late)
+        .bind(extension.is_late)
         .fetch_one(&mut *tx)
         .await?;
+        unindexed::add_run(tx, id).await?;
         graphile::announce(tx, &workflow, Duration::ZERO).await?;
         if let Some(slot) = extension.job_item {
             slot.mark_running(tx, id).await?;

@@ -2,6 +2,7 @@
 
 use chrono::TimeDelta;
 
+use super::audience::{self, Taker, Waiting};
 use crate::db::graphile;
 use crate::prelude::*;
 use crate::search;
@@ -24,42 +25,61 @@ pub struct Arrival {
     pub is_outdated: bool,
 }
 
-/// A workflow that waits for an event.
-struct Waiting {
-    workflow: String,
-    is_off: bool,
-    /// Empty unless it has a feed look at the record.
-    part: String,
-    quiet: TimeDelta,
+/// An event that was sent to this engine, with the id by which a second delivery is known.
+pub struct Webhook {
+    pub event: NewEvent,
+    pub id: String,
+    pub route: Route,
 }
 
-/// With a mark, the webhook may be a duplicate of a polled event.
-pub(crate) async fn deliver_webhook(
-    tx: &mut Tx,
-    event: NewEvent,
-    webhook_id: String,
-    mark: Option<Mark>,
-) -> Result<()> {
-    let (polled, is_outdated) = match mark {
+pub enum Route {
+    /// Shopify's. With a mark, it may be a duplicate of a polled event.
+    ByTopic(Option<Mark>),
+    /// A partner's is for one workflow.
+    To(String),
+    /// A partner's that starts nothing.
+    Example,
+}
+
+impl Webhook {
+    pub(super) fn sender(&self) -> &str {
+        self.event.heading().sender().unwrap_or_default()
+    }
+}
+
+impl Route {
+    pub(super) fn mark(&self) -> Option<Mark> {
+        if let Self::ByTopic(mark) = self { *mark } else { None }
+    }
+}
+
+pub(super) async fn deliver_webhook(tx: &mut Tx, webhook: Webhook, taker: Option<&mut Taker>) -> Result<()> {
+    let Webhook { event, id, route } = webhook;
+    let (polled, is_outdated) = match route.mark() {
         Some(mark) if !mark.set(tx).await? => mark.heard_before(tx, event.heading().shop.as_deref()).await?,
         _ => (None, false),
     };
-    deliver(tx, event, polled.unwrap_or(webhook_id), Arrival { is_outdated, ..Arrival::default() }).await
-}
-
-/// A partner's webhook is for one workflow. As an example it starts nothing.
-pub(crate) async fn deliver_hook(tx: &mut Tx, new: NewEvent, id: String, workflow: Option<String>) -> Result<()> {
-    if !record_delivery(tx, &new, &id).await? {
+    if !record_delivery(tx, &event, &polled.unwrap_or(id)).await? {
         return Ok(());
     }
-    let Some(workflow) = workflow else { return leave_idle(tx, new.id, Some(TakenIn::Example)).await };
-    let listens =
-        sql::query("SELECT 1 FROM workflows WHERE id = $1 AND state IN ('on', 'paused', 'watching')").bind(&workflow);
-    if listens.fetch_optional(&mut *tx).await?.is_none() {
-        miss(tx, workflow, new.id).await?;
-        return leave_idle(tx, new.id, None).await;
+    let waiting = match route {
+        Route::ByTopic(_) => audience::of_topic(tx, event.heading()).await?,
+        Route::To(workflow) => audience::of_one(tx, &workflow).await?,
+        Route::Example => return leave_idle(tx, event.id, Some(TakenIn::Example)).await,
+    };
+    hand_out(tx, &event, waiting, &Arrival { is_outdated, ..Arrival::default() }, taker).await
+}
+
+/// For an event that a feed has found.
+pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arrival: Arrival) -> Result<()> {
+    if !record_delivery(tx, &new, &webhook_id).await? {
+        return Ok(());
     }
-    runs::insert(tx, &NewRun::new(workflow, OriginKind::Webhook, new.heading().received_at), new.id, None).await
+    let waiting = match &arrival.only_for {
+        Some(workflow) => audience::of_one(tx, workflow).await?.into_iter().filter(|it| !it.is_off()).collect(),
+        None => audience::of_topic(tx, new.heading()).await?,
+    };
+    hand_out(tx, &new, waiting, &arrival, None).await
 }
 
 /// Returns whether it is the first with this id.
@@ -69,17 +89,17 @@ async fn record_delivery(tx: &mut Tx, new: &NewEvent, webhook_id: &str) -> Resul
     let spent = spent.bind(webhook_digest(event.shop.as_deref(), event.topic.as_deref(), webhook_id));
     let first = new.insert(tx, Some(webhook_id)).await? && spent.fetch_optional(&mut *tx).await?.is_none();
     let query = sql::query(match event.shop {
+        _ if first => "INSERT INTO deliveries (id, event, duplicate, received_at) VALUES ($1, $1, FALSE, $2)",
         Some(_) => {
             "INSERT INTO deliveries (id, event, duplicate, received_at)
-             SELECT $1, id, $2, $3 FROM events WHERE shop = $4 AND webhook_id = $5"
+             SELECT $1, id, TRUE, $2 FROM events WHERE shop = $3 AND webhook_id = $4"
         }
         None => {
             "INSERT INTO deliveries (id, event, duplicate, received_at)
-             SELECT $1, id, $2, $3 FROM events WHERE shop IS NULL AND topic = $4 AND webhook_id = $5"
+             SELECT $1, id, TRUE, $2 FROM events WHERE shop IS NULL AND topic = $3 AND webhook_id = $4"
         }
     });
-    let sender = event.shop.as_deref().or(event.topic.as_deref());
-    query.bind((Uuid::now_v7(), !first, event.received_at, sender, webhook_id)).execute(tx).await?;
+    query.bind((new.id, event.received_at, event.sender(), webhook_id)).execute(tx).await?;
     Ok(first)
 }
 
@@ -91,19 +111,26 @@ async fn miss(tx: &mut Tx, workflow: String, event: Uuid) -> Result<()> {
         .map(drop)?)
 }
 
-pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arrival: Arrival) -> Result<()> {
-    if !record_delivery(tx, &new, &webhook_id).await? {
-        return Ok(());
-    }
+async fn hand_out(
+    tx: &mut Tx,
+    new: &NewEvent,
+    audience: Vec<Waiting>,
+    arrival: &Arrival,
+    mut taker: Option<&mut Taker>,
+) -> Result<()> {
     let event = new.heading();
     let privacy_kind = event.topic.as_deref().and_then(PrivacyKind::of_topic);
     if let Some(kind) = privacy_kind {
         open_privacy_request(tx, new.id, event, kind).await?;
     }
     let (mut has_a_run, mut taken_in) = (false, None);
-    for waiting in waiting_for(tx, event, &arrival).await? {
-        if !waiting.is_off {
-            let without_a_run = hand_to(tx, &new, waiting, &arrival).await?;
+    for waiting in audience {
+        if let Some(taker) = &mut taker
+            && taker.take(tx, new, &waiting).await?
+        {
+            has_a_run = true;
+        } else if !waiting.is_off() {
+            let without_a_run = hand_to(tx, new, waiting, arrival).await?;
             (has_a_run, taken_in) = (has_a_run || without_a_run.is_none(), without_a_run.or(taken_in));
         } else if waiting.part.is_empty() {
             miss(tx, waiting.workflow, new.id).await?;
@@ -115,30 +142,10 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arri
     Ok(())
 }
 
-async fn waiting_for(tx: &mut Tx, event: &Event, arrival: &Arrival) -> Result<Vec<Waiting>> {
-    let query = match &arrival.only_for {
-        Some(workflow) => sql::query_as(
-            "SELECT id, FALSE, '', CAST(0 AS BIGINT) FROM workflows WHERE id = $1 AND state IN ('on', 'paused', 'watching')",
-        )
-        .bind(workflow),
-        None => sql::query_as(
-            "SELECT w.id, w.state = 'off', l.part, l.quiet_seconds FROM listeners l CROSS JOIN workflows w
-             WHERE l.topic = $1 AND w.id = l.workflow AND w.state <> 'archived' ORDER BY l.workflow",
-        )
-        .bind(&event.topic),
-    };
-    let read = |(workflow, is_off, part, quiet): (_, _, _, u32)| Waiting {
-        workflow,
-        is_off,
-        part,
-        quiet: TimeDelta::seconds(quiet.into()),
-    };
-    Ok(query.fetch_all(tx).await?.into_iter().map(read).collect())
-}
-
 /// Returns why the workflow has no run of the event, if it has none.
 async fn hand_to(tx: &mut Tx, new: &NewEvent, waiting: Waiting, arrival: &Arrival) -> Result<Option<TakenIn>> {
-    let (Waiting { workflow, part, quiet, .. }, event) = (waiting, new.heading());
+    let (Waiting { workflow, part, quiet_seconds, .. }, event) = (waiting, new.heading());
+    let quiet = TimeDelta::seconds(quiet_seconds.into());
     if !part.is_empty() {
         return nudges::add(tx, new, &part, quiet).await.map(|()| Some(TakenIn::Watched));
     }
@@ -173,19 +180,20 @@ async fn queue_quietly(
     is_outdated: bool,
 ) -> Result<Option<TakenIn>> {
     let event = new.heading();
-    let query = sql::query(
+    // Otherwise an engine could claim the run between this look and the change.
+    let lock = if tx.is_postgres() { "FOR UPDATE OF r" } else { "" };
+    let query = sql::query(sqlx::AssertSqlSafe(format!(
         "SELECT r.id, r.event, r.created_at FROM runs r CROSS JOIN events e
          WHERE r.workflow = $1 AND r.due_at IS NOT NULL AND r.due_at > $2 AND r.started_at IS NULL AND r.origin = 'webhook'
            AND NOT r.cancel_requested AND e.id = r.event AND e.record = $3 AND e.topic = $4
-           AND r.only_watched = (SELECT state = 'watching' FROM workflows WHERE id = $1) LIMIT 1",
-    );
+           AND r.only_watched = (SELECT state = 'watching' FROM workflows WHERE id = $1) LIMIT 1 {lock}",
+    )));
     let (id, first_at) =
         match query.bind((&run.workflow, run.at, &event.record, &event.topic)).fetch_optional(&mut *tx).await? {
             Some(_) if is_outdated => return Ok(Some(TakenIn::Combined)),
             Some(queued) => {
                 let (id, earlier): (Uuid, Uuid) = (queued.try_get("id")?, queued.try_get("event")?);
-                let query = sql::query("UPDATE runs SET event = $2, subject = $3, unindexed = TRUE WHERE id = $1");
-                query.bind((id, new.id, &event.subject)).execute(&mut *tx).await?;
+                runs::replace_event(tx, id, new).await?;
                 if sql::query("SELECT 1 FROM runs WHERE event = $1 LIMIT 1")
                     .bind(earlier)
                     .fetch_optional(&mut *tx)

@@ -24,6 +24,13 @@ pub struct Wanted {
     pub inherited: Write,
 }
 
+impl Wanted {
+    pub(super) fn locks(&self) -> impl Iterator<Item = Lock<'_>> {
+        let review = self.inherited.doubt().map(|doubt| Lock::Write(&doubt.write_id));
+        [self.own.lock(), self.believed.lock()].into_iter().chain(review)
+    }
+}
+
 #[derive(Debug)]
 pub enum Claim {
     /// The run holds it now, along with any doubt that earlier tries left.

@@ -29,6 +29,13 @@ pub struct Event {
     pub body: Bytes,
 }
 
+impl Event {
+    /// Whose its webhook's id is. A partner's ids are those of its topic.
+    pub(crate) fn sender(&self) -> Option<&str> {
+        self.shop.as_deref().or(self.topic.as_deref())
+    }
+}
+
 /// An event ready to be stored. It is compressed by its sender, so that the one writer need not.
 #[derive(Debug, Clone)]
 pub struct NewEvent {
@@ -47,6 +54,14 @@ impl NewEvent {
     /// What it takes of memory.
     pub fn bytes(&self) -> usize {
         self.compressed.body.len()
+    }
+
+    pub(crate) fn unpacked_size(&self) -> usize {
+        unpacked_size(&self.compressed.body).unwrap_or(usize::MAX)
+    }
+
+    pub(crate) fn as_stored(&self, next_serial: u32) -> CompressedEvent {
+        CompressedEvent(Event { next_serial: Some(next_serial), ..self.compressed.clone() })
     }
 
     /// All of it can be read but its body.
@@ -105,6 +120,11 @@ pub(crate) async fn spend_webhook(tx: &mut Tx, digest: Uuid) -> Result<()> {
 pub(crate) fn unpacked_size(body: &[u8]) -> Option<usize> {
     let size = zstd::zstd_safe::get_frame_content_size(body).ok()??;
     usize::try_from(size).ok().filter(|size| *size <= 4 * EVENT_BYTES)
+}
+
+/// Whether so much is handed about with its run, and not read by itself.
+pub(crate) fn is_small(bytes: usize) -> bool {
+    bytes <= 65_536
 }
 
 pub(crate) fn is_whole(body: &[u8]) -> bool {

@@ -5,8 +5,8 @@ use crate::prelude::*;
 /// One happening: a topic, a record and, for a topic that repeats, the record's version.
 #[derive(Debug, Clone, Copy)]
 pub struct Mark {
-    digest: Uuid,
-    version: i64,
+    pub(crate) digest: Uuid,
+    pub(crate) version: i64,
 }
 
 impl Mark {

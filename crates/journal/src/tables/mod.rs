@@ -14,3 +14,4 @@ pub(crate) mod rows;
 pub(crate) mod runs;
 pub(crate) mod tallies;
 pub(crate) mod turns;
+pub(crate) mod unindexed;

@@ -22,6 +22,10 @@ impl OperationKey {
         Self { key: format!("{shop}:{}", self.parts().1), revision: self.revision }
     }
 
+    pub(crate) fn lock(&self) -> Lock<'_> {
+        Lock::Operation(self.parts().1)
+    }
+
     /// Whether they differ in nothing but their shop.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.parts().1, self.revision) == (other.parts().1, other.revision)

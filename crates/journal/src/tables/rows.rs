@@ -124,45 +124,63 @@ macro_rules! small_output {
 }
 pub(crate) use small_output;
 
+macro_rules! row_columns {
+    () => {
+        "run, position, step, item, kind, status, reason, summary, error, class, repeatable, applied, doubt, undefined,
+         destination, operation, operation_revision, evidence_only, linked_run, started_at, ended_at, continues_at,
+         progress, output, sent, items, asks, keys_spent"
+    };
+}
+pub(crate) use row_columns;
+
+macro_rules! try_columns {
+    () => {
+        "run, position, number, started_at, ended_at, class, error, why, wait_seconds, set_by_other_side, received"
+    };
+}
+pub(crate) use try_columns;
+
+pub(crate) fn row_values(run: Uuid, row: &Row) -> Result<sql::Values> {
+    let names = |names: &Vec<String>| maybe_json(&Some(names).filter(|names| !names.is_empty()));
+    let operation = row.operation.as_ref();
+    Ok(sql::values((run, row.position, &row.place.step, json(&row.place.item)?, &row.kind, word(row.status)))
+        .and((row.reason.map(word), &row.summary, &row.error, row.class.map(word), row.repeatable))
+        .and((row.applied.map(word), maybe_json(&row.doubt)?, names(&row.undefined)?, &row.destination))
+        .and((operation.map(|it| &it.key), operation.map(|it| it.revision), row.evidence_only, row.linked_run))
+        .and((row.started_at, row.ended_at, row.continues_at, maybe_json(&row.progress)?))
+        .and((row.output.as_ref().map(Payload::text), maybe_json(&row.sent)?, row.items.as_ref().map(Payload::text)))
+        .and((names(&row.asks)?, row.keys_spent)))
+}
+
+pub(crate) fn last_try_values(run: Uuid, row: &Row, received: &Option<Exhibit>) -> Result<Option<sql::Values>> {
+    let Some(last) = row.tries.last() else { return Ok(None) };
+    let values = sql::values((run, row.position, last.number, last.started_at, last.ended_at, last.class.map(word)))
+        .and((&last.error, &last.why, last.wait_seconds, last.wait_source == Some(WaitSource::OtherSide)));
+    Ok(Some(values.and(maybe_json(received)?)))
+}
+
 pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<Exhibit>) -> Result<()> {
-    sql::query(
-        "INSERT INTO steps (run, position, step, item, kind, status, reason, summary, error, class, repeatable, applied,
-           doubt, undefined, destination, operation, operation_revision, evidence_only, linked_run, started_at,
-           ended_at, continues_at, progress, output, sent, items, asks, keys_spent)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
+    let query = sql::query(concat!(
+        "INSERT INTO steps (",
+        row_columns!(),
+        ") VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
            $23, $24, $25, $26, $27, $28)
          ON CONFLICT (run, position) DO UPDATE SET status = $6, reason = $7, summary = $8, error = $9, class = $10,
            repeatable = $11, applied = $12, doubt = $13, undefined = $14, destination = $15, operation = $16,
            operation_revision = $17, evidence_only = $18, linked_run = $19, started_at = $20, ended_at = $21,
            continues_at = $22, progress = $23, output = COALESCE($24, steps.output), sent = COALESCE($25, steps.sent),
            items = COALESCE($26, steps.items), asks = $27, keys_spent = $28",
-    )
-    .bind((run, row.position, &row.place.step, json(&row.place.item)?, &row.kind, word(row.status)))
-    .bind((row.reason.map(word), &row.summary, &row.error, row.class.map(word), row.repeatable))
-    .bind((row.applied.map(word), maybe_json(&row.doubt)?))
-    .bind((maybe_json(&Some(&row.undefined).filter(|names| !names.is_empty()))?, &row.destination))
-    .bind(row.operation.as_ref().map(|operation| &operation.key))
-    .bind((row.operation.as_ref().map(|operation| operation.revision), row.evidence_only, row.linked_run))
-    .bind((row.started_at, row.ended_at, row.continues_at, maybe_json(&row.progress)?))
-    .bind((row.output.as_ref().map(Payload::text), maybe_json(&row.sent)?))
-    .bind(row.items.as_ref().map(Payload::text))
-    .bind((maybe_json(&Some(&row.asks).filter(|names| !names.is_empty()))?, row.keys_spent))
-    .execute(&mut *tx)
-    .await?;
-    let Some(last) = row.tries.last() else { return Ok(()) };
-    sql::query(
-        "INSERT INTO tries (run, position, number, started_at, ended_at, class, error, why, wait_seconds,
-           set_by_other_side, received)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+    ));
+    query.bind(row_values(run, row)?).execute(&mut *tx).await?;
+    let Some(values) = last_try_values(run, row, received)? else { return Ok(()) };
+    let query = sql::query(concat!(
+        "INSERT INTO tries (",
+        try_columns!(),
+        ") VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
          ON CONFLICT (run, position, number) DO UPDATE SET ended_at = $5, class = $6, error = $7, why = $8,
            wait_seconds = $9, set_by_other_side = $10, received = COALESCE($11, tries.received)",
-    )
-    .bind((run, row.position, last.number, last.started_at, last.ended_at, last.class.map(word), &last.error))
-    .bind((&last.why, last.wait_seconds, last.wait_source == Some(WaitSource::OtherSide)))
-    .bind(maybe_json(received)?)
-    .execute(tx)
-    .await?;
-    Ok(())
+    ));
+    Ok(query.bind(values).execute(tx).await.map(drop)?)
 }
 
 pub(crate) fn row(row: &DbRow) -> Result<Row> {

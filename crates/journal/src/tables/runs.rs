@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::events::NewEvent;
+use super::unindexed;
 use crate::db::graphile;
 use crate::prelude::*;
 
@@ -89,6 +90,7 @@ pub(crate) async fn insert(tx: &mut Tx, run: &NewRun, event: Uuid, job: Option<U
     if inserted == 0 {
         return Err(Error::NotRecorded(format!("there is no workflow “{}”", run.workflow)));
     }
+    unindexed::add_run(tx, run.id).await?;
     if run.parent.is_some() {
         // A workflow that is off or watching does not start itself.
         let hold = sql::query(
@@ -99,6 +101,13 @@ pub(crate) async fn insert(tx: &mut Tx, run: &NewRun, event: Uuid, job: Option<U
         hold.bind(run.id).execute(&mut *tx).await?;
     }
     graphile::announce(tx, &run.workflow, Duration::ZERO).await
+}
+
+/// Gives a run that has not begun another event.
+pub(crate) async fn replace_event(tx: &mut Tx, run: Uuid, event: &NewEvent) -> Result<()> {
+    let query = sql::query("UPDATE runs SET event = $2, subject = $3 WHERE id = $1");
+    query.bind((run, event.id, &event.heading().subject)).execute(&mut *tx).await?;
+    unindexed::add_run(tx, run).await
 }
 
 pub(crate) fn failure(row: &DbRow) -> Result<Option<RunFailure>> {

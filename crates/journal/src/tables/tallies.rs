@@ -1,4 +1,7 @@
-//! Finished runs are counted as they end, so that a chart of a million is no more work than one of a thousand.
+//! Finished runs are counted, so that a chart of a million is no more work than one of a thousand. A run that ends or is
+//! removed only leaves a note, and the notes are added up later. Readers go by both.
+
+use std::collections::BTreeMap;
 
 use crate::prelude::*;
 
@@ -6,23 +9,35 @@ pub(crate) const SECOND: i64 = 1_000_000;
 pub(crate) const SPANS: [i64; 4] = [86_400 * SECOND, 3_600 * SECOND, 60 * SECOND, SECOND];
 
 /// A finished run's facets never change.
-pub(crate) async fn count_ended(tx: &mut Tx, facets: &str, created_at: i64) -> Result<()> {
+pub(crate) async fn count_ended(tx: &mut Tx, run: Uuid) -> Result<()> {
     let query = sql::query(
-        "INSERT INTO tallies (span, start, facets, runs) VALUES ($2, $3, $1, 1), ($4, $5, $1, 1), ($6, $7, $1, 1), ($8, $9, $1, 1)
-         ON CONFLICT (span, start, facets) DO UPDATE SET runs = tallies.runs + 1",
+        "INSERT INTO untallied (created_at, facets, runs) SELECT created_at, facets, 1 FROM runs WHERE id = $1",
     );
-    let query = SPANS.iter().fold(query.bind(facets), |query, span| query.bind((span, created_at / span * span)));
-    query.execute(tx).await?;
-    Ok(())
+    Ok(query.bind(run).execute(tx).await.map(drop)?)
 }
 
 pub(crate) async fn uncount_chain(tx: &mut Tx, chain: Uuid) -> Result<()> {
-    let runs = sql::query_as::<(String, i64)>("SELECT facets, created_at FROM runs WHERE chain = $1").bind(chain);
-    for (facets, created_at) in runs.fetch_all(&mut *tx).await? {
-        for span in SPANS {
-            let query = sql::query("UPDATE tallies SET runs = runs - 1 WHERE span = $1 AND start = $2 AND facets = $3");
-            let spent = "DELETE FROM tallies WHERE span = $1 AND start = $2 AND facets = $3 AND runs = 0";
-            query.bind((span, created_at / span * span, &facets)).execute_then(spent, tx).await?;
+    let query = sql::query(
+        "INSERT INTO untallied (created_at, facets, runs) SELECT created_at, facets, -1 FROM runs WHERE chain = $1",
+    );
+    Ok(query.bind(chain).execute(tx).await.map(drop)?)
+}
+
+pub(crate) async fn add_up(tx: &mut Tx) -> Result<()> {
+    let notes = sql::query_as::<(i64, String, i64)>("DELETE FROM untallied RETURNING created_at, facets, runs");
+    let (notes, mut sums) = (notes.fetch_all(&mut *tx).await?, BTreeMap::<_, i64>::new());
+    for (created_at, facets, runs) in &notes {
+        SPANS.into_iter().for_each(|span| *sums.entry((span, created_at / span * span, facets)).or_default() += runs);
+    }
+    for (tally, runs) in sums {
+        let query = sql::query(
+            "INSERT INTO tallies (span, start, facets, runs) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (span, start, facets) DO UPDATE SET runs = tallies.runs + $4",
+        );
+        query.bind(tally).bind(runs).execute(&mut *tx).await?;
+        if runs <= 0 {
+            let spent = sql::query("DELETE FROM tallies WHERE span = $1 AND start = $2 AND facets = $3 AND runs = 0");
+            spent.bind(tally).execute(&mut *tx).await?;
         }
     }
     Ok(())

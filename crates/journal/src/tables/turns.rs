@@ -7,6 +7,11 @@ use std::time::Duration;
 use crate::db::graphile;
 use crate::prelude::*;
 
+/// `about` is the record, or "schedule".
+pub(crate) fn line_of(workflow: &str, about: &str) -> String {
+    format!("{workflow} {about}")
+}
+
 /// Parks those of a workflow's next due runs whose turn another has, and gives it to the rest.
 pub(crate) async fn line_up(tx: &mut Tx, workflow: &str, now: DateTime<Utc>, most: u32) -> Result<()> {
     loop {
@@ -18,7 +23,7 @@ pub(crate) async fn line_up(tx: &mut Tx, workflow: &str, now: DateTime<Utc>, mos
         );
         let mut has_parked = false;
         for (run, about) in due.bind((workflow, now, most)).fetch_all(&mut *tx).await? {
-            let Some(line) = about.map(|about| format!("{workflow} {about}")) else { continue };
+            let Some(line) = about.map(|about| line_of(workflow, &about)) else { continue };
             let take = sql::query(
                 "INSERT INTO turns (kind, line, run) SELECT 'turn', $1, $2
                  WHERE NOT EXISTS (SELECT 1 FROM turns t WHERE t.kind = 'turn' AND t.line = $1 AND t.run <> $2
@@ -42,13 +47,21 @@ pub(crate) async fn line_up(tx: &mut Tx, workflow: &str, now: DateTime<Utc>, mos
 /// Takes a run's turns from it. It may keep that of its workflow's record. A trial stays one while it waits for another
 /// turn, or two runs could swap lines for ever.
 pub(crate) async fn give_up(tx: &mut Tx, run: Uuid, keeps_its_own: bool) -> Result<()> {
-    let given_up = sql::query_as::<(String, Option<Uuid>)>(
-        "DELETE FROM turns WHERE run = $1 AND NOT ($2 AND kind = 'turn')
-         AND NOT (kind = 'outage' AND EXISTS (SELECT 1 FROM runs WHERE id = $1 AND awaits IN ('destination', 'record')))
-         RETURNING line, (SELECT id FROM runs WHERE turns.kind = 'turn' AND awaits = 'turn' AND awaited = turns.line
-                          ORDER BY chain LIMIT 1)",
+    if tx.is_postgres() && !keeps_its_own {
+        let lock = "SELECT pg_advisory_xact_lock(lock_of_line(line)) FROM turns WHERE run = $1 AND kind = 'turn'";
+        sql::query(lock).bind(run).execute(&mut *tx).await?;
+    }
+    let called = sql::query_as::<(String, Option<Uuid>)>(
+        "SELECT line, (SELECT id FROM runs WHERE awaits = 'turn' AND awaited = turns.line ORDER BY chain LIMIT 1)
+         FROM turns WHERE run = $1 AND kind = 'turn' AND NOT $2",
     );
-    for (line, next) in given_up.bind((run, keeps_its_own)).fetch_all(&mut *tx).await? {
+    let called = called.bind((run, keeps_its_own)).fetch_all(&mut *tx).await?;
+    let given_up = sql::query(
+        "DELETE FROM turns WHERE run = $1 AND NOT ($2 AND kind = 'turn')
+         AND NOT (kind = 'outage' AND EXISTS (SELECT 1 FROM runs WHERE id = $1 AND awaits IN ('destination', 'record')))",
+    );
+    given_up.bind((run, keeps_its_own)).execute(&mut *tx).await?;
+    for (line, next) in called {
         if let Some(next) = next {
             // Whoever waited behind a run that an outage met, or that was set aside, is as late as that was.
             let pass_on = sql::query(
@@ -73,9 +86,10 @@ pub(crate) async fn call(
     let wake = sql::query_scalar::<String>(
         "UPDATE runs SET due_at = awaited_since, awaits = NULL, awaited = NULL,
              late_since = CASE WHEN awaits = 'outage' THEN COALESCE($2, late_since) ELSE late_since END
-         WHERE id = $1 RETURNING workflow",
+         WHERE id = $1 AND awaits IS NOT NULL RETURNING workflow",
     );
-    let workflow = wake.bind((run, released_at)).fetch_one(&mut *tx).await?;
+    // A held run may just have been claimed, to give up.
+    let Some(workflow) = wake.bind((run, released_at)).fetch_optional(&mut *tx).await? else { return Ok(()) };
     take(tx, run, turn, false).await?;
     graphile::announce(tx, &workflow, Duration::ZERO).await
 }

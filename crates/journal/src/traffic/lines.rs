@@ -203,7 +203,7 @@ impl TrafficStore {
         Ok(next_calls.into_iter().min())
     }
 
-    #[transition]
+    #[transition(Lock::Line(&record))]
     async fn call_at_record(&self, tx: &mut Tx, record: String) -> Result<()> {
         match next_at_record(&mut *tx, &record).await? {
             Some(run) => turns::call(tx, run, (Awaits::Record, &record), None).await,
@@ -211,7 +211,7 @@ impl TrafficStore {
         }
     }
 
-    #[transition]
+    #[transition(Lock::Line(&name))]
     async fn call_at_destination(&self, tx: &mut Tx, name: String, usual: Limits, now: DateTime<Utc>) -> Result<()> {
         let line = Line::read(&mut *tx, &name).await?.or_usually(usual);
         let released_at = line.course.as_ref().map_or(now, |it| it.opened_at.max(Some(it.changed_at)).unwrap_or(now));

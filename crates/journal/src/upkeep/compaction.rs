@@ -21,9 +21,6 @@ impl UpkeepStore {
 
     /// Moves the log into the file, and cuts both to size. Returns false when a reader still needs the log.
     pub async fn checkpoint_wal(&self) -> Result<bool> {
-        if self.db.readers.is_postgres() {
-            return Ok(true);
-        }
         self.db.writer.between_commits(|connection| checkpoint_wal(connection).boxed()).await
     }
 
@@ -47,15 +44,15 @@ impl UpkeepStore {
         if sql::query_scalar::<u64>(size).fetch_one(&self.db.readers).await? > LARGEST_REWRITTEN {
             return Ok(());
         }
-        self.db.writer.between_commits(|connection| vacuum(connection).boxed()).await
+        self.db.writer.between_commits(|connection| vacuum(connection).boxed()).await.map(drop)
     }
 }
 
 /// The copy is made in a file, and not in memory.
-async fn vacuum(connection: &mut Tx) -> Result<()> {
+async fn vacuum(connection: &mut Tx) -> Result<bool> {
     let done = connection.script("PRAGMA temp_store = FILE; VACUUM").await;
     connection.script("PRAGMA temp_store = MEMORY").await?;
-    Ok(done?)
+    Ok(done.map(|()| true)?)
 }
 
 async fn number(tx: &mut Tx, query: &'static str) -> Result<i64> {

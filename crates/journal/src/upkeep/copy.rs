@@ -5,7 +5,8 @@ use reprise_model::limits::MEGABYTE;
 use sqlx::AssertSqlSafe;
 
 use crate::db::sql::{self, Cell, QueryBuilder, Snapshot, Value};
-use crate::db::{Database, DbRow, Tx, postgres, settings};
+use crate::db::{Database, DbRow, Locks, Tx, postgres, settings};
+use crate::tables::unindexed;
 use crate::{Error, Result};
 
 const ROWS_AT_ONCE: usize = 200;
@@ -23,8 +24,8 @@ struct Table {
 pub(crate) async fn copy(from: &Database, to: &Database) -> Result<u64> {
     let tables = tables(if to.readers.is_postgres() { from } else { to }).await?;
     let (mut snapshot, mut tx) = (from.readers.snapshot().await?, to.writers.acquire().await?);
-    if let Tx::Postgres(connection) = &mut tx {
-        postgres::begin(connection).await?;
+    if tx.is_postgres() {
+        postgres::begin(&mut tx, &Locks::default()).await?;
         tx.script(NO_HURRY).await?;
     } else {
         tx.script("BEGIN IMMEDIATE").await?;
@@ -42,7 +43,9 @@ pub(crate) async fn copy(from: &Database, to: &Database) -> Result<u64> {
     rows -= settings::removing(MOVED_TO).execute(&mut tx).await?;
     if tx.is_postgres() {
         tx.script("SELECT SETVAL(PG_GET_SERIAL_SEQUENCE('runs', 'number'), MAX(number)) FROM runs").await?;
+        tx.script("SELECT SETVAL('idle_event_numbers', MAX(number)) FROM idle_events").await?;
     }
+    unindexed::add_all(&mut tx).await?;
     tx.script("COMMIT").await?;
     Ok(rows)
 }
@@ -51,12 +54,12 @@ pub(crate) async fn copy(from: &Database, to: &Database) -> Result<u64> {
 async fn tables(sqlite: &Database) -> Result<Vec<Table>> {
     let names = sql::query_scalar::<String>(
         "SELECT name FROM sqlite_schema
-         WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'run_words*'",
+         WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'run_words*'
+           AND name <> 'unindexed'",
     );
     let mut tables = Vec::new();
     for name in names.fetch_all(&sqlite.readers).await? {
-        let columns =
-            sql::query_as("SELECT name, type FROM pragma_table_info($1) WHERE name <> 'unindexed'").bind(&name);
+        let columns = sql::query_as("SELECT name, type FROM pragma_table_info($1)").bind(&name);
         tables.push(Table { columns: columns.fetch_all(&sqlite.readers).await?, name });
     }
     Ok(tables)

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::UpkeepStore;
 use super::monitor::Monitor;
-use crate::db::commit_count::{COMMITS, CommitCount};
 use crate::db::sqlite::journal_file;
+use crate::db::writer::{COMMITS, CommitCount};
 use crate::db::{Database, settings};
 use crate::prelude::*;
 use crate::tables::alerts::{self, Notice};

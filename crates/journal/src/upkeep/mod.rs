@@ -15,9 +15,20 @@ pub use self::hold::CallOff;
 pub(crate) use self::hold::inspect;
 pub use self::monitor::{Load, Monitor};
 use crate::prelude::*;
+use crate::tables::tallies;
 
 /// Removes old history, gives the space back, and lifts a hold.
 #[derive(Clone)]
 pub struct UpkeepStore {
     pub(crate) db: Arc<Db>,
+}
+
+impl UpkeepStore {
+    /// Adds the runs that have ended lately to the chart's counts.
+    pub async fn add_up_tallies(&self) -> Result<()> {
+        if sql::query("SELECT 1 FROM untallied LIMIT 1").fetch_optional(&self.db.readers).await?.is_none() {
+            return Ok(());
+        }
+        self.db.under(Lock::Table("tallies")).write(|tx| tallies::add_up(tx).boxed()).await
+    }
 }

@@ -25,11 +25,11 @@ pub struct Monitor {
 impl Monitor {
     /// After a failed commit this tries another, so that an engine that is sent nothing is still seen to recover.
     pub async fn check(&self) -> Result<()> {
-        if self.db.writer.busy_for() > LONGEST_HEALTHY_COMMIT {
+        if self.db.writer.health.busy_for() > LONGEST_HEALTHY_COMMIT {
             return Err(Error::Unavailable("a commit does not come to its end".to_owned()));
         }
         if self.db.writer.is_failing() {
-            self.db.write(|_| futures::future::ok(()).boxed()).await?;
+            self.db.under(Lock::Table("settings")).write(|_| futures::future::ok(()).boxed()).await?;
         }
         sql::query("SELECT 1 FROM settings LIMIT 1").fetch_optional(&self.db.readers).await?;
         Ok(())

@@ -9,6 +9,24 @@ use serde_json::{Value, json};
 use crate::cli::crm::Crm;
 use crate::cli::served::{Served, once_each};
 
+#[tokio::test]
+async fn an_upgrade_tells_how_far_it_has_got() {
+    let mut engine = Served::on(None);
+    let released = zstd::decode_all(&std::fs::read("released/1/journal.db.zst").unwrap()[..]).unwrap();
+    std::fs::create_dir(engine.path("data")).unwrap();
+    std::fs::write(engine.path("data/journal.db"), released).unwrap();
+    let mut told = Vec::new();
+    for _ in 0..2 {
+        let mut serving = engine.serving("");
+        serving.stderr(std::fs::File::create(engine.path("log")).unwrap());
+        engine.serve_by(serving).await;
+        engine.end("TERM").await;
+        told.push(std::fs::read_to_string(engine.path("log")).unwrap());
+    }
+    assert!(told[0].contains("step 1 of") && told[0].contains("step 12 of"), "{told:?}");
+    assert!(!told[1].contains("step 1 of"), "{told:?}");
+}
+
 async fn a_backup_under_load_is_whole_and_waits(from: Option<&Postgres>, to: Option<&Postgres>) {
     let (mut busy, crm) = (Served::start(from).await, Crm::start(201).await);
     busy.set_up(json!([crm.step("crm"), { "id": "nap", "kind": "wait", "seconds": 3600 }]), json!({})).await;

@@ -138,12 +138,50 @@ async fn a_delivery_is_found_by_whatever_finds_a_run_even_if_it_started_none() {
 
     // As the version before this index left it.
     scene.stop().await;
-    scene
-        .tamper("DROP TABLE idle_events; DELETE FROM run_words; DELETE FROM _sqlx_migrations WHERE version = 11")
-        .await;
+    let undo = "DROP TABLE idle_events; DELETE FROM run_words; DELETE FROM _sqlx_migrations WHERE version IN (11, 20);
+                ALTER TABLE runs ADD COLUMN unindexed BOOLEAN; CREATE INDEX runs_unindexed ON runs (number) WHERE unindexed";
+    scene.tamper(undo).await;
     scene.start_again().await;
     assert_eq!(deliveries(&scene, "jon@example.com").await, unheeded);
     assert_eq!(search(&scene, "mary.jon@example.com").await.unwrap(), "#2");
+}
+
+#[tokio::test]
+async fn old_deliveries_and_operations_are_found_behind_thousands_of_newer_ones() {
+    let mut scene = Scene::start().await;
+    scene.connect_shop().await;
+    scene.deliver("unheeded", order_of(1, "jon@example.com")).await;
+    scene.publish(json!([once(scene.post("crm", [200]), json!({ "evidence": "{{ output.body.id }}" }))])).await;
+    for _ in 0..2 {
+        scene.deliver("twice", order_of(2, "ann@example.com")).await;
+    }
+    scene.finished(scene.runs().await[0].id).await;
+    scene.stop().await;
+    let newer = (0..2_100).map(|number| (number, scene.sql_id(uuid::Uuid::now_v7())));
+    let newer: Vec<_> = newer.map(|(number, id)| format!("({id}, 'newer{number}')")).collect();
+    let with = format!("WITH newer (id, name) AS (VALUES {})", newer.join(", "));
+    let filling = format!(
+        "{with} INSERT INTO events (id, topic, webhook_id, subject, received_at, body)
+           SELECT id, 'other', name, name, 0, (SELECT body FROM events LIMIT 1) FROM newer;
+         INSERT INTO deliveries SELECT id, id, FALSE, 0 FROM events WHERE topic = 'other';
+         INSERT INTO operations (key, revision, id, state, run, updated_at)
+           SELECT ':' || subject, 1, id, 'completed', id, 0 FROM events WHERE topic = 'other'"
+    );
+    scene.tamper(&filling).await;
+    scene.start_again().await;
+
+    for (text, found) in [("jon@example.com", 1), ("#2", 2), ("twice", 2), ("rders/cre", 3), ("ewer2099", 1)] {
+        assert_eq!(deliveries(&scene, text).await.len(), found, "{text}");
+    }
+    for (outcome, subject) in [(DeliveryOutcome::Duplicate, "Order #2"), (DeliveryOutcome::NoWorkflow, "Order #1")] {
+        let filter = DeliveryFilter { q: None, outcome: Some(outcome) };
+        let found = scene.client.deliveries(&filter, &Paging::default()).await.unwrap().items;
+        assert_eq!(found.last().unwrap().subject, subject);
+    }
+    for text in ["ann@example.com", "Record-1", &format!("{}:cre", ORDER + 2), "ewer2099"] {
+        let filter = OperationFilter { q: Some(text.to_owned()), key: None };
+        assert_eq!(scene.client.operations(&filter, &Paging::default()).await.unwrap().items.len(), 1, "{text}");
+    }
 }
 
 #[tokio::test]

@@ -32,7 +32,7 @@ export function ConnectScreen() {
           <Step title="Say what it may do">
             <p className="soft">
               On the page for its first version, paste this into <b>Scopes</b>, leave the rest as it is, and press{" "}
-              <b>Release</b>. It covers every ready-made action. You may leave out what you will not use.
+              <b>Release</b>. It covers the common ready-made actions. You may leave out what you will not use.
             </p>
             <ToCopy label="Copy the scopes" text={SUGGESTED_SCOPES.join(", ")} />
           </Step>

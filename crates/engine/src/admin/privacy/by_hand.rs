@@ -1,6 +1,6 @@
 //! Privacy requests that a person makes, as a shop that is polled gets none from Shopify.
 
-use reprise_journal::{NewEvent, PackedEvent, Reach};
+use reprise_journal::{NewEvent, PackedEvent, Reach, Route};
 use reprise_template::text_of;
 
 use super::Privacy;
@@ -52,7 +52,7 @@ impl Privacy {
             Source { shop: Some(known.shop.clone()), topic: Some(topic.to_owned()), received_at: self.clock.now() };
         let event = NewEvent::new(source.event(&body, body.to_string().into())?)?;
         let id = event.id;
-        self.intake.deliver(event, format!("by-hand-{id}"), None).await?;
+        self.dispatcher.take_in(event, format!("by-hand-{id}"), Route::ByTopic(None)).await?;
         self.actor.audit(format!("Asked for {what} of the data of a customer of {}", known.shop), About::Nothing).await;
         self.privacy_request(id).await
     }

@@ -11,7 +11,7 @@ mod stores;
 
 use std::path::Path;
 
-use reprise_journal::{CatalogReader, IntakeStore, Journal, KeyValueStore, PrivacyStore, RunReader, UpkeepStore};
+use reprise_journal::{CatalogReader, Journal, KeyValueStore, PrivacyStore, RunReader, UpkeepStore};
 
 use crate::base::{About, Actor, Base, Clock, NextLook, Vault, notice, window};
 use crate::execute::Dispatcher;
@@ -22,7 +22,6 @@ use crate::prelude::*;
 #[derive(Clone)]
 pub struct Privacy {
     store: PrivacyStore,
-    intake: IntakeStore,
     values: KeyValueStore,
     upkeep: UpkeepStore,
     runs: RunReader,
@@ -39,8 +38,8 @@ pub struct Privacy {
 impl Privacy {
     pub(crate) fn new(base: &Base, history: Arc<History>, dispatcher: Arc<Dispatcher>, actor: Actor) -> Self {
         let Base { journal, vault, files, clock, stopping, .. } = base.clone();
-        let Journal { privacy: store, intake, values, upkeep, runs, catalog, .. } = journal;
-        Self { store, intake, values, upkeep, runs, catalog, history, dispatcher, vault, files, clock, stopping, actor }
+        let Journal { privacy: store, values, upkeep, runs, catalog, .. } = journal;
+        Self { store, values, upkeep, runs, catalog, history, dispatcher, vault, files, clock, stopping, actor }
     }
 
     pub async fn privacy_requests(&self, filter: &PrivacyFilter, paging: &Paging) -> Result<Page<PrivacyRequest>> {

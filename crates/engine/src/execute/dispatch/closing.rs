@@ -3,8 +3,8 @@
 use std::panic::AssertUnwindSafe;
 
 use futures::{FutureExt, StreamExt, stream};
-use reprise_journal::Claimed;
 use reprise_journal::Error::{Damaged, NotRecorded, Unavailable};
+use reprise_journal::{Claimed, Owned};
 
 use super::Dispatcher;
 use crate::base::PAUSE_AFTER_ERROR;
@@ -17,9 +17,9 @@ const CLOSED_AT_ONCE: usize = 8;
 
 impl Dispatcher {
     /// What the walk had in memory is lost, so this is a crash of one run.
-    pub async fn end_broken_run(&self, id: Uuid, cause: String) {
-        tracing::error!(run = %id, cause, "a run broke off");
-        self.interrupt_when_able(id, &format!("This run broke off. {cause}")).await;
+    pub async fn end_broken_run(&self, owned: Owned, cause: String) {
+        tracing::error!(run = %owned.run, cause, "a run broke off");
+        self.interrupt_when_able(owned, &format!("This run broke off. {cause}")).await;
     }
 
     /// A run that was running when its engine died is failed, and never continued.
@@ -30,18 +30,18 @@ impl Dispatcher {
         Ok(())
     }
 
-    async fn interrupt_when_able(&self, id: Uuid, message: &str) {
-        while self.interrupt(id, message).await.is_err() && !self.stopping.is_cancelled() {
+    async fn interrupt_when_able(&self, owned: Owned, message: &str) {
+        while self.interrupt(owned, message).await.is_err() && !self.stopping.is_cancelled() {
             tokio::time::sleep(PAUSE_AFTER_ERROR).await;
         }
     }
 
-    async fn interrupt(&self, id: Uuid, message: &str) -> Result<()> {
-        let run = match self.store.reread(id).await {
+    async fn interrupt(&self, owned: Owned, message: &str) -> Result<()> {
+        let run = match self.store.reread(owned).await {
             Ok(Some(run)) => run,
             Ok(None) => return Ok(()),
             Err(damage @ Damaged(_)) => {
-                return self.close_unwalked(Claimed::blank(id, "", 0), damage.to_string()).await;
+                return self.close_unwalked(Claimed::blank(owned.run, "", 0), damage.to_string()).await;
             }
             Err(error) => return Err(error.into()),
         };

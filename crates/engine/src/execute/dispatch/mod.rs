@@ -5,20 +5,25 @@ mod cluster;
 mod slots;
 
 use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use futures::FutureExt;
 use futures::future::join_all;
-use reprise_journal::{ClaimStore, Claimed, Cluster, Journal, Monitor, RunReader};
+use reprise_journal::{
+    ClaimStore, Claimed, Cluster, Journal, Monitor, NewEvent, Owned, Room, Rooms, Route, RunReader, Taken, Webhook,
+};
 use tokio::sync::watch;
 use tokio_util::task::TaskTracker;
 
-use self::slots::Slot;
 pub(crate) use self::slots::Slots;
+use self::slots::{Share, Slot};
 use super::walk::{self, Halt, Walker};
 use crate::base::{Base, Clock, NextLook, Vault};
 use crate::prelude::*;
 
 const HEAD_START_OF_THE_QUEUE: Duration = Duration::from_millis(500);
+/// Runs that begin with their event make many commits, and none of those makes a run due.
+const PAUSE_WITH_NOTHING_DUE: Duration = Duration::from_millis(5);
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Decides which runs this engine walks.
@@ -31,6 +36,7 @@ pub(crate) struct Dispatcher {
     slots: Arc<Slots>,
     vault: Arc<Vault>,
     clock: Clock,
+    is_acting: AtomicBool,
     stopping: CancellationToken,
     stopped: CancellationToken,
     tasks: TaskTracker,
@@ -40,18 +46,54 @@ impl Dispatcher {
     pub fn new(base: &Base, walker: Arc<Walker>, slots: Arc<Slots>) -> Self {
         let Base { journal, vault, clock, stopping, stopped, tasks, .. } = base.clone();
         let Journal { claims: store, runs, cluster, monitor, .. } = journal;
-        Self { store, runs, cluster, monitor, walker, slots, vault, clock, stopping, stopped, tasks }
+        Self {
+            store,
+            runs,
+            cluster,
+            monitor,
+            walker,
+            slots,
+            vault,
+            clock,
+            is_acting: AtomicBool::new(false),
+            stopping,
+            stopped,
+            tasks,
+        }
+    }
+
+    /// Until then, the runs of an event are only queued.
+    pub fn begin_acting(&self) {
+        self.is_acting.store(true, Relaxed);
+    }
+
+    /// Returns once the event and its runs are on disk. Those that need not wait are walked at once.
+    pub async fn take_in(self: &Arc<Self>, event: NewEvent, id: String, route: Route) -> Result<()> {
+        let arrival = self.slots.arrive().await;
+        let (dispatcher, may_begin) = (self.clone(), self.is_acting.load(Relaxed) && !self.stopping.is_cancelled());
+        let rooms: Rooms =
+            Arc::new(move |workflow, _| arrival.take_if_free(workflow).filter(|_| may_begin).map(Slot::into_room));
+        // In a task of its own, as a sender who hangs up must not leave a claimed run behind.
+        let delivered = self.tasks.spawn(async move {
+            dispatcher.store.deliver(Webhook { event, id, route }, rooms).await.map(|taken| dispatcher.walk_all(taken))
+        });
+        Ok(delivered.await.map_err(|_| reprise_journal::Error::Fault)??)
     }
 
     pub async fn start_due_runs(self: Arc<Self>) -> Result<NextLook> {
-        // With several engines the queue starts a run. This takes the ones that found no free slot then.
-        let head_start = if self.cluster.is_shared() { HEAD_START_OF_THE_QUEUE } else { Duration::ZERO };
+        // With several engines the queue hands out the work. What nobody had room for then, any engine takes.
+        let taken_at = |(workflow, due_at): &(String, DateTime<Utc>)| {
+            *due_at + if self.store.works_off(workflow) { Duration::ZERO } else { HEAD_START_OF_THE_QUEUE }
+        };
+        let all = self.runs.next_due().await?;
         let now = self.clock.now();
-        let (mut due, later): (Vec<_>, Vec<_>) =
-            self.runs.next_due().await?.into_iter().partition(|(_, at)| *at + head_start <= now);
+        let (mut due, later): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| taken_at(it) <= now);
+        if due.is_empty() {
+            tokio::time::sleep(PAUSE_WITH_NOTHING_DUE).await;
+        }
         due.sort_by_key(|(_, since)| *since);
         self.start_runs_of(due.into_iter().map(|(workflow, _)| workflow).collect()).await?;
-        Ok(later.into_iter().map(|(_, at)| at + head_start).min())
+        Ok(later.iter().map(taken_at).min())
     }
 
     /// The claims share a commit.
@@ -65,28 +107,34 @@ impl Dispatcher {
         join_all(shares.into_iter().map(|share| self.claim(share))).await.into_iter().collect()
     }
 
-    async fn claim(self: &Arc<Self>, share: (String, usize)) -> Result<()> {
-        let slots = self.slots.clone();
-        let admit = move |run: &Claimed| slots.take(&run.workflow, run.event_bytes);
-        for (run, slot) in self.store.claim_due(self.clock.now(), share, admit).await? {
-            self.tasks.spawn(self.clone().carry_out(run, Some(slot)));
-        }
+    async fn claim(self: &Arc<Self>, share: Share) -> Result<()> {
+        let wanted = (share.workflow.clone(), share.runs);
+        let rooms: Rooms = Arc::new(move |_, event_bytes| share.take(event_bytes).map(Slot::into_room));
+        self.walk_all(self.store.claim_due(self.clock.now(), wanted, rooms).await?);
         Ok(())
     }
 
-    async fn carry_out(self: Arc<Self>, run: Claimed, slot: Option<Slot>) {
-        let id = run.id;
+    fn walk_all(self: &Arc<Self>, taken: Vec<Taken>) {
+        for (run, room) in taken {
+            self.tasks.spawn(self.clone().carry_out(run, Some(room)));
+        }
+    }
+
+    async fn carry_out(self: Arc<Self>, run: Claimed, room: Option<Room>) {
+        let (id, owned) = (run.id, Owned { run: run.id, claim: run.claim });
         let walk = async {
             let halt = run.cancel_requested.then_some(Halt::Canceled);
             let end = walk::run(&self.walker, run, self.slots.cancel_signal(id), halt).await?;
             // The next run's claim can then share this one's last commit.
-            drop(slot);
+            drop(room);
             end.commit(&self.walker).await
         };
-        match AssertUnwindSafe(walk).catch_unwind().await {
-            Ok(Ok(())) => {}
-            Ok(Err(error)) => self.end_broken_run(id, error.to_string()).await,
-            Err(_) => self.end_broken_run(id, "Reprise met a fault of its own.".to_owned()).await,
+        let fault = match AssertUnwindSafe(walk).catch_unwind().await {
+            Ok(outcome) => outcome.err().map(|error| error.to_string()),
+            Err(_) => Some("Reprise met a fault of its own.".to_owned()),
+        };
+        if let Some(cause) = fault {
+            self.end_broken_run(owned, cause).boxed().await;
         }
         self.slots.forget_cancel(id);
     }

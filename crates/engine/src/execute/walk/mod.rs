@@ -193,7 +193,7 @@ pub(crate) struct WalkEnd {
 impl WalkEnd {
     pub async fn commit(self, walker: &Walker) -> Result<()> {
         let Self { run, changes, release } = self;
-        let progress = Progress { run: run.id, now: walker.clock.now(), changes };
+        let progress = Progress { run: run.id, claim: run.claim, now: walker.clock.now(), changes };
         let (status, has_news) =
             (release.status(), progress.changes.iter().any(|change| matches!(change, Change::Miss(_))));
         walker.store.park_or_end(progress, run.tally, release).await?;
@@ -256,6 +256,10 @@ impl<'a> Walk<'a> {
         scope: &'w mut Scope,
         mut path: Path,
     ) -> BoxFuture<'w, Walked<Passage>> {
+        // A step's future is several kilobytes to copy.
+        if steps.is_empty() {
+            return futures::future::ok(Passage::Clear).boxed();
+        }
         async move {
             let mut passage = Passage::Clear;
             for step in steps {
@@ -389,7 +393,7 @@ impl<'a> Walk<'a> {
     }
 
     fn take_progress(&mut self, now: DateTime<Utc>) -> Progress {
-        Progress { run: self.run.id, now, changes: self.recorder.take() }
+        Progress { run: self.run.id, claim: self.run.claim, now, changes: self.recorder.take() }
     }
 
     /// In an orderly stop, or once its workflow is paused, a run is queued where it stands and goes on from there later.

@@ -5,13 +5,14 @@ mod body;
 mod proof;
 
 use bytes::Bytes;
-use reprise_journal::{CatalogReader, Event, IntakeStore, NewEvent};
+use reprise_journal::{CatalogReader, Event, IntakeStore, NewEvent, Route};
 use reprise_template::{LazyJson, Scope};
 use reprise_workflow::{Hook, Sketch};
 
 use crate::base::event_json::{heading, invalid};
 use crate::base::{Base, Clock, LONGEST_SUBJECT, PublicAddress, Source, UNNAMED_CALL, Vault, Versions};
 use crate::error::check_name;
+use crate::execute::Dispatcher;
 use crate::prelude::*;
 
 const LONGEST_ID: usize = 255;
@@ -37,6 +38,7 @@ pub enum TakenAs {
 /// Takes partners' webhooks in.
 pub struct Hooks {
     store: IntakeStore,
+    dispatcher: Arc<Dispatcher>,
     catalog: CatalogReader,
     versions: Arc<Versions>,
     vault: Arc<Vault>,
@@ -45,9 +47,9 @@ pub struct Hooks {
 }
 
 impl Hooks {
-    pub(crate) fn new(base: &Base) -> Self {
+    pub(crate) fn new(base: &Base, dispatcher: Arc<Dispatcher>) -> Self {
         let Base { journal, versions, vault, address, clock, .. } = base.clone();
-        Self { store: journal.intake, catalog: journal.catalog, versions, vault, address, clock }
+        Self { store: journal.intake, dispatcher, catalog: journal.catalog, versions, vault, address, clock }
     }
 
     /// Returns once the event and its run are on disk. A second call with its id is recorded and starts nothing.
@@ -70,8 +72,8 @@ impl Hooks {
             Ok(read) => read,
             Err(refusal) => return Err(self.refuse(&call.workflow, refusal).await),
         };
-        let workflow = Some(call.workflow).filter(|_| taken_as == TakenAs::Event);
-        Ok(self.store.deliver_hook(NewEvent::new(event)?, id, workflow).await.map(|()| taken_as)?)
+        let route = if taken_as == TakenAs::Event { Route::To(call.workflow) } else { Route::Example };
+        self.dispatcher.take_in(NewEvent::new(event)?, id, route).await.map(|()| taken_as)
     }
 
     /// Lists a call as refused, so that someone can see why nothing ran for it. Returns the refusal.

@@ -81,6 +81,13 @@ impl Connection {
         matches!(self, Self::Postgres(_))
     }
 
+    pub fn on_postgres(&mut self) -> sqlx::Result<&mut PgConnection> {
+        match self {
+            Self::Postgres(connection) => Ok(connection),
+            Self::Sqlite(_) => Err(sqlx::Error::InvalidArgument("this is only done on PostgreSQL".to_owned())),
+        }
+    }
+
     /// Since it was opened. Only SQLite counts them.
     pub fn rows_changed(&self) -> Option<u64> {
         match self {

@@ -20,7 +20,7 @@ pub(crate) const WRITING: [(&str, &str); 6] = [
     ("fullfsync", "ON"),
     // What is erased for privacy must not stay behind in a free page.
     ("secure_delete", "ON"),
-    ("cache_size", "-16000"),
+    ("cache_size", "-4000"),
     // In pages, for when `WalCheckpoints` falls behind.
     ("wal_autocheckpoint", "16000"),
     // A savepoint keeps the pages that it may have to put back, by default in a file.

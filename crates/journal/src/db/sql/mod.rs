@@ -4,6 +4,7 @@
 mod connection;
 mod direct;
 mod query;
+mod records;
 mod row;
 mod timeouts;
 mod value;
@@ -12,7 +13,8 @@ mod written;
 pub(crate) use connection::{Connection, On, Pool, Snapshot};
 pub(crate) use direct::{Direct, WRITING};
 pub(crate) use query::{Query, QueryBuilder, query, query_as, query_scalar};
+pub(crate) use records::Records;
 pub(crate) use row::Row;
 pub(crate) use timeouts::{in_time, within};
-pub(crate) use value::{Cell, Value, micros};
+pub(crate) use value::{Cell, Value, Values, micros, values};
 pub(crate) use written::noting_areas;

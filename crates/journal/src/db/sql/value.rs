@@ -89,6 +89,26 @@ impl<T: Bind> Parameters for T {
     }
 }
 
+/// Parameters that are put together apart from their statement.
+pub(crate) struct Values(pub(super) Vec<Value>);
+
+pub(crate) fn values(first: impl Parameters) -> Values {
+    Values(Vec::new()).and(first)
+}
+
+impl Values {
+    pub fn and(mut self, next: impl Parameters) -> Self {
+        next.add_to(&mut self.0);
+        self
+    }
+}
+
+impl Parameters for Values {
+    fn add_to(mut self, values: &mut Vec<Value>) {
+        values.append(&mut self.0);
+    }
+}
+
 /// For a tuple of these, and each shorter one.
 macro_rules! parameters {
     ($last:ident) => {};

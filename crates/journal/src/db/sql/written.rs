@@ -29,9 +29,9 @@ fn changed_by(sql: &str) -> Areas {
         _ => None,
     };
     let area = match table.unwrap_or_default() {
-        "runs" | "steps" | "tries" | "tallies" | "events" | "idle_events" | "deliveries" | "refusals" | "attention"
-        | "notes" | "reviews" | "operations" | "operation_entries" | "operation_shops" | "once_revisions"
-        | "redactions" | "failures" | "missed" | "outage_chains" => Area::Runs,
+        "runs" | "steps" | "tries" | "events" | "idle_events" | "deliveries" | "refusals" | "attention" | "notes"
+        | "reviews" | "operations" | "operation_entries" | "operation_shops" | "once_revisions" | "redactions"
+        | "failures" | "missed" | "outage_chains" => Area::Runs,
         "destinations" | "outages" => Area::Destinations,
         "jobs" | "job_items" => Area::Jobs,
         "workflows" | "listeners" | "workflow_versions" | "tested_lookups" => Area::Workflows,
@@ -42,9 +42,9 @@ fn changed_by(sql: &str) -> Areas {
         "privacy_requests" => Area::Privacy,
         "tokens" | "audit" => Area::Team,
         "settings" => Area::Settings,
-        // No answer is read from these, and a search fills its index by itself.
+        // No answer is read from these, a search fills its index by itself, and a count changes only with its runs.
         "requests" | "spent_webhooks" | "key_values" | "run_words" | "turns" | "echoes" | "nudges" | "watched"
-        | "sign_ins" | "sessions" | "claimed_messages" => {
+        | "unindexed" | "tallies" | "untallied" | "sign_ins" | "sessions" | "claimed_messages" => {
             return Areas::default();
         }
         _ => return Areas::all(),

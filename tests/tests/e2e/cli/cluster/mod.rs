@@ -1,5 +1,6 @@
 //! Two engines on one PostgreSQL.
 
+mod races;
 mod silent_database;
 
 use std::time::Duration;

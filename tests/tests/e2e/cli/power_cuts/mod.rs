@@ -117,3 +117,21 @@ async fn a_disk_that_only_pretends_to_sync_is_found_out() {
     assert_eq!(engine.runs().await, []);
     assert!(engine.client().identity().await.unwrap().restored.is_some());
 }
+
+#[tokio::test]
+async fn after_a_failed_sync_nothing_is_acknowledged_or_sent_until_the_next_start() {
+    let (mut engine, crm) = (engine_on_a_disk(), Crm::start(201).await);
+    engine.serve().await;
+    engine.set_up(json!([crm.step("crm")]), json!({})).await;
+    engine.write("disk/broken", "");
+    assert_eq!(engine.deliver(1).await, 503);
+    fs::remove_file(engine.path("disk/broken")).unwrap();
+    assert_eq!((engine.deliver(2).await, engine.get("/healthz").await.0), (503, 503));
+    assert_eq!(crm.orders("crm").len(), 0);
+
+    engine.end("KILL").await;
+    engine.serve().await;
+    assert_eq!([engine.deliver(1).await, engine.deliver(2).await], [200; 2]);
+    engine.all_are(2, RunStatus::Succeeded).await;
+    assert_eq!(once_each(crm.orders("crm")), [1, 2].into());
+}

@@ -114,6 +114,28 @@ async fn a_crash_after_any_one_commit_of_a_run_loses_nothing_and_repeats_nothing
 }
 
 #[tokio::test]
+async fn a_run_that_was_claimed_with_its_event_goes_on_after_a_crash_unless_it_had_recorded_something() {
+    let mut scene = Scene::start().await;
+    scene.connect_shop().await;
+    scene.publish(json!([scene.post("crm", [Reply::stall(), Reply::stall(), 200.into()])])).await;
+    for (hits, id) in [(1, 7), (2, 8)] {
+        scene.deliver(&id.to_string(), json!({ "id": id, "name": format!("#{id}") })).await;
+        scene.until_hits("/crm", hits).await;
+    }
+    scene.crash().await;
+    assert_eq!(scene.count_rows("runs WHERE claim = event").await, 2);
+    // As if the crash had come between the second's two commits.
+    let second = "WHERE run IN (SELECT id FROM runs WHERE subject = 'Order #8')";
+    scene.tamper(&format!("DELETE FROM steps {second}; DELETE FROM tries {second}")).await;
+    scene.start_again().await;
+
+    let runs = scene.runs().await;
+    assert_eq!(scene.finished(runs[1].id).await.run.status, RunStatus::Succeeded);
+    assert_eq!(scene.finished(runs[0].id).await.run.status, RunStatus::Failed);
+    assert_eq!((scene.crm.hits("/crm"), scene.reviews().await.len()), (3, 1));
+}
+
+#[tokio::test]
 async fn a_journal_from_a_newer_version_is_refused_and_left_alone() {
     let scene = Scene::start().await;
     scene.stop().await;

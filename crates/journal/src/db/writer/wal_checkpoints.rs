@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use super::sql::{Direct, WRITING};
+use crate::db::sql::{Direct, WRITING};
 
 /// A page that changes in every commit is copied only once for each of these.
 const PAGES_AT_A_TIME: u64 = 4_000;
