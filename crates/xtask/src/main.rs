@@ -24,7 +24,7 @@ Usage: cargo xtask COMMAND
   demo                Open the window on the practice shop or, with no display, play it in the terminal
   test                Run every check and test
   package             Build an installer of the window and an archive of the engine, into target/packages
-  pictures [TEST]     Take pictures of the window into target/pictures, and renew the one in the README
+  pictures [TEST]     Take pictures of the window into target/pictures, and renew five of the manual's
   bench [PART…]       Measure a release build: speed, size, recovery, outage, store, partners, backtest, history, window, postgres
   torture [PART…]     Try to make a release build lose or repeat something: sqlite, postgres, failover, split, limits, load, fuzz
   simulate [OPTION…]  Play random histories of real engines, and judge each. --help lists the options

@@ -3,6 +3,7 @@
 use reprise_testbed::{Cable, Postgres};
 
 use super::*;
+use crate::rig::engine::post;
 
 const ROUNDS: usize = 3;
 const ORDERS_IN_A_ROUND: u64 = 15_000;
@@ -33,7 +34,15 @@ pub(super) async fn run(mut load: Load) -> Result<()> {
         let rate = median(rounds.iter().map(|rates| rates[place]).collect());
         figure(label, format_args!("{rate:.0} runs a second, {share:.0}%"));
     }
-    beside_a_frozen_engine(&mut load, &postgres).await
+    beside_a_frozen_engine(&mut load, &postgres).await?;
+    for (label, url) in [("SQLite", None), ("PostgreSQL", Some(postgres.url()))] {
+        let (engine, mut step) = (Engine::start(url).await?, post("record", &load.destination));
+        step["once"] = json!({ "action": "record", "key": "{{ event.id }}" });
+        engine.handle_orders(json!([step])).await?;
+        let rate = load.top_rate(&[engine.process.address], ORDERS_IN_A_ROUND / 3).await?;
+        figure(format_args!("With a once-only step, on {label}"), format_args!("{rate:.0} runs a second"));
+    }
+    Ok(())
 }
 
 async fn rate_of(load: &mut Load, urls: &[Option<String>]) -> Result<f64> {

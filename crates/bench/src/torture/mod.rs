@@ -34,8 +34,8 @@ pub enum Part {
 pub async fn run(parts: Vec<Part>, seed: u64) -> Result<()> {
     for part in parts {
         match part {
-            Part::Sqlite => upsets::kills(None, seed).await?,
-            Part::Postgres => upsets::kills(Some(Postgres::durable()), seed).await?,
+            Part::Sqlite => upsets::kills(false, seed).await?,
+            Part::Postgres => upsets::kills(true, seed).await?,
             Part::Failover => upsets::failovers(seed).await?,
             Part::Split => upsets::splits(seed).await?,
             Part::Limits => limits::run().await?,

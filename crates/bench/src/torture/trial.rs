@@ -55,10 +55,6 @@ impl Trial {
         writes[0]["once"] = json!({ "action": "refund", "key": "{{ event.id }}" });
         let steps = json!([writes[0], { "id": "wait", "kind": "wait", "seconds": 0.05 }, writes[1]]);
         engines[0].handle_orders_with(steps, "hold").await?;
-        engines[0]
-            .client
-            .save_limits(&destination.address.to_string(), Limits { at_once: Some(48), rate: None })
-            .await?;
         destination.behave(misbehaving(random.random()));
 
         let orders = Arc::new(Orders::default());
@@ -76,10 +72,20 @@ impl Trial {
         self.destination.records()
     }
 
-    pub async fn set_down(&self, is_down: bool) {
+    pub fn set_down(&self, is_down: bool) {
         self.destination.set_down(is_down);
+    }
+
+    pub async fn try_the_destination_now(&self) {
         // An engine that has just lost its database may refuse.
-        try_now(&self.engines[0].client).await.ok();
+        timeout(PATIENCE, try_now(&self.engines[0].client)).await.ok();
+    }
+
+    /// With a limit, runs stand in lines and take locks. Without one, they go in batches.
+    pub async fn set_limited(&self, is_limited: bool) {
+        let (name, limits) =
+            (self.destination.address.to_string(), Limits { at_once: is_limited.then_some(48), rate: None });
+        timeout(PATIENCE, self.engines[0].client.save_limits(&name, limits)).await.ok();
     }
 
     pub async fn kill_an_engine(&mut self) -> Result<()> {
@@ -142,7 +148,7 @@ impl Orders {
                 self.duplicates.fetch_add(1, Relaxed);
                 self.deliver(recent, &mut random).await;
             }
-            sleep(Duration::from_millis(random.random_range(0..40))).await;
+            sleep(Duration::from_millis(random.random_range(0..80))).await;
         }
     }
 

@@ -53,21 +53,21 @@ impl Route {
     }
 }
 
-pub(super) async fn deliver_webhook(tx: &mut Tx, webhook: Webhook, taker: Option<&mut Taker>) -> Result<()> {
+pub(super) async fn deliver_webhook(tx: &mut Tx, webhook: &Webhook, taker: Option<&mut Taker>) -> Result<()> {
     let Webhook { event, id, route } = webhook;
     let (polled, is_outdated) = match route.mark() {
         Some(mark) if !mark.set(tx).await? => mark.heard_before(tx, event.heading().shop.as_deref()).await?,
         _ => (None, false),
     };
-    if !record_delivery(tx, &event, &polled.unwrap_or(id)).await? {
+    if !record_delivery(tx, event, polled.as_ref().unwrap_or(id)).await? {
         return Ok(());
     }
     let waiting = match route {
         Route::ByTopic(_) => audience::of_topic(tx, event.heading()).await?,
-        Route::To(workflow) => audience::of_one(tx, &workflow).await?,
+        Route::To(workflow) => audience::of_one(tx, workflow).await?,
         Route::Example => return leave_idle(tx, event.id, Some(TakenIn::Example)).await,
     };
-    hand_out(tx, &event, waiting, &Arrival { is_outdated, ..Arrival::default() }, taker).await
+    hand_out(tx, event, waiting, &Arrival { is_outdated, ..Arrival::default() }, taker).await
 }
 
 /// For an event that a feed has found.

@@ -172,7 +172,7 @@ async fn inherit(tx: &mut Tx, run: Uuid, now: DateTime<Utc>, operation: &Operati
         }
         Write::Done(proof) => {
             let completion = Completion::confirmed(proof.clone());
-            operations::complete(tx, run, now, operation, completion).await.map(|()| Claim::Confirmed(proof))
+            operations::complete(tx, run, now, operation, &completion).await.map(|()| Claim::Confirmed(proof))
         }
     }
 }

@@ -116,8 +116,10 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// With nothing of the run's own among them, runs that need the same locks share a commit.
     pub(crate) fn locks<'a>(&'a self, more: impl IntoIterator<Item = Lock<'a>>) -> Locks {
-        self.changes.iter().flat_map(Change::locks).flatten().chain([Lock::Run(self.run)]).chain(more).collect()
+        let mut locks = self.changes.iter().flat_map(Change::locks).flatten().chain(more).peekable();
+        if locks.peek().is_some() { locks.collect() } else { Lock::Run(self.run).into() }
     }
 }
 
@@ -137,7 +139,7 @@ impl RunStore {
         let (owner, run, now) = (self.cluster.engine, progress.run, progress.now);
         let locks = progress.locks(request.record.iter().chain([&request.destination]).map(|line| Lock::Line(line)));
         let asking = async move |tx: &mut Tx| {
-            apply(tx, owner, progress).await?;
+            apply(tx, owner, &progress).await?;
             lines::ask(tx, run, now, request).await
         };
         self.db.under(locks).write(move |tx| asking(tx).boxed()).await
@@ -151,18 +153,18 @@ impl RunStore {
 
 async fn apply_and_claim(tx: &mut Tx, owner: Uuid, progress: Progress, chain: Uuid, wanted: Wanted) -> Result<Claim> {
     let Progress { run, now, .. } = progress;
-    apply(tx, owner, progress).await?;
+    apply(tx, owner, &progress).await?;
     operation_claims::claim(tx, (run, chain), now, wanted).await
 }
 
-pub(super) async fn record(tx: &mut Tx, owner: Uuid, progress: Progress, ending: Option<Ending>) -> Result<()> {
-    let now = progress.now;
+pub(super) async fn record(tx: &mut Tx, owner: Uuid, progress: &Progress, ending: Option<&Ending>) -> Result<()> {
     let run = apply(tx, owner, progress).await?;
     let Some(ending) = ending else { return Ok(()) };
-    release::release(tx, &run, now, ending).await
+    release::release(tx, &run, progress.now, ending).await
 }
 
-async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, claim, now, changes }: Progress) -> Result<Running> {
+async fn apply(tx: &mut Tx, owner: Uuid, progress: &Progress) -> Result<Running> {
+    let (run, claim, now, changes) = (progress.run, progress.claim, progress.now, &progress.changes);
     // The run needs no lock of its row: it is taken from its engine only by a transition that runs alone.
     let guard = sql::query(
         "SELECT chain, workflow, job, only_watched FROM runs WHERE id = $1 AND status = 'running' AND owner = $2 AND claim = $3",
@@ -174,18 +176,18 @@ async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, claim, now, changes }: 
     }
     for change in changes {
         match change {
-            Change::Row { row, received } => rows::record(tx, run, &row, &received).await?,
-            Change::Start { event, run } => runs::start(tx, &event, &run).await?,
-            Change::Doubt { operation, doubt } => operations::set_doubt(tx, run, &operation, &doubt).await?,
+            Change::Row { row, received } => rows::record(tx, run, row, received).await?,
+            Change::Start { event, run } => runs::start(tx, event, run).await?,
+            Change::Doubt { operation, doubt } => operations::set_doubt(tx, run, operation, doubt).await?,
             Change::Complete { operation, completion } => {
-                operations::complete(tx, run, now, &operation, completion).await?
+                operations::complete(tx, run, now, operation, completion).await?
             }
-            Change::GiveUp { operation, note } => operations::release(tx, run, now, &operation, &note).await?,
+            Change::GiveUp { operation, note } => operations::release(tx, run, now, operation, note).await?,
             Change::OpenReview(review) => reviews::open(tx, run, review).await?,
             Change::CloseReview { write_id, outcome, evidence } => {
-                reviews::close(tx, now, &write_id, outcome, evidence.as_deref(), None).await?;
+                reviews::close(tx, now, write_id, *outcome, evidence.as_deref(), None).await?;
             }
-            Change::Alert { cause } => alerts::note_failure(tx, run, &cause).await?,
+            Change::Alert { cause } => alerts::note_failure(tx, run, cause).await?,
             Change::Late => {
                 let query = sql::query("UPDATE runs SET late_since = COALESCE(late_since, $2) WHERE id = $1");
                 query.bind((run, now)).execute(&mut *tx).await?;
@@ -194,10 +196,12 @@ async fn apply(tx: &mut Tx, owner: Uuid, Progress { run, claim, now, changes }: 
                 sql::query("UPDATE runs SET went_by = $2 WHERE id = $1").bind((run, words)).execute(&mut *tx).await?;
             }
             Change::EndTurn => lines::end_turn(tx, run).await?,
-            Change::SlowDown { destination, slot, wait } => lines::slow_down(tx, &destination, slot, wait, now).await?,
-            Change::Miss(miss) => outages::note_miss(tx, run, now, miss).await?,
-            Change::Answer { destination, at } => outages::note_answer(tx, run, &destination, at, now).await?,
-            Change::Echo(echo) => echoes::save(tx, echo).await?,
+            Change::SlowDown { destination, slot, wait } => {
+                lines::slow_down(tx, destination, *slot, *wait, now).await?
+            }
+            Change::Miss(miss) => outages::note_miss(tx, run, now, miss.clone()).await?,
+            Change::Answer { destination, at } => outages::note_answer(tx, run, destination, *at, now).await?,
+            Change::Echo(echo) => echoes::save(tx, *echo).await?,
         }
     }
     Ok(running)

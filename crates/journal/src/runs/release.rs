@@ -35,8 +35,9 @@ pub(crate) struct Ending {
 }
 
 impl Ending {
-    pub fn lock(&self) -> Option<Lock<'_>> {
-        if let Release::Line { line, .. } = &self.release { Some(Lock::Line(line)) } else { None }
+    /// A run that ends has a commit to itself, as it may lock its job's row.
+    pub fn lock(&self, run: Uuid) -> Lock<'_> {
+        if let Release::Line { line, .. } = &self.release { Lock::Line(line) } else { Lock::Run(run) }
     }
 }
 
@@ -82,25 +83,25 @@ pub(super) async fn release(
     tx: &mut Tx,
     run: &Running,
     now: DateTime<Utc>,
-    Ending { tally, release }: Ending,
+    Ending { tally, release }: &Ending,
 ) -> Result<()> {
-    let_go(tx, run.id, now, &tally, &release).await?;
+    let_go(tx, run.id, now, tally, release).await?;
     let (status, is_in_a_wait) =
         (release.status(), matches!(release, Release::Park { status: RunStatus::Waiting, .. }));
     if tally.failure.is_some() || tally.most_tries > 1 {
         unindexed::add_run(tx, run.id).await?;
     }
-    match release {
+    match *release {
         Release::Park { until, .. } => {
             graphile::announce(tx, &run.workflow, (until - now).to_std().unwrap_or_default()).await?
         }
-        Release::Line { awaits, line, until } => join_line(tx, run, now, (awaits, &line), until).await?,
+        Release::Line { awaits, ref line, until } => join_line(tx, run, now, (awaits, line), until).await?,
         Release::End { .. } => tallies::count_ended(tx, run.id).await?,
     }
     turns::give_up(tx, run.id, !status.is_finished() && !is_in_a_wait).await?;
-    update_attention(tx, run, now, status, &tally).await?;
+    update_attention(tx, run, now, status, tally).await?;
     if let Some(job) = run.job.filter(|_| status.is_finished()) {
-        finish_item(tx, job, run.id, status, tally.failure.map(|failure| failure.message)).await?;
+        finish_item(tx, job, run.id, status, tally.failure.as_ref().map(|failure| failure.message.as_str())).await?;
     }
     Ok(())
 }
@@ -180,7 +181,7 @@ async fn update_attention(
     Ok(())
 }
 
-async fn finish_item(tx: &mut Tx, job: Uuid, run: Uuid, status: RunStatus, note: Option<String>) -> Result<()> {
+async fn finish_item(tx: &mut Tx, job: Uuid, run: Uuid, status: RunStatus, note: Option<&str>) -> Result<()> {
     let succeeded = status == RunStatus::Succeeded;
     let state = if succeeded { JobItemState::Succeeded } else { JobItemState::Failed };
     let item = sql::query("UPDATE job_items SET state = $3, note = $4 WHERE run = $2 AND state = 'running'");

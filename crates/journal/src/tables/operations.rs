@@ -82,7 +82,7 @@ pub(crate) async fn complete(
     run: Uuid,
     now: DateTime<Utc>,
     operation: &OperationKey,
-    completion: Completion,
+    completion: &Completion,
 ) -> Result<()> {
     let completed = sql::query(
         "UPDATE operations SET state = 'completed', doubt = NULL, output = $4, evidence = $5, evidence_only = $6,

@@ -40,7 +40,7 @@ macro_rules! select_reviews {
 }
 pub(crate) use select_reviews;
 
-pub(crate) async fn open(tx: &mut Tx, run: Uuid, review: NewReview) -> Result<()> {
+pub(crate) async fn open(tx: &mut Tx, run: Uuid, review: &NewReview) -> Result<()> {
     sql::query(
         "INSERT INTO reviews (id, write_id, round, run, position, title, sent_at, error, operation, operation_revision,
                               in_fallback)

@@ -9,7 +9,7 @@ use crate::tables::alerts::{Notice, give_notice};
 use crate::tables::runs::all_facets;
 
 /// A step has failed for good at a destination, for a passing reason.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Miss {
     pub destination: String,
     pub address: Option<String>,

@@ -42,11 +42,12 @@ impl Walk<'_> {
         };
         let destination = target.map(|target| target.name.as_str());
         let near = Lateness { workflow: &run.workflow, run: run.id, destination, now: self.now() };
-        let checking = walker.lookout.check(
+        // Boxed, as it is several times the size of all else that a step holds.
+        let checking = Box::pin(walker.lookout.check(
             &self.event,
             &work,
             Haste { not_before, patience: PATIENCE, others: Others::Near(near) },
-        );
+        ));
         let Some(check) = walker.stopping.run_until_cancelled(checking).await else {
             return Err(Exit::Park(Release::Park { status: RunStatus::Queued, until: self.now() }));
         };

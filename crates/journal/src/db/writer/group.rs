@@ -1,4 +1,4 @@
-//! Transitions that share a commit. Each has a savepoint of its own, so that one which fails undoes only itself.
+//! Transitions that share a commit. One that fails is undone by a savepoint, and the others are committed.
 
 use std::io;
 use std::panic::AssertUnwindSafe;
@@ -13,12 +13,18 @@ use crate::{Error, Result};
 
 pub(super) const MOST_IN_ONE_COMMIT: usize = 256;
 
-/// Takes the transaction or, if none could be begun, the reason.
-pub(super) type Transition =
-    Box<dyn for<'t> FnOnce(std::result::Result<&'t mut Tx, &str>) -> BoxFuture<'t, Applied> + Send>;
+pub(super) struct Transition {
+    /// Takes the transaction or, if none could be begun, the reason.
+    work: Box<Work>,
+    /// Its caller can hand it in again. So it shares a savepoint with others like it, which spares SQLite a copy of
+    /// every page that each one touches. If one of them fails, the others are undone too, and get no answer.
+    pub is_hasty: bool,
+}
+
+type Work = dyn for<'t> FnOnce(std::result::Result<&'t mut Tx, &str>) -> BoxFuture<'t, Applied> + Send;
 
 /// A transition that has run and waits for the commit.
-pub(super) struct Applied {
+struct Applied {
     /// Why it is to be undone.
     error: Option<String>,
     reply: Reply,
@@ -40,33 +46,43 @@ where
             answer.send(result.and_then(committed)).ok();
         }),
     };
-    let transition: Transition = Box::new(move |tx| match tx {
+    let work: Box<Work> = Box::new(move |tx| match tx {
         // A fault in one transition undoes that one, and leaves the writer to the others.
         Ok(tx) => AssertUnwindSafe(work(tx)).catch_unwind().map(|it| applied(it.unwrap_or(Err(Error::Fault)))).boxed(),
         Err(cause) => future::ready(applied(Err(Error::Unavailable(cause.to_owned())))).boxed(),
     });
-    (transition, answered)
+    (Transition { work, is_hasty: false }, answered)
 }
 
 /// Its transaction begins with the savepoint `transition`.
 #[derive(Default)]
-pub(super) struct Group(Vec<Reply>);
+pub(super) struct Group {
+    replies: Vec<Reply>,
+    /// The first of the hasty ones that have the present savepoint.
+    hasty_from: Option<usize>,
+}
 
 impl Group {
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.replies.len()
     }
 
     pub fn is_full(&self) -> bool {
-        self.0.len() >= MOST_IN_ONE_COMMIT
+        self.replies.len() >= MOST_IN_ONE_COMMIT
     }
 
     pub async fn apply(&mut self, tx: &mut Tx, transition: Transition) -> sqlx::Result<()> {
-        if !self.0.is_empty() {
-            tx.script("RELEASE transition; SAVEPOINT transition").await?;
+        if !transition.is_hasty || self.hasty_from.is_none() {
+            if !self.replies.is_empty() {
+                tx.script("RELEASE transition; SAVEPOINT transition").await?;
+            }
+            self.hasty_from = transition.is_hasty.then_some(self.replies.len());
         }
-        let Applied { error, reply } = transition(Ok(tx)).await;
-        self.0.push(reply);
+        let Applied { error, reply } = (transition.work)(Ok(tx)).await;
+        if let Some(first) = self.hasty_from.take_if(|_| error.is_some()) {
+            self.replies.truncate(first);
+        }
+        self.replies.push(reply);
         let Some(error) = error else { return Ok(()) };
         // On a full disk SQLite undoes the whole transaction, and the savepoint with it.
         Ok(tx.script("ROLLBACK TO transition").await.map_err(|_| io::Error::other(error))?)
@@ -74,11 +90,11 @@ impl Group {
 
     /// For when no transaction could be begun.
     pub async fn refuse(&mut self, transition: Transition, cause: &str) {
-        self.0.push(transition(Err(cause)).await.reply);
+        self.replies.push((transition.work)(Err(cause)).await.reply);
     }
 
     pub fn reply(self, failure: Option<&str>) {
-        self.0.into_iter().for_each(|reply| reply(failure));
+        self.replies.into_iter().for_each(|reply| reply(failure));
     }
 }
 
@@ -88,4 +104,33 @@ pub(super) async fn prove_recovery(tx: &mut Tx) -> sqlx::Result<()> {
     let query =
         "INSERT INTO settings (name, value) VALUES ('recovery', $1) ON CONFLICT (name) DO UPDATE SET value = $1";
     sql::query(query).bind(filler).execute(tx).await.map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::db::sql::Direct;
+
+    #[test]
+    fn a_hasty_transition_that_fails_takes_only_its_hasty_neighbours_with_it() {
+        futures::executor::block_on(async {
+            let mut tx = Tx::Sqlite(Direct::open(":memory:".as_ref(), &[]).unwrap());
+            tx.script("CREATE TABLE made (name); BEGIN; SAVEPOINT transition").await.unwrap();
+            let (mut group, mut answers) = (Group::default(), Vec::new());
+            for name in ["hasty 1", "careful 2", "hasty 3", "hasty 4 fails", "hasty 5", "careful 6 fails", "hasty 7"] {
+                let making = async move |tx: &mut Tx| {
+                    sql::query("INSERT INTO made VALUES ($1)").bind(name).execute(tx).await?;
+                    if name.ends_with("fails") { Err(Error::Fault) } else { Ok(()) }
+                };
+                let (made, answer) = transition(move |tx| async move { making(tx).await }.boxed());
+                group.apply(&mut tx, Transition { is_hasty: name.starts_with("hasty"), ..made }).await.unwrap();
+                answers.push(answer);
+            }
+            group.reply(None);
+            let answers: Vec<_> = answers.iter_mut().map(|it| it.try_recv().ok().map(|it| it.is_ok())).collect();
+            assert_eq!(answers, [Some(true), Some(true), None, Some(false), Some(true), Some(false), Some(true)]);
+            let made = sql::query_scalar::<String>("SELECT name FROM made").fetch_all(&mut tx).await.unwrap();
+            assert_eq!(made, ["hasty 1", "careful 2", "hasty 5", "hasty 7"]);
+        });
+    }
 }

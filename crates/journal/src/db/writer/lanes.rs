@@ -7,7 +7,7 @@ use std::io;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tokio::sync::{Semaphore, SemaphorePermit, watch};
+use tokio::sync::{OwnedMutexGuard, Semaphore, SemaphorePermit, watch};
 
 use super::closed;
 use super::group::{Group, Transition, prove_recovery};
@@ -21,15 +21,26 @@ pub(super) struct Lanes {
     pub server: Arc<Server>,
     /// A lane is here for as long as its task works.
     waiting: Mutex<HashMap<Locks, VecDeque<Transition>>>,
-    room: Semaphore,
+    /// A lock is taken within the engine first, so that only one of its connections waits for it. Otherwise one busy
+    /// lock could use them all up, and an engine that froze would hold it once for each.
+    own_locks: Mutex<HashMap<i64, Arc<OwnLock>>>,
+    connections: Semaphore,
     /// Why a lane last could not begin.
     refusals: watch::Sender<String>,
 }
 
+type OwnLock = tokio::sync::Mutex<()>;
+
+/// What a lane holds during a transaction.
+struct Room<'a> {
+    _held: Vec<OwnedMutexGuard<()>>,
+    _connection: Option<SemaphorePermit<'a>>,
+}
+
 impl Lanes {
     pub fn new(server: Arc<Server>) -> Arc<Self> {
-        let (waiting, refusals) = Default::default();
-        Arc::new(Self { server, waiting, room: Semaphore::new(LANES as usize), refusals })
+        let (waiting, own_locks, refusals) = Default::default();
+        Arc::new(Self { server, waiting, own_locks, connections: Semaphore::new(LANES as usize), refusals })
     }
 
     pub fn hand_in(self: &Arc<Self>, locks: Locks, transition: Transition) -> Result<()> {
@@ -92,18 +103,31 @@ impl Lanes {
         }
     }
 
-    /// All that are waiting are refused along with the first, or each would wait its turn to find out the same. The lane
-    /// of those that run alone has a connection of its own.
-    async fn room(&self, locks: &Locks) -> std::result::Result<Option<SemaphorePermit<'_>>, String> {
-        if locks.numbers().is_empty() {
-            return Ok(None);
-        }
+    /// All that are waiting are refused along with the first, or each would wait its turn to find out the same.
+    async fn room(&self, locks: &Locks) -> std::result::Result<Room<'_>, String> {
         let mut refusals = self.refusals.subscribe();
+        let waiting = async {
+            let mut held = Vec::new();
+            for number in locks.numbers() {
+                held.push(self.own_lock(*number).lock_owned().await);
+            }
+            // What runs alone has a connection of its own.
+            let connection = if held.is_empty() { None } else { self.connections.acquire().await.ok() };
+            Room { _held: held, _connection: connection }
+        };
         tokio::select! {
             biased;
             _ = refusals.changed() => Err(refusals.borrow().clone()),
-            permit = self.room.acquire() => Ok(permit.ok()),
+            room = waiting => Ok(room),
         }
+    }
+
+    fn own_lock(&self, number: i64) -> Arc<OwnLock> {
+        let mut own_locks = self.own_locks.lock();
+        if own_locks.len() == own_locks.capacity() {
+            own_locks.retain(|_, lock| Arc::strong_count(lock) > 1);
+        }
+        own_locks.entry(number).or_default().clone()
     }
 
     /// Nothing is in doubt yet, so a connection that fails gets a second chance.

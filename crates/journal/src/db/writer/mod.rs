@@ -20,6 +20,7 @@ use tokio::sync::oneshot;
 pub(crate) use self::batches::{Batch, Batches, Done};
 pub(crate) use self::commit_count::{COMMITS, CommitCount};
 use self::file::{Chore, FileWriter};
+use self::group::Transition;
 use self::health::Health;
 use self::lanes::Lanes;
 pub(crate) use self::server::Server;
@@ -77,11 +78,27 @@ impl Writer {
         F: for<'t> FnOnce(&'t mut Tx) -> BoxFuture<'t, Result<T>> + Send + 'static,
     {
         let (transition, answered) = group::transition(work);
-        match &self.way {
-            Way::File(file) => file.hand_in(transition).await?,
-            Way::Lanes(lanes) => lanes.hand_in(locks, transition)?,
-        }
+        self.hand_in(locks, transition).await?;
         answer_of(answered).await
+    }
+
+    /// Cheaper, for a transition that seldom fails. `None` if it was undone for another's sake, and has to be made again.
+    pub async fn write_hastily<T, F>(&self, work: F) -> Result<Option<T>>
+    where
+        T: Send + 'static,
+        F: for<'t> FnOnce(&'t mut Tx) -> BoxFuture<'t, Result<T>> + Send + 'static,
+    {
+        let (mut transition, answered) = group::transition(work);
+        transition.is_hasty = true;
+        self.hand_in(Locks::default(), transition).await?;
+        answered.await.ok().transpose()
+    }
+
+    async fn hand_in(&self, locks: Locks, transition: Transition) -> Result<()> {
+        match &self.way {
+            Way::File(file) => file.hand_in(transition).await,
+            Way::Lanes(lanes) => lanes.hand_in(locks, transition),
+        }
     }
 
     /// For upkeep of SQLite's file that cannot be done inside a transaction. Commits wait for it.

@@ -19,10 +19,16 @@ pub(super) struct Sqlite {
 #[async_trait]
 impl Driver for Sqlite {
     async fn deliver(&self, webhook: Webhook, rooms: Rooms) -> Result<Vec<Taken>> {
-        let mut taker = Taker { engine: self.engine, rooms, taken: Vec::new() };
-        let delivering =
-            async move |tx: &mut Tx| deliver_webhook(tx, webhook, Some(&mut taker)).await.map(|()| taker.taken);
-        self.db.write(move |tx| delivering(tx).boxed()).await
+        let (webhook, mut taker) = (Arc::new(webhook), Taker { engine: self.engine, rooms, taken: Vec::new() });
+        let again = webhook.clone();
+        let taking =
+            async move |tx: &mut Tx| deliver_webhook(tx, &webhook, Some(&mut taker)).await.map(|()| taker.taken);
+        if let Some(taken) = self.db.writer.write_hastily(move |tx| taking(tx).boxed()).await? {
+            return Ok(taken);
+        }
+        self.db
+            .write(move |tx| async move { deliver_webhook(tx, &again, None).await.map(|()| Vec::new()) }.boxed())
+            .await
     }
 
     async fn claim_due(&self, due: DueRuns, rooms: Rooms) -> Result<Vec<Taken>> {
@@ -31,8 +37,13 @@ impl Driver for Sqlite {
     }
 
     async fn record(&self, progress: Progress, ending: Option<Ending>) -> Result<()> {
-        let engine = self.engine;
-        self.db.write(move |tx| progress::record(tx, engine, progress, ending).boxed()).await
+        let (engine, given) = (self.engine, Arc::new((progress, ending)));
+        let recording = async move |tx: &mut Tx| progress::record(tx, engine, &given.0, given.1.as_ref()).await;
+        let again = recording.clone();
+        match self.db.writer.write_hastily(move |tx| async move { recording(tx).await }.boxed()).await? {
+            Some(()) => Ok(()),
+            None => self.db.write(move |tx| async move { again(tx).await }.boxed()).await,
+        }
     }
 
     fn works_off(&self, _: &str) -> bool {

@@ -68,7 +68,10 @@ impl Driver for Postgres {
             Err(webhook) => webhook,
         };
         let writing = self.db.under(Lock::Intake(webhook.sender()));
-        writing.write(move |tx| deliver_webhook(tx, webhook, None).boxed()).await.map(|()| Vec::new())
+        writing
+            .write(move |tx| async move { deliver_webhook(tx, &webhook, None).await }.boxed())
+            .await
+            .map(|()| Vec::new())
     }
 
     async fn claim_due(&self, due: DueRuns, rooms: Rooms) -> Result<Vec<Taken>> {
@@ -87,8 +90,11 @@ impl Driver for Postgres {
                 (undone, None) => (progress, ending) = undone,
             }
         }
-        let (engine, locks) = (self.engine, progress.locks(ending.as_ref().and_then(Ending::lock)));
-        self.db.under(locks).write(move |tx| progress::record(tx, engine, progress, ending).boxed()).await
+        let (engine, locks) = (self.engine, progress.locks(ending.as_ref().map(|it| it.lock(progress.run))));
+        self.db
+            .under(locks)
+            .write(move |tx| async move { progress::record(tx, engine, &progress, ending.as_ref()).await }.boxed())
+            .await
     }
 
     fn works_off(&self, workflow: &str) -> bool {
