@@ -97,7 +97,7 @@ impl Rig {
             None => sqlx::query_scalar(EVENTS).fetch_all(&mut self.journal_file().await).await,
         }
         .unwrap();
-        let unpacked = events.iter().flat_map(|event| zstd::decode_all(&event[..]).unwrap());
+        let unpacked = events.iter().flat_map(|event| reprise_journal::unpack(event).unwrap());
         unpacked.chain(self.postgres.iter().flat_map(Postgres::dump)).collect()
     }
 

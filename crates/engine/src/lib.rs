@@ -27,5 +27,5 @@ pub use error::{Error, Result};
 pub use intake::{ByHand, Feeds, HookCall, Hooks, TakenAs, Webhook, Webhooks};
 pub use observe::{Health, History, Previewed, Reports, ShownStep, Stories};
 pub use recover::{Alerts, Jobs, Recover, ReviewQueue};
-pub use reprise_journal::{JournalSettings, Remembered, create_folder, create_journal, upgrade_progress};
+pub use reprise_journal::{JournalSettings, Reading, Remembered, create_folder, create_journal, upgrade_progress};
 pub use reprise_steps::sandbox;

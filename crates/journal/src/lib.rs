@@ -40,8 +40,8 @@ pub use key_values::KeyValueStore;
 pub use privacy::{Child, Mentions, PackedEvent, PrivacyStore, Reach, RowText, StoredValue, Tie};
 pub use queries::{
     DeedKey, FirstRun, Heard, Lateness, Link, MOST_CHARTED_MATCHES, Parent, PastEvent, PastRow, Period, Precedent,
-    RecordReader, RowGroup, RowReader, RunKey, RunReader, StoredCause, StoredDeed, StoryChain, StoryEvent, Troubled,
-    Unresolved, VersionCounts, WorkflowCount,
+    Reading, RecordReader, RowGroup, RowReader, RunKey, RunReader, StoredCause, StoredDeed, StoryChain, StoryEvent,
+    Troubled, Unresolved, VersionCounts, WorkflowCount,
 };
 pub use recovery::{
     AlertStore, Answered, DueItem, Extension, ItemSlot, JobStore, NewAlert, NewItem, NewJobRecord, Outgoing,
@@ -54,10 +54,11 @@ pub use runs::{
 pub use search::{IndexEntry, SearchStore, Unindexed};
 pub use tables::alerts::{Channel, Notice};
 pub use tables::attention::Dismissal;
-pub use tables::events::{CompressedEvent, Event, NewEvent};
+pub use tables::events::{Event, NewEvent, SMALL_EVENT, StoredEvent};
 pub use tables::jobs::{JobTask, RetryTask};
 pub use tables::marks::Mark;
 pub use tables::operations::{Completion, OperationKey};
+pub use tables::packing::{pack, unpack};
 pub use tables::payload::Payload;
 pub use tables::reviews::NewReview;
 pub use tables::rows::{LoopProgress, Row};

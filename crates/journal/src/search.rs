@@ -10,12 +10,16 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::prelude::*;
-use crate::tables::events::decompress;
+use crate::tables::packing::unpack;
 
-const BATCH_RUNS: usize = 200;
+/// Every commit waits while SQLite takes a batch in.
+const BATCH_RUNS: usize = 100;
 const BATCH_BYTES: usize = 4 * MEGABYTE;
 /// PostgreSQL numbers no more than these in one entry.
 const MOST_WORDS: usize = 16_383;
+/// In a long history, each word is merged into a larger part of SQLite's index up to seven times.
+const BYTES_FOR_A_MERGED_PAGE: usize = 512;
+const FEWEST_MERGED_PAGES: usize = 16;
 const MOST_COMPLETIONS: u32 = 16;
 /// Begins the word that stands for a run's facets in SQLite's index. It is a letter to the index, and on no keyboard.
 const FACETS_MARK: char = '\u{E000}';
@@ -112,12 +116,19 @@ async fn index_on_sqlite(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
             current.push(entry);
         }
     }
+    let bytes: usize = current.iter().map(|entry| entry.words.len()).sum();
     // One after the other, so that the index writes them as one segment.
     for entry in current {
         let query = sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)");
         query.bind((entry.number, entry.words)).execute(&mut *tx).await?;
     }
-    Ok(())
+    merge(tx, FEWEST_MERGED_PAGES.max(bytes / BYTES_FOR_A_MERGED_PAGE) as i64).await
+}
+
+/// Writes about so many pages of merging the parts of SQLite's index. With a negative number it sets out to merge all.
+pub(crate) async fn merge(tx: &mut Tx, pages: i64) -> Result<()> {
+    let query = sql::query("INSERT INTO run_words (run_words, rank) VALUES ('merge', $1)");
+    Ok(query.bind(pages).execute(tx).await.map(drop)?)
 }
 
 async fn index_on_postgres(tx: &mut Tx, indexing: Statement) -> Result<()> {
@@ -164,7 +175,7 @@ fn unindexed(row: &DbRow, on_postgres: bool) -> Result<Unindexed> {
 
 impl Unindexed {
     pub fn event(&self) -> Result<Vec<u8>> {
-        decompress(&self.compressed_event)
+        unpack(&self.compressed_event)
     }
 
     /// Takes the values of its event that are to be found.

@@ -2,6 +2,7 @@
 //! and what it shows to a person.
 
 use anyhow::{bail, ensure};
+use reprise_engine::Reading;
 
 use crate::destination::{Note, Record};
 use crate::file::{CHILD, MAIN, WATCHED_ORDER};
@@ -158,7 +159,12 @@ impl<'a> Judge<'a> {
     }
 
     async fn every_webhook_is_listed(&self) -> Result<()> {
-        let deliveries = self.engine.history().deliveries(&DeliveryFilter::default(), &Paging::first(500)).await?.items;
+        let deliveries = self
+            .engine
+            .history()
+            .deliveries(&DeliveryFilter::default(), &Paging::first(500), Reading::Quick)
+            .await?
+            .items;
         let always_listened = self.cast.told.lock().versions.values().all(|plan| plan.by_webhook);
         for id in &self.cast.told.lock().acknowledged {
             let is_first = |it: &&Delivery| it.webhook_id == *id && !it.duplicate && it.refusal.is_none();
@@ -179,7 +185,9 @@ impl<'a> Judge<'a> {
         }
         let all = Paging::first(500);
         let reviews = self.engine.history().reviews(&ReviewFilter::default(), &all).await?.items;
-        for operation in self.engine.history().operations(&OperationFilter::default(), &all).await?.items {
+        for operation in
+            self.engine.history().operations(&OperationFilter::default(), &all, Reading::Quick).await?.items
+        {
             let in_review = reviews.iter().filter(|review| review.operation.as_ref() == Some(&operation.key)).count();
             ensure!(operation.state != OperationState::InProgress, "{operation:#?}");
             ensure!(in_review == usize::from(operation.state == OperationState::Uncertain), "{operation:#?}");

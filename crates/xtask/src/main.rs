@@ -4,16 +4,17 @@
 //! built twice.
 
 mod package;
+mod pictures;
 mod setup;
 mod shell;
 mod signing;
 #[cfg(target_os = "linux")]
 mod windows;
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path};
 use std::process::ExitCode;
-use std::{env, fs};
 
 use setup::Need;
 use shell::{Result, cargo, npm, run, ui_folder, works};
@@ -53,7 +54,7 @@ fn main() -> ExitCode {
         [command] if command == "package" => {
             setup::provide(&[Need::Compiler, Need::Window]).and_then(|()| package::package())
         }
-        [command, tests @ ..] if command == "pictures" => pictures(tests),
+        [command, tests @ ..] if command == "pictures" => pictures::take(tests),
         [command, ..] if command == "bench" || command == "torture" => put_to_work(&arguments),
         [command, options @ ..] if command == "simulate" => simulate(options),
         [command, folder] if command == "conformance" => conformance(Path::new(folder)),
@@ -105,24 +106,6 @@ fn test() -> Result {
     }
     let skipped = ON_ONE_DATABASE.iter().flat_map(|suite| ["--skip", suite]);
     run(cargo().args(runner).args(END_TO_END).args(skipped).env("REPRISE_TEST_JOURNAL", "postgres"))
-}
-
-/// The window tests take the pictures as they go.
-fn pictures(tests: &[OsString]) -> Result {
-    setup::provide(&[Need::Compiler, Need::Window, Need::Tests, Need::Pictures])?;
-    let root = ui_folder().join("..");
-    let folder = root.join("target/pictures");
-    run(cargo().args(["build", "--locked", "--workspace", "--bins", "--test", "e2e"]))?;
-    let all = [OsString::from("window::")];
-    let chosen = if tests.is_empty() { &all } else { tests };
-    run(cargo().arg("test").args(END_TO_END).args(chosen).env("REPRISE_PICTURES", &folder))?;
-    if tests.is_empty() {
-        for name in ["run", "outage", "changed-orders", "order", "flow-report"] {
-            fs::copy(folder.join(format!("{name}-1440-light.png")), root.join(format!("docs/images/{name}.png")))
-                .map_err(|error| format!("docs/images/{name}.png could not be renewed: {error}."))?;
-        }
-    }
-    Ok(())
 }
 
 fn put_to_work(arguments: &[OsString]) -> Result {

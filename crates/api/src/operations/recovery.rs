@@ -1,5 +1,7 @@
 //! Run again, Resume, event retries and once-only operations.
 
+use reprise_engine::Reading;
+
 use super::*;
 
 /// What Run again would repeat.
@@ -57,5 +59,15 @@ async fn operations(
     #[query] filter: OperationFilter,
     #[query] paging: Paging,
 ) -> Result<Page<Operation>> {
-    engine.history().operations(&filter, &paging).await
+    engine.history().operations(&filter, &paging, Reading::Thorough).await
+}
+
+/// The same, but as quick in any history: the middle of a key is looked for only in the latest 2,000.
+#[operation(GET "/operations/quick", role = Viewer, reads(Runs, Workflows))]
+async fn quick_operations(
+    engine: &Engine,
+    #[query] filter: OperationFilter,
+    #[query] paging: Paging,
+) -> Result<Page<Operation>> {
+    engine.history().operations(&filter, &paging, Reading::Quick).await
 }

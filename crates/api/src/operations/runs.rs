@@ -1,5 +1,7 @@
 //! Runs, their rows, and the deliveries that started them.
 
+use reprise_engine::Reading;
+
 use super::*;
 
 /// Runs, newest first.
@@ -70,5 +72,15 @@ async fn deliveries(
     #[query] filter: DeliveryFilter,
     #[query] paging: Paging,
 ) -> Result<Page<Delivery>> {
-    engine.history().deliveries(&filter, &paging).await
+    engine.history().deliveries(&filter, &paging, Reading::Thorough).await
+}
+
+/// The same, but as quick in any history: part of a word is looked for only in the latest 2,000.
+#[operation(GET "/deliveries/quick", role = Viewer, reads(Runs, Workflows))]
+async fn quick_deliveries(
+    engine: &Engine,
+    #[query] filter: DeliveryFilter,
+    #[query] paging: Paging,
+) -> Result<Page<Delivery>> {
+    engine.history().deliveries(&filter, &paging, Reading::Quick).await
 }

@@ -1,4 +1,4 @@
-//! How the screens' questions are answered as the journal grows. Every run in it was really run.
+//! How the screens' questions are answered as the journal grows.
 
 use std::collections::HashSet;
 
@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use reprise_client::Client;
 use reprise_model::{Dismiss, Paging, RecordSearch, ReportFilter};
 
+use super::copies::{self, ORIGINALS, RUNS_IN_A_COPY, SPREAD_OVER};
 use super::speed;
 use super::*;
 use crate::rig::engine::WORKFLOWS;
@@ -15,12 +16,12 @@ const ASKED: u64 = 40;
 const OUTAGE: u64 = 1_000;
 
 pub(super) async fn run(mut load: Load, most: u64) -> Result<()> {
-    let mut engine = Engine::relaying_to(&load.destination, None).await?;
-    let mut columns = Vec::new();
-    for runs in [100_000, most] {
-        let past = fill(&mut load, &engine, runs).await?;
-        columns.push(ask(&engine.client, &past).await?);
-    }
+    let small = Engine::relaying_to(&load.destination, None).await?;
+    let past = fill(&mut load, &small, 100_000).await?;
+    let mut columns = vec![ask(&small.client, &past).await?];
+    drop(small);
+    let (mut engine, past) = filled_with_copies(&mut load, most).await?;
+    columns.push(ask(&engine.client, &past).await?);
     heading(format_args!("Milliseconds at p95, with 100000 and {most} runs"));
     for ((question, small), (_, large)) in columns[0].iter().zip(&columns[1]) {
         figure(question, format_args!("{small:>7.1} {large:>7.1}"));
@@ -42,28 +43,61 @@ pub(super) async fn run(mut load: Load, most: u64) -> Result<()> {
 
 pub(super) struct Past {
     orders: u64,
-    /// The second quarter of the time that the latest filling took.
+    /// The second quarter of its time.
     stretch: [DateTime<Utc>; 2],
 }
 
-/// One order in 200 is refused and one in 500 needs a second try. Those failures are dismissed, and an outage follows.
+/// Every run is a real one.
 pub(super) async fn fill(load: &mut Load, engine: &Engine, runs: u64) -> Result<Past> {
-    let (mut tried, served, began) = (HashSet::new(), [engine.process.address], Utc::now());
+    let began = Utc::now();
+    work_as_usual(load, engine, runs - OUTAGE).await?;
+    end_in_an_outage(load, engine, began).await
+}
+
+async fn filled_with_copies(load: &mut Load, runs: u64) -> Result<(Engine, Past)> {
+    let mut original = Engine::relaying_to(&load.destination, None).await?;
+    load.sent = ORIGINALS.start;
+    work_as_usual(load, &original, RUNS_IN_A_COPY).await?;
+    // For its last runs to be added to the tallies.
+    sleep(Duration::from_secs(2)).await;
+    let mut engine = Engine::relaying_to(&load.destination, None).await?;
+    original.process.stop().await?;
+    engine.process.stop().await?;
+    let (copies, began) = (runs.saturating_sub(OUTAGE).div_ceil(RUNS_IN_A_COPY).max(1), Instant::now());
+    copies::fill(original.folder(), engine.folder(), copies)?;
+    let copied_in = began.elapsed();
+    engine.start_again().await?;
+    // A search waits for the index, and its client does not wait so long.
+    wait_until("every run is indexed", async || Ok(engine.settle().await.is_ok())).await?;
+    let seconds = [copied_in, began.elapsed() - copied_in].map(|time| time.as_secs());
+    heading(format_args!("Copied in {} s, and indexed in {} s", seconds[0], seconds[1]));
+    load.sent = (copies + 1) * RUNS_IN_A_COPY;
+    let past = end_in_an_outage(load, &engine, Utc::now() - SPREAD_OVER).await?;
+    Ok((engine, past))
+}
+
+/// One order in 200 is refused and one in 500 needs a second try. Those failures are dismissed.
+async fn work_as_usual(load: &mut Load, engine: &Engine, runs: u64) -> Result<()> {
+    let mut tried = HashSet::new();
     load.destination.behave(move |number| match number {
         _ if number % 200 == 7 => Conduct::Refuse(422),
         _ if number % 500 == 3 && tried.insert(number) => Conduct::Refuse(503),
         _ => Conduct::Accept,
     });
-    load.deliver(&served, runs - OUTAGE - load.sent, None).await?;
+    load.deliver(&[engine.process.address], runs, None).await?;
     engine.settle().await?;
-    let quarter = (Utc::now() - began) / 4;
     for cause in engine.client.attention().await?.causes {
         engine.client.dismiss(&Dismiss { cause: Some(cause.id), ..Dismiss::default() }).await?;
     }
+    Ok(())
+}
+
+async fn end_in_an_outage(load: &mut Load, engine: &Engine, began: DateTime<Utc>) -> Result<Past> {
+    let quarter = (Utc::now() - began) / 4;
     load.destination.behave(|number| Conduct::Refuse([401, 403, 404][number as usize % 3]));
-    load.deliver(&served, OUTAGE, None).await?;
+    load.deliver(&[engine.process.address], OUTAGE, None).await?;
     engine.settle().await?;
-    Ok(Past { orders: runs, stretch: [began + quarter, began + quarter * 2] })
+    Ok(Past { orders: load.sent, stretch: [began + quarter, began + quarter * 2] })
 }
 
 async fn ask(client: &Client, past: &Past) -> Result<Vec<(String, f64)>> {
@@ -149,7 +183,7 @@ async fn ask(client: &Client, past: &Past) -> Result<Vec<(String, f64)>> {
     ];
     for (name, filter) in filters {
         let filter = serde_json::from_value(filter)?;
-        let deliveries = async |_| Ok(client.deliveries(&filter, &Paging::first(100)).await.map(drop)?);
+        let deliveries = async |_| Ok(client.quick_deliveries(&filter, &Paging::first(100)).await.map(drop)?);
         times.push((name.to_owned(), p95(deliveries).await?));
     }
     Ok(times)

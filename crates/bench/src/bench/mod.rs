@@ -1,6 +1,7 @@
 //! The measurements. They print figures and judge none, as those depend on the machine.
 
 mod backtest;
+mod copies;
 mod history;
 mod outage;
 mod partners;
@@ -32,7 +33,7 @@ pub enum Part {
     Partners,
     /// A backtest of 1,000 events, alone and beside real runs
     Backtest,
-    /// Lists, search and the chart with 100,000 runs and with --runs. Needs 4 GB of disk for each million
+    /// Lists, search and the chart with 100,000 runs and with --runs. Needs 3.5 GB of disk for each million
     History,
     /// The window over 100,000 runs, and under load
     Window,

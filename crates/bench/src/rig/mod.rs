@@ -37,7 +37,7 @@ pub async fn serve(router: Router) -> Result<String> {
 }
 
 pub async fn wait_until(what: &str, mut holds: impl AsyncFnMut() -> Result<bool>) -> Result<()> {
-    let deadline = Instant::now() + Duration::from_secs(900);
+    let deadline = Instant::now() + Duration::from_secs(1_800);
     while !holds().await? {
         ensure!(Instant::now() < deadline, "gave up waiting until {what}");
         sleep(Duration::from_millis(50)).await;

@@ -72,10 +72,25 @@ impl Clock {
 
     /// Right after a sleep, whatever is sent would fail for want of a network.
     pub(crate) async fn network_is_back(&self) {
-        let online_at = self.look().1.online_at;
-        if let Some(online_at) = online_at.filter(|online_at| *online_at > self.instant()) {
+        if let Some(online_at) = self.offline_until() {
             self.sleep_until(online_at).await;
         }
+    }
+
+    /// The time, once the network is back. What is due by it did not come due in a sleep that has only just ended.
+    pub(crate) async fn now_online(&self) -> DateTime<Utc> {
+        loop {
+            let now = self.now();
+            if self.offline_until().is_none() {
+                return now;
+            }
+            self.network_is_back().await;
+        }
+    }
+
+    fn offline_until(&self) -> Option<Instant> {
+        let online_at = self.look().1.online_at;
+        online_at.filter(|online_at| *online_at > self.instant())
     }
 
     /// How long it is until then, or zero.

@@ -57,7 +57,9 @@ impl Webhooks {
             }
         };
         match self.event_of_webhook(shop, &named, &webhook) {
-            Ok((event, mark)) => self.dispatcher.take_in(NewEvent::new(event)?, webhook.id, Route::ByTopic(mark)).await,
+            Ok((event, mark)) => {
+                self.dispatcher.take_in(NewEvent::delivered(event)?, webhook.id, Route::ByTopic(mark)).await
+            }
             Err(refusal) => Err(self.refuse(&webhook, refusal).await),
         }
     }

@@ -10,10 +10,13 @@ SELECT SETVAL('idle_event_numbers', COALESCE(MAX(number), -1000000000000000)) FR
 -- read in the next. A function keeps its plans for as long as its connection, and some of its tables are empty one
 -- minute and large the next. So its settings, and OFFSET 0, leave the planner only the lookups by index.
 
+-- See src/db/locks.rs.
+CREATE FUNCTION gate() RETURNS BIGINT LANGUAGE sql IMMUTABLE AS 'SELECT 32199697902957413';
+
 -- A batch must not wait long for a row, or one engine that stands still would hold up all of another's runs.
 CREATE FUNCTION pass_the_gate() RETURNS VOID LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM pg_advisory_xact_lock_shared(32199697902957413);
+    PERFORM pg_advisory_xact_lock_shared(gate());
     SET LOCAL lock_timeout = 100;
 END $$;
 
@@ -117,7 +120,7 @@ DECLARE
     lines TEXT[];
     locked TEXT[];
 BEGIN
-    PERFORM pg_advisory_xact_lock_shared(32199697902957413);
+    PERFORM pg_advisory_xact_lock_shared(gate());
     SELECT one_at_a_time INTO takes_turns FROM workflows WHERE id = of_workflow AND state <> 'paused';
     IF NOT FOUND THEN
         RETURN;

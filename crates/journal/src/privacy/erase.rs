@@ -10,6 +10,7 @@ use crate::prelude::*;
 use crate::search;
 use crate::tables::chains::{execute_all, of_chain, unsettled};
 use crate::tables::events::{spend_webhook, webhook_digest};
+use crate::tables::packing::pack;
 use crate::tables::unindexed;
 
 /// How a chain is tied to what is to be erased, from the loosest to the closest.
@@ -190,14 +191,14 @@ pub(super) async fn event(tx: &mut Tx, id: Uuid) -> Result<()> {
     let call =
         sql::query_as("SELECT topic, webhook_id FROM events WHERE id = $1 AND shop IS NULL AND webhook_id IS NOT NULL");
     if let Some::<(String, String)>((topic, webhook_id)) = call.bind(id).fetch_optional(&mut *tx).await? {
-        spend_webhook(tx, webhook_digest(None, Some(&topic), &webhook_id)).await?;
+        spend_webhook(tx, webhook_digest(Some(&topic), &webhook_id)).await?;
         sql::query("UPDATE events SET webhook_id = $2 WHERE id = $1")
             .bind((id, id.to_string()))
             .execute(&mut *tx)
             .await?;
     }
     sql::query("DELETE FROM missed WHERE event = $1").bind(id).execute(&mut *tx).await?;
-    let empty = zstd::bulk::compress(b"{}", 1).map_err(Error::damaged)?;
+    let empty = pack(b"{}")?;
     let query =
         sql::query("UPDATE events SET erased = TRUE, subject = 'Erased', record = NULL, body = $2 WHERE id = $1");
     query.bind((id, empty)).execute_then("UPDATE job_items SET subject = 'Erased' WHERE event = $1", tx).await?;

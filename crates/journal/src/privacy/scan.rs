@@ -1,8 +1,11 @@
 //! Reads everything that a privacy request may concern, a page at a time.
 
+use futures::{StreamExt, TryStreamExt};
+
 use super::PrivacyStore;
 use crate::prelude::*;
-use crate::tables::events::{Event, decompress, event};
+use crate::tables::events::{Event, event};
+use crate::tables::packing::unpack;
 
 const PAGE: u32 = 100;
 
@@ -36,7 +39,7 @@ pub struct PackedEvent {
 
 impl PackedEvent {
     pub fn body(&self) -> Result<Vec<u8>> {
-        decompress(&self.compressed)
+        unpack(&self.compressed)
     }
 }
 
@@ -89,15 +92,19 @@ impl PrivacyStore {
     }
 
     pub async fn children_of_chain(&self, chain: Uuid) -> Result<Vec<Child>> {
-        let read = |(chain, event, from_a_loop, same_event)| Child { chain, event, from_a_loop, same_event };
-        let query = sql::query_as(
-            "SELECT c.id, c.event, s.item <> '[]',
-               (SELECT body FROM events WHERE id = c.event) = (SELECT body FROM events WHERE id = p.event)
+        let read = |row: &DbRow| {
+            // The same event may have been packed in another way, by another version.
+            let body = |column| row.try_get::<Option<&[u8]>, _>(column)?.map(unpack).transpose();
+            Ok(read_row!(row => Child { chain, event, from_a_loop; same_event: body("own")? == body("parents")? }))
+        };
+        let query = sql::query(
+            "SELECT c.id AS chain, c.event, s.item <> '[]' AS from_a_loop,
+               (SELECT body FROM events WHERE id = c.event) AS own, (SELECT body FROM events WHERE id = p.event) AS parents
              FROM runs p CROSS JOIN steps s CROSS JOIN runs c
              WHERE p.chain = $1 AND s.run = p.id AND s.kind = 'start_workflow' AND s.status = 'succeeded'
                AND c.id = s.linked_run",
         );
-        Ok(query.bind(chain).fetch_all(&self.db.readers).await?.into_iter().map(read).collect())
+        query.bind(chain).fetch(&self.db.readers).map(|row| read(&row?)).try_collect().await
     }
 
     /// The rows of these kinds that succeeded, each with its kind. The text is the output, or else what was sent.
@@ -109,12 +116,15 @@ impl PrivacyStore {
     ) -> Result<Vec<(String, RowText)>> {
         let read = |row: &DbRow| {
             let (run, position) = (row.try_get("run")?, row.try_get("position")?);
-            let text = RowText { run, position, chain: row.try_get("chain")?, text: row.try_get("text")? };
-            Ok((row.try_get("kind")?, text))
+            let kind: String = row.try_get("kind")?;
+            let text = match by_sent.contains(&kind.as_str()) {
+                true => maybe_json(&row.maybe_json::<Exhibit>("text")?)?,
+                false => row.try_get("text")?,
+            };
+            Ok((kind, RowText { run, position, chain: row.try_get("chain")?, text: text.unwrap_or_default() }))
         };
-        let mut query =
-            sql::QueryBuilder::new("SELECT s.run, s.position, s.kind, r.chain, COALESCE(CASE WHEN s.kind IN ");
-        query.push_list(by_sent).push(" THEN s.sent ELSE s.output END, '') AS text FROM steps s CROSS JOIN runs r");
+        let mut query = sql::QueryBuilder::new("SELECT s.run, s.position, s.kind, r.chain, CASE WHEN s.kind IN ");
+        query.push_list(by_sent).push(" THEN s.sent ELSE s.output END AS text FROM steps s CROSS JOIN runs r");
         query.push(" WHERE r.id = s.run AND (s.run, s.position) > (").push_bind(after.0).push(", ").push_bind(after.1);
         query.push(") AND s.status = 'succeeded' AND s.kind IN ").push_list(by_output.iter().chain(by_sent));
         query.push(" ORDER BY s.run, s.position LIMIT ").push_bind(PAGE);

@@ -1,6 +1,6 @@
 //! The list of every webhook that came: first deliveries, duplicates and refusals.
 
-use super::{MOST_READ_THROUGH, RunReader};
+use super::{MOST_READ_THROUGH, Reading, RunReader};
 use crate::prelude::*;
 use crate::search::Sought;
 
@@ -20,13 +20,18 @@ impl RunReader {
         Ok(query.bind(run).fetch_one(&self.readers).await?)
     }
 
-    pub async fn deliveries(&self, filter: &DeliveryFilter, window: Window<Uuid>) -> Result<Page<Delivery>> {
+    pub async fn deliveries(
+        &self,
+        filter: &DeliveryFilter,
+        window: Window<Uuid>,
+        reading: Reading,
+    ) -> Result<Page<Delivery>> {
         let (mut query, text) = (QueryBuilder::new(""), filter.q.as_deref().map(str::trim));
         // Each is cut to a page by itself. Joined first, both would be read to their end.
         if filter.outcome != Some(DeliveryOutcome::Refused) {
             query.push(format_args!("SELECT * FROM (SELECT * FROM ({ACCEPTED}"));
             match (text, filter.outcome) {
-                (Some(text), _) => self.push_found(&mut query, text, window.below()).await?,
+                (Some(text), _) => self.push_found(&mut query, text, window.below(), reading).await?,
                 (None, Some(DeliveryOutcome::NoWorkflow)) => push_idle(&mut query, window.below()),
                 (None, Some(DeliveryOutcome::Duplicate)) => _ = query.push(" AND d.duplicate"),
                 (None, _) => {}
@@ -40,33 +45,21 @@ impl RunReader {
         }
         push_page(&mut query, filter, &window);
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
-        let mut deliveries = Vec::new();
-        for row in query.build().fetch_all(&self.readers).await? {
-            let outcome = row.word("outcome")?;
-            deliveries.push(read_row!(row => Delivery {
-                id, webhook_id, shop, topic, subject, received_at as time, refusal;
-                outcome,
- note: row.maybe_word("taken_in")?.filter(|_| outcome == DeliveryOutcome::NoWorkflow).map(|it: TakenIn| it.note().to_owned()),
- duplicate: outcome == DeliveryOutcome::Duplicate,
-                runs: match row.try_get("event")? {
-                    Some(event) => self.runs_of_event(event).await?,
-                    None => Vec::new(),
-                },
-            }));
-        }
+        let rows = query.build().fetch_all(&self.readers).await?;
+        let events = rows.iter().map(|row| row.try_get("event")).collect::<sqlx::Result<Vec<Option<Uuid>>>>()?;
+        let runs = self.runs_of_events(&events).await?;
+        let runs_of = |event| runs.iter().filter(|(of, _)| Some(*of) == event).map(|(_, run)| run.clone()).collect();
+        let deliveries =
+            rows.iter().zip(events).map(|(row, event)| delivery(row, runs_of(event))).collect::<Result<_>>()?;
         Ok(window.page(deliveries, |delivery| delivery.id))
     }
 
-    /// Any part of a subject or an id finds the latest. Words and topics find all.
-    async fn push_found(&self, query: &mut QueryBuilder, text: &str, below: Uuid) -> Result<()> {
-        query
-            .push(" AND d.event IN (SELECT latest.event FROM (SELECT event FROM deliveries WHERE id < ")
-            .push_bind(below);
-        query.push(format_args!(" ORDER BY id DESC LIMIT {MOST_READ_THROUGH}) AS latest CROSS JOIN events"));
-        push_mentions(query.push(" WHERE id = latest.event AND "), text);
-        for topic in self.topics_with(text).await? {
-            query.push(" UNION ALL SELECT id FROM (SELECT id FROM events WHERE topic = ").push_bind(topic);
-            push_newest(query, "id", below);
+    async fn push_found(&self, query: &mut QueryBuilder, text: &str, below: Uuid, reading: Reading) -> Result<()> {
+        if reading == Reading::Thorough {
+            push_mentions(query.push(" AND ("), text);
+            query.push(" OR d.event IN (SELECT event FROM deliveries WHERE FALSE");
+        } else {
+            self.push_mentioned_lately(query.push(" AND (d.event IN ("), text, below).await?;
         }
         if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
             sought.push_newest_runs(query.push(" UNION ALL SELECT r.event FROM "));
@@ -74,7 +67,19 @@ impl RunReader {
             sought.push_newest_idle_events(query);
             query.push(" CROSS JOIN idle_events i WHERE i.number = found.number");
         }
-        query.push(")");
+        query.push("))");
+        Ok(())
+    }
+
+    /// Selects the latest events that have the text, and those of the topics that have it.
+    async fn push_mentioned_lately(&self, query: &mut QueryBuilder, text: &str, below: Uuid) -> Result<()> {
+        query.push("SELECT latest.event FROM (SELECT event FROM deliveries WHERE id < ").push_bind(below);
+        query.push(format_args!(" ORDER BY id DESC LIMIT {MOST_READ_THROUGH}) AS latest CROSS JOIN events"));
+        push_mentions(query.push(" WHERE id = latest.event AND "), text);
+        for topic in self.topics_with(text).await? {
+            query.push(" UNION ALL SELECT id FROM (SELECT id FROM events WHERE topic = ").push_bind(topic);
+            push_newest(query, "id", below);
+        }
         Ok(())
     }
 
@@ -88,6 +93,18 @@ impl RunReader {
         );
         Ok(query.bind((containing(text), MOST_TOPICS)).fetch_all(&self.readers).await?)
     }
+}
+
+fn delivery(row: &DbRow, runs: Vec<Run>) -> Result<Delivery> {
+    let outcome = row.word("outcome")?;
+    let taken_in = row.maybe_word::<TakenIn>("taken_in")?.filter(|_| outcome == DeliveryOutcome::NoWorkflow);
+    Ok(read_row!(row => Delivery {
+        id, webhook_id, shop, topic, subject, received_at as time, refusal;
+        outcome,
+        runs,
+        note: taken_in.map(|it| it.note().to_owned()),
+        duplicate: outcome == DeliveryOutcome::Duplicate,
+    }))
 }
 
 fn push_mentions(query: &mut QueryBuilder, text: &str) {

@@ -27,8 +27,16 @@ pub use self::runs::RunKey;
 pub use self::track_record::{Precedent, RowGroup};
 use crate::db::sql::Pool;
 
-/// How many of the latest entries of a list are searched for any part of their text, which no index can do.
 const MOST_READ_THROUGH: u32 = 2_000;
+
+/// How far a list is read for any part of its entries' text, which no index can find.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// The latest 2,000.
+    Quick,
+    /// Until the page is full, and so to the end if it never is.
+    Thorough,
+}
 
 /// Lists, searches and counts runs, and what people see beside them.
 #[derive(Clone)]

@@ -1,14 +1,20 @@
 //! The list of once-only operations.
 
-use super::{MOST_READ_THROUGH, RunReader};
+use super::{MOST_READ_THROUGH, Reading, RunReader};
 use crate::prelude::*;
 use crate::search::Sought;
+use crate::tables::operations;
 
 /// Of the keys in one shop that begin with what was typed.
 const MOST_ALIKE: u32 = 200;
 
 impl RunReader {
-    pub async fn operations(&self, filter: &OperationFilter, window: Window<Uuid>) -> Result<Page<Operation>> {
+    pub async fn operations(
+        &self,
+        filter: &OperationFilter,
+        window: Window<Uuid>,
+        reading: Reading,
+    ) -> Result<Page<Operation>> {
         let mut query = QueryBuilder::new(
             "SELECT id, key, revision, state, evidence, run, recovery, updated_at,
                (SELECT subject FROM runs WHERE id = operations.run) AS subject
@@ -19,7 +25,7 @@ impl RunReader {
             query.push(" AND key = ").push_bind(key);
         }
         if let Some(text) = &filter.q {
-            self.push_found_operations(&mut query, text.trim(), window.below()).await?;
+            self.push_found_operations(&mut query, text.trim(), window.below(), reading).await?;
         }
         query.push(" ORDER BY id DESC LIMIT ").push_bind(window.fetch());
         let mut found = Vec::new();
@@ -35,14 +41,36 @@ impl RunReader {
         Ok(Page { items: items.into_iter().map(|(_, operation)| operation).collect(), next })
     }
 
-    /// Any part of a key or of the evidence finds the latest. The start of a key, the whole evidence and the words of a
-    /// run find all.
-    async fn push_found_operations(&self, query: &mut QueryBuilder, text: &str, below: Uuid) -> Result<()> {
-        query.push(" AND id IN (SELECT id FROM (SELECT * FROM (SELECT id, key, evidence FROM operations WHERE id < ");
+    async fn push_found_operations(
+        &self,
+        query: &mut QueryBuilder,
+        text: &str,
+        below: Uuid,
+        reading: Reading,
+    ) -> Result<()> {
+        if reading == Reading::Thorough {
+            push_mentions(query.push(" AND ("), text);
+            query.push(" OR id IN (SELECT id FROM operations WHERE FALSE");
+        } else {
+            self.push_likely(query.push(" AND (id IN (SELECT id FROM ("), text, below).await?;
+            push_mentions(query.push(") AS likely WHERE "), text);
+        }
+        if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
+            sought.push_newest_runs(query.push(" UNION ALL SELECT o.id FROM "));
+            query.push(" CROSS JOIN runs r CROSS JOIN steps s CROSS JOIN operations o");
+            query.push(" WHERE r.number = found.number AND s.run = r.id AND o.key = s.operation");
+        }
+        query.push("))");
+        Ok(())
+    }
+
+    /// Selects the latest, those with this very evidence, and those whose key begins with the text.
+    async fn push_likely(&self, query: &mut QueryBuilder, text: &str, below: Uuid) -> Result<()> {
+        query.push("SELECT * FROM (SELECT id, key, evidence FROM operations WHERE id < ");
         query.push_bind(below).push(format_args!(" ORDER BY id DESC LIMIT {MOST_READ_THROUGH}) AS latest"));
         query.push(" UNION ALL SELECT id, key, evidence FROM operations WHERE evidence IS NOT NULL");
         query.push(" AND LOWER(SUBSTR(evidence, 1, 100)) = LOWER(SUBSTR(").push_bind(text).push(", 1, 100))");
-        let shops = sql::query_scalar::<String>("SELECT shop FROM operation_shops").fetch_all(&self.readers).await?;
+        let shops = operations::shops().fetch_all(&self.readers).await?;
         let under_shops = shops.iter().map(String::as_str).chain([""]).map(|shop| format!("{shop}:{text}"));
         for start in under_shops.chain([text.to_owned()]) {
             query
@@ -50,14 +78,6 @@ impl RunReader {
                 .push_bind(start);
             query.push(format_args!(" ORDER BY key LIMIT {MOST_ALIKE}) AS alike"));
         }
-        query.push(") AS near WHERE LOWER(key || ' ' || COALESCE(evidence, '')) LIKE LOWER(");
-        query.push_bind(containing(text)).push(r") ESCAPE '\'");
-        if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
-            sought.push_newest_runs(query.push(" UNION ALL SELECT o.id FROM "));
-            query.push(" CROSS JOIN runs r CROSS JOIN steps s CROSS JOIN operations o");
-            query.push(" WHERE r.number = found.number AND s.run = r.id AND o.key = s.operation");
-        }
-        query.push(")");
         Ok(())
     }
 
@@ -66,4 +86,9 @@ impl RunReader {
         let query = sql::query("SELECT * FROM operation_entries WHERE operation = $1 ORDER BY id").bind(operation);
         query.fetch_all(&self.readers).await?.iter().map(read).collect()
     }
+}
+
+fn push_mentions(query: &mut QueryBuilder, text: &str) {
+    query.push("LOWER(key || ' ' || COALESCE(evidence, '')) LIKE LOWER(");
+    query.push_bind(containing(text)).push(r") ESCAPE '\'");
 }

@@ -51,9 +51,10 @@ impl RunReader {
         };
 
         let mut query = QueryBuilder::new(
-            "SELECT workflow, status, set_aside, needs_attention, done_at - trouble_at - COALESCE(
+            "SELECT workflow, status, set_aside, needs_attention, CASE WHEN done_at IS NOT NULL THEN done_at - trouble_at - COALESCE(
                  (SELECT CAST(SUM(s.ended_at - s.started_at) AS BIGINT) FROM runs r CROSS JOIN steps s WHERE r.chain = t.chain
-                  AND s.run = r.id AND s.kind = 'wait' AND s.started_at >= trouble_at AND s.ended_at <= done_at), 0) AS recovered_in
+                  AND s.run = r.id AND s.kind = 'wait' AND s.started_at >= trouble_at AND s.ended_at <= done_at), 0)
+                 END AS recovered_in
              FROM (SELECT n.chain, n.workflow, n.status, n.set_aside,
                  EXISTS (SELECT 1 FROM attention WHERE chain = f.id) AS needs_attention,
                  (SELECT MIN(ended_at) FROM runs WHERE chain = f.id AND status = 'succeeded') AS done_at,

@@ -114,8 +114,13 @@ impl RunReader {
             .await
     }
 
-    pub(crate) async fn runs_of_event(&self, event: Uuid) -> Result<Vec<Run>> {
-        self.runs_where(select_runs!("WHERE r.event = $1 ORDER BY r.id"), event).await
+    /// Each with its event, oldest first.
+    pub(crate) async fn runs_of_events(&self, events: &[Option<Uuid>]) -> Result<Vec<(Uuid, Run)>> {
+        let mut query = QueryBuilder::new(select_runs!("WHERE r.event IN "));
+        let rows = query.push_list(events.iter().flatten()).build().fetch_all(&self.readers).await?;
+        let mut runs = rows.iter().map(|row| Ok((row.try_get("event")?, run(row)?))).collect::<Result<Vec<_>>>()?;
+        runs.sort_by_key(|(_, run)| run.id);
+        Ok(runs)
     }
 
     async fn runs_where(&self, sql: &'static str, id: Uuid) -> Result<Vec<Run>> {

@@ -2,7 +2,7 @@
 
 use super::RunReader;
 use crate::prelude::*;
-use crate::tables::events::decompress;
+use crate::tables::packing::unpack;
 
 /// The rows of one step that ended alike.
 pub struct RowGroup {
@@ -86,7 +86,7 @@ impl RunReader {
     /// The newest events on a topic or, with none, those of the workflow's newest runs.
     pub async fn past_events(&self, workflow: &str, topic: Option<&str>, most: u32) -> Result<Vec<Example>> {
         let read = |row: &DbRow| {
-            let body = decompress(row.try_get("body")?)?;
+            let body = unpack(row.try_get("body")?)?;
             Ok(read_row!(row => Example {
                 subject, received_at as maybe_time, shop, run;
                 event: String::from_utf8(body).map_err(Error::damaged)?,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::claimed::{Claimed, Room, Rooms, Taken};
 use crate::prelude::*;
-use crate::tables::events::{Event, NewEvent, is_small};
+use crate::tables::events::{Event, NewEvent, SMALL_EVENT};
 use crate::tables::{turns, unindexed};
 
 /// A workflow that waits for an event.
@@ -40,10 +40,8 @@ impl Waiting {
 
     /// For a run that could begin at once.
     pub fn room_for(&self, event: &NewEvent, rooms: &Rooms) -> Option<Room> {
-        let may_begin = self.is_plain() && !self.is_off() && self.state != WorkflowState::Paused;
-        Some(event.unpacked_size())
-            .filter(|bytes| may_begin && is_small(*bytes))
-            .and_then(|it| rooms(&self.workflow, it))
+        let (bytes, is_on) = (event.unpacked_size(), !self.is_off() && self.state != WorkflowState::Paused);
+        if is_on && self.is_plain() && bytes <= SMALL_EVENT { rooms(&self.workflow, bytes) } else { None }
     }
 
     pub fn claimed(&self, run: Uuid, event: &NewEvent, next_serial: u32) -> Claimed {
@@ -88,6 +86,7 @@ pub(super) struct Taker {
 impl Taker {
     /// Makes the run as this engine's, unless it has to wait: for room, for its turn, or behind runs that are due.
     pub async fn take(&mut self, tx: &mut Tx, new: &NewEvent, waiting: &Waiting) -> Result<bool> {
+        let Some(room) = waiting.room_for(new, &self.rooms) else { return Ok(false) };
         let (event, line) = (new.heading(), waiting.line(new.heading()));
         let next_serial = sql::query_scalar(
             "SELECT next_serial FROM events WHERE id = $1
@@ -96,7 +95,6 @@ impl Taker {
         );
         let next_serial = next_serial.bind((new.id, &waiting.workflow, event.received_at, &line));
         let Some(next_serial) = next_serial.fetch_optional(&mut *tx).await? else { return Ok(false) };
-        let Some(room) = waiting.room_for(new, &self.rooms) else { return Ok(false) };
         let run = waiting.claimed(Uuid::now_v7(), new, next_serial);
         let insert = sql::query(
             "INSERT INTO runs (id, workflow, version, event, subject, shop, origin, chain, pass, depth, event_retries,

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::release::Tally;
 use crate::prelude::*;
-use crate::tables::events::{self, CompressedEvent};
+use crate::tables::events::{SMALL_EVENT, StoredEvent};
+use crate::tables::packing;
 use crate::tables::runs::{self, Selection};
 
 /// A run that has been queued for so many microseconds is late, unless it is a manual execution's.
@@ -54,7 +55,7 @@ pub struct Claimed {
     /// The size of its event once that is unpacked.
     pub event_bytes: usize,
     /// A large one is not read before its run has room for it.
-    pub event: Option<CompressedEvent>,
+    pub event: Option<StoredEvent>,
 }
 
 impl Claimed {
@@ -107,11 +108,11 @@ pub(crate) use claiming;
 pub(crate) async fn read_claimed<'a>(on: impl Into<sql::On<'a>>, engine: Uuid, claim: Uuid) -> Result<Vec<Claimed>> {
     let query = sql::query(
         "SELECT r.*, e.topic, e.record, e.received_at, e.next_serial,
-             CASE WHEN OCTET_LENGTH(e.body) <= 65536 THEN e.body ELSE SUBSTR(e.body, 1, 18) END AS body,
+             CASE WHEN OCTET_LENGTH(e.body) <= $3 THEN e.body ELSE SUBSTR(e.body, 1, 18) END AS body,
              (SELECT COALESCE(MAX(position) + 1, 0) FROM steps WHERE run = r.id) AS row_count
          FROM runs r LEFT JOIN events e ON e.id = r.event WHERE r.status = 'running' AND r.owner = $1 AND r.claim = $2",
     );
-    query.bind((engine, claim)).fetch_all(on).await?.iter().map(claimed).collect()
+    query.bind((engine, claim, SMALL_EVENT as u32)).fetch_all(on).await?.iter().map(claimed).collect()
 }
 
 fn claimed(row: &DbRow) -> Result<Claimed> {
@@ -126,8 +127,8 @@ fn claimed(row: &DbRow) -> Result<Claimed> {
         closings, event_retries, cancel_requested, only_watched, late_since as maybe_time, seen_at as maybe_time,
         first_event, awaited_since as maybe_time, rows from "row_count";
         supplied: row.maybe_json("supplied")?.unwrap_or_default(),
-        event_bytes: body.and_then(events::unpacked_size).unwrap_or_default(),
-        event: body.filter(|body| events::is_whole(body)).map(|_| CompressedEvent::of(row)).transpose()?,
+        event_bytes: body.and_then(packing::unpacked_size).unwrap_or_default(),
+        event: body.filter(|body| packing::is_whole(body)).map(|_| StoredEvent::of(row)).transpose()?,
         tally,
     }))
 }

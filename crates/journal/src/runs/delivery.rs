@@ -86,7 +86,7 @@ pub(crate) async fn deliver(tx: &mut Tx, new: NewEvent, webhook_id: String, arri
 async fn record_delivery(tx: &mut Tx, new: &NewEvent, webhook_id: &str) -> Result<bool> {
     let event = new.heading();
     let spent = sql::query("SELECT 1 FROM spent_webhooks WHERE digest = $1");
-    let spent = spent.bind(webhook_digest(event.shop.as_deref(), event.topic.as_deref(), webhook_id));
+    let spent = spent.bind(webhook_digest(event.sender(), webhook_id));
     let first = new.insert(tx, Some(webhook_id)).await? && spent.fetch_optional(&mut *tx).await?.is_none();
     let query = sql::query(match event.shop {
         _ if first => "INSERT INTO deliveries (id, event, duplicate, received_at) VALUES ($1, $1, FALSE, $2)",

@@ -68,7 +68,7 @@ struct Record {
 impl RunStore {
     /// What claiming would find, without claiming.
     pub async fn peek_operation(&self, wanted: &Wanted, chain: Uuid) -> Result<Claim> {
-        let shops = shops().fetch_all(&self.db.readers).await?;
+        let shops = operations::shops().fetch_all(&self.db.readers).await?;
         let rows = records(wanted, &shops).fetch_all(&self.db.readers).await?;
         let found = look(wanted, &read(wanted, rows)?, Uuid::nil(), chain)?;
         Ok(found.filter(|claim| !matches!(claim, Claim::Busy { .. })).unwrap_or(Claim::Held { doubt: None }))
@@ -90,7 +90,7 @@ pub(crate) async fn claim(
     if let Some(owner) = &wanted.owner_of_shopless {
         hand_over(tx, &wanted.own.under(""), &wanted.own.under(owner)).await?;
     }
-    let shops = shops().fetch_all(&mut *tx).await?;
+    let shops = operations::shops().fetch_all(&mut *tx).await?;
     let records = read(&wanted, records(&wanted, &shops).fetch_all(&mut *tx).await?)?;
     let operation = &wanted.believed;
     // A new event has brought an erased key back, and with it the record.
@@ -199,10 +199,6 @@ async fn hand_over(tx: &mut Tx, from: &OperationKey, to: &OperationKey) -> Resul
 async fn note_shop(tx: &mut Tx, operation: &OperationKey) -> Result<()> {
     let query = sql::query("INSERT INTO operation_shops (shop) SELECT $1 WHERE $1 <> '' ON CONFLICT DO NOTHING");
     Ok(query.bind(operation.parts().0).execute(tx).await.map(drop)?)
-}
-
-fn shops() -> sql::Query<String> {
-    sql::query_scalar("SELECT shop FROM operation_shops ORDER BY shop")
 }
 
 /// Under each shop that may have one, and under none.

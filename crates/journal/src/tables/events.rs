@@ -1,18 +1,12 @@
 //! Events, kept byte for byte.
 
-use std::cell::RefCell;
-
 use bytes::Bytes;
-use reprise_model::limits::EVENT_BYTES;
-use zstd::bulk::{Compressor, Decompressor};
 
+use super::packing::{pack, unpack, unpacked_size};
 use crate::prelude::*;
 
-// Setting one up takes longer than an order does.
-thread_local! {
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
-    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
-}
+/// An event of up to so many bytes is handed about with its run, and not read by itself.
+pub const SMALL_EVENT: usize = 64 * 1024;
 
 #[derive(Debug, Clone)]
 pub struct Event {
@@ -41,14 +35,19 @@ impl Event {
 pub struct NewEvent {
     pub id: Uuid,
     compressed: Event,
+    unpacked: Option<Bytes>,
 }
 
 impl NewEvent {
     pub fn new(event: Event) -> Result<Self> {
-        let body =
-            COMPRESSOR.with_borrow_mut(|zstd| zstd.set_compression_level(1).and_then(|()| zstd.compress(&event.body)));
-        let body = body.map_err(|error| Error::NotRecorded(error.to_string()))?;
-        Ok(Self { id: Uuid::now_v7(), compressed: Event { body: body.into(), ..event } })
+        let body = pack(&event.body)?.into();
+        Ok(Self { id: Uuid::now_v7(), compressed: Event { body, ..event }, unpacked: None })
+    }
+
+    /// For one whose runs may begin at once. They then need not unpack it.
+    pub fn delivered(event: Event) -> Result<Self> {
+        let unpacked = (event.body.len() <= SMALL_EVENT).then(|| event.body.clone());
+        Ok(Self { unpacked, ..Self::new(event)? })
     }
 
     /// What it takes of memory.
@@ -60,8 +59,9 @@ impl NewEvent {
         unpacked_size(&self.compressed.body).unwrap_or(usize::MAX)
     }
 
-    pub(crate) fn as_stored(&self, next_serial: u32) -> CompressedEvent {
-        CompressedEvent(Event { next_serial: Some(next_serial), ..self.compressed.clone() })
+    pub(crate) fn as_stored(&self, next_serial: u32) -> StoredEvent {
+        let compressed = Event { next_serial: Some(next_serial), ..self.compressed.clone() };
+        StoredEvent { compressed, unpacked: self.unpacked.clone() }
     }
 
     /// All of it can be read but its body.
@@ -85,53 +85,38 @@ impl NewEvent {
     }
 }
 
-/// An event as it is stored. Its reader decompresses it, so that the one writer need not.
+/// Its reader unpacks it, so that the one writer need not.
 #[derive(Debug, Clone)]
-pub struct CompressedEvent(Event);
+pub struct StoredEvent {
+    compressed: Event,
+    unpacked: Option<Bytes>,
+}
 
-impl CompressedEvent {
+impl StoredEvent {
     pub(crate) fn of(row: &DbRow) -> Result<Self> {
-        Ok(Self(read_row!(row => Event {
+        let compressed = read_row!(row => Event {
             shop, topic, subject, record, received_at as time, next_serial;
             body: Bytes::copy_from_slice(row.try_get("body")?),
-        })))
+        });
+        Ok(Self { compressed, unpacked: None })
     }
 
-    pub fn decompress(self) -> Result<Event> {
-        Ok(Event { body: decompress(&self.0.body)?.into(), ..self.0 })
+    pub fn unpack(self) -> Result<Event> {
+        let body = self.unpacked.map_or_else(|| unpack(&self.compressed.body).map(Bytes::from), Ok)?;
+        Ok(Event { body, ..self.compressed })
     }
 }
 
 pub(crate) fn event(row: &DbRow) -> Result<Event> {
-    CompressedEvent::of(row)?.decompress()
+    StoredEvent::of(row)?.unpack()
 }
 
-/// What is kept of a webhook's id once its event is gone. A partner's ids are those of its topic.
-pub(crate) fn webhook_digest(shop: Option<&str>, topic: Option<&str>, webhook_id: &str) -> Uuid {
-    Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", shop.or(topic).unwrap_or_default()).as_bytes())
+/// What is kept of a webhook's id once its event is gone. See [`Event::sender`].
+pub(crate) fn webhook_digest(sender: Option<&str>, webhook_id: &str) -> Uuid {
+    Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{}/{webhook_id}", sender.unwrap_or_default()).as_bytes())
 }
 
 pub(crate) async fn spend_webhook(tx: &mut Tx, digest: Uuid) -> Result<()> {
     let query = sql::query("INSERT INTO spent_webhooks (digest) VALUES ($1) ON CONFLICT DO NOTHING");
     Ok(query.bind(digest).execute(tx).await.map(drop)?)
-}
-
-/// The first 18 bytes are enough. A size that no event has is a sign of damage.
-pub(crate) fn unpacked_size(body: &[u8]) -> Option<usize> {
-    let size = zstd::zstd_safe::get_frame_content_size(body).ok()??;
-    usize::try_from(size).ok().filter(|size| *size <= 4 * EVENT_BYTES)
-}
-
-/// Whether so much is handed about with its run, and not read by itself.
-pub(crate) fn is_small(bytes: usize) -> bool {
-    bytes <= 65_536
-}
-
-pub(crate) fn is_whole(body: &[u8]) -> bool {
-    zstd::zstd_safe::find_frame_compressed_size(body).is_ok()
-}
-
-pub(crate) fn decompress(body: &[u8]) -> Result<Vec<u8>> {
-    let size = unpacked_size(body).ok_or_else(|| Error::damaged("an event does not say how long it is"))?;
-    DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(body, size)).map_err(Error::damaged)
 }

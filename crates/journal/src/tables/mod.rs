@@ -8,6 +8,7 @@ pub(crate) mod jobs;
 pub(crate) mod marks;
 pub(crate) mod nudges;
 pub(crate) mod operations;
+pub(crate) mod packing;
 pub(crate) mod payload;
 pub(crate) mod reviews;
 pub(crate) mod rows;

@@ -144,3 +144,7 @@ async fn add_entry(tx: &mut Tx, operation: &OperationKey, note: &str) -> Result<
     query.bind((&operation.key, operation.revision, Uuid::now_v7(), note)).execute(tx).await?;
     Ok(())
 }
+
+pub(crate) fn shops() -> sql::Query<String> {
+    sql::query_scalar("SELECT shop FROM operation_shops ORDER BY shop")
+}

@@ -148,7 +148,7 @@ pub(crate) fn row_values(run: Uuid, row: &Row) -> Result<sql::Values> {
         .and((row.applied.map(word), maybe_json(&row.doubt)?, names(&row.undefined)?, &row.destination))
         .and((operation.map(|it| &it.key), operation.map(|it| it.revision), row.evidence_only, row.linked_run))
         .and((row.started_at, row.ended_at, row.continues_at, maybe_json(&row.progress)?))
-        .and((row.output.as_ref().map(Payload::text), maybe_json(&row.sent)?, row.items.as_ref().map(Payload::text)))
+        .and((row.output.as_ref().map(Payload::text), without_names(&row.sent)?, row.items.as_ref().map(Payload::text)))
         .and((names(&row.asks)?, row.keys_spent)))
 }
 
@@ -156,7 +156,14 @@ pub(crate) fn last_try_values(run: Uuid, row: &Row, received: &Option<Exhibit>) 
     let Some(last) = row.tries.last() else { return Ok(None) };
     let values = sql::values((run, row.position, last.number, last.started_at, last.ended_at, last.class.map(word)))
         .and((&last.error, &last.why, last.wait_seconds, last.wait_source == Some(WaitSource::OtherSide)));
-    Ok(Some(values.and(maybe_json(received)?)))
+    Ok(Some(values.and(without_names(received)?)))
+}
+
+/// The names of its fields would be a third of a small one. serde reads a struct from a list as it does from an object.
+fn without_names(exhibit: &Option<Exhibit>) -> Result<Option<String>> {
+    let Some(Exhibit { headline, facts, body }) = exhibit else { return Ok(None) };
+    let facts: Vec<_> = facts.iter().map(|Fact { label, value }| (label, value)).collect();
+    json(&(headline, facts, body)).map(Some)
 }
 
 pub(crate) async fn record(tx: &mut Tx, run: Uuid, row: &Row, received: &Option<Exhibit>) -> Result<()> {

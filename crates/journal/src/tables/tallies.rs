@@ -11,7 +11,8 @@ pub(crate) const SPANS: [i64; 4] = [86_400 * SECOND, 3_600 * SECOND, 60 * SECOND
 /// A finished run's facets never change.
 pub(crate) async fn count_ended(tx: &mut Tx, run: Uuid) -> Result<()> {
     let query = sql::query(
-        "INSERT INTO untallied (created_at, facets, runs) SELECT created_at, facets, 1 FROM runs WHERE id = $1",
+        "INSERT INTO untallied (created_at, facets, runs)
+         VALUES ((SELECT created_at FROM runs WHERE id = $1), (SELECT facets FROM runs WHERE id = $1), 1)",
     );
     Ok(query.bind(run).execute(tx).await.map(drop)?)
 }

@@ -4,8 +4,9 @@ use crate::prelude::*;
 
 /// For a run that is new, or has other words than it had.
 pub(crate) async fn add_run(tx: &mut Tx, run: Uuid) -> Result<()> {
+    // For an INSERT … SELECT, SQLite would first copy every page that it changes.
     let query = sql::query(
-        "INSERT INTO unindexed (number, stamp) SELECT number, $2 FROM runs WHERE id = $1
+        "INSERT INTO unindexed (number, stamp) VALUES ((SELECT number FROM runs WHERE id = $1), $2)
          ON CONFLICT (number) DO UPDATE SET stamp = $2",
     );
     Ok(query.bind((run, Uuid::now_v7())).execute(tx).await.map(drop)?)

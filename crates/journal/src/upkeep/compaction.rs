@@ -3,6 +3,7 @@
 
 use super::UpkeepStore;
 use crate::prelude::*;
+use crate::search;
 
 /// No commit is made while the file is rewritten, so a larger one is left as it is.
 const LARGEST_REWRITTEN: u64 = 500 * 1024 * 1024;
@@ -75,8 +76,17 @@ async fn checkpoint_wal(connection: &mut Tx) -> Result<bool> {
 }
 
 async fn merge(tx: &mut Tx, pages: i64) -> Result<bool> {
+    // The index leaves a merge unfinished while it has more new parts than that merge, and too few to merge them.
+    let usual = number(tx, "SELECT v FROM run_words_config WHERE k = 'usermerge'").await?;
+    merge_from(tx, 2).await?;
     let before = number(tx, "SELECT total_changes()").await?;
-    sql::query("INSERT INTO run_words (run_words, rank) VALUES ('merge', $1)").bind(pages).execute(&mut *tx).await?;
+    search::merge(tx, pages).await?;
     // The command itself counts as one.
-    Ok(number(tx, "SELECT total_changes()").await? - before > 1)
+    let has_merged = number(tx, "SELECT total_changes()").await? - before > 1;
+    merge_from(tx, usual).await.map(|()| has_merged)
+}
+
+async fn merge_from(tx: &mut Tx, parts: i64) -> Result<()> {
+    let query = sql::query("INSERT INTO run_words (run_words, rank) VALUES ('usermerge', $1)");
+    Ok(query.bind(parts).execute(tx).await.map(drop)?)
 }

@@ -3,7 +3,7 @@
 use super::UpkeepStore;
 use crate::db::settings;
 use crate::prelude::*;
-use crate::tables::events::CompressedEvent;
+use crate::tables::events::StoredEvent;
 
 /// A migration sets it, and it is removed at the end.
 const CURSOR: &str = "records_missing_below";
@@ -12,7 +12,7 @@ const BATCH_BYTES: u32 = 4 * 1024 * 1024;
 
 impl UpkeepStore {
     /// The next of them, newest first. `None` once all have been seen to.
-    pub async fn events_without_records(&self) -> Result<Option<Vec<(Uuid, CompressedEvent)>>> {
+    pub async fn events_without_records(&self) -> Result<Option<Vec<(Uuid, StoredEvent)>>> {
         let Some(below) = settings::read::<Uuid>(&self.db.readers, CURSOR).await? else { return Ok(None) };
         let sizes = sql::query_as::<(Uuid, u32)>(
             "SELECT id, CAST(OCTET_LENGTH(body) AS BIGINT) FROM events WHERE id < $1 ORDER BY id DESC LIMIT $2",
@@ -25,7 +25,7 @@ impl UpkeepStore {
         }
         let query =
             sql::query("SELECT * FROM events WHERE id < $1 AND id >= $2 ORDER BY id DESC").bind((below, lowest));
-        let read = |row: &DbRow| Ok((row.try_get("id")?, CompressedEvent::of(row)?));
+        let read = |row: &DbRow| Ok((row.try_get("id")?, StoredEvent::of(row)?));
         query.fetch_all(&self.db.readers).await?.iter().map(read).collect::<Result<_>>().map(Some)
     }
 

@@ -167,7 +167,7 @@ async fn remove_events(tx: &mut Tx, before: DateTime<Utc>, events: Vec<Uuid>) ->
             continue;
         };
         if let Some(webhook_id) = webhook_id {
-            spend_webhook(tx, webhook_digest(shop.as_deref(), topic.as_deref(), &webhook_id)).await?;
+            spend_webhook(tx, webhook_digest(shop.or(topic).as_deref(), &webhook_id)).await?;
         }
         search::drop_idle_event(tx, event).await?;
         execute_all(tx, &EVENT, event).await?;

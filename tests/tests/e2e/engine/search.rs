@@ -170,9 +170,16 @@ async fn old_deliveries_and_operations_are_found_behind_thousands_of_newer_ones(
     scene.tamper(&filling).await;
     scene.start_again().await;
 
+    let quickly = async |text: &str| {
+        let filter = DeliveryFilter { q: Some(text.to_owned()), outcome: None };
+        scene.client.quick_deliveries(&filter, &Paging::default()).await.unwrap().items.len()
+    };
     for (text, found) in [("jon@example.com", 1), ("#2", 2), ("twice", 2), ("rders/cre", 3), ("ewer2099", 1)] {
         assert_eq!(deliveries(&scene, text).await.len(), found, "{text}");
+        assert_eq!(quickly(text).await, found, "{text}");
     }
+    // Of an early delivery, as released.
+    assert_eq!((deliveries(&scene, "wic").await.len(), quickly("wic").await), (2, 0));
     for (outcome, subject) in [(DeliveryOutcome::Duplicate, "Order #2"), (DeliveryOutcome::NoWorkflow, "Order #1")] {
         let filter = DeliveryFilter { q: None, outcome: Some(outcome) };
         let found = scene.client.deliveries(&filter, &Paging::default()).await.unwrap().items;
@@ -181,7 +188,10 @@ async fn old_deliveries_and_operations_are_found_behind_thousands_of_newer_ones(
     for text in ["ann@example.com", "Record-1", &format!("{}:cre", ORDER + 2), "ewer2099"] {
         let filter = OperationFilter { q: Some(text.to_owned()), key: None };
         assert_eq!(scene.client.operations(&filter, &Paging::default()).await.unwrap().items.len(), 1, "{text}");
+        assert_eq!(scene.client.quick_operations(&filter, &Paging::default()).await.unwrap().items.len(), 1, "{text}");
     }
+    let filter = OperationFilter { q: Some(format!("{}:cre", &(ORDER + 2).to_string()[3..])), key: None };
+    assert_eq!(scene.client.operations(&filter, &Paging::default()).await.unwrap().items.len(), 1);
 }
 
 #[tokio::test]

@@ -23,7 +23,7 @@ export function DeliveriesScreen() {
   const search = useSearch({ from: "/deliveries" });
   const navigate = useNavigate({ from: "/deliveries" });
   const filter = { q: search.q?.trim() || null, outcome: search.outcome ?? null };
-  const deliveries = usePages("deliveries", filter);
+  const deliveries = usePages("quickDeliveries", filter);
   return (
     <Screen
       title="Events received"

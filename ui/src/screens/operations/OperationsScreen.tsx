@@ -11,7 +11,7 @@ import "./operations.css";
 export function OperationsScreen() {
   const { q } = useSearch({ from: "/operations" });
   const navigate = useNavigate({ from: "/operations" });
-  const operations = usePages("operations", { q: q?.trim() || null, key: null });
+  const operations = usePages("quickOperations", { q: q?.trim() || null, key: null });
   return (
     <Screen
       title="Done only once"

@@ -2,7 +2,7 @@
 
 use futures::StreamExt;
 use futures::stream::{self, BoxStream};
-use reprise_journal::{Event, Tie};
+use reprise_journal::{Event, Reading, Tie};
 use tokio::sync::mpsc;
 
 use super::find::{Chains, Search};
@@ -72,7 +72,7 @@ impl Export {
         }
         for key in privacy.store.operations_mentioning(&reach.shop, person).await? {
             let filter = OperationFilter { key: Some(key), q: None };
-            for operation in privacy.history.operations(&filter, &Paging::default()).await?.items {
+            for operation in privacy.history.operations(&filter, &Paging::default(), Reading::Quick).await?.items {
                 self.add("operation", json!(operation)).await?;
             }
         }

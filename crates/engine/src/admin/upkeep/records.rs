@@ -1,6 +1,6 @@
 //! Gives their records to the events that an earlier release stored.
 
-use reprise_journal::CompressedEvent;
+use reprise_journal::StoredEvent;
 use reprise_shopify::records;
 
 use super::Upkeep;
@@ -27,8 +27,8 @@ impl Upkeep {
 }
 
 /// An event that cannot be read is about nothing.
-fn record_of(event: CompressedEvent) -> Option<String> {
-    let event = event.decompress().ok()?;
+fn record_of(event: StoredEvent) -> Option<String> {
+    let event = event.unpack().ok()?;
     Some(
         records::about(event.shop.as_deref(), event.topic.as_deref(), &event_json::heading(&event.body).ok()?)?
             .to_string(),

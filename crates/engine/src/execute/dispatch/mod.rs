@@ -72,7 +72,7 @@ impl Dispatcher {
         let arrival = self.slots.arrive().await;
         let (dispatcher, may_begin) = (self.clone(), self.is_acting.load(Relaxed) && !self.stopping.is_cancelled());
         let rooms: Rooms =
-            Arc::new(move |workflow, _| arrival.take_if_free(workflow).filter(|_| may_begin).map(Slot::into_room));
+            Arc::new(move |workflow, _| may_begin.then(|| arrival.take_if_free(workflow))?.map(Slot::into_room));
         // In a task of its own, as a sender who hangs up must not leave a claimed run behind.
         let delivered = self.tasks.spawn(async move {
             dispatcher.store.deliver(Webhook { event, id, route }, rooms).await.map(|taken| dispatcher.walk_all(taken))
@@ -99,18 +99,19 @@ impl Dispatcher {
     /// The claims share a commit.
     async fn start_runs_of(self: &Arc<Self>, workflows: Vec<String>) -> Result<()> {
         let _filling = self.slots.filling.lock().await;
+        let Some(now) = self.stopping.run_until_cancelled(self.clock.now_online()).await else { return Ok(()) };
         let shares = self.slots.share_out(workflows);
         if shares.is_empty() || self.stopping.is_cancelled() {
             return Ok(());
         }
         self.vault.refresh().await?;
-        join_all(shares.into_iter().map(|share| self.claim(share))).await.into_iter().collect()
+        join_all(shares.into_iter().map(|share| self.claim(share, now))).await.into_iter().collect()
     }
 
-    async fn claim(self: &Arc<Self>, share: Share) -> Result<()> {
+    async fn claim(self: &Arc<Self>, share: Share, now: DateTime<Utc>) -> Result<()> {
         let wanted = (share.workflow.clone(), share.runs);
         let rooms: Rooms = Arc::new(move |_, event_bytes| share.take(event_bytes).map(Slot::into_room));
-        self.walk_all(self.store.claim_due(self.clock.now(), wanted, rooms).await?);
+        self.walk_all(self.store.claim_due(now, wanted, rooms).await?);
         Ok(())
     }
 

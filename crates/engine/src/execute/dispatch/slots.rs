@@ -1,7 +1,7 @@
 //! The runs that this engine is walking, and how many more it has room for: in number, in open files and in memory.
 
 use parking_lot::Mutex;
-use reprise_journal::Room;
+use reprise_journal::{Room, SMALL_EVENT};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, timeout_at};
 
@@ -15,8 +15,6 @@ const RESERVED_PER_WORKFLOW: usize = 4;
 const OPEN_FILES_PER_RUN: usize = 4;
 /// What an event takes once it is parsed, with the copies that templates make, as a multiple of its text.
 const MEMORY_PER_BYTE: usize = 16;
-/// The number of runs is limit enough for these, and they never wait behind a large one.
-const LARGEST_SMALL_EVENT: usize = 64 * 1024;
 const LONGEST_WAIT_TO_ARRIVE: Duration = Duration::from_millis(25);
 
 pub(crate) struct Slots {
@@ -137,7 +135,8 @@ pub(crate) struct Share {
 impl Share {
     /// `None` if its event does not fit in the budget. One that is larger than all of it runs alone.
     pub fn take(&self, event_bytes: usize) -> Option<Slot> {
-        let memory = if event_bytes > LARGEST_SMALL_EVENT { event_bytes * MEMORY_PER_BYTE } else { 0 };
+        // The number of runs is limit enough for small events, and they never wait behind a large one.
+        let memory = if event_bytes > SMALL_EVENT { event_bytes * MEMORY_PER_BYTE } else { 0 };
         let mut taken = self.slots.taken.lock();
         if memory > 0 && taken.memory > 0 && taken.memory + memory > self.slots.memory_budget {
             taken.waiting_for_memory.insert(self.workflow.clone());

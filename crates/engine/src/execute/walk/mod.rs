@@ -173,7 +173,7 @@ pub(crate) async fn run(
 ) -> Result<WalkEnd> {
     let version = walker.versions.get(&run.workflow, run.version).await?;
     let event = match run.event.take() {
-        Some(event) => event.decompress()?,
+        Some(event) => event.unpack()?,
         None => walker.rows.event_of(run.id).await?.ok_or_else(|| Error::no_such("event of the run", run.id))?,
     };
     let recorder = Recorder::for_journal(&run);

@@ -1,6 +1,6 @@
 //! Finds in Shopify the orders of which no event has come, and says why none has.
 
-use reprise_journal::{Feed, FeedTask, Since};
+use reprise_journal::{Feed, FeedTask, Reading, Since};
 use reprise_shopify::feeds::{Record, Search};
 use reprise_template::text_of;
 
@@ -30,7 +30,7 @@ impl Feeds {
                 let (by_id, first) = (Some(text_of(&order.event["id"])), Paging::first(1));
                 if !self
                     .history
-                    .deliveries(&DeliveryFilter { q: by_id.clone(), outcome: None }, &first)
+                    .deliveries(&DeliveryFilter { q: by_id.clone(), outcome: None }, &first, Reading::Quick)
                     .await?
                     .items
                     .is_empty()

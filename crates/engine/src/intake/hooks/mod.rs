@@ -73,7 +73,7 @@ impl Hooks {
             Err(refusal) => return Err(self.refuse(&call.workflow, refusal).await),
         };
         let route = if taken_as == TakenAs::Event { Route::To(call.workflow) } else { Route::Example };
-        self.dispatcher.take_in(NewEvent::new(event)?, id, route).await.map(|()| taken_as)
+        self.dispatcher.take_in(NewEvent::delivered(event)?, id, route).await.map(|()| taken_as)
     }
 
     /// Lists a call as refused, so that someone can see why nothing ran for it. Returns the refusal.

@@ -3,7 +3,7 @@
 mod attention;
 
 use bytes::Bytes;
-use reprise_journal::{CatalogReader, Event, Journal, Payload, Row, RowReader, RunReader, Window};
+use reprise_journal::{CatalogReader, Event, Journal, Payload, Reading, Row, RowReader, RunReader, Window};
 use reprise_workflow::Workflow;
 use serde::Serialize;
 
@@ -158,14 +158,24 @@ impl History {
         Ok(shown(&version.workflow, rows).into_iter().map(|step| step.row).collect())
     }
 
-    pub async fn deliveries(&self, filter: &DeliveryFilter, paging: &Paging) -> Result<Page<Delivery>> {
+    pub async fn deliveries(
+        &self,
+        filter: &DeliveryFilter,
+        paging: &Paging,
+        reading: Reading,
+    ) -> Result<Page<Delivery>> {
         self.search.prepare_list_search(filter.q.as_deref()).await?;
-        Ok(self.runs.deliveries(filter, window(paging)?).await?)
+        Ok(self.runs.deliveries(filter, window(paging)?, reading).await?)
     }
 
-    pub async fn operations(&self, filter: &OperationFilter, paging: &Paging) -> Result<Page<Operation>> {
+    pub async fn operations(
+        &self,
+        filter: &OperationFilter,
+        paging: &Paging,
+        reading: Reading,
+    ) -> Result<Page<Operation>> {
         self.search.prepare_list_search(filter.q.as_deref()).await?;
-        Ok(self.runs.operations(filter, window(paging)?).await?)
+        Ok(self.runs.operations(filter, window(paging)?, reading).await?)
     }
 
     pub async fn reviews(&self, filter: &ReviewFilter, paging: &Paging) -> Result<Page<Review>> {

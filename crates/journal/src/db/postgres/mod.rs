@@ -27,7 +27,7 @@ pub(crate) const PATIENCE_TO_CONNECT: Duration = Duration::from_secs(4);
 pub(crate) const TRUSTED_FOR: Duration = Duration::from_millis(50);
 const PAUSE_BETWEEN_PINGS: Duration = Duration::from_secs(5);
 
-/// The number of its advisory lock, which spells "reprise". The function `pass_the_gate` has it too.
+/// The number of its advisory lock, which spells "reprise". The function `gate` has it too.
 const GATE: i64 = 32_199_697_902_957_413;
 const FIRST_WAIT_FOR_THE_GATE: Duration = Duration::from_millis(50);
 const LONGEST_WAIT_FOR_THE_GATE: Duration = Duration::from_millis(1_600);

@@ -128,11 +128,13 @@ impl Task {
     }
 
     fn let_go(mut self) -> Self {
-        if let Some(Disk { log, mut checkpoints }) = self.disk.take() {
+        let checkpoints = self.disk.take().map(|Disk { log, mut checkpoints }| {
             log.finish();
             checkpoints.wait();
-        }
+            checkpoints
+        });
         self.held = None;
+        drop(checkpoints);
         self
     }
 
@@ -166,7 +168,7 @@ impl Task {
     }
 
     async fn connect(&mut self) -> sqlx::Result<Tx> {
-        if let Some(cause) = self.disk.as_ref().and_then(|disk| disk.log.failure()) {
+        if let Some(cause) = self.disk.as_ref().and_then(|disk| disk.log.failure.cause()) {
             return Err(io::Error::other(cause).into());
         }
         if let Some(held) = self.held.take() {
@@ -178,7 +180,8 @@ impl Task {
             tx.script("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint(PASSIVE)").await?;
             let file = pool.connect_options().get_filename().to_owned();
             let log = LogSync::start(&file, count.file.try_clone()?, self.commits.clone(), self.health.clone())?;
-            self.disk = Some(Disk { log, checkpoints: WalCheckpoints::of(&file) });
+            let checkpoints = WalCheckpoints::of(&file, log.failure.clone())?;
+            self.disk = Some(Disk { log, checkpoints });
         }
         Ok(tx)
     }
@@ -196,7 +199,7 @@ impl Task {
 
     async fn commit_group(&mut self, tx: &mut Tx, first: Transition) {
         let (busy, mut group) = (self.health.begin(), Group::default());
-        if let Err(error) = tx.script("BEGIN IMMEDIATE; SAVEPOINT transition").await {
+        if let Err(error) = tx.script("BEGIN IMMEDIATE").await {
             tx.script("ROLLBACK").await.ok();
             return self.refuse_all(first, &error.to_string()).await;
         }
@@ -211,7 +214,7 @@ impl Task {
                 return group.reply(Some(&error.to_string()));
             }
         };
-        self.health.note(self.disk.as_ref().and_then(|disk| disk.log.failure()));
+        self.health.note(self.disk.as_ref().and_then(|disk| disk.log.failure.cause()));
         let (Some(Disk { log, checkpoints }), Tx::Sqlite(connection)) = (&mut self.disk, tx) else {
             self.commits.note(0, areas);
             return group.reply(None);

@@ -16,8 +16,9 @@ pub(super) const MOST_IN_ONE_COMMIT: usize = 256;
 pub(super) struct Transition {
     /// Takes the transaction or, if none could be begun, the reason.
     work: Box<Work>,
-    /// Its caller can hand it in again. So it shares a savepoint with others like it, which spares SQLite a copy of
-    /// every page that each one touches. If one of them fails, the others are undone too, and get no answer.
+    /// Its caller can hand it in again. So it shares a savepoint with others like it, and at the start of a commit has
+    /// none, which spares SQLite a copy of every page that it touches. If one of them fails, the others are undone too,
+    /// and get no answer.
     pub is_hasty: bool,
 }
 
@@ -54,15 +55,21 @@ where
     (Transition { work, is_hasty: false }, answered)
 }
 
-/// Its transaction begins with the savepoint `transition`.
+/// A careful transition has the savepoint `transition` to itself.
 #[derive(Default)]
 pub(super) struct Group {
+    has_savepoint: bool,
     replies: Vec<Reply>,
     /// The first of the hasty ones that have the present savepoint.
     hasty_from: Option<usize>,
 }
 
 impl Group {
+    /// For a transaction that was begun with the savepoint.
+    pub fn with_savepoint() -> Self {
+        Self { has_savepoint: true, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.replies.len()
     }
@@ -73,8 +80,11 @@ impl Group {
 
     pub async fn apply(&mut self, tx: &mut Tx, transition: Transition) -> sqlx::Result<()> {
         if !transition.is_hasty || self.hasty_from.is_none() {
-            if !self.replies.is_empty() {
+            if self.has_savepoint && !self.replies.is_empty() {
                 tx.script("RELEASE transition; SAVEPOINT transition").await?;
+            } else if !self.has_savepoint && !transition.is_hasty {
+                tx.script("SAVEPOINT transition").await?;
+                self.has_savepoint = true;
             }
             self.hasty_from = transition.is_hasty.then_some(self.replies.len());
         }
@@ -84,8 +94,9 @@ impl Group {
         }
         self.replies.push(reply);
         let Some(error) = error else { return Ok(()) };
+        let undo = if self.has_savepoint { "ROLLBACK TO transition" } else { "ROLLBACK; BEGIN IMMEDIATE" };
         // On a full disk SQLite undoes the whole transaction, and the savepoint with it.
-        Ok(tx.script("ROLLBACK TO transition").await.map_err(|_| io::Error::other(error))?)
+        Ok(tx.script(undo).await.map_err(|_| io::Error::other(error))?)
     }
 
     /// For when no transaction could be begun.
@@ -115,9 +126,19 @@ mod tests {
     fn a_hasty_transition_that_fails_takes_only_its_hasty_neighbours_with_it() {
         futures::executor::block_on(async {
             let mut tx = Tx::Sqlite(Direct::open(":memory:".as_ref(), &[]).unwrap());
-            tx.script("CREATE TABLE made (name); BEGIN; SAVEPOINT transition").await.unwrap();
+            tx.script("CREATE TABLE made (name); BEGIN").await.unwrap();
             let (mut group, mut answers) = (Group::default(), Vec::new());
-            for name in ["hasty 1", "careful 2", "hasty 3", "hasty 4 fails", "hasty 5", "careful 6 fails", "hasty 7"] {
+            for name in [
+                "hasty 0",
+                "hasty 0 fails",
+                "hasty 1",
+                "careful 2",
+                "hasty 3",
+                "hasty 4 fails",
+                "hasty 5",
+                "careful 6 fails",
+                "hasty 7",
+            ] {
                 let making = async move |tx: &mut Tx| {
                     sql::query("INSERT INTO made VALUES ($1)").bind(name).execute(tx).await?;
                     if name.ends_with("fails") { Err(Error::Fault) } else { Ok(()) }
@@ -128,9 +149,12 @@ mod tests {
             }
             group.reply(None);
             let answers: Vec<_> = answers.iter_mut().map(|it| it.try_recv().ok().map(|it| it.is_ok())).collect();
-            assert_eq!(answers, [Some(true), Some(true), None, Some(false), Some(true), Some(false), Some(true)]);
+            assert_eq!(
+                answers,
+                [None, Some(false), Some(true), Some(true), None, Some(false), Some(true), Some(false), Some(true)]
+            );
             let made = sql::query_scalar::<String>("SELECT name FROM made").fetch_all(&mut tx).await.unwrap();
-            assert_eq!(made, ["hasty 1", "careful 2", "hasty 5", "hasty 7"]);
+            assert_eq!(made, ["hasty 0", "hasty 0 fails", "hasty 1", "careful 2", "hasty 5", "hasty 7"]);
         });
     }
 }

@@ -59,7 +59,7 @@ impl Lanes {
 
     async fn work(self: Arc<Self>, locks: Locks) {
         loop {
-            let mut group = Group::default();
+            let mut group = Group::with_savepoint();
             let failure = self.commit_group(&locks, &mut group).await.err().map(|error| error.to_string());
             self.server.health.note(failure.as_deref());
             group.reply(failure.as_deref());

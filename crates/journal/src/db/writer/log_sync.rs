@@ -27,11 +27,29 @@ pub(super) struct Written {
     pub _busy: Busy,
 }
 
+/// After a failed sync the system may drop what it could not write, and report the next as a success. So it is final.
+#[derive(Clone)]
+pub(super) struct Failure {
+    cause: Arc<OnceLock<String>>,
+    health: Arc<Health>,
+}
+
+impl Failure {
+    pub fn note(&self, error: &io::Error) {
+        let cause = format!("the disk did not confirm a write ({error}). Check the disk, and start Reprise again");
+        self.health.note(Some(self.cause.get_or_init(|| cause)));
+    }
+
+    pub fn cause(&self) -> Option<&str> {
+        self.cause.get().map(String::as_str)
+    }
+}
+
 pub(super) struct LogSync {
+    pub failure: Failure,
     written: mpsc::Sender<Written>,
     handed_in: u64,
     answered: watch::Receiver<u64>,
-    failure: Arc<OnceLock<String>>,
     thread: JoinHandle<()>,
 }
 
@@ -44,8 +62,8 @@ impl LogSync {
         // An engine that was killed may have left a commit unsynced.
         log.sync_data()?;
         let ((written, waiting), (answers, answered)) = (mpsc::channel(), watch::channel(0));
-        let failure = Arc::<OnceLock<String>>::default();
-        let syncer = Syncer { log, count_file, commits, health, answers, failure: failure.clone() };
+        let failure = Failure { cause: Arc::default(), health };
+        let syncer = Syncer { log, count_file, commits, answers, failure: failure.clone() };
         let thread = thread::Builder::new().name("log-sync".to_owned()).spawn(move || syncer.work(&waiting))?;
         Ok(Self { written, handed_in: 0, answered, failure, thread })
     }
@@ -63,11 +81,6 @@ impl LogSync {
         self.answered.wait_for(|answered| *answered == self.handed_in).await.ok();
     }
 
-    /// After a failed sync the system may drop what it could not write, and report the next as a success. So it is final.
-    pub fn failure(&self) -> Option<&str> {
-        self.failure.get().map(String::as_str)
-    }
-
     pub fn finish(self) {
         drop(self.written);
         self.thread.join().ok();
@@ -78,9 +91,8 @@ struct Syncer {
     log: File,
     count_file: File,
     commits: Commits,
-    health: Arc<Health>,
     answers: watch::Sender<u64>,
-    failure: Arc<OnceLock<String>>,
+    failure: Failure,
 }
 
 impl Syncer {
@@ -91,7 +103,7 @@ impl Syncer {
                 self.sync(count);
             }
             self.answers.send_modify(|answered| *answered += written.len() as u64);
-            let failure = self.failure.get().map(String::as_str);
+            let failure = self.failure.cause();
             for Written { group, areas, .. } in written {
                 match failure {
                     None => self.commits.note(0, areas),
@@ -105,13 +117,9 @@ impl Syncer {
     fn sync(&mut self, count: u64) {
         match self.log.sync_data() {
             // The commit stands even if the file cannot be written, which only leaves that behind.
-            Ok(()) if self.failure.get().is_none() => drop(count_in_file(&mut self.count_file, count)),
+            Ok(()) if self.failure.cause().is_none() => drop(count_in_file(&mut self.count_file, count)),
             Ok(()) => {}
-            Err(error) => {
-                let cause =
-                    format!("the disk did not confirm a write ({error}). Check the disk, and start Reprise again");
-                self.health.note(Some(self.failure.get_or_init(|| cause)));
-            }
+            Err(error) => self.failure.note(&error),
         }
     }
 }

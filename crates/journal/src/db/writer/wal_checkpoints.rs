@@ -1,33 +1,43 @@
 //! Moves SQLite's log into its file beside the commits. Left to itself, SQLite does so within a commit, and every
 //! acknowledgement waits for it.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use super::log_sync::Failure;
 use crate::db::sql::{Direct, WRITING};
 
 /// A page that changes in every commit is copied only once for each of these.
-const PAGES_AT_A_TIME: u64 = 4_000;
+const PAGES_AT_A_TIME: u64 = 8_000;
+/// Each copies what came during the one before, and so is shorter.
+const PASSES: u64 = 2;
 
-pub(crate) struct WalCheckpoints {
-    file: PathBuf,
+pub(super) struct WalCheckpoints {
+    path: PathBuf,
+    file: Arc<File>,
+    failure: Failure,
     copying: Option<JoinHandle<()>>,
 }
 
 impl WalCheckpoints {
-    pub fn of(file: &Path) -> Self {
-        Self { file: file.to_owned(), copying: None }
+    /// Closing a file drops all of a process's locks on it, SQLite's too. So drop this after the connections.
+    pub fn of(path: &Path, failure: Failure) -> io::Result<Self> {
+        let file = Arc::new(File::options().write(true).open(path)?);
+        Ok(Self { path: path.to_owned(), file, failure, copying: None })
     }
 
-    /// A copy that fails loses nothing: the pages stay in the log for the next.
     pub fn after_commit(&mut self, writer: &mut Direct) {
         if self.copying.take_if(|copying| copying.is_finished()).is_some() {
             // The log starts over only once all of it is copied, so the writer sees to the little that came meanwhile.
-            writer.checkpoint().ok();
+            if self.failure.cause().is_none() {
+                writer.checkpoint().ok();
+            }
         } else if self.copying.is_none() && writer.pages_only_in_log().is_ok_and(|pages| pages >= PAGES_AT_A_TIME) {
-            let file = self.file.clone();
-            let copy = move || drop(Direct::open(&file, &WRITING).and_then(|mut own| own.checkpoint()));
-            self.copying = thread::Builder::new().spawn(copy).ok();
+            let (path, file, failure) = (self.path.clone(), self.file.clone(), self.failure.clone());
+            self.copying = thread::Builder::new().spawn(move || drop(copy(&path, &file, &failure))).ok();
         }
     }
 
@@ -36,4 +46,15 @@ impl WalCheckpoints {
             copying.join().ok();
         }
     }
+}
+
+/// A copy that fails loses nothing: the pages stay in the log for the next.
+fn copy(path: &Path, file: &File, failure: &Failure) -> sqlx::Result<()> {
+    let mut own = Direct::open(path, &WRITING)?;
+    for _ in 0..PASSES {
+        own.checkpoint()?;
+        // SQLite syncs the file only after the last page, which would leave all of that wait to the writer.
+        file.sync_data().inspect_err(|error| failure.note(error))?;
+    }
+    Ok(())
 }

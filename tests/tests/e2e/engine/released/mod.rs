@@ -2,6 +2,7 @@
 
 mod client;
 mod compatible;
+mod life;
 mod record;
 
 use std::fs;

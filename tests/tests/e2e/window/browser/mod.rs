@@ -9,9 +9,6 @@ use serde_json::json;
 
 use crate::window::rig::served::Served;
 
-/// As a customer might have typed it.
-const MARKUP: &str = "<img src=x onerror=document.title='ran'><b>Leave it at the door</b>";
-
 /// A team's engine, whose workflow sends orders to a CRM, and whose alerts go to a chat.
 struct Team {
     served: Served,
@@ -49,9 +46,13 @@ impl Team {
     }
 
     async fn run_order(&self, number: u64, reply: impl Into<Reply>) -> Run {
+        self.run_order_with_note(number, "Leave it at the door", reply).await
+    }
+
+    async fn run_order_with_note(&self, number: u64, note: &str, reply: impl Into<Reply>) -> Run {
         self.crm.script("/orders", [reply]);
         let id = format!("gid://shopify/Order/{number}");
-        let order = json!({ "id": number, "admin_graphql_api_id": id, "name": format!("#{number}"), "note": MARKUP });
+        let order = json!({ "id": number, "admin_graphql_api_id": id, "name": format!("#{number}"), "note": note });
         let start = serde_json::from_str(&json!({ "event": order, "shop": SHOP }).to_string()).unwrap();
         let run = self.served.admin.start_run("orders", &start).await.unwrap();
         self.served.admin.finished_run(run.id).await.unwrap()

@@ -4,9 +4,11 @@ use reprise_model::{Invite, Role};
 use reprise_tests::{Reply, until};
 use serde_json::json;
 
-use super::{MARKUP, Team};
+use super::Team;
 use crate::window::rig::tab::Tab;
 
+/// As a customer might have typed it.
+const MARKUP: &str = "<img src=x onerror=document.title='ran'><b>Leave it at the door</b>";
 const MOST_BYTES_AT_FIRST: u64 = 400_000;
 const TRANSFERRED: &str = "return performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)";
 
@@ -33,7 +35,6 @@ async fn support_follows_an_alert_resumes_its_run_and_is_locked_out_when_the_tok
 
     phone.sees_heading("Order #1042").await;
     phone.sees("The postcode is missing").await;
-    phone.sees(MARKUP).await;
     phone.check("phone-run").await;
     let cookie = phone.browser.get_all_cookies().await.unwrap().pop().unwrap();
     let kept = (cookie.http_only(), cookie.secure(), cookie.same_site().map(|it| it.to_string()));
@@ -58,11 +59,12 @@ async fn support_follows_an_alert_resumes_its_run_and_is_locked_out_when_the_tok
 #[tokio::test]
 async fn a_viewer_cannot_resume_on_screen_or_by_request() {
     let team = Team::start().await;
-    let run = team.run_order(1042, 422).await;
+    let run = team.run_order_with_note(1042, MARKUP, 422).await;
     let phone = Tab::on_a_phone(&link_in_the_alert(&team).await).await;
     phone.sign_in(&team.token("Accounts", Role::Viewer).await).await;
     phone.sees_heading("Order #1042").await;
     phone.sees("422").await;
+    phone.sees(MARKUP).await;
     let buttons = "return [...document.querySelectorAll('button')].map((it) => it.textContent + it.ariaLabel).join()";
     let buttons = phone.browser.execute(buttons, Vec::new()).await.unwrap().to_string();
     assert!(buttons.contains("More") && !buttons.contains("Resume") && !buttons.contains("Run again"), "{buttons}");

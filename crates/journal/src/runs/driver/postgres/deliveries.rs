@@ -11,7 +11,7 @@ use crate::prelude::*;
 use crate::runs::audience::Waiting;
 use crate::runs::claimed::{Room, Rooms, Taken};
 use crate::runs::delivery::{Route, Webhook};
-use crate::tables::events::{is_small, webhook_digest};
+use crate::tables::events::{SMALL_EVENT, webhook_digest};
 
 /// A topic, and for a partner's webhook its workflow.
 type Address = (String, Option<String>);
@@ -65,10 +65,11 @@ impl Postgres {
         webhook: Webhook,
         rooms: Rooms,
     ) -> Result<std::result::Result<Vec<Taken>, Webhook>> {
-        let audience = match address_of(&webhook).filter(|_| self.takes_batches() && is_small(webhook.event.bytes())) {
-            Some(address) => self.audiences.plain_one(&self.db.readers, address).await?,
-            None => None,
-        };
+        let audience =
+            match address_of(&webhook).filter(|_| self.takes_batches() && webhook.event.bytes() <= SMALL_EVENT) {
+                Some(address) => self.audiences.plain_one(&self.db.readers, address).await?,
+                None => None,
+            };
         let Some(audience) = audience else { return Ok(Err(webhook)) };
         let event = &webhook.event;
         let plan = move |waiting: &Waiting| {
@@ -127,7 +128,7 @@ impl Batch for Deliveries {
             if named.insert((address, as_json)) {
                 audiences.push("topic, only_for, known", sql::values((topic, only_for, as_json)));
             }
-            let digest = webhook_digest(event.shop.as_deref(), event.topic.as_deref(), id);
+            let digest = webhook_digest(event.sender(), id);
             events.push(
                 "id, shop, topic, webhook_id, subject, received_at, body, record, digest, mark, mark_version",
                 sql::values((new.id, &event.shop, topic, id, &event.subject, event.received_at, &event.body[..]))
