@@ -97,19 +97,19 @@ async fn a_failed_run_is_counted_and_logged_without_its_error() {
 async fn the_log_is_moved_into_the_journal_beside_the_commits_and_a_kill_loses_none() {
     let mut engine = Served::start(None).await;
     engine.publish("flow", &[json!({ "id": "log", "kind": "log", "message": "Noted" })]).await;
-    // About 24 MB once compressed: less than SQLite would move by itself.
+    // About 40 MB once compressed: less than SQLite would move by itself.
     let noise: String = (0..62_500).map(|_| uuid::Uuid::new_v4().simple().to_string()).collect();
     let start: reprise_model::StartRun =
         serde_json::from_str(&json!({ "event": { "noise": noise } }).to_string()).unwrap();
-    for _ in 0..24 {
+    for _ in 0..40 {
         engine.client().start_run("flow", &start).await.unwrap();
     }
-    engine.all_are(24, RunStatus::Succeeded).await;
+    engine.all_are(40, RunStatus::Succeeded).await;
     let size = || engine.path("data/journal.db").metadata().unwrap().len();
-    until("the file to grow", async || (size() > 12_000_000).then_some(())).await;
+    until("the file to grow", async || (size() > 20_000_000).then_some(())).await;
     engine.end("KILL").await;
     engine.serve().await;
-    for run in engine.all_are(24, RunStatus::Succeeded).await {
+    for run in engine.all_are(40, RunStatus::Succeeded).await {
         assert!(engine.client().run_event(run.id).await.unwrap() == start.event.get());
     }
 }

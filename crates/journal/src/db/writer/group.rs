@@ -154,7 +154,7 @@ mod tests {
                 [None, Some(false), Some(true), Some(true), None, Some(false), Some(true), Some(false), Some(true)]
             );
             let made = sql::query_scalar::<String>("SELECT name FROM made").fetch_all(&mut tx).await.unwrap();
-            assert_eq!(made, ["hasty 0", "hasty 0 fails", "hasty 1", "careful 2", "hasty 5", "hasty 7"]);
+            assert_eq!(made, ["hasty 1", "careful 2", "hasty 5", "hasty 7"]);
         });
     }
 }

@@ -1,5 +1,6 @@
 //! The work whose journal a release keeps.
 
+use chrono::TimeDelta;
 use reprise_model::*;
 use reprise_practice::Store;
 use reprise_testbed::AuthServer;
@@ -34,6 +35,8 @@ pub async fn live(scene: &Scene) -> String {
     })
     .await;
     client.save_retention(Retention { days: 36_500 }).await.unwrap();
+    // An engine would move the times of a journal that is ahead of its clock.
+    scene.clock.set_by(-TimeDelta::seconds(86_401));
     deliver("erased", ANN.order()).await;
     erased(scene, "customers/redact", &ANN.erasure()).await;
 
@@ -93,10 +96,20 @@ pub async fn live(scene: &Scene) -> String {
     deal_with_partners(scene).await;
     hear_of_changes(scene, &store).await;
     hold_runs_in_an_outage(scene).await;
-    let token = client.issue_token("Operations", Role::Admin).await.unwrap().secret;
-    // The engine stops before it has indexed and counted this one.
-    scene.finished(run("last", json!([]), json!({})).await).await;
-    token
+    client.issue_token("Operations", Role::Admin).await.unwrap().secret
+}
+
+/// Before the engine has indexed and counted its last run.
+pub async fn stop_early(scene: &mut Scene) {
+    scene.publish_as("last", json!([]), by_hand()).await;
+    loop {
+        scene.run_of("last", order()).await;
+        scene.stop().await;
+        if scene.count_rows("unindexed, untallied").await > 0 {
+            return;
+        }
+        scene.start_again().await;
+    }
 }
 
 async fn deal_with_partners(scene: &Scene) {
@@ -104,11 +117,12 @@ async fn deal_with_partners(scene: &Scene) {
     scene.connect("crm", server.person()).await;
     let sign_in = client.begin_sign_in("crm", &BeginSignIn { engine_url: format!("http://{}", scene.address) }).await;
     server.sign_in(&sign_in.unwrap().url).await;
-    scene.connect("slack", services.settings("slack")).await;
-    client.save_limits("slack", Limits { at_once: Some(2), rate: None }).await.unwrap();
+    scene.connect("twilio", services.settings("twilio")).await;
+    client.save_limits("twilio", Limits { at_once: Some(2), rate: None }).await.unwrap();
     let order =
         json!({ "id": "order", "kind": "http_request", "connection": "crm", "method": "POST", "url": "/orders" });
-    scene.publish_as("partners", json!([order, Services::steps()[0]]), by_hand()).await;
+    let text = Services::steps().into_iter().find(|step| step["connection"] == "twilio");
+    scene.publish_as("partners", json!([order, text]), by_hand()).await;
     let run = scene.run_of("partners", json!({ "name": "#1043", "note": "A gift" })).await;
     assert_eq!(run.run.status, RunStatus::Succeeded, "{run:#?}");
 }

@@ -10,14 +10,14 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions};
 use tempfile::TempDir;
 
-use super::life::live;
+use super::life::{live, stop_early};
 use super::{RELEASED, get, restore};
 use crate::engine::scene::*;
 
 const LISTS: &str = "runs runs?q=1042 runs?status=failed deliveries operations reviews reviews?answered=true jobs alerts \
     alerts/settings attention audit connections tokens workflows privacy-requests retention destinations";
 /// These depend on the time of asking, or are worded afresh.
-const PASSING: [&str; 3] = ["sparkline", "explanation", "next"];
+const PASSING: [&str; 4] = ["sparkline", "explanation", "next", "next_look_at"];
 const EVERY_KIND: &str = include_str!("../../editor/every-kind.json");
 
 #[tokio::test]
@@ -25,9 +25,9 @@ const EVERY_KIND: &str = include_str!("../../editor/every-kind.json");
 async fn record_this_version() {
     let release =
         (1..).map(|number| Path::new(RELEASED).join(number.to_string())).find(|folder| !folder.exists()).unwrap();
-    let scene = Scene::on(Rig::start_with(|config| config.secret_key = Some(SECRET_KEY.to_owned())).await).await;
+    let mut scene = Scene::on(Rig::start_with(|config| config.secret_key = Some(SECRET_KEY.to_owned())).await).await;
     let token = live(&scene).await;
-    scene.stop().await;
+    stop_early(&mut scene).await;
     let scratch = TempDir::new().unwrap();
     let backup = scratch.path().join("backup");
     Storage { data: scene.data().to_owned(), database_url: None, files: None }.back_up(&backup).await.unwrap();
@@ -48,10 +48,12 @@ async fn assert_no_table_is_empty(journal: &Path) {
     let tables = sqlx::query_scalar::<_, String>(
         "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'run_words_*' AND name <> 'sessions'",
     );
+    let mut empty = Vec::new();
     for table in tables.fetch_all(&mut file).await.unwrap() {
         let first = sqlx::query(AssertSqlSafe(format!("SELECT 1 FROM {table}"))).fetch_optional(&mut file).await;
-        assert!(first.unwrap().is_some(), "{table} is empty");
+        empty.extend(first.unwrap().is_none().then_some(table));
     }
+    assert_eq!(empty, [""; 0]);
 }
 
 async fn answers(scene: &Scene, token: &str) -> Map<String, Value> {
