@@ -18,8 +18,9 @@ const BATCH_BYTES: usize = 4 * MEGABYTE;
 /// PostgreSQL numbers no more than these in one entry.
 const MOST_WORDS: usize = 16_383;
 /// In a long history, each word is merged into a larger part of SQLite's index up to seven times.
-const BYTES_FOR_A_MERGED_PAGE: usize = 512;
-const FEWEST_MERGED_PAGES: usize = 16;
+const BYTES_FOR_A_MERGE: usize = 6_000;
+/// A few milliseconds' work.
+const PAGES_IN_A_MERGE: i64 = 12;
 const MOST_COMPLETIONS: u32 = 16;
 /// Begins the word that stands for a run's facets in SQLite's index. It is a letter to the index, and on no keyboard.
 const FACETS_MARK: char = '\u{E000}';
@@ -89,9 +90,14 @@ impl SearchStore {
 
     /// Passes over those whose words have changed since they were read.
     pub async fn index(&self, entries: Vec<IndexEntry>) -> Result<()> {
-        let writing = self.db.under(Lock::Table("run_words"));
         if !self.db.readers.is_postgres() {
-            return writing.write(move |tx| index_on_sqlite(tx, entries).boxed()).await;
+            let mut merges_left = entries.iter().map(|entry| entry.words.len()).sum::<usize>() / BYTES_FOR_A_MERGE;
+            let mut has_merged = self.db.write(move |tx| index_on_sqlite(tx, entries).boxed()).await?;
+            while has_merged && merges_left > 0 {
+                has_merged = self.db.write(|tx| merge(tx, PAGES_IN_A_MERGE).boxed()).await?;
+                merges_left -= 1;
+            }
+            return Ok(());
         }
         let mut records = sql::Records::default();
         for entry in &entries {
@@ -104,11 +110,15 @@ impl SearchStore {
              WHERE (SELECT stamp FROM unindexed WHERE number = g.number FOR UPDATE SKIP LOCKED) = g.stamp
              ON CONFLICT (number) DO UPDATE SET words = excluded.words RETURNING number",
         );
-        writing.write(move |tx| index_on_postgres(tx, query.bind(records)).boxed()).await
+        self.db
+            .under(Lock::Table("run_words"))
+            .write(move |tx| index_on_postgres(tx, query.bind(records)).boxed())
+            .await
     }
 }
 
-async fn index_on_sqlite(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
+/// Makes a first [`merge`] too.
+async fn index_on_sqlite(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<bool> {
     let mut current = Vec::new();
     for entry in entries {
         let query = sql::query("DELETE FROM unindexed WHERE number = $1 AND stamp = $2");
@@ -116,19 +126,21 @@ async fn index_on_sqlite(tx: &mut Tx, entries: Vec<IndexEntry>) -> Result<()> {
             current.push(entry);
         }
     }
-    let bytes: usize = current.iter().map(|entry| entry.words.len()).sum();
     // One after the other, so that the index writes them as one segment.
     for entry in current {
         let query = sql::query("INSERT OR REPLACE INTO run_words (rowid, words) VALUES ($1, $2)");
         query.bind((entry.number, entry.words)).execute(&mut *tx).await?;
     }
-    merge(tx, FEWEST_MERGED_PAGES.max(bytes / BYTES_FOR_A_MERGED_PAGE) as i64).await
+    merge(tx, PAGES_IN_A_MERGE).await
 }
 
 /// Writes about so many pages of merging the parts of SQLite's index. With a negative number it sets out to merge all.
-pub(crate) async fn merge(tx: &mut Tx, pages: i64) -> Result<()> {
-    let query = sql::query("INSERT INTO run_words (run_words, rank) VALUES ('merge', $1)");
-    Ok(query.bind(pages).execute(tx).await.map(drop)?)
+/// Returns whether it found anything to do.
+pub(crate) async fn merge(tx: &mut Tx, pages: i64) -> Result<bool> {
+    let before = tx.rows_changed().unwrap_or_default();
+    sql::query("INSERT INTO run_words (run_words, rank) VALUES ('merge', $1)").bind(pages).execute(&mut *tx).await?;
+    // The command itself counts as one.
+    Ok(tx.rows_changed() > Some(before + 1))
 }
 
 async fn index_on_postgres(tx: &mut Tx, indexing: Statement) -> Result<()> {

@@ -31,15 +31,18 @@ const FIELDS: [&str; 10] = [
 pub(crate) struct SearchIndex {
     store: SearchStore,
     stopping: CancellationToken,
+    /// Two at once would both work on the same batch.
+    catching_up: tokio::sync::Mutex<()>,
 }
 
 impl SearchIndex {
     pub fn new(store: SearchStore, stopping: CancellationToken) -> Self {
-        Self { store, stopping }
+        Self { store, stopping, catching_up: tokio::sync::Mutex::default() }
     }
 
     pub async fn catch_up(&self) -> Result<()> {
         loop {
+            let _alone = self.catching_up.lock().await;
             let (runs, more) = self.store.unindexed().await?;
             if !runs.is_empty() {
                 self.store.index(blocking(|| Ok(runs.into_iter().map(entry).collect())).await?).await?;

@@ -79,10 +79,7 @@ async fn merge(tx: &mut Tx, pages: i64) -> Result<bool> {
     // The index leaves a merge unfinished while it has more new parts than that merge, and too few to merge them.
     let usual = number(tx, "SELECT v FROM run_words_config WHERE k = 'usermerge'").await?;
     merge_from(tx, 2).await?;
-    let before = number(tx, "SELECT total_changes()").await?;
-    search::merge(tx, pages).await?;
-    // The command itself counts as one.
-    let has_merged = number(tx, "SELECT total_changes()").await? - before > 1;
+    let has_merged = search::merge(tx, pages).await?;
     merge_from(tx, usual).await.map(|()| has_merged)
 }
 

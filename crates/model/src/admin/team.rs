@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// Grows whenever the window or the command line comes to need something new of an engine.
-pub const API_LEVEL: u32 = 9;
+pub const API_LEVEL: u32 = 10;
 
 /// Each role may do all that those before it may.
 #[wire(PartialOrd, Ord)]

@@ -13,7 +13,9 @@ use crate::db::sql::{Direct, WRITING};
 /// A page that changes in every commit is copied only once for each of these.
 const PAGES_AT_A_TIME: u64 = 8_000;
 /// Each copies what came during the one before, and so is shorter.
-const PASSES: u64 = 2;
+const MOST_PASSES: u32 = 5;
+/// So few are left to the writer.
+const LAST_PAGES: u64 = 250;
 
 pub(super) struct WalCheckpoints {
     path: PathBuf,
@@ -51,10 +53,13 @@ impl WalCheckpoints {
 /// A copy that fails loses nothing: the pages stay in the log for the next.
 fn copy(path: &Path, file: &File, failure: &Failure) -> sqlx::Result<()> {
     let mut own = Direct::open(path, &WRITING)?;
-    for _ in 0..PASSES {
+    for _ in 0..MOST_PASSES {
         own.checkpoint()?;
         // SQLite syncs the file only after the last page, which would leave all of that wait to the writer.
         file.sync_data().inspect_err(|error| failure.note(error))?;
+        if own.pages_only_in_log()? <= LAST_PAGES {
+            break;
+        }
     }
     Ok(())
 }
