@@ -176,9 +176,9 @@ export const commands = {
 	publishDraft: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft", { id, publish }),
 	/**  The same for a draft. */
 	publishDraftToWatch: (id: string, publish: PublishDraft) => __TAURI_INVOKE<PublishedDraft>("publish_draft_to_watch", { id, publish }),
-	/**  The same, but as quick in any history: part of a word is looked for only in the latest 2,000. */
+	/**  The webhooks that came, as quick in any history: part of a word is looked for only in the latest 2,000. */
 	quickDeliveries: (filter: DeliveryFilter, paging: Paging) => __TAURI_INVOKE<Page<Delivery>>("quick_deliveries", { filter, paging }),
-	/**  The same, but as quick in any history: the middle of a key is looked for only in the latest 2,000. */
+	/**  Once-only operations, as quick in any history: the middle of a key is looked for only in the latest 2,000. */
 	quickOperations: (filter: OperationFilter, paging: Paging) => __TAURI_INVOKE<Page<Operation>>("quick_operations", { filter, paging }),
 	quit: () => __TAURI_INVOKE<void>("quit"),
 	/**  An HTTP step's fields, from a curl command. Nothing is sent. */

@@ -11,7 +11,7 @@ pub enum Stored {
 }
 
 impl Stored {
-    /// The kinds whose rows tell what they used by their output, and those that tell it by what was sent.
+    /// The kinds whose rows tell what they used by their output, and those that tell it by the headline of what was sent.
     pub fn kinds() -> (Vec<&'static str>, Vec<&'static str>) {
         let (mut by_output, mut by_sent) = (Vec::new(), Vec::new());
         for (name, kind) in Effect::kinds() {
@@ -26,14 +26,14 @@ impl Stored {
 
     /// What such a row used, and whether it wrote to it.
     pub fn used_by(kind: &str, told: &str) -> Option<(Self, bool)> {
-        let told: Value = serde_json::from_str(told).ok()?;
         match Effect::kind_named(kind)?.stores {
             Stores::Nothing => None,
-            Stores::Files => Some((
-                Self::File(told["name"].as_str()?.to_owned()),
-                told["size"].is_number() && told["text"].is_null(),
-            )),
-            Stores::Values(read) => read(told["headline"].as_str()?).map(|(key, wrote)| (Self::Key(key.into()), wrote)),
+            Stores::Files => {
+                let output: Value = serde_json::from_str(told).ok()?;
+                let wrote = output["size"].is_number() && output["text"].is_null();
+                Some((Self::File(output["name"].as_str()?.to_owned()), wrote))
+            }
+            Stores::Values(read) => read(told).map(|(key, wrote)| (Self::Key(key.into()), wrote)),
         }
     }
 }

@@ -1,7 +1,7 @@
 // What the window says when there is something to know, nothing to show, or nothing yet.
 
 import { CircleAlert, CircleCheck, CircleHelp, Clock, Info, LoaderCircle, type LucideIcon, Search } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { asProblem } from "../engine";
 import { Tile } from "./blocks";
 import { Button } from "./controls";
@@ -74,6 +74,21 @@ export function Loading({ children = "Loading…" }: { children?: string }) {
   );
 }
 
+const SLOW_SEARCH_MS = 5_000;
+
+function Searching() {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), SLOW_SEARCH_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return isSlow ? (
+    <Loading>Still looking. Just after an upgrade, a search can take some minutes.</Loading>
+  ) : (
+    <Loading />
+  );
+}
+
 interface Asked<T> {
   data: T | undefined;
   error: unknown;
@@ -90,7 +105,7 @@ interface LoadedProps<T> {
 /** Shows a query's answer once there is one, and until then that it is loading or why it failed. */
 export function Loaded<T>({ query, isSearch, children }: LoadedProps<T>) {
   if (query.data !== undefined) return children(query.data);
-  if (!query.error) return <Loading />;
+  if (!query.error) return isSearch ? <Searching /> : <Loading />;
   const { status, detail } = asProblem(query.error);
   if (isSearch && status === 422) {
     return (

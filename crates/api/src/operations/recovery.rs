@@ -62,7 +62,7 @@ async fn operations(
     engine.history().operations(&filter, &paging, Reading::Thorough).await
 }
 
-/// The same, but as quick in any history: the middle of a key is looked for only in the latest 2,000.
+/// Once-only operations, as quick in any history: the middle of a key is looked for only in the latest 2,000.
 #[operation(GET "/operations/quick", role = Viewer, reads(Runs, Workflows))]
 async fn quick_operations(
     engine: &Engine,

@@ -75,7 +75,7 @@ async fn deliveries(
     engine.history().deliveries(&filter, &paging, Reading::Thorough).await
 }
 
-/// The same, but as quick in any history: part of a word is looked for only in the latest 2,000.
+/// The webhooks that came, as quick in any history: part of a word is looked for only in the latest 2,000.
 #[operation(GET "/deliveries/quick", role = Viewer, reads(Runs, Workflows))]
 async fn quick_deliveries(
     engine: &Engine,

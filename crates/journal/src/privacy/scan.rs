@@ -5,7 +5,7 @@ use futures::{StreamExt, TryStreamExt};
 use super::PrivacyStore;
 use crate::prelude::*;
 use crate::tables::events::{Event, event};
-use crate::tables::packing::unpack;
+use crate::tables::packing::{hold_the_same, unpack};
 
 const PAGE: u32 = 100;
 
@@ -93,9 +93,11 @@ impl PrivacyStore {
 
     pub async fn children_of_chain(&self, chain: Uuid) -> Result<Vec<Child>> {
         let read = |row: &DbRow| {
-            // The same event may have been packed in another way, by another version.
-            let body = |column| row.try_get::<Option<&[u8]>, _>(column)?.map(unpack).transpose();
-            Ok(read_row!(row => Child { chain, event, from_a_loop; same_event: body("own")? == body("parents")? }))
+            let same_event = match (row.try_get("own")?, row.try_get("parents")?) {
+                (Some(own), Some(parents)) => hold_the_same(own, parents)?,
+                _ => false,
+            };
+            Ok(read_row!(row => Child { chain, event, from_a_loop; same_event }))
         };
         let query = sql::query(
             "SELECT c.id AS chain, c.event, s.item <> '[]' AS from_a_loop,
@@ -107,7 +109,7 @@ impl PrivacyStore {
         query.bind(chain).fetch(&self.db.readers).map(|row| read(&row?)).try_collect().await
     }
 
-    /// The rows of these kinds that succeeded, each with its kind. The text is the output, or else what was sent.
+    /// The rows of these kinds that succeeded, each with its kind. The text is the output, or else the headline of what was sent.
     pub async fn rows_on_stores(
         &self,
         by_output: &[&str],
@@ -118,7 +120,7 @@ impl PrivacyStore {
             let (run, position) = (row.try_get("run")?, row.try_get("position")?);
             let kind: String = row.try_get("kind")?;
             let text = match by_sent.contains(&kind.as_str()) {
-                true => maybe_json(&row.maybe_json::<Exhibit>("text")?)?,
+                true => row.maybe_json::<Exhibit>("text")?.map(|sent| sent.headline),
                 false => row.try_get("text")?,
             };
             Ok((kind, RowText { run, position, chain: row.try_get("chain")?, text: text.unwrap_or_default() }))

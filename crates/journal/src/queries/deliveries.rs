@@ -55,19 +55,22 @@ impl RunReader {
     }
 
     async fn push_found(&self, query: &mut QueryBuilder, text: &str, below: Uuid, reading: Reading) -> Result<()> {
-        if reading == Reading::Thorough {
-            push_mentions(query.push(" AND ("), text);
-            query.push(" OR d.event IN (SELECT event FROM deliveries WHERE FALSE");
-        } else {
-            self.push_mentioned_lately(query.push(" AND (d.event IN ("), text, below).await?;
+        let words = Sought::if_words(&self.readers, Some(text)).await?;
+        match reading {
+            Reading::Thorough => {
+                push_mentions(query.push(" AND ("), text);
+                if let Some(words) = &words {
+                    push_with_words(query.push(" OR d.event IN ("), words).push(")");
+                }
+            }
+            Reading::Quick => {
+                self.push_mentioned_lately(query.push(" AND d.event IN ("), text, below).await?;
+                if let Some(words) = &words {
+                    push_with_words(query.push(" UNION ALL "), words);
+                }
+            }
         }
-        if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
-            sought.push_newest_runs(query.push(" UNION ALL SELECT r.event FROM "));
-            query.push(" CROSS JOIN runs r WHERE r.number = found.number UNION ALL SELECT i.event FROM ");
-            sought.push_newest_idle_events(query);
-            query.push(" CROSS JOIN idle_events i WHERE i.number = found.number");
-        }
-        query.push("))");
+        query.push(")");
         Ok(())
     }
 
@@ -111,6 +114,14 @@ fn push_mentions(query: &mut QueryBuilder, text: &str) {
     let pattern = if address::is_whole(text) { format!("% {} %", like(text)) } else { containing(text) };
     query.push("LOWER(' ' || subject || ' ' || topic || ' ' || webhook_id) LIKE LOWER(");
     query.push_bind(pattern).push(r") ESCAPE '\'");
+}
+
+/// Selects the newest events that the search index finds.
+fn push_with_words<'q>(query: &'q mut QueryBuilder, words: &Sought) -> &'q mut QueryBuilder {
+    words.push_newest_runs(query.push("SELECT r.event FROM "));
+    query.push(" CROSS JOIN runs r WHERE r.number = found.number UNION ALL SELECT i.event FROM ");
+    words.push_newest_idle_events(query);
+    query.push(" CROSS JOIN idle_events i WHERE i.number = found.number")
 }
 
 /// An event that started no run is idle, unless it has been erased or is a privacy request.

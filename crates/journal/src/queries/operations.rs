@@ -48,19 +48,23 @@ impl RunReader {
         below: Uuid,
         reading: Reading,
     ) -> Result<()> {
-        if reading == Reading::Thorough {
-            push_mentions(query.push(" AND ("), text);
-            query.push(" OR id IN (SELECT id FROM operations WHERE FALSE");
-        } else {
-            self.push_likely(query.push(" AND (id IN (SELECT id FROM ("), text, below).await?;
-            push_mentions(query.push(") AS likely WHERE "), text);
+        let words = Sought::if_words(&self.readers, Some(text)).await?;
+        match reading {
+            Reading::Thorough => {
+                push_mentions(query.push(" AND ("), text);
+                if let Some(words) = &words {
+                    push_with_words(query.push(" OR id IN ("), words).push(")");
+                }
+            }
+            Reading::Quick => {
+                self.push_likely(query.push(" AND id IN (SELECT id FROM ("), text, below).await?;
+                push_mentions(query.push(") AS likely WHERE "), text);
+                if let Some(words) = &words {
+                    push_with_words(query.push(" UNION ALL "), words);
+                }
+            }
         }
-        if let Some(sought) = Sought::if_words(&self.readers, Some(text)).await? {
-            sought.push_newest_runs(query.push(" UNION ALL SELECT o.id FROM "));
-            query.push(" CROSS JOIN runs r CROSS JOIN steps s CROSS JOIN operations o");
-            query.push(" WHERE r.number = found.number AND s.run = r.id AND o.key = s.operation");
-        }
-        query.push("))");
+        query.push(")");
         Ok(())
     }
 
@@ -86,6 +90,13 @@ impl RunReader {
         let query = sql::query("SELECT * FROM operation_entries WHERE operation = $1 ORDER BY id").bind(operation);
         query.fetch_all(&self.readers).await?.iter().map(read).collect()
     }
+}
+
+/// Selects the operations of the newest runs that the search index finds.
+fn push_with_words<'q>(query: &'q mut QueryBuilder, words: &Sought) -> &'q mut QueryBuilder {
+    words.push_newest_runs(query.push("SELECT o.id FROM "));
+    query.push(" CROSS JOIN runs r CROSS JOIN steps s CROSS JOIN operations o");
+    query.push(" WHERE r.number = found.number AND s.run = r.id AND o.key = s.operation")
 }
 
 fn push_mentions(query: &mut QueryBuilder, text: &str) {

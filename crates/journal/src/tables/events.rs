@@ -34,44 +34,45 @@ impl Event {
 #[derive(Debug, Clone)]
 pub struct NewEvent {
     pub id: Uuid,
-    compressed: Event,
-    unpacked: Option<Bytes>,
+    stored: StoredEvent,
 }
 
 impl NewEvent {
     pub fn new(event: Event) -> Result<Self> {
         let body = pack(&event.body)?.into();
-        Ok(Self { id: Uuid::now_v7(), compressed: Event { body, ..event }, unpacked: None })
+        Ok(Self { id: Uuid::now_v7(), stored: StoredEvent { compressed: Event { body, ..event }, unpacked: None } })
     }
 
     /// For one whose runs may begin at once. They then need not unpack it.
     pub fn delivered(event: Event) -> Result<Self> {
         let unpacked = (event.body.len() <= SMALL_EVENT).then(|| event.body.clone());
-        Ok(Self { unpacked, ..Self::new(event)? })
+        let Self { id, stored } = Self::new(event)?;
+        Ok(Self { id, stored: StoredEvent { unpacked, ..stored } })
     }
 
     /// What it takes of memory.
     pub fn bytes(&self) -> usize {
-        self.compressed.body.len()
+        self.heading().body.len()
     }
 
     pub(crate) fn unpacked_size(&self) -> usize {
-        unpacked_size(&self.compressed.body).unwrap_or(usize::MAX)
+        unpacked_size(&self.heading().body).unwrap_or(usize::MAX)
     }
 
     pub(crate) fn as_stored(&self, next_serial: u32) -> StoredEvent {
-        let compressed = Event { next_serial: Some(next_serial), ..self.compressed.clone() };
-        StoredEvent { compressed, unpacked: self.unpacked.clone() }
+        let mut stored = self.stored.clone();
+        stored.compressed.next_serial = Some(next_serial);
+        stored
     }
 
     /// All of it can be read but its body.
     pub(crate) fn heading(&self) -> &Event {
-        &self.compressed
+        &self.stored.compressed
     }
 
     /// Returns false when an event with this webhook id is stored already.
     pub(crate) async fn insert(&self, tx: &mut Tx, webhook_id: Option<&str>) -> Result<bool> {
-        let event = &self.compressed;
+        let event = self.heading();
         let inserted = sql::query(
             "INSERT INTO events (id, shop, topic, webhook_id, subject, received_at, body, next_serial, record)
              VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE($8, (SELECT MAX(serial) + 1 FROM once_revisions), 1), $9)

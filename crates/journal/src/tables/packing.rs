@@ -31,6 +31,11 @@ pub fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
         .map_err(Error::damaged)
 }
 
+/// The same body may have been packed in another way, by another version.
+pub(crate) fn hold_the_same(one: &[u8], other: &[u8]) -> Result<bool> {
+    Ok(one == other || (unpacked_size(one) == unpacked_size(other) && unpack(one)? == unpack(other)?))
+}
+
 fn kept<T>(place: &mut Option<T>, make: impl FnOnce() -> io::Result<T>) -> io::Result<&mut T> {
     let it = place.take().map_or_else(make, Ok)?;
     Ok(place.insert(it))
@@ -44,4 +49,20 @@ pub(crate) fn unpacked_size(packed: &[u8]) -> Option<usize> {
 
 pub(crate) fn is_whole(packed: &[u8]) -> bool {
     zstd::zstd_safe::find_frame_compressed_size(packed).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bodies_are_compared_whichever_way_they_were_packed() {
+        let order = br#"{"id":1,"admin_graphql_api_id":"gid://shopify/Order/1","financial_status":"paid"}"#;
+        let (packed, in_format_1) = (pack(order).unwrap(), zstd::bulk::compress(order, 1).unwrap());
+        assert_ne!(packed, in_format_1);
+        assert!(hold_the_same(&packed, &packed).unwrap());
+        assert!(hold_the_same(&packed, &in_format_1).unwrap());
+        assert!(!hold_the_same(&packed, &pack(&order.to_ascii_uppercase()).unwrap()).unwrap());
+        assert!(!hold_the_same(&packed, &pack(b"{}").unwrap()).unwrap());
+    }
 }

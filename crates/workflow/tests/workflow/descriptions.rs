@@ -121,12 +121,12 @@ fn erasure_is_told_what_each_kind_stored() {
     assert!(by_sent.contains(&"key_value"));
     let (file, key) = (Stored::File("a.pdf".into()), Stored::Key("points".into()));
     for (kind, told, used) in [
-        ("storage", json!({ "name": "a.pdf", "size": 3 }), Some((file.clone(), true))),
-        ("files", json!({ "name": "a.pdf", "size": 3, "text": "abc" }), Some((file, false))),
-        ("key_value", json!({ "headline": "Count up points" }), Some((key.clone(), true))),
-        ("key_value", json!({ "headline": "Get points" }), Some((key, false))),
-        ("function", json!({ "name": "a.pdf", "size": 3 }), None),
+        ("storage", r#"{ "name": "a.pdf", "size": 3 }"#, Some((file.clone(), true))),
+        ("files", r#"{ "name": "a.pdf", "size": 3, "text": "abc" }"#, Some((file, false))),
+        ("key_value", "Count up points", Some((key.clone(), true))),
+        ("key_value", "Get points", Some((key, false))),
+        ("function", r#"{ "name": "a.pdf", "size": 3 }"#, None),
     ] {
-        assert_eq!(Stored::used_by(kind, &told.to_string()), used);
+        assert_eq!(Stored::used_by(kind, told), used);
     }
 }

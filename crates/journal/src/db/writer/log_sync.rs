@@ -35,6 +35,10 @@ pub(super) struct Failure {
 }
 
 impl Failure {
+    pub fn none_yet(health: Arc<Health>) -> Self {
+        Self { cause: Arc::default(), health }
+    }
+
     pub fn note(&self, error: &io::Error) {
         let cause = format!("the disk did not confirm a write ({error}). Check the disk, and start Reprise again");
         self.health.note(Some(self.cause.get_or_init(|| cause)));
@@ -62,7 +66,7 @@ impl LogSync {
         // An engine that was killed may have left a commit unsynced.
         log.sync_data()?;
         let ((written, waiting), (answers, answered)) = (mpsc::channel(), watch::channel(0));
-        let failure = Failure { cause: Arc::default(), health };
+        let failure = Failure::none_yet(health);
         let syncer = Syncer { log, count_file, commits, answers, failure: failure.clone() };
         let thread = thread::Builder::new().name("log-sync".to_owned()).spawn(move || syncer.work(&waiting))?;
         Ok(Self { written, handed_in: 0, answered, failure, thread })

@@ -63,3 +63,19 @@ fn copy(path: &Path, file: &File, failure: &Failure) -> sqlx::Result<()> {
     }
     Ok(())
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_that_the_disk_does_not_confirm_is_a_failure() {
+        let (journal, failure) = (tempfile::NamedTempFile::new().unwrap(), Failure::none_yet(Arc::default()));
+        copy(journal.path(), journal.as_file(), &failure).unwrap();
+        assert_eq!(failure.cause(), None);
+
+        let never_synced = File::open("/dev/null").unwrap();
+        copy(journal.path(), &never_synced, &failure).unwrap_err();
+        assert!(failure.cause().unwrap().starts_with("the disk did not confirm a write"));
+    }
+}
