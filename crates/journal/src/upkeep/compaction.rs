@@ -9,6 +9,7 @@ use crate::search;
 const LARGEST_REWRITTEN: u64 = 500 * 1024 * 1024;
 /// So few are soon used again, and not worth a commit.
 const FREE_PAGES_KEPT: u64 = 64;
+const PAGES_IN_A_MERGE: i64 = 500;
 
 impl UpkeepStore {
     /// Gives some free pages back to the disk. Returns whether it could.
@@ -32,7 +33,7 @@ impl UpkeepStore {
         if self.db.readers.is_postgres() {
             return Ok(false);
         }
-        self.db.write(move |tx| merge(tx, if begin { -500 } else { 500 }).boxed()).await
+        self.db.write(move |tx| merge(tx, begin, PAGES_IN_A_MERGE).boxed()).await
     }
 
     /// `secure_delete` misses the copies that are left in a page when rows move to another.
@@ -75,15 +76,45 @@ async fn checkpoint_wal(connection: &mut Tx) -> Result<bool> {
     Ok(busy? == 0)
 }
 
-async fn merge(tx: &mut Tx, pages: i64) -> Result<bool> {
+async fn merge(tx: &mut Tx, begin: bool, pages: i64) -> Result<bool> {
+    if begin {
+        // A merge of a single part is dropped as soon as another run is indexed. This makes a second, empty one.
+        tx.script("INSERT INTO run_words (rowid, words) VALUES (0, 'none'); DELETE FROM run_words WHERE rowid = 0")
+            .await?;
+    }
     // The index leaves a merge unfinished while it has more new parts than that merge, and too few to merge them.
     let usual = number(tx, "SELECT v FROM run_words_config WHERE k = 'usermerge'").await?;
     merge_from(tx, 2).await?;
-    let has_merged = search::merge(tx, pages).await?;
+    let has_merged = search::merge(tx, if begin { -pages } else { pages }).await?;
     merge_from(tx, usual).await.map(|()| has_merged)
 }
 
 async fn merge_from(tx: &mut Tx, parts: i64) -> Result<()> {
     let query = sql::query("INSERT INTO run_words (run_words, rank) VALUES ('usermerge', $1)");
     Ok(query.bind(parts).execute(tx).await.map(drop)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::db::sql::Direct;
+
+    #[tokio::test]
+    async fn erased_words_leave_an_index_of_one_part_though_a_run_is_indexed_meanwhile() {
+        let tx = &mut Tx::Sqlite(Direct::open(":memory:".as_ref(), &[]).unwrap());
+        tx.script(include_str!("../../migrations/sqlite/0006_search.sql")).await.unwrap();
+        tx.script(include_str!("../../migrations/sqlite/0019_merges.sql")).await.unwrap();
+        let fill = "WITH RECURSIVE runs (number) AS (SELECT 2 UNION ALL SELECT number + 1 FROM runs LIMIT 20000)
+            INSERT INTO run_words (rowid, words) SELECT 1, 'zanzibar' UNION ALL SELECT number, 'order' || number FROM runs;
+            INSERT INTO run_words (run_words) VALUES ('optimize');
+            DELETE FROM run_words WHERE rowid = 1";
+        tx.script(fill).await.unwrap();
+        let traces = "SELECT COUNT(*) FROM run_words_data WHERE INSTR(block, CAST('zanzibar' AS BLOB))";
+        assert_eq!(number(tx, traces).await.unwrap(), 1);
+
+        assert!(merge(tx, true, 5).await.unwrap());
+        tx.script("INSERT INTO run_words (rowid, words) VALUES (30000, 'meanwhile')").await.unwrap();
+        while merge(tx, false, 5).await.unwrap() {}
+        assert_eq!(number(tx, traces).await.unwrap(), 0);
+    }
 }

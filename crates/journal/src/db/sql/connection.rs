@@ -99,7 +99,9 @@ impl Connection {
     /// Statements without parameters, in one round trip.
     pub async fn script(&mut self, sql: &'static str) -> sqlx::Result<()> {
         match self {
-            Self::Sqlite(connection) => sql.split(';').try_for_each(|sql| connection.execute(sql, &[]).map(drop)),
+            Self::Sqlite(connection) => {
+                sql.trim_end().split_terminator(';').try_for_each(|sql| connection.execute(sql, &[]).map(drop))
+            }
             Self::Postgres(connection) => sqlx::raw_sql(sql).execute(&mut **connection).await.map(drop),
         }
     }
