@@ -58,6 +58,11 @@ impl Process {
         self.memory("VmHWM:")
     }
 
+    /// Without the program's own file, as much of it as is in memory now. Linux keeps no peak of the data alone.
+    pub fn peak_own_mebibytes(&self) -> Result<f64> {
+        Ok(self.peak_mebibytes()? - self.memory("RssFile:")?)
+    }
+
     pub fn processor_time(&self) -> Result<Duration> {
         let stat = self.read("stat")?;
         let ticks = stat.rsplit(") ").next().unwrap_or_default().split(' ').skip(11).take(2).map(str::parse::<u64>);

@@ -14,10 +14,11 @@ use super::*;
 use crate::rig::serve;
 
 const MOST_TIME: Duration = Duration::from_secs(60);
-const MOST_MEBIBYTES: f64 = 150.0;
+/// Of data, since how much of the program's own file is in memory is the system's choice.
+const MOST_MEBIBYTES: f64 = 128.0;
 
 pub async fn run() -> Result<()> {
-    heading("Limits: seconds just under, seconds just over, and the engine's peak");
+    heading("Limits: seconds just under, seconds just over, and the peak of the engine's data");
     let source = serve_bytes().await?;
     let exactly = |limit: usize| [limit, limit + 1];
 
@@ -138,7 +139,7 @@ async fn trial(
     accepted.with_context(|| format!("{name}: {under} was refused"))?;
     let Err(refusal) = refused else { bail!("{name}: {over} was let through") };
     ensure!(refusal.to_string().contains(named), "{name}: the refusal does not name the limit: {refusal}");
-    let peak = engine.process.peak_mebibytes()?;
+    let peak = engine.process.peak_own_mebibytes()?;
     figure(format_args!("{name}: {under}, {over}"), format_args!("{first:>5.2} {second:>5.2} {peak:>4.0} MiB"));
     ensure!(peak < MOST_MEBIBYTES, "{name} took too much memory");
     Ok(())
