@@ -99,7 +99,9 @@ async fn record_delivery(tx: &mut Tx, new: &NewEvent, webhook_id: &str) -> Resul
              SELECT $1, id, TRUE, $2 FROM events WHERE shop IS NULL AND topic = $3 AND webhook_id = $4"
         }
     });
-    query.bind((new.id, event.received_at, event.sender(), webhook_id)).execute(tx).await?;
+    // A duplicate may have come in before the copy that was stored, and its id must put it after that one.
+    let id = if first { new.id } else { Uuid::now_v7() };
+    query.bind((id, event.received_at, event.sender(), webhook_id)).execute(tx).await?;
     Ok(first)
 }
 

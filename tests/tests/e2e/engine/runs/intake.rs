@@ -1,6 +1,9 @@
 //! Shopify's deliveries.
 
+use std::sync::Arc;
+
 use futures::future::join_all;
+use reprise_journal::{Event, Journal, NewEvent, Route, Webhook};
 use reprise_model::{DeliveryFilter, DeliveryOutcome, Paging, Problem, RunStatus};
 use reprise_tests::{CLIENT_SECRET, Rig, SHOP};
 use serde_json::json;
@@ -28,6 +31,34 @@ async fn copies_of_a_delivery_start_nothing_and_show_how_the_first_went() {
     let copies: Vec<_> = deliveries.iter().filter(|delivery| delivery.duplicate).collect();
     assert_eq!((deliveries.len(), copies.len()), (12, 10));
     assert!(copies.iter().all(|copy| copy.runs[0].status == RunStatus::Failed));
+}
+
+#[tokio::test]
+async fn a_copy_that_was_overtaken_is_listed_after_the_one_that_started_the_run() {
+    let mut scene = with_shop().await;
+    scene.stop().await;
+    let config = scene.config();
+    let journal = Journal::open(&config.data, config.database_url.as_deref(), config.journal).await.unwrap();
+    let event = Event {
+        shop: Some(SHOP.to_owned()),
+        topic: Some("orders/create".to_owned()),
+        subject: "Order #1042".to_owned(),
+        record: None,
+        received_at: scene.clock.now(),
+        next_serial: None,
+        body: order().to_string().into(),
+    };
+    let [overtaken, overtaking] = [(); 2].map(|()| NewEvent::new(event.clone()).unwrap());
+    for event in [overtaking, overtaken] {
+        let webhook = Webhook { event, id: "first".to_owned(), route: Route::ByTopic(None) };
+        journal.claims.deliver(webhook, Arc::new(|_, _| None)).await.unwrap();
+    }
+    journal.close().await;
+    scene.start_again().await;
+
+    let newest_first = scene.client.deliveries(&Default::default(), &Paging::default()).await.unwrap().items;
+    let outcomes = Vec::from_iter(newest_first.iter().map(|delivery| delivery.outcome));
+    assert_eq!(outcomes, [DeliveryOutcome::Duplicate, DeliveryOutcome::Started]);
 }
 
 #[tokio::test]
