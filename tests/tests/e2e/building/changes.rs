@@ -21,14 +21,26 @@ impl Fed {
         self.rig.publish_as("main", json!([self.tell("crm", json!({ "said": said }))]), settings).await;
     }
 
-    /// All that the CRM has been told, once Reprise has looked at every record that it has heard of.
-    async fn said(&self) -> Vec<String> {
+    /// Until Reprise has looked at every record that it has heard of.
+    async fn until_looked(&self) {
         until("the looks", async || (self.rig.count_rows("nudges").await == 0).then_some(())).await;
+    }
+
+    /// The turns under way end first. One that ended after the skip would put the next off by a real minute.
+    async fn poll(&self) {
+        self.feed_when(|feed| feed.worked_at.is_some()).await;
+        self.until_looked().await;
+        self.pass(1).await;
+    }
+
+    /// All that the CRM has been told.
+    async fn said(&self) -> Vec<String> {
+        self.until_looked().await;
         self.told(0).await.iter().map(|told| told["said"].as_str().unwrap().to_owned()).collect()
     }
 
     async fn said_after_a_poll(&self) -> Vec<String> {
-        self.pass(1).await;
+        self.poll().await;
         self.said().await
     }
 
@@ -122,9 +134,10 @@ async fn a_record_that_is_made_while_the_values_are_first_read_is_new() {
     let fed = Fed::connected().await;
     fed.shop.will([Fault::Status(403)]);
     fed.waiting_for(change("orders", "tag_added", json!({})), &[]).await;
+    fed.feed_when(|feed| !feed.problems.is_empty()).await;
     fed.shop.store.skip(chrono::TimeDelta::seconds(30));
     fed.hear("orders/updated", &fed.sell(Sale::of(KETTLE).tagged("rush"))).await;
-    assert_eq!(fed.said_after_a_poll().await, ["#9001:  > rush"]);
+    assert_eq!(fed.said().await, ["#9001:  > rush"]);
 }
 
 #[test]
@@ -139,7 +152,7 @@ async fn a_change_that_was_undone_while_its_run_was_kept_back_is_set_aside() {
     fed.waiting_for(change("products", "sells_out", json!({})), &[]).await;
     fed.rig.client.set_workflow_state("main", WorkflowState::Paused).await.unwrap();
     fed.sell(Sale::of(&[("POT-IRON", 6), ("KETTLE-1L", 14)]));
-    fed.pass(1).await;
+    fed.poll().await;
     until("the runs", async || (fed.rig.runs().await.len() == 2).then_some(())).await;
     fed.stock("POT-IRON", 3);
     fed.rig.client.set_workflow_state("main", WorkflowState::On).await.unwrap();
